@@ -1,0 +1,1 @@
+"""The bundled tables. README.md beside this file gives their sources and terms."""

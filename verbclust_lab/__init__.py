@@ -1,0 +1,35 @@
+"""Find verb classes in corpus data. The names in ``__all__`` are the public API."""
+
+from importlib import import_module
+from typing import Any
+
+# Each name loads on first use, so a script that only clusters never imports the widgets.
+_HOMES = {
+    "VerbData": "verbdata",
+    "load_verbs": "io.bundled",
+    "load_instances": "io.bundled",
+    "read_verbs": "io.verbs",
+    "read_links": "io.links",
+    "read_instances": "io.instances",
+    "extract": "corpus.extraction",
+    "Constraints": "constraints",
+    "cluster": "dpmm.sampler",
+    "Posterior": "dpmm.posterior",
+    "VerbClusterer": "dpmm.estimator",
+    "Ciaula": "ciaula.tree",
+    "score": "evaluation.measures",
+    "Analysis": "analysis.state",
+    "Workbench": "widgets.workbench",
+    "CiaulaBrowser": "widgets.ciaula_browser",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

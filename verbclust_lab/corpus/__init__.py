@@ -1,0 +1,1 @@
+"""Text or CoNLL-U to verb occurrences, and those to frames, arguments and roles."""

@@ -1,0 +1,1 @@
+"""Users' tables and lexicons in; saved analyses and exports out."""

@@ -1,0 +1,1 @@
+"""Views for JupyterLab and Voila."""

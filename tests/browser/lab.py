@@ -1,0 +1,199 @@
+"""Real Jupyter servers on loopback, and a Chromium page that must stay on them."""
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, Request, build_opener
+
+import nbformat
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE = 90_000
+SETTINGS = {
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "docmanager-extension/plugin": {"autosave": False},
+}
+DRAWN = """chart => [...chart.querySelectorAll('svg .role-mark > *')].some(mark => {
+    const box = mark.getBoundingClientRect();
+    return box.width + box.height > 2;
+})"""
+
+
+def find_chromium():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium():
+    quiet = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=quiet)
+        yield browser
+        browser.close()
+
+
+@dataclass
+class Server:
+    url: str
+    token: str
+    folder: Path
+
+    def call(self, path, method="GET"):
+        headers = {"Authorization": f"token {self.token}"}
+        request = Request(self.url + path, method=method, headers=headers)
+        with build_opener(ProxyHandler({})).open(request, timeout=60) as response:
+            return json.loads(response.read() or "null")
+
+
+@contextmanager
+def serve(home, *, voila=False):
+    """Run JupyterLab, or Voila, on home/notebooks, with all its own files under home."""
+    folder = home / "notebooks"
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, values in SETTINGS.items():
+        file = home / f"config/lab/user-settings/@jupyterlab/{name}.jupyterlab-settings"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(json.dumps(values))
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    server = Server(f"http://127.0.0.1:{port}", secrets.token_hex(16), folder)
+    if voila:
+        command = ["voila", "--Voila.ip=127.0.0.1", f"--token={server.token}"]
+    else:
+        command = [
+            "jupyterlab",
+            "--ip=127.0.0.1",
+            "--allow-root",
+            "--expose-app-in-browser",
+            f"--IdentityProvider.token={server.token}",
+            "--LabApp.news_url=None",
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            "--LabApp.extension_manager=readonly",
+        ]
+    own = {
+        f"JUPYTER_{name.upper()}_DIR": str(home / name) for name in ("config", "data", "runtime")
+    }
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    with (home / "server.log").open("w") as log:
+        process = subprocess.Popen(
+            [sys.executable, "-m", *command, "--no-browser", f"--port={port}"],
+            cwd=folder,
+            env=os.environ | own | {"PATH": path, "IPYTHONDIR": str(home / "ipython")},
+            stdout=log,
+            stderr=log,
+        )
+    try:
+        _await_port(port, process, home / "server.log")
+        yield server
+    finally:
+        process.terminate()
+        process.wait(60)
+
+
+def _await_port(port, process, log):
+    deadline = time.monotonic() + PATIENCE / 1000
+    while process.poll() is None and time.monotonic() < deadline:
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.1)
+    raise RuntimeError(f"The server did not start:\n{log.read_text()}")
+
+
+class Lab:
+    """One 1366x768 page. Requests to other hosts are stopped, and kept in ``foreign``."""
+
+    def __init__(self, browser, server):
+        self.server = server
+        self.foreign = []
+        self.context = browser.new_context(viewport={"width": 1366, "height": 768})
+        self.context.route(self._is_foreign, self._refuse)
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(PATIENCE)
+        self.page.on("websocket", lambda s: self._is_foreign(s.url) and self.foreign.append(s.url))
+        expect.set_options(timeout=PATIENCE)
+
+    def _is_foreign(self, url):
+        parts = urlsplit(url)
+        own = urlsplit(self.server.url).netloc
+        return parts.scheme not in ("blob", "data") and parts.netloc != own
+
+    def _refuse(self, route):
+        self.foreign.append(route.request.url)
+        route.abort()
+
+    def open(self, *cells):
+        """Open a new notebook of these cells, or a copy of the notebook at a Path, and run it."""
+        name = f"{secrets.token_hex(3)}.ipynb"
+        if isinstance(cells[0], Path):
+            name = Path(shutil.copy(cells[0], self.server.folder)).name
+        else:
+            notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+            notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+            nbformat.write(notebook, self.server.folder / name)
+        self.page.goto(f"{self.server.url}/lab/tree/{name}?reset&token={self.server.token}")
+        self.run_all()
+        return self.page
+
+    def run_all(self):
+        self.page.wait_for_function(
+            """() => {
+                const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
+                return kernel?.status === 'idle' && kernel.connectionStatus === 'connected';
+            }"""
+        )
+        self.command("notebook:run-all-cells")
+        assert (
+            self.page.locator(".jp-OutputArea-output:has-text('Traceback')").all_inner_texts() == []
+        )
+
+    def command(self, name, **arguments):
+        self.page.evaluate(
+            "async ([name, args]) => { await jupyterapp.commands.execute(name, args); }",
+            [name, arguments],
+        )
+
+    def python(self, code):
+        """Run code in the notebook's kernel, and return what it prints."""
+        return self.page.evaluate(
+            """async code => {
+                const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
+                const future = kernel.requestExecute({code});
+                let printed = '';
+                future.onIOPub = ({content}) => { printed += content.text ?? ''; };
+                const {content} = await future.done;
+                if (content.status !== 'ok') throw Error(`${content.ename}: ${content.evalue}`);
+                return printed.trim();
+            }""",
+            code,
+        )
+
+    def theme(self, name):
+        """Switch to "Light" or "Dark"."""
+        self.command("apputils:change-theme", theme=f"JupyterLab {name}")
+        expect(self.page.locator("body")).to_have_attribute(
+            "data-jp-theme-name", f"JupyterLab {name}"
+        )
+        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+
+    def assert_charts_drawn(self, timeout=30_000):
+        """Fail unless every visible chart holds a mark."""
+        self.page.wait_for_function(
+            f"""() => [...document.querySelectorAll('.vc-chart')]
+                .filter(chart => chart.checkVisibility()).every({DRAWN})""",
+            timeout=timeout,
+        )
+
+    def close(self):
+        self.context.close()

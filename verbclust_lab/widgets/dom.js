@@ -1,0 +1,27 @@
+/** Make an element: h("button.vc-quiet", {onclick}, "Undo"). Strings become text, never markup. */
+function h(selector, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag || "div");
+  element.classList.add(...classes);
+  const properties = children[0]?.constructor === Object ? children.shift() : {};
+  for (const [key, value] of Object.entries(properties)) {
+    if (value === undefined || value === null) continue;
+    if (key.startsWith("--")) element.style.setProperty(key, value);
+    else if (key.includes("-") || key === "list") element.setAttribute(key, value);
+    else element[key] = value;
+  }
+  return fill(element, children);
+}
+
+/** Replace an element's children. Lists are flattened; false, null and undefined are left out. */
+function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  return element;
+}
+
+/** Give an element the shared look, and keep MathJax and notebook shortcuts out of it. */
+function themed(element) {
+  element.classList.add("vc", "tex2jax_ignore", "mathjax_ignore");
+  element.dataset.lmSuppressShortcuts = "true";
+  return element;
+}

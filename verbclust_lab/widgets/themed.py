@@ -1,0 +1,67 @@
+"""The base of every view: the shared look, and charts that draw with no network."""
+
+from __future__ import annotations
+
+import json
+import subprocess
+import sys
+import threading
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import anywidget
+import pandas as pd
+
+_BUNDLE = (
+    "import sys, vl_convert;"
+    "sys.stdout.buffer.write(vl_convert.javascript_bundle('export {vegaEmbed}').encode())"
+)
+_bundling = threading.Lock()
+
+
+def script(*names: str) -> str:
+    """Join .js files of this package into one module, after dom.js and vega.js."""
+    return _joined("dom.js", "vega.js", *names)
+
+
+def stylesheet(*names: str) -> str:
+    """Join .css files of this package, after theme.css."""
+    return _joined("theme.css", *names)
+
+
+def columns(table: pd.DataFrame) -> dict[str, list[Any]]:
+    """Pack a table as ``liveChart`` takes it. Missing numbers become nulls."""
+    return {str(name): json.loads(table[name].to_json(orient="values")) for name in table}
+
+
+def _joined(*names: str) -> str:
+    return "\n".join(files(__package__).joinpath(name).read_text("utf-8") for name in names)
+
+
+@cache
+def _vega() -> bytes:
+    # Bundling takes two seconds and starts a JavaScript engine, which the kernel need not keep.
+    return subprocess.run([sys.executable, "-c", _BUNDLE], capture_output=True, check=True).stdout
+
+
+class ThemedWidget(anywidget.AnyWidget):
+    """An anywidget that hands Vega to the page when the page asks, and has a stable repr."""
+
+    _css = stylesheet()
+
+    def __init__(self, **traits: Any) -> None:
+        super().__init__(**traits)
+        self.on_msg(self._answer_vega)
+
+    def _answer_vega(self, _widget: Any, message: dict[str, Any], _buffers: Any) -> None:
+        if message.get("kind") == "vega":
+            threading.Thread(target=self._send_vega, name="verbclust-vega", daemon=True).start()
+
+    def _send_vega(self) -> None:
+        with _bundling:
+            bundle = _vega()
+        self.send({"kind": "vega"}, [bundle])
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__.lstrip('_')}()"

@@ -1,0 +1,97 @@
+"""Any table file as rows of text cells, with no cell's meaning guessed."""
+
+import csv
+import re
+
+from verbclust_lab.io.sources import Ambiguous, Source, members
+from verbclust_lab.io.spreadsheet import unguarded
+from verbclust_lab.io.table import PADDING, Row, Table, check_cells, some
+from verbclust_lab.io.workbook import read_sheet
+
+SEPARATORS = ("\t", ";", ",", " ")
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".xlsx")
+MAX_LINES = 5_000_000
+# Comments, and the fence around a table that was copied from a page.
+_ASIDE = re.compile(r"#[ #]|#$|```")
+
+
+def read_cells(
+    source: Source,
+    *,
+    encoding: str | None = None,
+    separator: str | None = None,
+    sheet: str | int | None = None,
+) -> Table:
+    """Read CSV, TSV, space-separated text or xlsx, compressed or not. Blank rows are dropped."""
+    files = list(members(source, lambda name: name.endswith(TABLE_SUFFIXES)))
+    if len(files) != 1:
+        found = f"several tables ({some(file.name for file in files)})" if files else "no table"
+        raise ValueError(f"The folder or archive holds {found}. Pass one CSV, TSV or xlsx file.")
+    file = files[0]
+    if file.content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise ValueError(f"{file.name} is an old or locked Excel file. Save it as xlsx or CSV.")
+    if file.is_workbook():
+        table = read_sheet(file, sheet)
+    else:
+        table = split_text(file.text(encoding), file.name, separator)
+    if not table.rows:
+        raise ValueError(f"{file.name} is empty.")
+    return table
+
+
+def split_text(text: str, name: str, separator: str | None = None) -> Table:
+    """Split text into cells at the given separator, or at the one that most lines hold."""
+    if separator is not None and (not isinstance(separator, str) or len(separator) != 1):
+        raise Ambiguous(f"{separator!r} is not one character.", "separator", SEPARATORS)
+    lines = split_lines(text, name)
+    if declared := re.fullmatch(r'"?sep=(.)"?', lines[0], re.IGNORECASE):
+        lines[0], separator = "", separator or declared[1]
+    asides = [Row(at, [line]) for at, line in enumerate(lines, 1) if _ASIDE.match(line)]
+    for aside in asides:
+        lines[aside.line - 1] = ""
+    separator = separator or _separator(lines)
+    if separator == " ":
+        lines = [re.sub("[ \t]+", " ", line.strip(PADDING)) for line in lines]
+    elif '" ' in text:
+        padded = re.compile(f'" +(?={re.escape(separator)}|$)')
+        lines = [padded.sub('"', line) for line in lines]
+    check_cells(name, sum(line.count(separator) + 1 for line in lines))
+    table = Table(name, [], separator)
+    table.leave_out(asides, "of comment")
+    reader = csv.reader(
+        (line + "\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True
+    )
+    start, guarded = 1, "'" in text
+    try:
+        for raw in reader:
+            cells = [cell.strip(PADDING) for cell in raw]
+            if any(cells):
+                table.rows.append(Row(start, list(map(unguarded, cells)) if guarded else cells))
+            start = reader.line_num + 1
+    except csv.Error as error:
+        raise ValueError(
+            f"{table.place(start)}: a quotation mark is out of place, or a cell is too long "
+            f"({error}). Close the quotes, and double a quotation mark inside them."
+        ) from None
+    return table
+
+
+def split_lines(text: str, name: str) -> list[str]:
+    """Split at the line ends of any system."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if text.count("\n") > MAX_LINES:
+        raise ValueError(f"{name} has more than the limit of {MAX_LINES:,} lines.")
+    return text.split("\n")
+
+
+def _separator(lines: list[str]) -> str:
+    sample = [re.sub(r'"[^"]*"', "q", line[:2000]).strip(" ") for line in lines[:300]]
+    # Where something else could part the cells, a comma between digits belongs to a number.
+    sample = [
+        re.sub(r"(?<=\d),(?=\d)", "", line) if re.search("[ \t;]", line) else line
+        for line in sample
+    ]
+    holding = {mark: sum(mark in line for line in sample) for mark in SEPARATORS[:-1]}
+    best = max(holding, key=holding.__getitem__)
+    spaced = sum(" " in line and best not in line for line in sample)
+    return " " if spaced > 2 * holding[best] else best if holding[best] else ","

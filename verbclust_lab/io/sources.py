@@ -1,0 +1,190 @@
+"""Paths, uploads, folders and archives as named bytes, within the size limit."""
+
+from __future__ import annotations
+
+import bz2
+import gzip
+import lzma
+import os
+import re
+import tarfile
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from io import BytesIO
+from pathlib import Path, PurePosixPath
+from typing import IO, Any, NamedTuple
+
+MAX_BYTES = 200_000_000
+UNREADABLE = (
+    OSError,
+    EOFError,
+    RuntimeError,  # zipfile's word for a password, or for a method it lacks
+    lzma.LZMAError,
+    tarfile.TarError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
+_COMPRESSIONS: dict[bytes, Callable[..., Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ\x00": lzma.open,
+}
+
+
+class File(NamedTuple):
+    """A file in memory, such as an upload."""
+
+    name: str
+    content: bytes
+
+    def is_archive(self) -> bool:
+        """Tell a tar or zip archive from a table; a workbook is a zip too, but is a table."""
+        zipped = self.content.startswith(b"PK\x03\x04")
+        return self.content[257:262] == b"ustar" or (zipped and not self.is_workbook())
+
+    def is_workbook(self) -> bool:
+        if not self.content.startswith(b"PK\x03\x04"):
+            return False
+        try:
+            return "xl/workbook.xml" in zipfile.ZipFile(BytesIO(self.content)).namelist()
+        except UNREADABLE as error:
+            raise damaged(self.name, error) from None
+
+    def text(self, encoding: str | None = None) -> str:
+        """Decode the file, with accents composed so that equal names compare equal."""
+        codec = encoding or "utf-8-sig"
+        try:
+            text = self.content.decode(codec)
+        except LookupError:
+            raise ValueError(f"Unknown encoding {encoding!r}. Try 'cp1252' or 'utf-16'.") from None
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            fault = f"byte 0x{error.object[error.start]:02x} is not {encoding or 'UTF-8'}"
+        else:
+            if "\0" not in text:
+                return unicodedata.normalize("NFC", text)
+            line, fault = text.count("\n", 0, text.index("\0")) + 1, "a NUL character is not text"
+        raise Ambiguous(
+            f"{self.name}, line {line}: {fault}. Save the file as UTF-8, or name its encoding.",
+            "encoding",
+            ["cp1252", "utf-16", "cp1250", "cp1251", "mac_roman", "gb18030", "shift_jis"],
+        )
+
+
+Source = str | os.PathLike[str] | bytes | File | IO[bytes] | IO[str]
+
+
+class Ambiguous(ValueError):
+    """The file can be read in several ways. ``argument``, set to one of ``choices``, settles it."""
+
+    def __init__(self, cause: str, argument: str, choices: Sequence[Any]) -> None:
+        super().__init__(cause, argument, choices)
+        self.cause, self.argument, self.choices = cause, argument, list(choices)
+
+    def __str__(self) -> str:
+        ways = " or ".join(f"{self.argument}={choice!r}" for choice in self.choices[:3])
+        return f"{self.cause} Pass {ways}{', for example' if len(self.choices) > 3 else ''}."
+
+
+def damaged(name: str, error: Exception) -> ValueError:
+    return ValueError(f"{name} is damaged or incomplete ({error}).")
+
+
+def check_size(name: str, size: int) -> None:
+    if size > MAX_BYTES:
+        raise ValueError(
+            f"{name} holds more than the limit of {MAX_BYTES // 10**6} MB once unpacked. "
+            "Unpack an archive and pass its folder; pass a larger table as a sparse matrix."
+        )
+
+
+def is_folder(source: Any) -> bool:
+    return isinstance(source, str | os.PathLike) and os.path.isdir(os.path.expanduser(source))
+
+
+def plain_name(name: str) -> str:
+    """Return a file's name in lower case, without its folders or a compression suffix."""
+    return re.sub(r"\.(gz|bz2|xz)$", "", PurePosixPath(name).name.lower())
+
+
+def load(source: Source) -> File:
+    """Read a path, bytes or open file, and undo gzip, bzip2 or xz compression."""
+    if isinstance(source, str | os.PathLike):
+        path = Path(source).expanduser()
+        try:
+            check_size(path.name, path.stat().st_size)
+            with path.open("rb") as stream:
+                file = File(path.name, stream.read(MAX_BYTES + 1))
+        except OSError as error:
+            raise ValueError(f"Cannot read {path}: {error.strerror}.") from None
+    elif isinstance(source, File):
+        file = File(source.name, bytes(source.content))
+    elif isinstance(source, bytes | bytearray | memoryview):
+        file = File("the file", bytes(source))
+    elif hasattr(source, "read"):
+        content = source.read(MAX_BYTES + 1)
+        name = os.path.basename(str(getattr(source, "name", "the file")))
+        file = File(name, content.encode() if isinstance(content, str) else content)
+    else:
+        raise ValueError(f"Expected a path, bytes or an open file; got {type(source).__name__}.")
+    for magic, opener in _COMPRESSIONS.items():
+        if file.content.startswith(magic):
+            try:
+                file = File(file.name, opener(BytesIO(file.content)).read(MAX_BYTES + 1))
+            except UNREADABLE as error:
+                raise damaged(file.name, error) from None
+    check_size(file.name, len(file.content))
+    return file
+
+
+def members(source: Source, wanted: Callable[[str], bool]) -> Iterator[File]:
+    """Yield the files of a folder or archive whose ``plain_name`` is wanted, by relative path.
+
+    Any other source yields itself. Hidden files and a spreadsheet's lock files are passed over.
+    """
+
+    def chosen(name: str) -> bool:
+        hidden = any(re.match(r"\.[^.]|~\$|__MACOSX", part) for part in PurePosixPath(name).parts)
+        return not hidden and wanted(plain_name(name))
+
+    if isinstance(source, str | os.PathLike) and is_folder(source):
+        folder = Path(source).expanduser()
+        for path in sorted(folder.rglob("*")):
+            name = path.relative_to(folder).as_posix()
+            if chosen(name) and path.is_file():
+                yield File(name, load(path).content)
+        return
+    archive = load(source)
+    if not archive.is_archive():
+        yield archive
+        return
+    unpacked = 0
+    try:
+        for name, size, read in sorted(_entries(archive), key=lambda entry: entry[0]):
+            if chosen(name):
+                check_size(archive.name, unpacked + size)
+                member = load(File(name, read()))
+                unpacked += len(member.content)
+                check_size(archive.name, unpacked)
+                yield member
+    except UNREADABLE as error:
+        raise damaged(archive.name, error) from None
+
+
+def _entries(archive: File) -> list[tuple[str, int, Callable[..., bytes]]]:
+    stream = BytesIO(archive.content)
+    if archive.content.startswith(b"PK"):
+        zipped = zipfile.ZipFile(stream)
+        return [
+            (info.filename, info.file_size, lambda at=info: zipped.open(at).read(at.file_size))
+            for info in zipped.infolist()
+            if not info.is_dir()
+        ]
+    tar = tarfile.TarFile(fileobj=stream)
+    return [
+        (info.name, info.size, contents.read)
+        for info in tar
+        if info.isfile() and (contents := tar.extractfile(info))
+    ]

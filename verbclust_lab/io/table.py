@@ -1,0 +1,115 @@
+"""Rows of text cells that remember where they came from."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+MAX_CELLS = 20_000_000
+# Spaces of every kind, and the invisible marks that come along with pasted text.
+PADDING = " \t\r\n\f\v\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
+
+
+class Number(str):
+    """A cell stored as a number: the text it shows, and a ``value`` that needs no parsing."""
+
+    value: float
+
+    def __new__(cls, value: float, shown: str | None = None) -> Number:
+        cell = super().__new__(cls, shown or f"{value:.15g}")
+        cell.value = value
+        return cell
+
+
+class Date(str):
+    """A cell that a spreadsheet stored as a date, whatever was typed into it."""
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    def width(self) -> int:
+        """Count the cells up to the last one that holds something."""
+        width = len(self.cells)
+        while width and not self.cells[width - 1]:
+            width -= 1
+        return width
+
+
+@dataclass
+class Table:
+    """The rows that are not blank. ``separator`` is " " for any spaces, None if not from text."""
+
+    name: str
+    rows: list[Row]
+    separator: str | None = None
+    notes: list[str] = field(default_factory=list)
+
+    def place(self, line: int, column: int | None = None) -> str:
+        """Name a line, or one of its cells by zero-based column, for a message."""
+        where = f"{self.name}, {'row' if self.separator is None else 'line'} {line}"
+        return where if column is None else f"{where}, column {column + 1}"
+
+    def leave_out(self, rows: list[Row], why: str) -> None:
+        if rows:
+            quoted = some(" ".join(row.filled()) for row in rows[:4])
+            self.notes.append(f"Left out {plural(len(rows), 'line')} {why}: {quoted}.")
+
+
+def clean(name: Any) -> str:
+    """Return a name as the readers spell it: accents composed, no padding."""
+    return unicodedata.normalize("NFC", str(name)).strip(PADDING)
+
+
+def keyword(cell: str) -> str:
+    """Reduce a heading to lower-case letters and digits, so that "Verb 1:" is "verb1"."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", cell).casefold())
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def some(names: Iterable[str], most: int = 3) -> str:
+    """Quote the first few names, each cut to a length that fits a sentence."""
+    listed = list(names)
+    quoted = [repr(f"{name[:60]}…" if len(name) > 60 else str(name)) for name in listed[:most]]
+    return ", ".join(quoted) + (" and others" if len(listed) > most else "")
+
+
+def check_cells(name: str, count: int) -> None:
+    if count > MAX_CELLS:
+        raise ValueError(
+            f"{name} has more than the limit of {MAX_CELLS:,} cells. List the counts that are "
+            "not zero as rows of verb, frame and count, or pass a sparse matrix."
+        )
+
+
+def frame_table(frame: pd.DataFrame) -> Table:
+    """Turn a DataFrame into rows: its column names as row 0, then its rows from 1."""
+    check_cells("The DataFrame", frame.size)
+    if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
+        unnamed = ["" if name is None else name for name in frame.index.names]
+        frame = frame.reset_index(names=unnamed, allow_duplicates=True)
+    rows = [Row(0, [clean(name) for name in frame.columns])]
+    for line, values in enumerate(frame.itertuples(index=False, name=None), 1):
+        rows.append(Row(line, [_frame_cell(value) for value in values]))
+    return Table("The DataFrame", rows)
+
+
+def _frame_cell(value: Any) -> str:
+    if isinstance(value, int | float | np.number | np.bool_):
+        return Number(float(value)) if value == value else ""
+    if isinstance(value, list | tuple):
+        return ", ".join(map(clean, value))
+    return "" if pd.isna(value) else clean(value)

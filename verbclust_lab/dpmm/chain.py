@@ -1,0 +1,131 @@
+"""One Markov chain: its state, and the kernel that advances it by whole sweeps."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from verbclust_lab.dpmm.concentration import FIXED, draw_alpha
+from verbclust_lab.dpmm.gibbs import Options, draw_cluster, new_options
+from verbclust_lab.dpmm.rows import Rows, gain, log_rising
+from verbclust_lab.dpmm.seating import (
+    UNSEATED,
+    Seating,
+    move,
+    new_seating,
+    reindex,
+    shuffle,
+    summed_entries,
+)
+from verbclust_lab.dpmm.splitmerge import Deal, new_deal, split_and_merge
+from verbclust_lab.jit import kernel
+
+TRACED = ("alpha", "n_clusters", "log_joint")
+
+
+class State(NamedTuple):
+    """A chain's partition and alpha, with the scratch space of its moves."""
+
+    seating: Seating
+    options: Options
+    deal: Deal
+    order: np.ndarray
+    alpha: np.ndarray  # one number
+
+
+class Moves(NamedTuple):
+    """What a sweep does beside moving each group once."""
+
+    alpha_prior: int  # a value of ALPHA_PRIORS, or FIXED
+    split_merges: int
+
+
+@kernel(_nrt=False)
+def log_joint(rows: Rows, seating: Seating, alpha: float) -> float:
+    """log p(z, x | alpha), leaving out the multinomial coefficients, of a reindexed seating."""
+    clusters, verbs = seating.opened[0], len(rows.of_size) // 2
+    joint = clusters * math.log(alpha) - log_rising(alpha, float(verbs))
+    for cluster in range(clusters):
+        joint += rows.of_size[seating.size[cluster]]
+        joint -= gain(rows.of_total, 0, seating.total[cluster])
+    return joint + summed_entries(rows, seating)
+
+
+@kernel(_nrt=False)
+def _reseat(rows: Rows, state: State, everyone: bool, rng: np.random.Generator) -> None:
+    # The order is random, so that the order of a user's rows carries no information.
+    for group in range(len(state.order)):
+        state.order[group] = group
+    shuffle(state.order, len(state.order), rng)
+    log_alpha = math.log(state.alpha[0])
+    for group in state.order:
+        if everyone or state.seating.label[group] == UNSEATED:
+            cluster = draw_cluster(rows, state.seating, state.options, group, log_alpha, rng)
+            move(rows, state.seating, group, cluster)
+    reindex(rows, state.seating)
+
+
+@kernel
+def _sweeps(
+    rows: Rows,
+    state: State,
+    moves: Moves,
+    rng: np.random.Generator,
+    trace: np.ndarray,
+    labels: np.ndarray,
+) -> None:
+    """Run a sweep for each row of ``trace``. With no rows, only seat the unseated groups."""
+    seating, alpha, verbs = state.seating, state.alpha, len(rows.of_size) // 2
+    reindex(rows, seating)
+    for sweep in range(max(len(trace), 1)):
+        _reseat(rows, state, len(trace) > 0, rng)
+        if len(trace) == 0:
+            return
+        if moves.split_merges:
+            split_and_merge(rows, seating, state.deal, moves.split_merges, math.log(alpha[0]), rng)
+            reindex(rows, seating)
+        if moves.alpha_prior != FIXED:
+            alpha[0] = draw_alpha(alpha[0], seating.opened[0], verbs, moves.alpha_prior, rng)
+        trace[sweep, 0] = alpha[0]
+        trace[sweep, 1] = seating.opened[0]
+        trace[sweep, 2] = log_joint(rows, seating, alpha[0])
+        for group in range(len(seating.label)):
+            labels[sweep, group] = seating.label[group]
+
+
+class Chain:
+    """A chain over the groups of ``rows``, started from these labels.
+
+    Groups labelled UNSEATED are seated one by one, each given those before it.
+    """
+
+    def __init__(
+        self, rows: Rows, labels: np.ndarray, alpha: float, moves: Moves, rng: np.random.Generator
+    ) -> None:
+        self.rows, self.moves, self.rng = rows, moves, rng
+        seating = new_seating(rows, labels)
+        order = np.zeros(len(labels), np.int64)
+        self._state = State(
+            seating, new_options(seating), new_deal(seating), order, np.array([float(alpha)])
+        )
+        if np.any(labels == UNSEATED):
+            self.advance(0)
+
+    @property
+    def labels(self) -> np.ndarray:
+        """Each group's cluster, now."""
+        return self._state.seating.label
+
+    @property
+    def alpha(self) -> float:
+        """The concentration, now."""
+        return float(self._state.alpha[0])
+
+    def advance(self, sweeps: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return the TRACED quantities and the groups' labels after each of these sweeps."""
+        trace = np.empty((sweeps, len(TRACED)))
+        labels = np.empty((sweeps, len(self.labels)), np.int32)
+        _sweeps(self.rows, self._state, self.moves, self.rng, trace, labels)
+        return trace, labels

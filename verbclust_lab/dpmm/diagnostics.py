@@ -1,0 +1,86 @@
+"""Whether the chains agree, in numbers and in a sentence."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import combinations, islice
+
+import numpy as np
+import pandas as pd
+
+from verbclust_lab.dpmm.chain import TRACED
+
+MAX_R_HAT = 1.1
+FEWEST_SWEEPS = 8
+_WORDS = {"alpha": "alpha", "n_clusters": "the number of clusters", "log_joint": "the log joint"}
+
+
+@dataclass(frozen=True, repr=False)
+class Diagnostics:
+    """How well the chains have mixed since burn-in.
+
+    Attributes
+    ----------
+    table
+        Rank-normalised R-hat and bulk effective sample size of each traced quantity. They are
+        missing for a quantity that never changed.
+    agreement
+        The mean adjusted Rand index between draws of different chains.
+    converged
+        Whether every R-hat is at most 1.1, and the chains agree with each other nearly as well
+        as each agrees with itself.
+    sentence
+        The verdict in plain words.
+    """
+
+    table: pd.DataFrame
+    agreement: float
+    converged: bool
+    sentence: str
+
+    def __repr__(self) -> str:
+        return f"{self.sentence}\n{self.table.round(2)}"
+
+
+def by_chain(trace: pd.DataFrame, quantity: str) -> np.ndarray:
+    """Return a traced quantity with shape (chain, sweep)."""
+    return trace.pivot(index="chain", columns="sweep", values=quantity).to_numpy()
+
+
+def diagnose(trace: pd.DataFrame, labels: np.ndarray) -> Diagnostics:
+    """Judge the sweeps after burn-in, and the draws of shape (chain, draw, verb)."""
+    from arviz_stats.base import array_stats
+
+    table = pd.DataFrame(np.nan, index=list(TRACED), columns=["r_hat", "ess"])
+    chains = len(labels)
+    pairs = islice(combinations(labels, 2), 20)
+    between = [adjusted_rand(one[-1], other[-1]) for one, other in pairs]
+    agreement = float(np.mean(between)) if between else np.nan
+    if len(trace) < FEWEST_SWEEPS * chains:
+        return Diagnostics(table, agreement, False, "Too few sweeps after burn-in to judge yet.")
+    for quantity in TRACED:
+        values = by_chain(trace, quantity).astype(float)
+        if not np.allclose(values, values[0, 0], rtol=1e-12, atol=0):
+            with np.errstate(all="ignore"):
+                table.loc[quantity, "ess"] = float(array_stats.ess(values))
+                if chains > 1:
+                    table.loc[quantity, "r_hat"] = float(array_stats.rhat(values))
+    if chains == 1:
+        return Diagnostics(table, agreement, False, "One chain cannot show convergence: run more.")
+    within = np.mean([adjusted_rand(own[0], own[-1]) for own in labels])
+    advice = "Some links may reflect where a chain got stuck: run longer, or lower the granularity."
+    if table["r_hat"].max() > MAX_R_HAT:
+        worst = table["r_hat"].idxmax()
+        fault = f"on {_WORDS[worst]} (R-hat {table['r_hat'].max():.2f})"
+    elif labels.shape[1] > 1 and labels.shape[2] >= 30 and within - agreement > 0.15:
+        fault = f"on the clusters (ARI {agreement:.2f} between chains, {within:.2f} within one)"
+    else:
+        return Diagnostics(table, agreement, True, "The chains agree.")
+    return Diagnostics(table, agreement, False, f"The chains disagree {fault}. {advice}")
+
+
+def adjusted_rand(one: np.ndarray, other: np.ndarray) -> float:
+    """The adjusted Rand index of two partitions."""
+    from sklearn.metrics import adjusted_rand_score
+
+    return adjusted_rand_score(one, other)

@@ -1,0 +1,49 @@
+"""The paper's features: frame distributions reduced by NMF (Vlachos et al. 2009, section 4)."""
+
+from __future__ import annotations
+
+import warnings
+
+import numpy as np
+from scipy import sparse
+from sklearn.decomposition import NMF
+from sklearn.exceptions import ConvergenceWarning
+from threadpoolctl import threadpool_limits
+
+from verbclust_lab.dpmm.shares import row_shares
+from verbclust_lab.verbdata import VerbData
+
+DIMENSIONS = 35
+
+
+class FrameFactors:
+    """Each verb as shares of 35 mixtures of frames.
+
+    A table with no more verbs or frames than that has nothing to reduce, and keeps its frames.
+    """
+
+    prior = 1.0
+
+    def __init__(self, data: VerbData) -> None:
+        self._columns = data.families().get("frame", np.arange(len(data.features)))
+        self._nmf = None
+        if len(self._columns) > DIMENSIONS:
+            self._nmf = NMF(
+                min(DIMENSIONS, len(data)), init="nndsvd", max_iter=300, tol=1e-3, random_state=0
+            )
+        self.rows = self._reduced(data.counts, fit=True)
+
+    def transform(self, counts: sparse.csr_array) -> sparse.csr_array:
+        return self._reduced(counts, fit=False)
+
+    def _reduced(self, counts: sparse.csr_array, fit: bool) -> sparse.csr_array:
+        shares = row_shares(counts[:, self._columns])
+        if self._nmf is None:
+            return shares
+        # One BLAS thread gives the same factors on any number of cores. They need not be
+        # optimal, and spare components of a low-rank table are harmlessly zero.
+        with threadpool_limits(1), warnings.catch_warnings(), np.errstate(all="ignore"):
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            weights = self._nmf.fit_transform(shares) if fit else self._nmf.transform(shares)
+        # NMF leaves the scale of each component free: fix it by the component's norm.
+        return row_shares(sparse.csr_array(weights * np.linalg.norm(self._nmf.components_, axis=1)))

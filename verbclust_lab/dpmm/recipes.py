@@ -1,0 +1,77 @@
+"""Recipes: from a table of counts to the rows that the mixture models."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from scipy import sparse
+
+from verbclust_lab.verbdata import VerbData
+
+# Prepared rows are rounded to this grid, on which the sampler reads log-gamma from a table.
+GRID = 1 / 16
+
+
+class Features(Protocol):
+    """What a recipe learnt from a table."""
+
+    rows: sparse.csr_array  # the table's verbs, at a granularity of 1
+    prior: float  # lambda, the symmetric Dirichlet prior
+
+    def transform(self, counts: sparse.csr_array) -> sparse.csr_array:
+        """Give other verbs, with the same features, their rows at a granularity of 1."""
+
+
+class RawCounts:
+    """The counts as they are."""
+
+    prior = 1.0
+
+    def __init__(self, data: VerbData) -> None:
+        self.rows = data.counts
+
+    def transform(self, counts: sparse.csr_array) -> sparse.csr_array:
+        return counts
+
+
+def _factors(data: VerbData) -> Features:
+    # Imported here because scikit-learn takes a second to load.
+    from verbclust_lab.dpmm.factors import FrameFactors
+
+    return FrameFactors(data)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A way to prepare rows, with its usual granularity and a useful range for it."""
+
+    description: str
+    fit: Callable[[VerbData], Features]
+    granularity: float | None
+    granularity_range: tuple[float, float] | None
+    split_merge: bool
+
+    def scaled(self, rows: sparse.csr_array, granularity: float | None) -> sparse.csr_array:
+        """Scale rows to a granularity, or to the usual one, and round them to the grid."""
+        if self.granularity is None:
+            return rows
+        scaled = rows * (granularity or self.granularity)
+        scaled.data = np.rint(scaled.data / GRID) * GRID
+        scaled.eliminate_zeros()
+        return scaled
+
+
+RECIPES = {
+    "default": Recipe("Frames reduced by NMF", _factors, 70.0, (10.0, 200.0), True),
+    "paper": Recipe(
+        "Frames reduced by NMF to 35 dimensions, with plain Gibbs sampling, as published",
+        _factors,
+        70.0,
+        (10.0, 200.0),
+        False,
+    ),
+    "raw": Recipe("The counts as they are", RawCounts, None, None, True),
+}

@@ -1,0 +1,275 @@
+"""Several chains under the same links, advanced together."""
+
+from __future__ import annotations
+
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import joblib
+import numpy as np
+import pandas as pd
+
+from verbclust_lab.constraints import Closure, Constraints
+from verbclust_lab.dpmm.chain import TRACED, Chain, Moves
+from verbclust_lab.dpmm.concentration import ALPHA_PRIORS, FIXED
+from verbclust_lab.dpmm.posterior import Posterior
+from verbclust_lab.dpmm.recipes import RECIPES
+from verbclust_lab.dpmm.rows import mixture_rows
+from verbclust_lab.dpmm.seating import UNSEATED
+from verbclust_lab.dpmm.settings import Settings
+from verbclust_lab.verbdata import VerbData, as_verb_data
+
+MAX_VERBS = 50_000
+MAX_CELLS = 50_000_000  # counts that are not zero
+MAX_LABELS = 100_000_000  # chains * draws * verbs
+# Verbs times sweeps between returns to Python, where an interrupt is noticed.
+STRETCH = 50_000
+
+
+class Sampler:
+    """A run that can be advanced a few sweeps at a time, relinked, saved and resumed.
+
+    One thread at a time may use it.
+    """
+
+    def __init__(
+        self, data: VerbData, settings: Settings, constraints: Constraints | None = None
+    ) -> None:
+        constraints = Constraints() if constraints is None else constraints
+        self._prepare(data, settings, constraints)
+        self._start(np.full((settings.chains, len(data)), UNSEATED), constraints)
+
+    def _prepare(self, data: VerbData, settings: Settings, constraints: Constraints) -> None:
+        _refuse_oversize(data, settings.chains * settings.draws)
+        # An unknown verb is reported before the rows are prepared, which can take seconds.
+        constraints.closure(data.verbs)
+        self.data, self.settings = data, settings
+        self.threads = joblib.cpu_count()
+        recipe = RECIPES[settings.recipe]
+        self.features = recipe.fit(data)
+        self.counts = recipe.scaled(self.features.rows, settings.granularity)
+        self._split_merge = (
+            recipe.split_merge if settings.split_merge is None else settings.split_merge
+        )
+        self._generators = np.random.default_rng(settings.seed).spawn(settings.chains)
+        self._alphas = [settings.alpha or 1.0] * settings.chains
+        self._traces = [np.empty((settings.chains, 0, len(TRACED)))]
+        self.phases: list[tuple[int, int]] = []
+        self.sweep = 0
+
+    def _start(self, labels: np.ndarray, constraints: Constraints) -> None:
+        """Begin a phase from these labels of the verbs, reseating what the links forbid."""
+        links = constraints.closure(self.data.verbs)
+        rows = mixture_rows(self.counts, self.features.prior, links)
+        sampled = self.settings.alpha is None
+        moves = Moves(
+            ALPHA_PRIORS[self.settings.alpha_prior] if sampled else FIXED,
+            split_merges(len(rows.size)) if self._split_merge else 0,
+        )
+        self._chains = [
+            Chain(rows, _group_labels(start, links), alpha, moves, rng)
+            for start, alpha, rng in zip(labels, self._alphas, self._generators, strict=True)
+        ]
+        self.constraints, self._group = constraints, links.group
+        self._draws = [np.empty((len(labels), 0, len(self.data)), np.int32)]
+        self._wanted = self.settings.draws
+        # A phase that saw no sweep leaves no mark on the trace.
+        self.phases = [phase for phase in self.phases if phase[0] < self.sweep]
+        self.phases.append((self.sweep, self.sweep + self.settings.burn_in))
+
+    @property
+    def labels(self) -> np.ndarray:
+        """Each chain's present clusters, of shape (chain, verb)."""
+        return np.array([chain.labels[self._group] for chain in self._chains], np.int32)
+
+    @property
+    def remaining(self) -> int:
+        """The sweeps that are left until the draws are complete."""
+        return max(0, self.phases[-1][1] + self._wanted * self.settings.lag - self.sweep)
+
+    def relink(self, constraints: Constraints) -> None:
+        """Go on from the present clusters under other links. Earlier draws are dropped."""
+        self._start(self.labels, constraints)
+
+    def restart(self, labels: np.ndarray) -> None:
+        """Put every chain in this partition of the verbs, as far as the links allow."""
+        self._start(np.tile(labels, (self.settings.chains, 1)), self.constraints)
+
+    def extend(self) -> None:
+        """Ask for as many draws again as the settings name."""
+        _refuse_oversize(self.data, self.settings.chains * (self._wanted + self.settings.draws))
+        self._wanted += self.settings.draws
+
+    def advance(self, sweeps: int) -> None:
+        """Run every chain for this many sweeps, or until the draws are complete."""
+        end = self.sweep + min(sweeps, self.remaining)
+        with ThreadPoolExecutor(self.threads) as pool:
+            while self.sweep < end:
+                stretch = min(end - self.sweep, max(1, STRETCH // len(self.data)))
+                results = pool.map(Chain.advance, self._chains, [stretch] * len(self._chains))
+                traces, labels = zip(*results, strict=True)
+                since_burn_in = self.sweep + np.arange(1, stretch + 1) - self.phases[-1][1]
+                kept = (since_burn_in > 0) & (since_burn_in % self.settings.lag == 0)
+                self._draws.append(np.array([own[kept][:, self._group] for own in labels]))
+                self._traces.append(np.array(traces))
+                self._alphas = [chain.alpha for chain in self._chains]
+                self.sweep += stretch
+
+    def trace(self, since: int = 0) -> pd.DataFrame:
+        """Return alpha, the number of clusters and the log joint after each later sweep."""
+        values = _joined(self._traces)[:, since:]
+        chain, sweep = np.indices(values.shape[:2]).reshape(2, -1)
+        table = pd.DataFrame(values.reshape(-1, len(TRACED)), columns=list(TRACED))
+        table.insert(0, "chain", chain)
+        table.insert(1, "sweep", sweep + since + 1)
+        return table.astype({"n_clusters": int})
+
+    def posterior(self) -> Posterior:
+        """Return the draws under the present links, or the present clusters if there are none."""
+        draws = _joined(self._draws)
+        provisional = draws.shape[1] == 0
+        labels = self.labels[:, None] if provisional else draws
+        return Posterior(
+            self.data.verbs, labels, self.trace(), self.constraints, self.phases, provisional
+        )
+
+    def snapshot(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        """Return all that ``restore`` needs: plain values for JSON, and arrays."""
+        values = {
+            "phases": [list(phase) for phase in self.phases],
+            "wanted_draws": self._wanted,
+            "alphas": self._alphas,
+            "generators": [rng.bit_generator.state for rng in self._generators],
+        }
+        arrays = {
+            "labels": self.labels,
+            "draws": _joined(self._draws),
+            "trace": _joined(self._traces),
+        }
+        return values, arrays
+
+    @classmethod
+    def restore(
+        cls,
+        data: VerbData,
+        settings: Settings,
+        constraints: Constraints,
+        values: dict[str, Any],
+        arrays: dict[str, np.ndarray],
+    ) -> Sampler:
+        """Rebuild a sampler that goes on exactly as the one in the snapshot would have."""
+        _check_snapshot(len(data), settings.chains, values, arrays)
+        sampler = cls.__new__(cls)
+        sampler._prepare(data, settings, constraints)
+        sampler._alphas = [float(alpha) for alpha in values["alphas"]]
+        for rng, state in zip(sampler._generators, values["generators"], strict=True):
+            rng.bit_generator.state = state
+        sampler._start(arrays["labels"], constraints)
+        sampler.phases = [(int(start), int(end)) for start, end in values["phases"]]
+        sampler._wanted = int(values["wanted_draws"])
+        sampler._draws, sampler._traces = [arrays["draws"]], [arrays["trace"]]
+        sampler.sweep = arrays["trace"].shape[1]
+        return sampler
+
+
+def cluster(
+    data: VerbData | pd.DataFrame,
+    recipe: str = "default",
+    *,
+    constraints: Constraints | None = None,
+    chains: int = 5,
+    burn_in: int = 100,
+    draws: int = 20,
+    lag: int = 5,
+    seed: int = 0,
+    alpha: float | None = None,
+    granularity: float | None = None,
+    alpha_prior: str = "inverse-gamma",
+    split_merge: bool | None = None,
+) -> Posterior:
+    """Cluster verbs with a Dirichlet process mixture that keeps every link.
+
+    Parameters
+    ----------
+    data
+        A VerbData, or a DataFrame, array or sparse matrix of verbs by features.
+    recipe
+        "default" models each verb's nearest neighbours, "paper" its frames reduced by NMF, and
+        "raw" its counts as they are.
+    constraints
+        Must-links and cannot-links.
+    chains, burn_in, draws, lag
+        Each chain discards ``burn_in`` sweeps, then keeps ``draws`` draws, ``lag`` sweeps apart.
+    seed
+        The same seed gives the same draws, on any number of threads.
+    alpha
+        The concentration. None samples it every sweep.
+    granularity
+        The total that a verb's row is scaled to. More gives more clusters. None takes the
+        recipe's own.
+    alpha_prior
+        "inverse-gamma" or "gamma", with shape 1 and scale 1.
+    split_merge
+        Whether to add split-merge moves. None adds them for every recipe but "paper".
+    """
+    if constraints is not None and not isinstance(constraints, Constraints):
+        raise ValueError(
+            f"constraints must be Constraints(must=..., cannot=...); got {constraints!r}."
+        )
+    settings = Settings(
+        recipe, granularity, chains, burn_in, draws, lag, seed, alpha, alpha_prior, split_merge
+    )
+    sampler = Sampler(as_verb_data(data), settings, constraints)
+    sampler.advance(sampler.remaining)
+    return sampler.posterior()
+
+
+def split_merges(groups: int) -> int:
+    """The number of split-merge proposals in a sweep."""
+    return min(groups, max(50, groups // 20))
+
+
+def _joined(stretches: list[np.ndarray]) -> np.ndarray:
+    """Join stretches along their second axis, in place, so that it is done only once."""
+    if len(stretches) > 1:
+        stretches[:] = [np.concatenate(stretches, axis=1)]
+    return stretches[0]
+
+
+def _group_labels(labels: np.ndarray, links: Closure) -> np.ndarray:
+    """Label each group as its verbs are, unless they differ or it sits with a forbidden one."""
+    grouped = np.empty(links.apart.shape[0], np.int64)
+    grouped[links.group] = labels
+    grouped[links.group[grouped[links.group] != labels]] = UNSEATED
+    one, other = links.apart.nonzero()
+    grouped[one[grouped[one] == grouped[other]]] = UNSEATED
+    seated = grouped != UNSEATED
+    grouped[seated] = np.unique(grouped[seated], return_inverse=True)[1]
+    return grouped
+
+
+def _refuse_oversize(data: VerbData, draws: int) -> None:
+    for size, limit, what in (
+        (len(data), MAX_VERBS, "verbs"),
+        (data.counts.nnz, MAX_CELLS, "counts that are not zero"),
+        (draws * len(data), MAX_LABELS, "labels to keep (chains * draws * verbs)"),
+    ):
+        if size > limit:
+            raise ValueError(f"This run has {size:,} {what}; the limit is {limit:,}.")
+
+
+def _check_snapshot(
+    verbs: int, chains: int, values: dict[str, Any], arrays: dict[str, np.ndarray]
+) -> None:
+    """The kernels trust their indices, so nothing unchecked may reach them from a file."""
+    labels, draws, trace = arrays["labels"], arrays["draws"], arrays["trace"]
+    if not (
+        labels.shape == (chains, verbs) == draws.shape[::2]
+        and trace.shape[::2] == (chains, len(TRACED))
+        and draws.ndim == trace.ndim == 3
+        and all(a.dtype.kind == "i" and np.all((a >= 0) & (a < verbs)) for a in (labels, draws))
+        and len(values["alphas"]) == chains
+        and all(1e-100 <= alpha <= 1e100 for alpha in values["alphas"])
+        and values["phases"]
+    ):
+        raise ValueError("The sampler's saved state does not fit its verbs and settings.")

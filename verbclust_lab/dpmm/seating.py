@@ -1,0 +1,174 @@
+"""A partition of the groups, indexed so that a group meets only clusters that share its features.
+
+Each feature lists the clusters that hold it, with their counts. A feature is in no more clusters
+than groups, so the lists fit in the space of the rows themselves, however many clusters there are.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from verbclust_lab.dpmm.rows import Rows, gain
+from verbclust_lab.jit import kernel
+
+UNSEATED = -1
+
+
+class Seating(NamedTuple):
+    """``label`` is the partition. ``reindex`` derives the rest from it."""
+
+    label: np.ndarray  # group -> cluster
+    size: np.ndarray  # cluster -> verbs
+    total: np.ndarray  # cluster -> summed counts
+    opened: np.ndarray  # one number: clusters opened since reindex, some perhaps empty again
+    entry_end: np.ndarray  # feature -> end of its list, which starts at Rows.column_start
+    entry_cluster: np.ndarray
+    entry_count: np.ndarray
+    overlap: np.ndarray  # cluster -> see measure_overlap; zero between uses
+    place: np.ndarray  # scratch, one a cluster
+
+
+def new_seating(rows: Rows, label: np.ndarray) -> Seating:
+    """Allocate a seating with these labels, each below the number of groups or UNSEATED."""
+    # A sweep starts with at most one cluster a group, and each group may open another.
+    clusters, entries = 2 * len(rows.size) + 1, len(rows.row_count)
+    return Seating(
+        label.astype(np.int64),
+        np.zeros(clusters, np.int64),
+        np.zeros(clusters, np.int64),
+        np.zeros(1, np.int64),
+        np.zeros(len(rows.column_start) - 1, np.uint32),
+        np.zeros(entries, np.uint32),
+        np.zeros(entries, np.int64),
+        np.zeros(clusters),
+        np.zeros(clusters, np.int64),
+    )
+
+
+@kernel(_nrt=False)
+def reindex(rows: Rows, seating: Seating) -> None:
+    """Number the clusters by their first group, and rebuild their sums.
+
+    What follows then depends on the partition alone, so a saved chain resumes exactly.
+    """
+    label, place = seating.label, seating.place
+    for cluster in range(len(place)):
+        place[cluster] = -1
+        seating.size[cluster] = 0
+        seating.total[cluster] = 0
+    opened = 0
+    for group in range(len(label)):
+        if label[group] != UNSEATED:
+            if place[label[group]] < 0:
+                place[label[group]] = opened
+                opened += 1
+            label[group] = place[label[group]]
+            seating.size[label[group]] += rows.size[group]
+            seating.total[label[group]] += rows.total[group]
+    seating.opened[0] = opened
+    for cluster in range(opened):
+        place[cluster] = -1
+    for feature in range(len(seating.entry_end)):
+        start = end = np.int64(rows.column_start[feature])
+        for at in range(rows.column_start[feature], rows.column_start[feature + 1]):
+            cluster = label[rows.column_group[at]]
+            if cluster != UNSEATED:
+                # Written without a branch, which the processor could not predict.
+                fresh = place[np.uint64(cluster)] < start
+                entry = np.uint64(end if fresh else place[np.uint64(cluster)])
+                held = seating.entry_count[entry] * (not fresh)
+                seating.entry_count[entry] = held + rows.column_count[at]
+                seating.entry_cluster[entry] = cluster
+                place[np.uint64(cluster)] = entry
+                end += fresh
+        seating.entry_end[feature] = end
+
+
+@kernel(_nrt=False)
+def measure_overlap(rows: Rows, seating: Seating, group: int) -> int:
+    """Add to ``overlap`` what each cluster's counts raise this group's log-likelihood by.
+
+    That is relative to an empty cluster, so it is zero for a cluster that shares no feature.
+    The group's own counts are left out of its cluster. Returns the number of entries read.
+    """
+    own, overlap, table = seating.label[group], seating.overlap, rows.of_count.table
+    read = 0
+    for at in range(rows.row_start[group], rows.row_start[group + 1]):
+        feature, added = rows.row_feature[at], rows.row_count[at]
+        start, end = rows.column_start[feature], seating.entry_end[feature]
+        alone = gain(rows.of_count, 0, added)
+        read += np.int64(end) - np.int64(start)
+        for entry in range(start, end):
+            cluster = seating.entry_cluster[entry]
+            held = seating.entry_count[entry] - (added if cluster == own else 0)
+            if held + added < len(table):
+                overlap[cluster] += table[np.uint64(held + added)] - table[np.uint64(held)] - alone
+            else:
+                overlap[cluster] += gain(rows.of_count, held, added) - alone
+    return read
+
+
+@kernel(_nrt=False)
+def forbid_partners(rows: Rows, seating: Seating, group: int, overlap: float) -> None:
+    """Set the overlap of each cluster that holds a cannot-link partner of this group."""
+    for at in range(rows.apart_start[group], rows.apart_start[group + 1]):
+        cluster = seating.label[rows.apart_group[at]]
+        if cluster != UNSEATED:
+            seating.overlap[cluster] = overlap
+
+
+@kernel(_nrt=False)
+def move(rows: Rows, seating: Seating, group: int, target: int) -> None:
+    """Move a group to a cluster. The number ``opened[0]`` opens a new one."""
+    source = seating.label[group]
+    if target == seating.opened[0]:
+        if source != UNSEATED and seating.size[source] == rows.size[group]:
+            return
+        seating.opened[0] += 1
+    if target == source:
+        return
+    seating.label[group] = target
+    seating.size[target] += rows.size[group]
+    seating.total[target] += rows.total[group]
+    if source != UNSEATED:
+        seating.size[source] -= rows.size[group]
+        seating.total[source] -= rows.total[group]
+    clusters, counts = seating.entry_cluster, seating.entry_count
+    for at in range(rows.row_start[group], rows.row_start[group + 1]):
+        feature, count = rows.row_feature[at], rows.row_count[at]
+        end = np.int64(seating.entry_end[feature])
+        leaves = joins = -1
+        for entry in range(rows.column_start[feature], seating.entry_end[feature]):
+            leaves = max(leaves, np.int64(entry) if clusters[entry] == source else -1)
+            joins = max(joins, np.int64(entry) if clusters[entry] == target else -1)
+        if joins >= 0:
+            counts[joins] += count
+        if leaves >= 0:
+            counts[leaves] -= count
+            if counts[leaves] == 0:
+                end -= 1
+                clusters[leaves], counts[leaves] = clusters[end], counts[end]
+        if joins < 0:
+            clusters[end], counts[end] = target, count
+            end += 1
+        seating.entry_end[feature] = end
+
+
+@kernel(_nrt=False)
+def summed_entries(rows: Rows, seating: Seating) -> float:
+    """Sum the gain of every cluster's count of every feature over an empty cluster's."""
+    summed = 0.0
+    for feature in range(len(seating.entry_end)):
+        for entry in range(rows.column_start[feature], seating.entry_end[feature]):
+            summed += gain(rows.of_count, 0, seating.entry_count[entry])
+    return summed
+
+
+@kernel(_nrt=False)
+def shuffle(order: np.ndarray, length: int, rng: np.random.Generator) -> None:
+    """Shuffle the first ``length`` items. Generator.shuffle takes seconds to compile."""
+    for last in range(length - 1, 0, -1):
+        other = int(rng.random() * (last + 1))
+        order[last], order[other] = order[other], order[last]

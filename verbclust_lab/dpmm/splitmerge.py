@@ -1,0 +1,186 @@
+"""Split-merge moves by sequential allocation (Dahl 2003), over must-link groups.
+
+Two anchor groups are chosen without regard to the partition, so that choice cancels from the
+acceptance ratio. If they share a cluster, its other groups are dealt to one anchor or the other
+in random order. If not, the proposal is to merge, and the same dealing gives the chance of the
+reverse move. A split keeps every link; a merge across a cannot-link is refused.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from verbclust_lab.dpmm.rows import Rows, gain
+from verbclust_lab.dpmm.seating import Seating, shuffle
+from verbclust_lab.jit import kernel
+
+# The share of anchor pairs chosen uniformly. The rest share a feature.
+UNIFORM_PAIRS = 0.1
+END = -1
+
+
+class Deal(NamedTuple):
+    """Scratch space: each cluster's groups as a linked list, and the two sides of a proposal."""
+
+    first: np.ndarray  # cluster -> group
+    following: np.ndarray  # group -> next group of its cluster
+    members: np.ndarray  # the anchors, then the other groups of their clusters
+    side: np.ndarray  # beside members: 0 or 1
+    counts: np.ndarray  # (side, feature); zero between uses
+    sizes: np.ndarray
+    totals: np.ndarray
+
+
+def new_deal(seating: Seating) -> Deal:
+    """Allocate scratch space for this seating."""
+    groups, features = len(seating.label), len(seating.entry_end)
+    shapes = [len(seating.size), groups, groups, groups, (2, features), 2, 2]
+    return Deal(*(np.zeros(shape, np.int64) for shape in shapes))
+
+
+@kernel(_nrt=False)
+def _partner(rows: Rows, group: int, rng: np.random.Generator) -> int:
+    start, end = rows.row_start[group], rows.row_start[group + 1]
+    if start == end or rng.random() < UNIFORM_PAIRS:
+        return int(rng.random() * len(rows.size))
+    feature = rows.row_feature[start + int(rng.random() * (end - start))]
+    start, end = rows.column_start[feature], rows.column_start[feature + 1]
+    return np.int64(rows.column_group[start + int(rng.random() * (end - start))])
+
+
+@kernel(_nrt=False)
+def _log_join(rows: Rows, deal: Deal, group: int, side: int) -> float:
+    """The change in log joint when the group joins a side, alpha aside."""
+    size = deal.sizes[side]
+    change = rows.of_size[size + rows.size[group]] - (rows.of_size[size] if size else 0.0)
+    for at in range(rows.row_start[group], rows.row_start[group + 1]):
+        change += gain(rows.of_count, deal.counts[side, rows.row_feature[at]], rows.row_count[at])
+    return change - gain(rows.of_total, deal.totals[side], rows.total[group])
+
+
+@kernel(_nrt=False)
+def _join(rows: Rows, deal: Deal, group: int, side: int) -> None:
+    deal.sizes[side] += rows.size[group]
+    deal.totals[side] += rows.total[group]
+    for at in range(rows.row_start[group], rows.row_start[group + 1]):
+        deal.counts[side, rows.row_feature[at]] += rows.row_count[at]
+
+
+@kernel(_nrt=False)
+def _log_split_odds(rows: Rows, deal: Deal, members: int) -> float:
+    """The log joint of the two sides apart less that of their union, alpha aside. Empties them."""
+    sizes, totals = deal.sizes, deal.totals
+    odds = rows.of_size[sizes[0]] + rows.of_size[sizes[1]] - rows.of_size[sizes[0] + sizes[1]]
+    odds += gain(rows.of_total, totals[0], totals[1]) - gain(rows.of_total, 0, totals[1])
+    for member in range(members):
+        group = deal.members[member]
+        for at in range(rows.row_start[group], rows.row_start[group + 1]):
+            feature = rows.row_feature[at]
+            left, right = deal.counts[0, feature], deal.counts[1, feature]
+            odds += gain(rows.of_count, 0, right) - gain(rows.of_count, left, right)
+            deal.counts[0, feature] = deal.counts[1, feature] = 0
+    sizes[0] = sizes[1] = totals[0] = totals[1] = 0
+    return odds
+
+
+@kernel(_nrt=False)
+def _gather(seating: Seating, deal: Deal, left: int, right: int) -> int:
+    """List the anchors, then the other groups of their clusters."""
+    deal.members[0], deal.members[1] = left, right
+    members = 2
+    for side in range(1 + (seating.label[left] != seating.label[right])):
+        group = deal.first[seating.label[deal.members[side]]]
+        while group != END:
+            if group != left and group != right:
+                deal.members[members] = group
+                members += 1
+            group = deal.following[group]
+    return members
+
+
+@kernel(_nrt=False)
+def _deal(
+    rows: Rows, seating: Seating, deal: Deal, members: int, rng: np.random.Generator
+) -> tuple[float, float]:
+    """Deal the members to the anchors; return the split's log odds and its log chance.
+
+    Members of two clusters are dealt to the sides that they are on already.
+    """
+    shuffle(deal.members[2:], members - 2, rng)
+    right = seating.label[deal.members[1]]
+    free = seating.label[deal.members[0]] == right
+    log_chance = 0.0
+    for member in range(members):
+        group, side = deal.members[member], member
+        if member >= 2:
+            lead = _log_join(rows, deal, group, 1) - _log_join(rows, deal, group, 0)
+            log_right = min(lead, 0.0) - math.log1p(math.exp(-abs(lead)))
+            side = int(
+                rng.random() < math.exp(log_right) if free else seating.label[group] == right
+            )
+            log_chance += log_right if side else log_right - lead
+        deal.side[member] = side
+        _join(rows, deal, group, side)
+    return _log_split_odds(rows, deal, members), log_chance
+
+
+@kernel(_nrt=False)
+def _log_merge_odds(rows: Rows, seating: Seating, deal: Deal, members: int) -> float:
+    """The log joint of the members as one cluster less that as they are, alpha aside."""
+    left, right = seating.label[deal.members[0]], seating.label[deal.members[1]]
+    allowed = True
+    for member in range(members):
+        group = deal.members[member]
+        _join(rows, deal, group, int(seating.label[group] == right))
+        for at in range(rows.apart_start[group], rows.apart_start[group + 1]):
+            cluster = seating.label[rows.apart_group[at]]
+            allowed = allowed and cluster != left and cluster != right
+    odds = -_log_split_odds(rows, deal, members)
+    return odds if allowed else -math.inf
+
+
+@kernel(_nrt=False)
+def _enlist(seating: Seating, deal: Deal, group: int, cluster: int) -> None:
+    seating.label[group] = cluster
+    deal.following[group] = deal.first[cluster]
+    deal.first[cluster] = group
+
+
+@kernel(_nrt=False)
+def split_and_merge(
+    rows: Rows,
+    seating: Seating,
+    deal: Deal,
+    proposals: int,
+    log_alpha: float,
+    rng: np.random.Generator,
+) -> None:
+    """Make this many proposals, at most one a group. Only the labels are kept up to date."""
+    label, opened = seating.label, seating.opened[0]
+    for cluster in range(len(deal.first)):
+        deal.first[cluster] = END
+    for group in range(len(label)):
+        _enlist(seating, deal, group, label[group])
+    for _ in range(proposals):
+        anchor = int(rng.random() * len(label))
+        partner = _partner(rows, anchor, rng)
+        if partner == anchor:
+            continue
+        members = _gather(seating, deal, anchor, partner)
+        left, right = label[anchor], label[partner]
+        needed = math.log1p(-rng.random())
+        # A chance is at most 1, so most merges can be refused before any dealing.
+        if left != right and _log_merge_odds(rows, seating, deal, members) - log_alpha < needed:
+            continue
+        log_odds, log_chance = _deal(rows, seating, deal, members, rng)
+        log_ratio = log_alpha + log_odds - log_chance
+        if (log_ratio if left == right else -log_ratio) < needed:
+            continue
+        deal.first[left] = deal.first[right] = END
+        second = opened if left == right else left
+        opened += left == right
+        for member in range(members):
+            _enlist(seating, deal, deal.members[member], second if deal.side[member] else left)

@@ -1,0 +1,109 @@
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+from arviz_stats import rhat
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from scipy.sparse.csgraph import connected_components
+
+import verbclust_lab as vc
+from tests.dpmm import exact
+from tests.dpmm.tables import planted, posterior_of
+from verbclust_lab.dpmm.diagnostics import diagnose
+
+draws = arrays(int, (10, 7), elements=st.integers(0, 4), fill=st.nothing())
+thresholds = st.sampled_from([0, 0.1, 0.25, 0.3, 0.5, 0.7, 0.95, 1])
+
+
+def shares(labels):
+    return (labels[:, :, None] == labels[:, None, :]).mean(axis=0)
+
+
+@given(draws, thresholds, thresholds)
+def test_consensus_equals_components_of_the_whole_matrix(labels, prob_link, prob_single):
+    post, matrix = posterior_of(labels), shares(labels)
+    np.testing.assert_array_equal(post.link_probabilities(), matrix)
+    np.fill_diagonal(matrix, 0)
+    linked = (matrix > prob_link) | (matrix == 1)
+    covered = linked.any(axis=1) | ~((matrix > prob_single) | (matrix == 1)).any(axis=1)
+    found = post.consensus(prob_link, prob_single)
+    assert found.index.tolist() == [str(verb) for verb in np.flatnonzero(covered)]
+    assert exact.canonical(found) == exact.canonical(connected_components(linked)[1][covered])
+    counted = post.coverage([prob_link], prob_single).iloc[0]
+    assert counted["verbs"] == covered.sum()
+    assert counted["clusters"] + counted["singletons"] == found.nunique()
+
+
+def expected_vi(partition, labels):
+    own = np.equal.outer(partition, partition)
+    drawn = labels[:, :, None] == labels[:, None, :]
+    return np.log(own.sum(1) * drawn.sum(2) / (own & drawn).sum(2) ** 2).mean()
+
+
+@given(draws)
+def test_no_draw_and_no_single_move_beats_the_partition(labels):
+    found = posterior_of(labels).partition().to_numpy()
+    moved = [np.where(np.arange(7) == verb, to, found) for verb in range(7) for to in range(8)]
+    least = min(expected_vi(other, labels) for other in [*labels, *moved])
+    assert expected_vi(found, labels) <= least + 1e-9
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_partition_is_the_best_of_all_that_keep_the_links(seed):
+    links = vc.Constraints(must=[(0, 1)], cannot=[(1, 2), (3, 4)])
+    counts = planted(classes=2, size=3, features=5, total=5, seed=seed).counts
+    post = vc.cluster(counts, "raw", constraints=links)
+    labels = post.labels.reshape(-1, 6)
+    allowed = [z for z in exact.partitions(6) if exact.keeps(z, links)]
+    found = exact.canonical(post.partition())
+    assert found in allowed
+    assert expected_vi(found, labels) == pytest.approx(min(expected_vi(z, labels) for z in allowed))
+
+
+@given(draws)
+def test_suggestions_start_nearest_a_half_and_cover_the_open_pairs(labels):
+    links = vc.Constraints(must=[(0, 1), (1, 2), (3, 4)], cannot=[(2, 3)])
+    pairs = [(int(a), int(b)) for a, b in posterior_of(labels, links).suggest(99)]
+    assert sorted(pairs) == [pair for pair in combinations(range(7), 2) if pair[1] > 4]
+    doubt = [abs(shares(labels)[pair] - 0.5) for pair in pairs]
+    assert doubt[0] == pytest.approx(min(doubt))
+
+
+def test_a_batch_does_not_ask_one_question_twice():
+    # Whether {0, 1} joins {2, 3} is one question, and whether 4 joins 5 another.
+    labels = [[0, 0, n % 2, n % 2, 2, 2 + (n % 5 < 2)] for n in range(100)]
+    assert posterior_of(labels).suggest(2) == [("0", "2"), ("4", "5")]
+
+
+def test_bad_arguments_are_named():
+    post = posterior_of([[0] * 5001])
+    for call, message in [
+        (lambda: post.consensus(1.5), "prob_link"),
+        (lambda: post.consensus(0.5, np.nan), "prob_single"),
+        (lambda: post.suggest(-1), "n must"),
+        (lambda: post.neighbours("x"), "Unknown verb 'x'"),
+        (post.link_probabilities, "limit of 5,000"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            call()
+
+
+def test_diagnostics_agree_with_arviz_and_notice_a_stuck_chain():
+    post = vc.cluster(planted(total=5), "raw", draws=100)
+    report = post.diagnostics()
+    assert report.converged
+    assert report.table.loc["alpha", "r_hat"] == pytest.approx(
+        float(rhat(post.to_arviz())["alpha"])
+    )
+    stuck = post.trace.assign(log_joint=post.trace["log_joint"] + 99 * (post.trace["chain"] == 0))
+    assert "disagree on the log joint" in diagnose(stuck, post.labels).sentence
+    other = np.random.default_rng(0).integers(4, size=(5, 1, 32)).repeat(3, axis=1)
+    assert "disagree on the clusters" in diagnose(post.trace.query("sweep > 100"), other).sentence
+
+
+def test_clusters_are_numbered_from_the_largest():
+    expected = pd.Series([2, 1, 1, 3], pd.Index(list("0123"), name="verb"), name="cluster")
+    pd.testing.assert_series_equal(posterior_of([[0, 1, 1, 2]]).partition(), expected)

@@ -1,0 +1,163 @@
+import json
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from scipy import sparse
+
+import verbclust_lab as vc
+from tests.dpmm import exact
+from tests.dpmm.tables import planted
+from verbclust_lab.dpmm.recipes import RECIPES
+from verbclust_lab.dpmm.rows import log_rising
+from verbclust_lab.dpmm.sampler import Sampler
+from verbclust_lab.dpmm.settings import Settings
+
+BLURRED = planted(total=6)
+LINKS = vc.Constraints(must=[("v0", "v1"), ("v1", "v2")], cannot=[("v2", "v3")])
+QUICK = {"chains": 2, "burn_in": 10, "draws": 5, "lag": 2}
+
+
+def finished(sampler):
+    sampler.advance(sampler.remaining)
+    return sampler.posterior()
+
+
+def assert_same(one, other):
+    np.testing.assert_array_equal(one.labels, other.labels)
+    pd.testing.assert_frame_equal(one.trace, other.trace)
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_threads_pauses_and_saving_change_no_draw(recipe):
+    settings = Settings(recipe, seed=3)
+    whole = vc.cluster(BLURRED, recipe, constraints=LINKS, seed=3)
+    for threads in (1, 5):
+        sampler = Sampler(BLURRED, settings, LINKS)
+        sampler.threads = threads
+        for sweeps in (1, 7, 103):
+            sampler.advance(sweeps)
+        values, stored = sampler.snapshot()
+        assert_same(finished(sampler), whole)
+    restored = Sampler.restore(BLURRED, settings, LINKS, json.loads(json.dumps(values)), stored)
+    assert_same(finished(restored), whole)
+    assert not np.array_equal(whole.labels, vc.cluster(BLURRED, recipe, constraints=LINKS).labels)
+
+
+def test_a_snapshot_with_labels_out_of_range_is_refused():
+    sampler = Sampler(BLURRED, Settings("raw"))
+    values, stored = sampler.snapshot()
+    stored["labels"][0, 0] = 10**6
+    with pytest.raises(ValueError, match="saved state"):
+        Sampler.restore(BLURRED, sampler.settings, vc.Constraints(), values, stored)
+
+
+def test_relinking_drops_old_draws_and_keeps_the_new_links_at_once():
+    sampler = Sampler(planted(), Settings("raw", **QUICK))
+    before = finished(sampler).partition()
+    mate = before.index[before == before["v0"]][1]
+    stranger = before.index[before != before["v0"]][0]
+    sampler.relink(vc.Constraints(must=[("v0", stranger)], cannot=[("v0", mate)]))
+    assert sampler.posterior().provisional
+    for post in (sampler.posterior(), finished(sampler)):
+        assert post.neighbours("v0")[[stranger, mate]].tolist() == [1, 0]
+    assert post.labels.shape == (2, 5, 32)
+    assert post.phases == [(0, 10), (20, 30)]
+    sampler.extend()
+    assert finished(sampler).labels.shape == (2, 10, 32)
+
+
+cells = st.one_of(st.integers(0, 9), st.floats(1e-3, 50), st.sampled_from([0, 0, 0.25, 1e9]))
+pairs = st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7)), max_size=4)
+
+
+@given(arrays(float, (8, 4), elements=cells), pairs, pairs, st.integers(0, 99))
+def test_draws_keep_the_links_and_report_their_own_log_joint(counts, must, cannot, seed):
+    counts[counts.sum(axis=1) == 0, 0] = 1
+    group = vc.Constraints(must).closure(list("01234567")).group
+    links = vc.Constraints(must, [(a, b) for a, b in cannot if group[a] != group[b]])
+    post = vc.cluster(counts, "raw", constraints=links, chains=1, burn_in=0, lag=1, seed=seed)
+    for labels, traced in zip(post.labels[0], post.trace.itertuples(), strict=True):
+        assert exact.keeps(labels, links)
+        assert traced.n_clusters == len(set(labels))
+        expected = exact.log_joint(counts, labels, traced.alpha)
+        assert traced.log_joint == pytest.approx(expected, abs=1e-7 + 1e-13 * counts.sum())
+    assert exact.keeps(post.partition().to_numpy(), links)
+
+
+@pytest.mark.parametrize("start", [0.1, 999.0, 1000.0, 1e9, 1e15])
+def test_log_rising_is_a_sum_of_logs(start):
+    expected = math.fsum(math.log(start + step) for step in range(40))
+    assert log_rising(start, 40.0) == pytest.approx(expected, rel=1e-12)
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+@pytest.mark.parametrize(
+    ("counts", "clusters"),
+    [
+        ([[3, 1]], [1]),
+        ([[500, 0], [0, 500]], [1, 2]),
+        ([[500, 300, 100]] * 2, [1, 1]),
+        ([[500, 300, 100] * 20] * 12, [1] * 12),
+        ([[1e9, 1e6, 0]] * 3 + [[0, 1e6, 1e9]] * 3, [1, 1, 1, 2, 2, 2]),
+    ],
+    ids=["one verb", "two unlike", "two alike", "identical rows", "billions"],
+)
+def test_edge_tables(counts, clusters, recipe):
+    post = vc.cluster(counts, recipe)
+    assert post.partition().tolist() == clusters
+    assert np.isfinite(post.trace.to_numpy()).all()
+    assert len(post.suggest(3)) == min(3, math.comb(len(clusters), 2))
+    assert post.diagnostics().sentence
+
+
+def test_there_is_no_cap_on_clusters():
+    post = vc.cluster(sparse.eye_array(1500) * 1e5, "raw", **QUICK)
+    assert post.partition().nunique() == 1500
+
+
+def test_a_long_chain_of_must_links():
+    links = vc.Constraints(must=[(row, row + 1) for row in range(1999)])
+    post = vc.cluster(np.ones((2000, 2)), "raw", constraints=links, **QUICK)
+    assert set(post.trace["n_clusters"]) == {1}
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"chains": 0},
+        {"chains": 2.5},
+        {"chains": 10**6},
+        {"burn_in": -1},
+        {"burn_in": 10**9},
+        {"draws": 0},
+        {"lag": 0},
+        {"seed": -1},
+        {"alpha": 0},
+        {"alpha": math.nan},
+        {"alpha": math.inf},
+        {"alpha": "1"},
+        {"alpha_prior": "flat"},
+        {"recipe": "best"},
+        {"granularity": -3},
+        {"granularity": 10, "recipe": "raw"},
+        {"constraints": [("v0", "v1")]},
+    ],
+    ids=str,
+)
+def test_impossible_settings_are_named(setting):
+    with pytest.raises(ValueError, match=next(iter(setting))):
+        vc.cluster(BLURRED, **setting)
+
+
+def test_sizes_past_the_limits_are_refused():
+    with pytest.raises(ValueError, match="50,001 verbs; the limit is 50,000"):
+        vc.cluster(np.ones((50_001, 1)))
+    with pytest.raises(ValueError, match="labels to keep"):
+        vc.cluster(np.ones((5_000, 1)), draws=5_000)
+    with pytest.raises(ValueError, match="add up to"):
+        vc.cluster([[1e300]], "raw")

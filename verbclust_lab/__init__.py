@@ -9,6 +9,7 @@ _HOMES = {
     "load_verbs": "io.bundled",
     "load_instances": "io.bundled",
     "read_verbs": "io.verbs",
+    "read_gold": "io.gold",
     "read_links": "io.links",
     "read_instances": "io.instances",
     "extract": "corpus.extraction",

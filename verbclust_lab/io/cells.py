@@ -21,8 +21,12 @@ def read_cells(
     encoding: str | None = None,
     separator: str | None = None,
     sheet: str | int | None = None,
+    prefer: str = "",
 ) -> Table:
-    """Read CSV, TSV, space-separated text or xlsx, compressed or not. Blank rows are dropped."""
+    """Read CSV, TSV, space-separated text or xlsx, compressed or not. Blank rows are dropped.
+
+    With no ``sheet`` given, a sheet whose title matches the pattern ``prefer`` is tried first.
+    """
     files = list(members(source, lambda name: name.endswith(TABLE_SUFFIXES)))
     if len(files) != 1:
         found = f"several tables ({some(file.name for file in files)})" if files else "no table"
@@ -31,7 +35,7 @@ def read_cells(
     if file.content.startswith(b"\xd0\xcf\x11\xe0"):
         raise ValueError(f"{file.name} is an old or locked Excel file. Save it as xlsx or CSV.")
     if file.is_workbook():
-        table = read_sheet(file, sheet)
+        table = read_sheet(file, sheet, prefer)
     else:
         table = split_text(file.text(encoding), file.name, separator)
     if not table.rows:

@@ -31,6 +31,13 @@ class Date(str):
     """A cell that a spreadsheet stored as a date, whatever was typed into it."""
 
 
+class Gap(str):
+    """A missing value in a DataFrame. It shows as empty, but is not a count of zero."""
+
+
+_GAP = Gap()
+
+
 class Row(NamedTuple):
     line: int
     cells: list[str]
@@ -109,7 +116,7 @@ def frame_table(frame: pd.DataFrame) -> Table:
 
 def _frame_cell(value: Any) -> str:
     if isinstance(value, int | float | np.number | np.bool_):
-        return Number(float(value)) if value == value else ""
+        return Number(float(value)) if value == value else _GAP
     if isinstance(value, list | tuple):
         return ", ".join(map(clean, value))
-    return "" if pd.isna(value) else clean(value)
+    return _GAP if pd.isna(value) else clean(value)

@@ -9,10 +9,10 @@ from io import BytesIO
 from typing import Any
 
 from verbclust_lab.io.sources import UNREADABLE, Ambiguous, File, check_size, damaged
-from verbclust_lab.io.table import Date, Number, Row, Table, check_cells, clean, some
+from verbclust_lab.io.table import Date, Number, Row, Table, check_cells, clean, keyword, some
 
 
-def read_sheet(file: File, sheet: str | int | None = None) -> Table:
+def read_sheet(file: File, sheet: str | int | None, prefer: str) -> Table:
     """Read the named or zero-based sheet, or else the first visible one that holds a table."""
     parts = zipfile.ZipFile(BytesIO(file.content)).infolist()
     check_size(file.name, sum(part.file_size for part in parts))
@@ -23,6 +23,8 @@ def read_sheet(file: File, sheet: str | int | None = None) -> Table:
         titles = [each.title for each in book.worksheets]
         if sheet is None:
             candidates = [each.title for each in book.worksheets if each.sheet_state == "visible"]
+            preferred = [title for title in candidates if re.fullmatch(prefer, keyword(title))]
+            candidates = preferred[:1] if prefer and preferred else candidates
         elif sheet in titles or sheet in range(len(titles)):
             candidates = [titles[sheet] if isinstance(sheet, int) else sheet]
         else:

@@ -14,6 +14,9 @@ MAX_LINES = 5_000_000
 # Comments, and the fence around a table that was copied from a page.
 _ASIDE = re.compile(r"#[ #]|#$|```")
 
+# A no-break space parts cells, unless it groups the thousands of a number.
+_SPACES = re.compile(r"(?:[ \t\u3000]|(?<!\d)\xa0|\xa0(?!\d{3}\b))+")
+
 
 def read_cells(
     source: Source,
@@ -55,7 +58,7 @@ def split_text(text: str, name: str, separator: str | None = None) -> Table:
         lines[aside.line - 1] = ""
     separator = separator or _separator(lines)
     if separator == " ":
-        lines = [re.sub("[ \t]+", " ", line.strip(PADDING)) for line in lines]
+        lines = [_SPACES.sub(" ", line.strip(PADDING)) for line in lines]
     elif '" ' in text:
         padded = re.compile(f'" +(?={re.escape(separator)}|$)')
         lines = [padded.sub('"', line) for line in lines]
@@ -97,5 +100,5 @@ def _separator(lines: list[str]) -> str:
     ]
     holding = {mark: sum(mark in line for line in sample) for mark in SEPARATORS[:-1]}
     best = max(holding, key=holding.__getitem__)
-    spaced = sum(" " in line and best not in line for line in sample)
+    spaced = sum(bool(_SPACES.search(line)) and best not in line for line in sample)
     return " " if spaced > 2 * holding[best] else best if holding[best] else ","

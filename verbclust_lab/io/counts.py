@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +12,7 @@ import pandas as pd
 from scipy import sparse
 
 from verbclust_lab.io.sources import Ambiguous
-from verbclust_lab.io.table import keyword, plural, some
+from verbclust_lab.io.table import keyword, look_alikes, plural, some
 
 _TOTAL = re.compile(
     r"(grand|sub|row|col|column)?(totals?|totale|sums?)|all|gesamt\w*|summe|somme|σ"
@@ -88,16 +86,7 @@ class Counts:
                 f"Left out {plural(len(empty), 'verb')} with no count: {some(empty)}."
             )
             self._drop_verbs(empty)
-        for kind, names in (("verbs", self.verbs), ("features", self.features)):
-            spellings = defaultdict(list)
-            for name in names:
-                spellings[unicodedata.normalize("NFKC", name).casefold().rstrip(".")].append(name)
-            alike = [group for key, group in spellings.items() if key and len(group) > 1]
-            if alike:
-                self.notes.append(
-                    f"Kept apart {kind} that differ only in case or a final stop, "
-                    f"such as {some(alike[0])}."
-                )
+        self.notes += look_alikes("verbs", self.verbs) + look_alikes("features", self.features)
         totals = self.matrix.sum(axis=1)
         if (self.matrix.data % 1).any() and any(
             np.allclose(totals, whole, rtol=0.02) for whole in (1, 100)

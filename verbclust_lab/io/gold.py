@@ -20,6 +20,7 @@ from verbclust_lab.io.table import (
     clean,
     frame_table,
     keyword,
+    look_alikes,
     plural,
     some,
 )
@@ -29,6 +30,7 @@ from verbclust_lab.verbdata import classes_by_verb
 LAYOUTS = ("verb-first", "class-first", "verbs-only")
 _MEMBERS = VERB_NAMES | {"member", "members", "word", "words"}
 _LABELS = {"cluster", "label", "group", "category"}
+_NO_CLASS = re.compile(r"NA|NaN|[Nn]/[Aa]|#[A-Z0-9/]+[!?]|#N/A|[-–—?]")
 _MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _DATE = re.compile(rf"\d\d?[-. ]+({_MONTH})|({_MONTH})[-. ]+\d\d?|\d+/\d+/\d+", re.IGNORECASE)
 
@@ -109,7 +111,8 @@ def _gathered(pairs: Iterable[tuple[str, str]], notes: list[str]) -> Gold:
     for verb, name in pairs:
         if name not in gold.get(verb, ()):
             gold[str(verb)] = (*gold.get(verb, ()), str(name))
-    gold.notes = tuple(notes)
+    names = dict.fromkeys(name for names in gold.values() for name in names)
+    gold.notes = (*notes, *look_alikes("classes", names))
     return gold
 
 
@@ -259,17 +262,21 @@ def _layout(table: Table, rows: list[Row], known: set[str]) -> str:
 
 def _verb_first(table: Table, rows: list[Row]) -> list[tuple[str, str]]:
     _check_names(table, [(row.line, cell) for row in rows for cell in row.cells[1:]])
-    pairs = []
+    pairs, unclassed = [], []
     for row in rows:
         cells = [cell for cell in row.cells[1:] if cell]
         if table.separator == " " and not all(re.search(r"\d", cell) for cell in cells):
             cells = [" ".join(cells)]
         for cell in cells:
+            if _NO_CLASS.fullmatch(cell):
+                unclassed.append(Row(row.line, [row.cells[0], cell]))
+                continue
             # "9.1, 13.5" lists two classes; "verbs of seeing, hearing" names one.
             names = re.split("[;|]", cell)
             if all(re.search(r"\d\.\d|\D-\d", part) for part in re.split("[,;| ]+", cell) if part):
                 names = re.split("[,;| ]+", cell)
             pairs += [(row.cells[0], clean(name)) for name in names if clean(name)]
+    table.leave_out(unclassed, "with a missing class")
     return pairs
 
 

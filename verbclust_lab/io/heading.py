@@ -4,7 +4,7 @@ from collections import Counter
 
 from verbclust_lab.io.numerals import is_number, stands_for_number
 from verbclust_lab.io.sources import Ambiguous
-from verbclust_lab.io.table import Row, Table, keyword, plural
+from verbclust_lab.io.table import Row, Table, keyword, plural, some
 
 VERB_NAMES = {"verb", "verbs", "lemma", "lemmas", "verblemma", "lexeme", "verbe", "verbo"}
 FRAME_NAMES = {
@@ -54,6 +54,8 @@ def split_heading(table: Table, header: bool | int | None) -> tuple[list[str] | 
         width = max(Counter(len(row.cells) for row in body).most_common(1)[0][0], 1)
         return None, _squared(table, body, width, "most lines have")
     names = head.cells[: head.width()]
+    if header is None and head.line > 0 and not VERB_NAMES & set(map(keyword, names)):
+        table.notes.append(f"Took line {head.line} as the header: {some(head.filled())}.")
     if _lacks_corner(head, body):
         names = ["", *names]
     width = len(names)
@@ -123,14 +125,34 @@ def _find_start(table: Table) -> tuple[int, bool]:
             break
     else:
         at = 0
-    fitting = [at for at in wordy if top[at].width() >= width - 1]
+    fitting = [at for at in wordy if _fits_as_header(top[at], table.rows[at + 1 : 300], width)]
     if fitting:
         return min(fitting, key=lambda at: abs(len(top[at].filled()) - width + margin)), True
+    # A line of the body's length is data with a bad cell, to be reported, and not a title.
+    at = next((early for early in wordy if _is_like(top[early], sample[-1], typical)), at)
     first = top[at]
     if len(first.filled()) > 1 and all(map(is_number, first.filled())) and "t" in typical:
         return at, True
     _refuse_numbered_frames(table, first)
     return at, False
+
+
+def _fits_as_header(row: Row, below: list[Row], width: int) -> bool:
+    if row.width() < width - 1:
+        return False
+    below = [other for other in below if other.cells != row.cells]
+    recurs = any(
+        cell and other.cells[at : at + 1] == [cell]
+        for other in below
+        if len(other.cells) == len(row.cells) and any(map(is_number, other.cells))
+        for at, cell in enumerate(row.cells[:2])
+    )
+    named = _KNOWN | _CORNERS
+    return not recurs or bool(named.intersection(map(keyword, row.cells)))
+
+
+def _is_like(row: Row, other: Row, typical: str) -> bool:
+    return len(row.cells) == len(other.cells) and typical.count("t") > 1 and all(row.cells[:2])
 
 
 def _shape(row: Row) -> str:

@@ -61,6 +61,8 @@ def read_links(
     if isinstance(source, str) and not _is_path(source):
         return parse_links(source, verbs=verbs, kind=kind)
     file = load(source)
+    if not file.content:
+        raise ValueError(f"{file.name} is empty.")
     if file.is_workbook() or file.is_archive() or separator:
         table = read_cells(
             file, encoding=encoding, separator=separator, sheet=sheet, prefer="links"

@@ -94,6 +94,19 @@ def some(names: Iterable[str], most: int = 3) -> str:
     return ", ".join(quoted) + (" and others" if len(listed) > most else "")
 
 
+def look_alikes(kind: str, names: Iterable[str]) -> list[str]:
+    """Return a note if some names may be one name typed in two ways."""
+    spellings: dict[str, list[str]] = {}
+    for name in names:
+        folded = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+        spellings.setdefault(folded, []).append(name)
+    return [
+        f"Kept apart {kind} that differ only in case or a final stop, such as {some(group)}."
+        for group in spellings.values()
+        if len(group) > 1
+    ][:1]
+
+
 def check_cells(name: str, count: int) -> None:
     if count > MAX_CELLS:
         raise ValueError(

@@ -1,0 +1,92 @@
+"""Where an instance would go, and the utility of every option on its way down."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from verbclust_lab.ciaula import operators as op
+from verbclust_lab.ciaula.classes import Classes, VerbClass, leading
+from verbclust_lab.ciaula.hierarchy import Hierarchy
+from verbclust_lab.ciaula.nodes import NONE, Forest, has_room
+from verbclust_lab.ciaula.uses import Uses
+
+# Each operator's name, and what it does to the class at hand, its target and the other class.
+_WORDS = {
+    op.INSERT: ("insert", "go into {target}"),
+    op.NEW: ("new", "start a new class"),
+    op.MERGE: ("merge", "merge {target} with {other}"),
+    op.SPLIT: ("split", "split {target} into its subclasses"),
+    op.ABSORB: ("absorb", "stay in {at}, a singleton of this verb"),
+    op.FORK: ("fork", "start a singleton, under a common parent with {at}"),
+    op.FOLLOW: ("follow", "follow the verb into {target}, as all here have the same pairs"),
+    op.BESIDE: ("beside", "start a singleton beside the other verbs with these very pairs"),
+}
+_COLUMNS = ["step", "at", "operator", "action", "category_utility", "inertia", "utility", "won"]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Placement:
+    """The way of one instance down a tree, which is left unchanged.
+
+    Attributes
+    ----------
+    instance
+        The instance in the paper's notation.
+    path
+        The existing classes that would count it, from the root down.
+    options
+        A row for each option at each step: the class it is weighed ``at``, the ``operator`` and
+        its ``action`` in words, ``category_utility`` (Equation 5, scaled if the tree's is),
+        ``inertia`` (6), ``utility`` (7), and whether it ``won``. A forced move has no utilities.
+    """
+
+    instance: str
+    path: Classes
+    options: pd.DataFrame
+
+    @property
+    def host(self) -> VerbClass | None:
+        """The most specific existing class that would count the instance, if there is one."""
+        return self.path[-1] if self.path else None
+
+    def __repr__(self) -> str:
+        won = self.options[self.options["won"]]
+        steps = (f"  {step}. {action}" for step, action in won[["step", "action"]].to_numpy())
+        return "\n".join([self.instance, *steps])
+
+
+def place(tree: Hierarchy, forest: Forest, uses: Uses, utility: op.Utility) -> Placement:
+    """Take the last of ``uses`` down a copy of ``forest``, whose nodes are the tree's classes."""
+    instance = len(uses) - 1
+    _, keys = uses.keys(np.array([instance]))
+    path, rows, step = Classes(), [], 0
+    index, rests = 0, not len(tree)
+    if rests:
+        rows.append((1, "the empty tree", "new", "start the tree", np.nan, np.nan, np.nan, True))
+
+    def name(node: int, verbs: bool = True) -> str:
+        if node >= len(tree):
+            return "the merged class"
+        named = verbs and node != NONE
+        return f"class {node}" + (f" ({leading(VerbClass(tree, node).verbs, 2)})" if named else "")
+
+    while not rests:
+        step += 1
+        if step == 1 or not has_room(forest, index, len(keys)):
+            forest = forest.with_room(index, len(keys))
+        options = np.empty(len(forest.nodes) + 2, op.OPTION)
+        count, winner = op.weigh(forest, index, keys, utility, options)
+        for at in np.lexsort((options["target"][:count], options["operator"][:count])).tolist():
+            operator, target, other, *figures = options[at].tolist()
+            word, action = _WORDS[operator]
+            if operator == op.MERGE and (forest.nodes["child"][[target, other]] == NONE).all():
+                word = "elementary merge"
+            action = action.format(at=name(index), target=name(target), other=name(other))
+            rows.append((step, name(index, verbs=False), word, action, *figures, at == winner))
+        if index < len(tree) and options["operator"][winner] not in (op.SPLIT, op.FORK):
+            path.append(VerbClass(tree, index))
+        index, rests = op.apply(forest, index, keys, instance, options[winner])
+    return Placement(uses.written(instance), path, pd.DataFrame(rows, columns=_COLUMNS))

@@ -1,0 +1,254 @@
+"""CIAULA: incremental conceptual clustering of verb uses (Basili, Pazienza and Velardi 1993)."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from verbclust_lab.ciaula import exports, storage, usage
+from verbclust_lab.ciaula.classes import Classes, VerbClass
+from verbclust_lab.ciaula.hierarchy import Hierarchy, Level, check_share
+from verbclust_lab.ciaula.nodes import Forest
+from verbclust_lab.ciaula.operators import Utility, grow
+from verbclust_lab.ciaula.placement import Placement, place
+from verbclust_lab.ciaula.stability import best_overlaps, refit_shuffled
+from verbclust_lab.ciaula.uses import Uses
+from verbclust_lab.io.atomic import write_atomically
+from verbclust_lab.io.spreadsheet import write_table
+from verbclust_lab.io.table import plural
+
+ORDERS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class _Fit:
+    """One state of a tree. Fitting replaces it whole, so an error or interrupt changes nothing."""
+
+    uses: Uses = field(default_factory=Uses)
+    forest: Forest = field(default_factory=Forest.empty)
+    leaves: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
+    refits: dict[tuple[int, int], list[Hierarchy]] = field(default_factory=dict)
+
+    def grown(self, uses: Uses, utility: Utility) -> _Fit:
+        return _Fit(uses, *grow(self.forest, self.leaves, *uses.keys(), utility))
+
+    @cached_property
+    def hierarchy(self) -> Hierarchy:
+        return Hierarchy.of(self.uses, self.forest, self.leaves)
+
+    @cached_property
+    def numbered_forest(self) -> Forest:
+        return self.hierarchy.to_forest()
+
+
+class Ciaula:
+    """A hierarchy of verb uses, grown one instance at a time.
+
+    Parameters
+    ----------
+    nu
+        The weight of category utility against mnemonic inertia (Equation 7), from 0 to 1.
+        Lower values keep the uses of one verb together. The paper used 0.75 to 0.90.
+    utility
+        "scaled" multiplies category utility by the size and the number of subclasses of the class
+        at hand. "literal" takes Equation 7 as printed, and tends to make one class a verb.
+
+    ``len(tree)`` is the number of instances, and ``tree[n]`` is class number n.
+    """
+
+    def __init__(self, nu: float = 0.9, *, utility: str = "scaled") -> None:
+        if utility not in ("scaled", "literal"):
+            raise ValueError(f"utility must be 'scaled' or 'literal', not {utility!r}.")
+        self._utility = Utility(check_share("nu", nu), utility == "scaled")
+        self._fit = _Fit()
+
+    @property
+    def nu(self) -> float:
+        return self._utility.nu
+
+    @property
+    def utility(self) -> str:
+        return "scaled" if self._utility.scaled else "literal"
+
+    def fit(self, instances: pd.DataFrame | str) -> Ciaula:
+        """Build the tree anew from instances, in order of first appearance.
+
+        They come as a DataFrame of instance, verb, role, type and perhaps head, or as lines in
+        the paper's notation.
+        """
+        uses = Uses().plus(instances)
+        if not len(uses):
+            raise ValueError("There are no instances to fit.")
+        self._fit = _Fit().grown(uses, self._utility)
+        return self
+
+    def partial_fit(self, instances: pd.DataFrame | str) -> Ciaula:
+        """Add more instances. The result is the tree that fitting them all at once would give."""
+        self._fit = self._fit.grown(self._fit.uses.plus(instances), self._utility)
+        return self
+
+    def place(self, instance: pd.DataFrame | str) -> Placement:
+        """Show where one instance would go, and why, without changing the tree."""
+        uses = self._fit.uses.plus(instance, renumber=True)
+        if len(uses) != len(self) + 1:
+            raise ValueError(f"Give one instance to place, not {len(uses) - len(self):,}.")
+        return self._place_last(uses)
+
+    @property
+    def instances(self) -> pd.DataFrame:
+        """The instances so far, in the order they were presented."""
+        return self._fit.uses.to_frame()
+
+    @property
+    def root(self) -> VerbClass:
+        """The class of all instances."""
+        return self[0]
+
+    @property
+    def depth(self) -> int:
+        """The number of steps from the root to the deepest singleton."""
+        return int(self._fitted().depth.max())
+
+    def classes(self, *, alpha: float = 0.5) -> Classes:
+        """Return every class, by number, with typicality taken at ``alpha``."""
+        return self._listed(np.arange(len(self._fitted())), check_share("alpha", alpha))
+
+    def basic_level(
+        self,
+        gamma: float = 0.6,
+        delta: float = 0.75,
+        alpha: float = 0.5,
+        *,
+        topmost: bool = False,
+        singletons: bool = True,
+    ) -> Classes:
+        """Return the classes with omega below ``gamma`` and typicality above ``delta``.
+
+        Typicality is the mean of the shares above ``alpha``. Basic-level classes nest: ``topmost``
+        keeps those that lie in no other. ``singletons=False`` leaves out classes of one verb.
+        """
+        level = Level(gamma, delta, alpha, topmost, singletons)
+        return self._listed(self._fitted().basic_level(level), alpha)
+
+    def stability(self, *, orders: int = ORDERS, seed: int = 0, **level: Any) -> pd.Series:
+        """Score each basic-level class, from 0 to 1, by how well it survives shuffling.
+
+        The instances are fitted again in ``orders`` random orders. A class's score is the mean,
+        over these, of its best Jaccard overlap with a basic-level class, counted in instances.
+        ``level`` takes the arguments of ``basic_level``.
+        """
+        chosen = Level(**level)
+        classes = self._fitted().basic_level(chosen)
+        scores = self._overlaps(classes, chosen, orders, seed).mean(axis=0)
+        return pd.Series(scores, pd.Index(classes, name="class"), name="stability")
+
+    def uses_of(
+        self, verb: str, *, gamma: float = 0.6, delta: float = 0.75, alpha: float = 0.5
+    ) -> pd.DataFrame:
+        """Spread a verb's instances over the topmost basic-level classes, and singletons elsewhere.
+
+        Each row has the verb's ``count`` in the class, its ``local`` and ``global`` membership,
+        the verbs it is ``with``, and an ``example``. A global membership below 0.1 is ``suspect``:
+        a rare use, or an error of the parser.
+        """
+        return usage.uses_of(self._fitted(), verb, Level(gamma, delta, alpha))
+
+    def profile(self, verb: str) -> pd.DataFrame:
+        """Return the share of a verb's instances with each role and type, and their head words."""
+        return usage.profile(self._fitted(), verb)
+
+    def to_json(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        gamma: float = 0.6,
+        delta: float = 0.75,
+        alpha: float = 0.5,
+    ) -> str | Path:
+        """Write every class as JSON and return the path, or with no path return the text."""
+        settings = {"nu": self.nu, "utility": self.utility}
+        text = exports.tree_json(self._fitted(), settings, Level(gamma, delta, alpha))
+        return text if path is None else write_atomically(path, text)
+
+    def to_csv(self, path: str | os.PathLike[str], **level: Any) -> Path:
+        """Write the basic-level classes with their stability. ``level`` is as in ``stability``."""
+        scores = self.stability(**level)
+        classes = self._listed(scores.index.to_numpy(), level.get("alpha", Level.alpha))
+        return write_table(exports.class_table(classes, scores.to_numpy()), path, sheet="classes")
+
+    def __len__(self) -> int:
+        return len(self._fit.uses)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __getitem__(self, number: int) -> VerbClass:
+        tree = self._fitted()
+        if not isinstance(number, Integral) or not 0 <= number < len(tree):
+            raise _NoSuchClass(f"There is no class {number!r}. They run from 0 to {len(tree) - 1}.")
+        return VerbClass(tree, int(number))
+
+    def __repr__(self) -> str:
+        name = f"Ciaula(nu={self.nu:g}{'' if self._utility.scaled else ', utility=' + repr('literal')})"
+        if not len(self):
+            return f"{name}: not fitted"
+        return (
+            f"{name}: {plural(len(self), 'instance')} of {plural(len(self._fit.uses.verbs), 'verb')}"
+            f" in {plural(len(self._fitted()), 'class')}, depth {self.depth}"
+        )
+
+    def _fitted(self) -> Hierarchy:
+        if not len(self):
+            raise ValueError("The tree has no instances yet. Call fit first.")
+        return self._fit.hierarchy
+
+    def _listed(self, classes: np.ndarray, alpha: float) -> Classes:
+        tree = self._fitted()
+        return Classes(VerbClass(tree, index, alpha) for index in classes.tolist())
+
+    def _place_last(self, uses: Uses) -> Placement:
+        return place(self._fit.hierarchy, self._fit.numbered_forest, uses, self._utility)
+
+    def _overlaps(
+        self, classes: np.ndarray, level: Level, orders: int = ORDERS, seed: int = 0
+    ) -> np.ndarray:
+        fit = self._fit
+        if (orders, seed) not in fit.refits:
+            refits = refit_shuffled(fit.uses, self._utility, orders, seed)
+            fit.refits.clear()
+            fit.refits[orders, seed] = refits
+        return best_overlaps(fit.hierarchy, classes, fit.refits[orders, seed], level)
+
+    def _of(self, uses: Uses) -> Ciaula:
+        """Return a new tree of these instances, under the same settings."""
+        other = Ciaula(self.nu, utility=self.utility)
+        other._fit = _Fit().grown(uses, self._utility)
+        return other
+
+    def _snapshot(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        """Return the tree as a JSON-able dict and a dict of integer arrays."""
+        meta, arrays = storage.stored(self._fit.hierarchy)
+        return {**meta, "nu": self.nu, "utility": self.utility}, arrays
+
+    @classmethod
+    def _restore(cls, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Ciaula:
+        """Rebuild the tree of ``_snapshot``, ready for ``partial_fit``."""
+        try:
+            hierarchy = storage.reopened(meta, arrays)
+            tree = cls(meta["nu"], utility=meta["utility"])
+        except (KeyError, TypeError) as error:
+            raise ValueError(f"The stored tree is damaged ({error!r}).") from None
+        tree._fit = _Fit(hierarchy.uses, hierarchy.to_forest(), hierarchy.leaf)
+        return tree
+
+
+class _NoSuchClass(ValueError, IndexError):
+    """Bad input like any other, and also what ends ``for c in tree``."""

@@ -1,0 +1,76 @@
+"""One verb's uses, spread over the classes of a tree."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from verbclust_lab.ciaula.classes import VerbClass, describe, leading
+from verbclust_lab.ciaula.hierarchy import Hierarchy, Level
+from verbclust_lab.verbdata import unknown
+
+# The paper says only that "low" global membership points to parsing errors.
+SUSPECT_BELOW = 0.1
+
+
+def verb_code(tree: Hierarchy, verb: str) -> int:
+    """Return a verb's code, or raise an error with its nearest spellings."""
+    if verb not in tree.uses.verbs:
+        raise unknown("verb", verb, tree.uses.verbs)
+    return tree.uses.verbs.index(verb)
+
+
+def uses_of(tree: Hierarchy, verb: str, level: Level) -> pd.DataFrame:
+    """Tabulate the classes that divide a verb's instances between them, largest share first."""
+    own = np.flatnonzero(tree.uses.verb_of == verb_code(tree, verb))
+    home, basic = tree.leaf[own], np.zeros(len(own), bool)
+    for index in tree.basic_level(replace(level, topmost=True)).tolist():
+        inside = (home >= index) & (home < tree.end[index])
+        home[inside], basic[inside] = index, True
+    rows = []
+    for index in np.unique(home).tolist():
+        here, found = own[home == index], VerbClass(tree, index, level.alpha)
+        verbs = found.verbs
+        local, share = len(here) / max(verbs.values()), len(here) / len(own)
+        del verbs[verb]
+        rows.append(
+            {
+                "class": index,
+                "label": found.label,
+                "count": len(here),
+                "local": local,
+                "global": share,
+                "basic_level": bool(basic[home == index][0]),
+                "suspect": share < SUSPECT_BELOW,
+                "with": leading(verbs, 3),
+                "example": _example(tree, int(here[0])),
+            }
+        )
+    return (
+        pd.DataFrame(rows).sort_values("count", ascending=False, kind="stable").set_index("class")
+    )
+
+
+def _example(tree: Hierarchy, instance: int) -> str:
+    uses = tree.uses
+    start, stop = np.searchsorted(uses.rows[:, 0], [instance, instance + 1])
+    return describe(
+        (uses.pairs[pair][0], uses.heads[head] or uses.pairs[pair][1])
+        for _, pair, head in uses.rows[start:stop].tolist()
+    )
+
+
+def profile(tree: Hierarchy, verb: str) -> pd.DataFrame:
+    """Tabulate each (role, type) of a verb: the share of its instances, and the head words."""
+    uses = tree.uses
+    own = uses.verb_of == verb_code(tree, verb)
+    counts, rows = uses.has_pair[np.flatnonzero(own)].sum(axis=0), uses.rows[own[uses.rows[:, 0]]]
+    table = []
+    for pair in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
+        seen = np.bincount(rows[rows[:, 1] == pair, 2])
+        seen[0] = 0
+        heads = [uses.heads[at] for at in np.argsort(-seen, kind="stable")[:3] if seen[at]]
+        table.append((*uses.pairs[pair], counts[pair], counts[pair] / own.sum(), ", ".join(heads)))
+    return pd.DataFrame(table, columns=["role", "type", "count", "share", "heads"])

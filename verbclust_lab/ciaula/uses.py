@@ -1,0 +1,142 @@
+"""Verb instances as integer codes, in the order in which the tree meets them."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from verbclust_lab.ciaula.nodes import VERB
+from verbclust_lab.io.instances import COLUMNS, NUMBERED, instance_table
+from verbclust_lab.io.notation import write_instance
+
+MAX_INSTANCES = 1_000_000
+NO_ROLE = ("", "")
+
+
+def _no_rows() -> np.ndarray:
+    return np.zeros((0, 3), np.int32)
+
+
+@dataclass(frozen=True, eq=False)
+class Uses:
+    """Instances with their vocabularies, each coded in order of first appearance.
+
+    ``rows`` has one (instance, pair, head) of codes for each argument, sorted by instance.
+    """
+
+    ids: list[Any] = field(default_factory=list)
+    verbs: list[str] = field(default_factory=list)
+    pairs: list[tuple[str, str]] = field(default_factory=list)
+    heads: list[str] = field(default_factory=lambda: [""])
+    verb_of: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int32))
+    rows: np.ndarray = field(default_factory=_no_rows)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def plus(self, source: Any, *, renumber: bool = False) -> Uses:
+        """Return these instances followed by those of a table or of text in the notation."""
+        table = instance_table(source, known=self.verbs, known_pairs=self.pairs)
+        columns = [table[name].tolist() if name in table else [""] * len(table) for name in COLUMNS]
+        groups: dict[Any, tuple[str, list[tuple[tuple[str, str], str]]]] = {}
+        for id_, verb, role, kind, head in zip(*columns, strict=True):
+            _, arguments = groups.setdefault(id_, (verb, []))
+            if (role, kind) != NO_ROLE:
+                arguments.append(((role, kind), head))
+        if len(self) + len(groups) > MAX_INSTANCES:
+            raise ValueError(
+                f"A tree holds at most {MAX_INSTANCES:,} instances, and this one would have "
+                f"{len(self) + len(groups):,}. Take a sample."
+            )
+        ids = self._unused(list(groups), renumber or table.attrs.get(NUMBERED, False))
+        verbs, pairs, heads = _codes(self.verbs), _codes(self.pairs), _codes(self.heads)
+        verb_of = [verbs.setdefault(verb, len(verbs)) for verb, _ in groups.values()]
+        rows = [
+            (instance, pairs.setdefault(pair, len(pairs)), heads.setdefault(head, len(heads)))
+            for instance, (_, arguments) in enumerate(groups.values(), len(self))
+            for pair, head in arguments
+        ]
+        return Uses(
+            self.ids + ids,
+            list(verbs),
+            list(pairs),
+            list(heads),
+            np.concatenate([self.verb_of, np.array(verb_of, np.int32)]),
+            np.concatenate([self.rows, np.array(rows, np.int32).reshape(-1, 3)]),
+        )
+
+    def _unused(self, ids: list[Any], renumber: bool) -> list[Any]:
+        taken = set(ids).intersection(self.ids)
+        if not taken:
+            return ids
+        if not renumber:
+            raise ValueError(
+                f"Instance {next(id_ for id_ in ids if id_ in taken)!r} is already in the tree. "
+                "Give new instances new ids, and keep the rows of one instance in one piece."
+            )
+        last = max((id_ for id_ in self.ids if isinstance(id_, int)), default=0)
+        return list(range(last + 1, last + 1 + len(ids)))
+
+    def first(self, n: int) -> Uses:
+        """Return the first ``n`` instances, as if the rest had never been seen."""
+        rows, verb_of = self.rows[: np.searchsorted(self.rows[:, 0], n)], self.verb_of[:n]
+        return replace(
+            self,
+            ids=self.ids[:n],
+            verbs=self.verbs[: verb_of.max(initial=-1) + 1],
+            pairs=self.pairs[: rows[:, 1].max(initial=-1) + 1],
+            heads=self.heads[: rows[:, 2].max(initial=0) + 1],
+            verb_of=verb_of,
+            rows=rows,
+        )
+
+    @cached_property
+    def has_pair(self) -> sparse.csr_array:
+        """Instances by pairs. An instance is a set, so a pair given twice counts once."""
+        ones = np.ones(len(self.rows), bool)
+        shape = (len(self), len(self.pairs))
+        return sparse.csr_array((ones, (self.rows[:, 0], self.rows[:, 1])), shape).astype(np.int32)
+
+    @cached_property
+    def has_verb(self) -> sparse.csr_array:
+        """Instances by verbs."""
+        n = len(self)
+        return sparse.csr_array(
+            (np.ones(n, np.int32), self.verb_of, np.arange(n + 1)), (n, len(self.verbs))
+        )
+
+    def keys(self, order: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """Return the kernel's input: where each instance starts, and its pairs and verb as keys."""
+        pairs = self.has_pair if order is None else self.has_pair[order]
+        verbs = self.verb_of if order is None else self.verb_of[order]
+        keys = np.insert(pairs.indices.astype(np.int64), pairs.indptr[1:], VERB + verbs)
+        return pairs.indptr + np.arange(len(verbs) + 1, dtype=np.int64), keys
+
+    def written(self, instance: int) -> str:
+        """Write an instance in the paper's notation."""
+        start, stop = np.searchsorted(self.rows[:, 0], [instance, instance + 1])
+        pairs = dict.fromkeys(self.pairs[code] for code in self.rows[start:stop, 1])
+        return write_instance(self.verbs[self.verb_of[instance]], pairs)
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return a row for each argument, and a row of blanks for an instance that has none."""
+        bare = np.setdiff1d(np.arange(len(self)), self.rows[:, 0]).tolist()
+        rows = sorted(self.rows.tolist() + [[at, -1, 0] for at in bare], key=lambda row: row[0])
+        pairs, verb_of = [*self.pairs, NO_ROLE], self.verb_of.tolist()
+        return pd.DataFrame(
+            [
+                (self.ids[at], self.verbs[verb_of[at]], *pairs[pair], self.heads[head])
+                for at, pair, head in rows
+            ],
+            columns=list(COLUMNS),
+        )
+
+
+def _codes(names: Iterable[Hashable]) -> dict[Any, int]:
+    return {name: code for code, name in enumerate(names)}

@@ -61,9 +61,26 @@ def passages(lines: Iterable[str]) -> Iterator[list[str]]:
 
 @cache
 def _pipeline(model: str) -> Any:
-    import spacy
-
-    return spacy.load(model, exclude=["ner"])
+    try:
+        import spacy
+    except ImportError:
+        raise ValueError(
+            "Plain text needs spaCy: pip install 'verbclust-lab[text]', then "
+            "python -m spacy download en_core_web_sm. CoNLL-U needs no parser."
+        ) from None
+    try:
+        pipeline = spacy.load(model, exclude=["ner"])
+    except OSError:
+        raise ValueError(
+            f"spaCy cannot load the model {model!r}. Install it (python -m spacy download "
+            "en_core_web_sm), or give the model's folder as model."
+        ) from None
+    if pipeline.lang != "en" or "parser" not in pipeline.pipe_names:
+        raise ValueError(
+            f"The model {model!r} is not an English dependency parser. For another language, "
+            "parse the text into CoNLL-U and pass that."
+        )
+    return pipeline
 
 
 def parse(passage: list[str], model: str, cache_folder: Path) -> list[list[ParsedToken]]:

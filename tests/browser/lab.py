@@ -149,7 +149,8 @@ class Lab:
     def run_all(self):
         self.page.wait_for_function(
             """() => {
-                const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
+                const notebook = window.jupyterapp?.shell.currentWidget;
+                const kernel = notebook?.sessionContext?.session?.kernel;
                 return kernel?.status === 'idle' && kernel.connectionStatus === 'connected';
             }"""
         )

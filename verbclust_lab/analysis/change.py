@@ -1,0 +1,82 @@
+"""What a change of links did to the clusters."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from verbclust_lab.analysis.clustering import Clustering
+from verbclust_lab.analysis.history import as_links
+from verbclust_lab.dpmm.linkage import link_counts
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """The clusters before and after the last change of links.
+
+    Attributes
+    ----------
+    description : str
+        The links that were added and removed.
+    moved : DataFrame
+        By verb: its cluster ``before`` and ``after`` (missing where it is not covered), whether
+        the links ``named`` it, and its ``shift``. That is the share of its link probabilities that
+        went to other verbs: near 0 for a verb that only crossed a threshold, 1 for all new company.
+        Verbs that the links did not name come first.
+    scores : DataFrame
+        Each count and measure, ``before`` and ``after``.
+    """
+
+    description: str
+    moved: pd.DataFrame
+    scores: pd.DataFrame
+
+    @classmethod
+    def between(cls, before: Clustering, after: Clustering) -> Change:
+        old, new = (
+            {link.key: link for link in as_links(side.draws.posterior.constraints)}
+            for side in (before, after)
+        )
+        added = [link for key, link in new.items() if key not in old]
+        removed = [link for key, link in old.items() if key not in new]
+        named = {verb for link in added + removed for verb in (link.a, link.b)}
+        parts = [
+            f"{word} {', '.join(map(str, links)) if len(links) < 3 else f'{len(links):,} links'}"
+            for word, links in (("added", added), ("removed", removed))
+            if links
+        ]
+        was, now = before.numbers(), after.numbers()
+        verbs = [verb for verb in after.draws.data.verbs if was.get(verb) != now.get(verb)]
+        moved = pd.DataFrame(
+            {
+                "before": pd.array([was.get(verb) for verb in verbs], dtype="Int64"),
+                "after": pd.array([now.get(verb) for verb in verbs], dtype="Int64"),
+                "named": np.array([verb in named for verb in verbs], dtype=bool),
+                "shift": _shifts(before, after, verbs),
+            },
+            index=pd.Index(verbs, name="verb"),
+        ).sort_values(["named", "shift"], ascending=[True, False], kind="stable")
+        scores = {
+            name: {"covered": side.counts()["verbs"], **side.draws.scores()}
+            for name, side in (("before", before), ("after", after))
+        }
+        return cls("; ".join(parts) or "the same links again", moved, pd.DataFrame(scores))
+
+    def __repr__(self) -> str:
+        others = (~self.moved["named"]).sum()
+        return f"{self.description}: {len(self.moved)} verbs moved, {others} of them not named"
+
+
+def _shifts(before: Clustering, after: Clustering, verbs: list[str]) -> np.ndarray:
+    data = after.draws.data
+    shifts = np.zeros(len(verbs))
+    labels = [side.draws.posterior.labels.reshape(-1, len(data)) for side in (before, after)]
+    for start in range(0, len(verbs), 256):
+        rows = np.array([data.row(verb) for verb in verbs[start : start + 256]])
+        was, now = (link_counts(draws, rows) / len(draws) for draws in labels)
+        # Each verb is linked to itself in every draw, which says nothing about its company.
+        kept, either = np.minimum(was, now).sum(axis=1) - 1, np.maximum(was, now).sum(axis=1) - 1
+        shifts[start : start + 256] = (either - kept) / np.maximum(either, 1)
+    return shifts

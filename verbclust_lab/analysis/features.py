@@ -1,0 +1,124 @@
+"""What sets verbs apart, in the table's own features and never in a recipe's dimensions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from verbclust_lab.verbdata import VerbData
+
+# How many features of each family a card names. A table of frames alone gives all four to frames.
+QUOTA = {"frame": 2, "type": 1, "head": 1}
+_REMEMBERED = 20_000
+
+
+class Feature(NamedTuple):
+    """A feature's mean share of its family, in a cluster and in all other verbs."""
+
+    name: str
+    share: float
+    elsewhere: float
+
+
+class _Family:
+    def __init__(self, data: VerbData, columns: np.ndarray) -> None:
+        counts = data.counts[:, columns]
+        self.names = [data.features[column] for column in columns]
+        self.totals = counts.sum(axis=1)
+        self.shares = sparse.csr_array(counts, copy=True)
+        self.shares.data /= np.repeat(self.totals, np.diff(counts.indptr))
+        self.roots = self.shares.sqrt()
+        self.share_sums, self.root_sums = self.shares.sum(axis=0), self.roots.sum(axis=0)
+
+    def distinctive(self, members: sparse.csr_array, limit: int) -> list[list[Feature]]:
+        # Mean root shares (Hellinger's scale) favour what most members do over one verb's habit.
+        roots = members @ self.roots
+        found = []
+        for at, size in enumerate(np.diff(members.indptr)):
+            span = slice(roots.indptr[at], roots.indptr[at + 1])
+            columns, sums = roots.indices[span], roots.data[span]
+            others = max(members.shape[1] - size, 1)
+            lead = sums / size - (self.root_sums[columns] - sums) / others
+            best = np.argpartition(-lead, limit)[:limit] if len(lead) > limit else range(len(lead))
+            ranked = sorted((-lead[i], columns[i]) for i in best if lead[i] > 1e-9)
+            found.append([column for _, column in ranked])
+        wanted = sorted({column for columns in found for column in columns})
+        place = {column: at for at, column in enumerate(wanted)}
+        inside = (members @ self.shares[:, wanted]).toarray()
+        features = []
+        for sums, size, chosen in zip(inside, np.diff(members.indptr), found, strict=True):
+            others = max(members.shape[1] - size, 1)
+            pairs = [(c, sums[place[c]], self.share_sums[c] - sums[place[c]]) for c in chosen]
+            listed = [
+                Feature(self.names[c], float(own / size), float(max(rest, 0) / others))
+                for c, own, rest in pairs
+            ]
+            features.append([feature for feature in listed if feature.share > feature.elsewhere])
+        return features
+
+
+class Profiles:
+    """Each verb's counts as shares of its frames, of its argument types, and so on."""
+
+    def __init__(self, data: VerbData) -> None:
+        self._data = data
+        self._families = {name: _Family(data, at) for name, at in data.families().items()}
+        self._main = next(iter(self._families))
+        self._quota = {name: QUOTA[name] for name in self._families if name in QUOTA}
+        if len(self._quota) < 2:
+            self._quota = {self._main: sum(QUOTA.values())}
+        self._known: dict[tuple[str, ...], tuple[Feature, ...]] = {}
+
+    def distinctive(self, clusters: Sequence[tuple[str, ...]]) -> list[tuple[Feature, ...]]:
+        """Return the features that each cluster uses most beyond the other verbs."""
+        if len(self._known) > _REMEMBERED:
+            self._known = {}
+        known = self._known
+        new = [cluster for cluster in clusters if cluster not in known]
+        # Batches bound the dense block of clusters by chosen features.
+        for batch in (new[start : start + 500] for start in range(0, len(new), 500)):
+            rows = [self._data.row(verb) for cluster in batch for verb in cluster]
+            starts = np.cumsum([0, *map(len, batch)])
+            shape = (len(batch), len(self._data))
+            members = sparse.csr_array((np.ones(len(rows)), rows, starts), shape=shape)
+            parts = [self._families[f].distinctive(members, n) for f, n in self._quota.items()]
+            for cluster, *features in zip(batch, *parts, strict=True):
+                known[cluster] = tuple(feature for part in features for feature in part)
+        return [known[cluster] for cluster in clusters]
+
+    def occurrences(self, verb: str) -> float:
+        return float(self._families[self._main].totals[self._data.row(verb)])
+
+    def frames(self, verb: str, companions: Sequence[str], limit: int = 8) -> pd.DataFrame:
+        """Set the verb's share of each frame beside the mean share among its companions."""
+        family = self._families[self._main]
+        own, theirs = (
+            family.shares[[self._data.row(v) for v in verbs]].sum(axis=0) / max(len(verbs), 1)
+            for verbs in ([verb], companions)
+        )
+        larger = np.maximum(own, theirs)
+        best = [c for c in np.argsort(-larger, kind="stable")[:limit] if larger[c] > 0]
+        names = pd.Index([family.names[column] for column in best], name="frame")
+        return pd.DataFrame({"verb": own[best], "companions": theirs[best]}, index=names)
+
+    def arguments(self, verb: str, limit: int = 5) -> dict[str, list[str]]:
+        """Return the commonest types and head words of the verb's commonest slots."""
+        slots: dict[str, dict[str, list[str]]] = {}
+        for name, quota in (("type", 2), ("head", limit)):
+            if name not in self._families:
+                continue
+            family = self._families[name]
+            row = family.shares[[self._data.row(verb)]]
+            for column in row.indices[np.argsort(-row.data, kind="stable")]:
+                slot, _, filler = family.names[column].partition(":")[2].rpartition("=")
+                fillers = slots.setdefault(slot or name, {}).setdefault(name, [])
+                if len(fillers) < quota:
+                    fillers.append(filler)
+        return {
+            slot: [filler for fillers in families.values() for filler in fillers]
+            for slot, families in list(slots.items())[:limit]
+        }

@@ -1,0 +1,239 @@
+"""Drive a sampler on a thread that exists only while there is work to do."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from verbclust_lab.constraints import Constraints
+from verbclust_lab.dpmm.posterior import Posterior
+from verbclust_lab.dpmm.sampler import Sampler
+from verbclust_lab.dpmm.settings import Settings
+from verbclust_lab.verbdata import VerbData
+
+# Seconds: one call into the sampler, which bounds how late Pause is; between two reports of
+# progress; and between two provisional sets of clusters, which are tiring to watch if quicker.
+STEP, TICK, GLIMPSE = 0.04, 0.2, 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """What to sample. Jobs with the same ``chains`` continue from each other's state."""
+
+    data: VerbData
+    settings: Settings
+    constraints: Constraints
+    chains: object = field(default_factory=object)
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    table: pd.DataFrame
+    phases: list[tuple[int, int]]
+
+
+class Runner:
+    """Bring the sampler in line with the latest job, then sample until its draws are complete.
+
+    Only ``wait``, ``run_for`` and ``held`` block. ``publish(job, posterior, finished)`` and
+    ``notify()`` are called on the runner's thread.
+    """
+
+    def __init__(
+        self, job: Job, publish: Callable[[Job, Posterior, bool], None], notify: Callable[[], None]
+    ) -> None:
+        self.job = job
+        self.paused = False
+        self.error: Exception | None = None
+        self.trace: Trace | None = None
+        self.steps: list[tuple[str, Any]] = []
+        self._publish, self._notify = publish, notify
+        self._control = threading.RLock()
+        self._sampling = threading.RLock()
+        self._thread: threading.Thread | None = None
+        self._sampler: Sampler | None = None
+        self._applied: Job | None = None
+        self._extensions = self._remaining = self._planned = self._sweep = 0
+        self._budget: int | None = None
+        self._unpublished = self._released = False
+        self._stride = 1
+        self._next_tick = self._next_glimpse = 0.0
+
+    def status(self) -> dict[str, Any]:
+        """Name the state: preparing, sampling, paused, done or failed, and say how far it is."""
+        applied, job = self._applied, self.job
+        built = applied is not None and applied.chains is job.chains
+        if self.error is not None:
+            state = "failed"
+        elif applied is job and not (self._remaining or self._extensions or self._unpublished):
+            state = "done"
+        else:
+            state = "paused" if self.paused else "sampling" if built else "preparing"
+        progress = 1 - self._remaining / max(self._planned, 1) if applied is job else 0
+        return {"state": state, "sweep": self._sweep if built else 0, "progress": progress}
+
+    def submit(self, job: Job) -> None:
+        with self._control:
+            if job.chains is not self.job.chains:
+                self.trace = None
+            self.job, self.error, self._extensions = job, None, 0
+
+    def extend(self) -> None:
+        with self._control:
+            self._extensions += 1
+
+    def resume(self, sweeps: int | None = None) -> None:
+        with self._control:
+            self.paused, self.error, self._budget = False, None, sweeps
+
+    def run_for(self, sweeps: int) -> None:
+        """Run so many sweeps, and stay paused if more are needed."""
+        self.resume(sweeps)
+        try:
+            self.wait()
+        finally:
+            self._budget = None
+
+    def release(self) -> None:
+        """End the thread after its present step. The next ``wake`` takes up the work again."""
+        self._released = True
+
+    def wake(self) -> None:
+        with self._control:
+            self._released = False
+            if self._thread is None and self._has_work():
+                self._thread = threading.Thread(target=self._work, name="verbclust", daemon=True)
+                self._thread.start()
+
+    def wait(self) -> None:
+        self.wake()
+        while (thread := self._thread) is not None:
+            # A bare join could not be interrupted on Windows.
+            thread.join(0.2)
+            self.wake()
+        if self.error is not None:
+            raise self.error
+
+    @contextmanager
+    def held(self) -> Iterator[tuple[Job, Sampler]]:
+        """Lend the sampler between two steps, with the latest job applied and published."""
+        with self._sampling:
+            while self._applied is not self.job or self._unpublished:
+                self._apply(self.job)
+                self._show()
+            assert self._sampler is not None and self._applied is not None
+            yield self._applied, self._sampler
+
+    def steps_to_json(self) -> list[Any]:
+        return [[kind, asdict(v) if isinstance(v, Constraints) else v] for kind, v in self.steps]
+
+    def restore(self, meta: dict[str, Any], arrays: dict[str, Any], steps: list[Any]) -> Sampler:
+        self.steps = [(kind, Constraints(**v) if isinstance(v, dict) else v) for kind, v in steps]
+        job = self._applied = self.job
+        self._sampler = Sampler.restore(job.data, job.settings, job.constraints, meta, arrays)
+        self._remaining = self._planned = self._sampler.remaining
+        self._report()
+        self.paused = self._remaining > 0
+        return self._sampler
+
+    def _has_work(self) -> bool:
+        if self._budget == 0 and self._applied is self.job and not self._extensions:
+            self.paused, self._budget = self._remaining > 0, None
+        due = self._applied is not self.job or self._extensions or self._unpublished
+        return self.error is None and bool(due or (self._remaining and not self.paused))
+
+    def _work(self) -> None:
+        while True:
+            with self._control:
+                if self._released or not self._has_work():
+                    self._thread = None
+                    return
+                job = self.job
+            try:
+                with self._sampling:
+                    news = self._step(job)
+                if news:
+                    self._notify()
+            except Exception as error:
+                with self._control:
+                    self._applied = None
+                    if job is self.job:
+                        self.error = error
+                self._notify()
+            # Locks are not fair: without a gap, a save could wait for the whole run.
+            time.sleep(0.0005)
+
+    def _step(self, job: Job) -> bool:
+        relinked = self._apply(job)
+        assert self._sampler is not None
+        if not (relinked or self.paused):
+            self._advance(self._sampler)
+        now = time.monotonic()
+        if relinked or self.paused or not self._remaining or now > self._next_glimpse:
+            self._show()
+        elif now > self._next_tick:
+            self._report()
+        else:
+            return False
+        return True
+
+    def _apply(self, job: Job) -> bool:
+        """Make the sampler match the job, and say whether that took a change of links."""
+        applied, relinked = self._applied, False
+        if self._sampler is None or applied is None or applied.chains is not job.chains:
+            self._sampler = Sampler(job.data, job.settings, job.constraints)
+            self.steps = [("start", job.constraints), ("advance", 0)]
+            self._stride, self._next_glimpse = 1, 0.0
+        elif applied is not job:
+            self._sampler.relink(job.constraints)
+            self.steps += [("links", job.constraints), ("advance", 0)]
+            relinked = True
+        with self._control:
+            extensions = self._extensions if job is self.job else 0
+            for _ in range(extensions):
+                self._sampler.extend()
+                self.steps += [("extend", None), ("advance", 0)]
+            if extensions or applied is not job:
+                self._remaining = self._planned = self._sampler.remaining
+                self._unpublished = True
+            self._applied = job
+            self._extensions -= extensions
+        return relinked
+
+    def _advance(self, sampler: Sampler) -> None:
+        budget = self._budget
+        sweeps = min(self._stride, self._remaining, self._stride if budget is None else budget)
+        began = time.monotonic()
+        if sweeps:
+            sampler.advance(sweeps)
+            fitting = int(STEP * sweeps / max(time.monotonic() - began, 1e-6))
+            self._stride = max(1, min(fitting, 4 * sweeps))
+        self.steps[-1] = ("advance", self.steps[-1][1] + sweeps)
+        with self._control:
+            self._unpublished = True
+            self._remaining, self._sweep = sampler.remaining, sampler.sweep
+            if self._budget is not None:
+                self._budget = max(self._budget - sweeps, 0) if self._remaining else None
+
+    def _report(self) -> None:
+        assert self._sampler is not None
+        trace = Trace(self._sampler.trace(), list(self._sampler.phases))
+        with self._control:
+            if self._applied is not None and self._applied.chains is self.job.chains:
+                self.trace, self._sweep = trace, self._sampler.sweep
+        self._next_tick = time.monotonic() + TICK
+
+    def _show(self) -> None:
+        assert self._sampler is not None and self._applied is not None
+        began = time.monotonic()
+        self._report()
+        self._publish(self._applied, self._sampler.posterior(), not self._remaining)
+        self._unpublished = False
+        now = time.monotonic()
+        self._next_glimpse = now + max(GLIMPSE, 10 * (now - began))

@@ -1,0 +1,188 @@
+"""Charts of the mixture: traces, coverage, link probabilities and one verb's frames."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from verbclust_lab.analysis.features import Profiles
+from verbclust_lab.dpmm.posterior import Posterior
+from verbclust_lab.verbdata import VerbData
+
+BLUE, AMBER, GREY = "#3b82d6", "#e08a1e", "#8a8f98"
+CHAINS = [BLUE, AMBER, "#2fa37c", "#c765a8", "#8b7ae0", "#d9574a", "#3aa9c4", GREY]
+QUANTITIES = {"alpha": "alpha", "n_clusters": "|K|", "log_joint": "log joint"}
+# Altair refuses tables of more than 5,000 rows, and a browser is slow well before that.
+MAX_POINTS = 1_000
+MAX_MATRIX_VERBS = 300
+
+
+def trace_tables(trace: pd.DataFrame, phases: Sequence[tuple[int, int]]) -> dict[str, pd.DataFrame]:
+    """Thin a trace, and bin the sweeps that came after the last burn-in."""
+    last, chains = int(trace["sweep"].max()), int(trace["chain"].max()) + 1
+    stride = -(-last * min(chains, len(CHAINS)) // MAX_POINTS)
+    kept = ((last - trace["sweep"]) % stride == 0) & (trace["chain"] < len(CHAINS))
+    ends = [*(start for start, _ in phases[1:]), last]
+    spans = [
+        (start, min(end, stop), at > 0)
+        for at, ((start, end), stop) in enumerate(zip(phases, ends, strict=True))
+    ]
+    # The first sweeps are far from the rest, and would flatten everything after them.
+    shown = trace["sweep"] > min(5, last // 5)
+    tables = {
+        "lines": trace[kept & shown].round(4),
+        "phases": pd.DataFrame(spans, columns=["sweep", "end", "relinked"]),
+    }
+    settled = trace[trace["sweep"] > phases[-1][1]]
+    for quantity in QUANTITIES:
+        low, high = trace.loc[shown, quantity].agg(["min", "max"])
+        if quantity == "n_clusters":
+            step = max(1, (high - low) // 20)
+            edges = np.arange(low - 0.5, high + step, step)
+        else:
+            edges = np.histogram_bin_edges([low, high], 24)
+        sweeps = np.histogram(settled[quantity], edges)[0]
+        tables[quantity] = pd.DataFrame({"low": edges[:-1], "high": edges[1:], "sweeps": sweeps})
+    return tables
+
+
+def trace_template(width: int = 190, height: int = 130) -> alt.HConcatChart:
+    """Lay out the traces over named data, which ``trace_tables`` provides."""
+    sweep = alt.X("sweep:Q", title="sweep", axis=alt.Axis(grid=False, tickCount=3, format="d"))
+    sweep = sweep.scale(nice=False)
+    phases = alt.Chart(alt.NamedData("phases"))
+    burn_in = phases.mark_rect(color=GREY, opacity=0.16).encode(x=sweep, x2="end:Q")
+    relinked = phases.transform_filter("datum.relinked").encode(x=sweep)
+    panels = []
+    for quantity, title in QUANTITIES.items():
+        scale = alt.Scale(zero=False, nice=False)
+        axis = alt.Axis(tickCount=4, domain=False, ticks=False, format="~r", labelPadding=3)
+        lines = (
+            alt.Chart(alt.NamedData("lines"))
+            .mark_line(strokeWidth=1, opacity=0.8)
+            .encode(
+                x=sweep,
+                y=alt.Y(f"{quantity}:Q", title=None, scale=scale, axis=axis),
+                color=alt.Color("chain:N", legend=None, scale=alt.Scale(range=CHAINS)),
+            )
+        )
+        histogram = (
+            alt.Chart(alt.NamedData(quantity), width=width // 5, height=height)
+            .mark_rect(color=BLUE, opacity=0.7)
+            .encode(
+                x=alt.X("sweeps:Q", axis=None, scale=alt.Scale(nice=False)),
+                x2=alt.datum(0),
+                y=alt.Y("low:Q", axis=None, scale=scale),
+                y2="high:Q",
+            )
+        )
+        rule = relinked.mark_rule(color="currentColor", strokeDash=[3, 2])
+        heading = alt.Title(title, anchor="start", frame="group", fontSize=11, offset=2)
+        trace = alt.layer(burn_in, lines, rule, width=width, height=height, title=heading)
+        panels.append(alt.hconcat(trace, histogram, spacing=2).resolve_scale(y="shared"))
+    return alt.hconcat(*panels, spacing=10).configure_axis(titleFontWeight="normal")
+
+
+def traces(posterior: Posterior) -> alt.HConcatChart:
+    """Plot alpha, |K| and the log joint of each chain, beside their histograms after burn-in.
+
+    Burn-in is shaded, and a dashed line marks each change of links.
+    """
+    tables = trace_tables(posterior.trace, posterior.phases)
+    rows = {name: table.to_dict("records") for name, table in tables.items()}
+    return trace_template().properties(datasets=rows).configure_view(stroke=None)
+
+
+def coverage(
+    posterior: Posterior, prob_link: float = 0.95, prob_single: float = 0.05
+) -> alt.LayerChart:
+    """Plot the verbs covered and the clusters found at each prob_link, and mark this one."""
+    table = posterior.coverage(np.arange(101) / 100, prob_single)
+    base = alt.Chart(table, width=300, height=150).encode(x="prob_link:Q", tooltip=list(table))
+    verbs = base.mark_area(color=BLUE, opacity=0.25, line={"color": BLUE}).encode(
+        y=alt.Y("verbs:Q", title="verbs covered", axis=alt.Axis(titleColor=BLUE))
+    )
+    clusters = base.mark_line(color=AMBER).encode(
+        y=alt.Y("clusters:Q", axis=alt.Axis(titleColor=AMBER))
+    )
+    rule = alt.Chart(pd.DataFrame({"prob_link": [prob_link]})).mark_rule(color="currentColor")
+    chart = alt.layer(verbs, clusters, rule.encode(x="prob_link:Q"))
+    return chart.resolve_scale(y="independent")
+
+
+def matrix_order(posterior: Posterior, clusters: pd.Series) -> list[str]:
+    """Order verbs by cluster. One that is not covered follows the cluster it is most drawn with."""
+    labels = posterior.labels.reshape(-1, len(posterior.verbs))
+    numbers = clusters.reindex(posterior.verbs).to_numpy(dtype=float)
+    loose = np.isnan(numbers)
+    nearest = np.empty((len(labels), loose.sum()))
+    for at, draw in enumerate(labels):
+        host = np.full(draw.max() + 1, np.inf)
+        np.minimum.at(host, draw[~loose], numbers[~loose])
+        nearest[at] = host[draw[loose]]
+    if loose.any():
+        numbers = numbers.copy()
+        numbers[loose] = stats.mode(nearest, axis=0).mode
+    return [posterior.verbs[row] for row in np.lexsort((labels[-1], loose, numbers))]
+
+
+def link_matrix(posterior: Posterior, clusters: pd.Series | None = None) -> alt.Chart:
+    """Plot link probabilities, ordered by cluster, for up to the first 300 verbs in that order."""
+    clusters = posterior.consensus() if clusters is None else clusters
+    verbs = matrix_order(posterior, clusters)[:MAX_MATRIX_VERBS]
+    shares = posterior.link_probabilities(verbs).to_numpy().round(2)
+    # One row a verb, flattened in the browser, keeps the table far below Altair's limit.
+    rows: list[Any] = [
+        {
+            "verb": verb,
+            "at": at,
+            "to": np.flatnonzero(row).tolist(),
+            "probability": row[row > 0].tolist(),
+        }
+        for at, (verb, row) in enumerate(zip(verbs, shares, strict=True))
+    ]
+    names = alt.InlineData([{"to": at, "other": verb} for at, verb in enumerate(verbs)])
+    named, side = len(verbs) <= 40, min(480, 14 * len(verbs))
+    axis = alt.Axis(labels=named, ticks=False, domain=False, title=None)
+    order = alt.Scale(domain=verbs)
+    shown = f"the first {len(verbs)} of " if len(verbs) < len(posterior.verbs) else ""
+    title = f"Link probabilities of {shown}{len(posterior.verbs):,} verbs"
+    return (
+        alt.Chart(alt.InlineData(rows), width=side, height=side, title=title)
+        .transform_flatten(["to", "probability"])
+        .transform_lookup("to", from_=alt.LookupData(names, "to", ["other"]))
+        .mark_rect()
+        .encode(
+            x=alt.X("other:N", scale=order, axis=axis),
+            y=alt.Y("verb:N", scale=order, axis=axis),
+            color=alt.Color("probability:Q", scale=alt.Scale(domain=[0, 1], range=["#fff", BLUE])),
+            tooltip=["verb:N", "other:N", "probability:Q"],
+        )
+    )
+
+
+def verb_profile(data: VerbData, verb: str, companions: Sequence[str] = ()) -> alt.Chart:
+    """Plot a verb's share of its commonest frames beside the mean share among other verbs."""
+    others = [other for other in companions if other != verb]
+    frames = Profiles(data).frames(verb, others)
+    table = frames.reset_index().melt(
+        "frame", ["verb", "companions"][: 1 + bool(others)], "of", "share"
+    )
+    table["of"] = table["of"].map({"verb": verb, "companions": "its companions"})
+    order = list(table["of"].unique())
+    return (
+        alt.Chart(table, width=260, height=alt.Step(10))
+        .mark_bar()
+        .encode(
+            x=alt.X("share:Q", title="share of occurrences", axis=alt.Axis(format="%")),
+            y=alt.Y("frame:N", sort=list(frames.index), title=None),
+            yOffset=alt.YOffset("of:N", sort=order),
+            color=alt.Color("of:N", title=None, scale=alt.Scale(domain=order, range=[BLUE, GREY])),
+            tooltip=["frame", "of", alt.Tooltip("share", format=".1%")],
+        )
+    )

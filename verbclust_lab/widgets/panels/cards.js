@@ -1,0 +1,124 @@
+// Cards are drawn a screenful or two at a time, so a slider costs the same with any number of verbs.
+const CARD_BATCH = 36;
+
+function cardView(page, card, verbChips) {
+  const field = (name, placeholder) => h(`input.vc-${name}`, {
+    value: card[name], placeholder, title: card[name], "aria-label": `${name} of cluster ${card.number}`,
+    onkeydown: (event) => event.key === "Enter" && event.target.blur(),
+    onchange: (event) => page.ask("cards", "annotate", card.verbs, name, event.target.value),
+  });
+  const note = field("note", "Note");
+  note.hidden = !card.note;
+  const list = (items) => items.slice(0, 3).join(", ") + (items.length > 3 ? "…" : "");
+  const marks = [
+    card.joins.length > 0 && h("span.vc-badge.vc-joins", { title: `Holds two or more verbs from each of ${card.joins.join(", ")}` },
+      `joins ${card.joins.length > 2 ? `${card.joins.length} classes` : card.joins.join(" + ")}`),
+    card.splits.length > 0 && h("span.vc-badge.vc-splits",
+      { title: card.splits.map(([name, others]) => `Class ${name} is also in #${others.join(", #")}`).join("\n") },
+      `splits ${list(card.splits.map(([name]) => name))}`),
+    card.bridged && h("span.vc-badge.vc-bad", { title: "No draw joins them, but a chain of other pairs does. Raise prob_link." }, `bridges ${card.bridged}`),
+  ];
+  return h("article.vc-card", { "data-cluster": card.number, "--size": Math.min(card.verbs.length, 40) },
+    h("header", h("b", `#${card.number}`), field("name", "name…"),
+      h("button.vc-quiet.vc-add-note", { hidden: !!card.note, onclick: () => ((note.hidden = false), note.focus()) }, "note"), marks),
+    note, h(".vc-wrap", verbChips),
+    h(".vc-features", card.features.map(([name, share, elsewhere]) =>
+      h("span", { title: `${name}: ${percent(share)} here, ${percent(elsewhere)} among other verbs` }, featureLabel(name), " ", h("i", percent(share))))));
+}
+
+/** Make `wanted` the children, moving none that is in place and never `fixed`, which has the focus. */
+function arrange(parent, wanted, fixed) {
+  const kept = new Set(fixed ? [fixed] : wanted);
+  for (const child of [...parent.children]) if (!kept.has(child)) child.remove();
+  wanted.forEach((child, at) => parent.children[at] === child || parent.insertBefore(child, parent.children[at] ?? null));
+}
+
+function cardsPanel(page) {
+  const search = h("input", { type: "search", placeholder: "Search verbs, classes, names, frames", "aria-label": "Search", oninput: restart });
+  const only = h("select", { "aria-label": "Show", onchange: restart },
+    ["all clusters", "splits and joins", "named"].map((text) => h("option", text)));
+  const summary = h("span.vc-muted.vc-clip.vc-grow");
+  const grid = h(".vc-card-grid");
+  const more = h("button.vc-more", { onclick: extend });
+  const rest = h(".vc-rest");
+  const scroller = h(".vc-scroll", grid, more, rest);
+  const element = h(".vc-cards", h(".vc-row.vc-cards-head", h(".vc-heading", "Clusters"), summary, only, search), scroller);
+  let views = new Map();
+  let limit = CARD_BATCH;
+
+  function restart() {
+    [limit, scroller.scrollTop] = [CARD_BATCH, 0];
+    draw();
+  }
+
+  function extend() {
+    limit += CARD_BATCH;
+    draw();
+  }
+
+  function draw() {
+    const now = page.model.get("cards");
+    const query = search.value.trim().toLowerCase();
+    const has = (text) => text?.toLowerCase().includes(query);
+    const hit = (verb) => query && (has(verb) || page.gold.get(verb)?.toLowerCase() === query);
+    const byClass = (a, b) => (page.hues.get(page.gold.get(a)) ?? 360) - (page.hues.get(page.gold.get(b)) ?? 360);
+    const verbChip = (verb, suffix) => {
+      const view = chip(page, verb, suffix);
+      view.classList.toggle("vc-hit", !!hit(verb));
+      return view;
+    };
+    const verbChips = (verbs, most) => {
+      const sorted = verbs.toSorted((a, b) => (verbs.length > most && !!hit(b) - !!hit(a)) || byClass(a, b));
+      return some(sorted, most, (verb) => verbChip(verb));
+    };
+    const passes = (card) => [true, card.joins.length + card.splits.length, card.name + card.note][only.selectedIndex];
+    const found = (now?.cards ?? []).filter((card) => passes(card) && (!query || card.verbs.some(hit) || has(card.name) || has(card.note)
+      || query.replace("#", "") === `${card.number}` || card.features.some(([name]) => has(name) || has(featureLabel(name)))));
+    if (query) found.sort((a, b) => b.verbs.some((v) => v.toLowerCase() === query) - a.verbs.some((v) => v.toLowerCase() === query));
+    const isCard = (card) => card.verbs.length > 1 || card.name || card.note;
+    const cards = found.filter(isCard);
+    const singles = found.filter((card) => !isCard(card));
+    const uncovered = only.selectedIndex ? [] : (now?.uncovered ?? []).filter((verb) => !query || hit(verb));
+
+    const editing = grid.querySelector(".vc-card:has(input:focus)");
+    const earlier = views;
+    views = new Map(cards.slice(0, limit).map((card) => {
+      const key = JSON.stringify([card, query]);
+      return [key, earlier.get(key) ?? cardView(page, card, verbChips(card.verbs, 40))];
+    }));
+    const wanted = [...views.values()];
+    if (editing && !wanted.includes(editing)) {
+      // The card being typed in stays until the typing ends.
+      const successor = wanted.findIndex((view) => view.dataset.cluster === editing.dataset.cluster);
+      if (successor >= 0) wanted.splice(successor, 1);
+      wanted.splice([...grid.children].indexOf(editing), 0, editing);
+      editing.addEventListener("focusout", () => setTimeout(draw), { once: true });
+    }
+    arrange(grid, wanted, editing);
+
+    more.hidden = cards.length <= limit;
+    more.textContent = `Show more of the other ${count(cards.length - limit)} clusters`;
+    const group = (kind, title, hint, size, chips) => size > 0 &&
+      h(`section.vc-${kind}`, h(".vc-row", h(".vc-heading", `${title} · ${count(size)}`), h(".vc-muted.vc-clip", hint)), h(".vc-wrap", chips));
+    fill(rest,
+      group("singletons", "Singletons", "seldom drawn with any other verb", singles.length, some(singles, 60, (card) => {
+        const view = verbChip(card.verbs[0]);
+        view.title += `\n#${card.number}: ${card.features.map(([name]) => featureLabel(name)).join(", ")}`;
+        return view;
+      })),
+      group("uncovered", "Not covered", "between the two thresholds", uncovered.length, verbChips(uncovered, 80)),
+      !now && empty("The clusters appear with the first sweep. The very first run also compiles the sampler."),
+      now && !found.length && !uncovered.length && empty("Nothing matches."));
+    const marked = (kind) => (now?.cards ?? []).filter((card) => card[kind].length).length;
+    const gold = page.model.get("vocabulary")?.gold.some(Boolean);
+    only.options[1].hidden = !gold;
+    summary.textContent = !now ? "" : now.provisional ? "provisional until the draws are complete"
+      : gold ? `${marked("splits")} split a class, ${marked("joins")} join classes` : "";
+    element.dataset.probLink = now?.prob_link ?? "";
+    element.dataset.provisional = now?.provisional ?? true;
+  }
+
+  page.watch("vocabulary", () => ((views = new Map()), draw()));
+  page.watch("cards", draw);
+  return element;
+}

@@ -1,0 +1,62 @@
+const count = (n) => n.toLocaleString("en", { maximumFractionDigits: 1 });
+const plural = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
+const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`);
+const fixed = (value, digits) => (value === null ? "–" : value.toFixed(digits));
+const empty = (text) => h("p.vc-empty.vc-muted", text);
+const bar = (share, tone = "") => h(`span.vc-bar${tone}`, { "--share": Math.min(share, 1) });
+
+/** "type:obj=GOODS" reads as "obj GOODS", and "head:obj=door" as "obj “door”". */
+function featureLabel(name) {
+  const [, family, slot, filler] = name.match(/^(type|head):(.*)=([^=]*)$/s) ?? [];
+  return family ? `${slot} ${family === "head" ? `“${filler}”` : filler}` : name;
+}
+
+/** Keep each verb's gold class at hand, and return the list that completes a typed verb. */
+function vocabulary(page) {
+  const list = h("datalist", { id: `vc-verbs-${Math.random().toString(36).slice(2)}` });
+  page.verbBox = (label, properties) => h("input", {
+    list: list.id, placeholder: label, "aria-label": label, autocomplete: "off", spellcheck: false, ...properties,
+  });
+  page.watch("vocabulary", (words) => {
+    const { verbs = [], gold = [], classes = [] } = words ?? {};
+    page.gold = new Map(verbs.map((verb, at) => [verb, gold[at]]));
+    // The golden angle keeps neighbouring classes far apart in hue, however many there are.
+    page.hues = new Map(classes.map((name, at) => [name, (250 + at * 137.508) % 360]));
+    list.replaceChildren();
+    for (const verb of verbs.toSorted()) list.append(h("option", { value: verb }));
+  });
+  page.on("picked", () => {
+    for (const each of page.root.querySelectorAll("[data-verb]")) {
+      each.classList.toggle("vc-picked", page.picked.includes(each.dataset.verb));
+    }
+  });
+  return list;
+}
+
+/** A click makes a verb one end of the next link, and shows it in the inspector. */
+function pick(page, verb) {
+  const [a, b] = page.picked;
+  const dropped = a === verb || b === verb;
+  page.picked = dropped ? [a === verb ? b : a, ""] : a && !b ? [a, verb] : [verb, ""];
+  page.emit("picked");
+  if (dropped || !page.has("inspector")) return;
+  page.ask("inspector", "verb", verb);
+  if (page.model.get("tab")) page.set("tab", "inspector");
+}
+
+function chip(page, verb, suffix) {
+  const gold = page.gold.get(verb);
+  // VerbNet's "put-9.1" is known by its number.
+  const tag = suffix ?? gold?.replace(/^.*?-(?=\d)/, "");
+  return h(`button.vc-chip${gold ? ".vc-hued" : ""}${page.picked.includes(verb) ? ".vc-picked" : ""}`,
+    { "--hue": page.hues.get(gold), "data-verb": verb, title: gold ? `${verb}: class ${gold}` : verb, onclick: () => pick(page, verb) },
+    verb, tag && h("small", tag));
+}
+
+/** Show the first `limit` items, and a button for more. */
+function some(items, limit, draw) {
+  if (items.length <= limit + 2) return items.map(draw);
+  const more = h("button.vc-quiet", { onclick: () => more.replaceWith(...some(items.slice(limit), 500, draw)) },
+    `${count(items.length - limit)} more`);
+  return [...items.slice(0, limit).map(draw), more];
+}

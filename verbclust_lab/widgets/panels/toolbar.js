@@ -1,0 +1,72 @@
+function subsetSheet(page) {
+  const { classes, verbs, total } = page.model.get("vocabulary");
+  const text = h("textarea", { rows: 4, "aria-label": "Verbs to keep", placeholder: "gaze, stare, run" });
+  if (verbs.length < total) text.value = verbs.join(", ");
+  const boxes = classes.map((name) => h("input", { type: "checkbox", value: name }));
+  const apply = async (...choice) => (await page.ask("toolbar", "subset", ...choice)) && close();
+  const close = sheet(page, "Cluster some of the verbs",
+    h("p.vc-muted", "Keep these verbs", classes.length > 0 && ", and every verb of the ticked classes", "."), text,
+    classes.length > 0 && h(".vc-wrap.vc-classes",
+      boxes.map((box) => h("label.vc-chip.vc-hued", { "--hue": page.hues.get(box.value) }, box, box.value))),
+    h(".vc-row",
+      h("button.vc-primary", { onclick: () => apply(text.value, boxes.filter((b) => b.checked).map((b) => b.value)) }, "Cluster these"),
+      h("button", { onclick: () => apply("", []) }, `All ${plural(total, "verb")}`)));
+}
+
+function statusText({ state, sweep, draws }) {
+  return {
+    preparing: "Preparing…",
+    sampling: `Sampling, sweep ${count(sweep)}`,
+    paused: `Paused at sweep ${count(sweep)}`,
+    done: `Done, ${plural(draws, "draw")}`,
+    failed: "Stopped",
+  }[state];
+}
+
+function toolbarPanel(page) {
+  const ask = (action, ...values) => page.ask("toolbar", action, ...values).then((done) => done || draw(page.model.get("toolbar")));
+  const table = h("select", { "aria-label": "Data", onchange: () => ask("table", table.selectedIndex) });
+  const subset = h("button", { onclick: () => subsetSheet(page), title: "Choose verbs or classes" });
+  const recipe = h("select", { "aria-label": "Recipe", onchange: () => ask("recipe", recipe.value) });
+  const granularity = h("input", {
+    type: "number", step: "any", "aria-label": "Granularity",
+    onchange: () => ask("granularity", granularity.value === "" ? null : granularity.valueAsNumber),
+  });
+  const [run, pause, reset] = ["Run", "Pause", "Reset"].map((name) => h("button", { onclick: () => ask(name.toLowerCase()) }, name));
+  reset.title = "Start the chains again. Links and names stay.";
+  const status = h("span.vc-status.vc-clip");
+  const verdict = h("span.vc-clip");
+  const element = h(".vc-toolbar.vc-row",
+    table, subset,
+    h("label.vc-row", h("span.vc-muted", "recipe"), recipe),
+    h("label.vc-row", h("span.vc-muted", "granularity"), granularity),
+    h(".vc-segments", run, pause, reset), h(".vc-row.vc-grow.vc-progress", status, verdict), filesButton(page));
+
+  function draw(values) {
+    if (!values) return;
+    fill(table, values.tables.map((name) => h("option", name))).selectedIndex = values.table;
+    fill(recipe, values.recipes.map(([name, title]) => h("option", { title }, name))).value = values.recipe;
+    recipe.title = recipe.selectedOptions[0].title;
+    granularity.value = values.granularity ?? "";
+    granularity.disabled = !values.range;
+    granularity.title = values.range ? `More gives more clusters. Try ${values.range.join(" to ")}.` : "This recipe has no granularity.";
+  }
+  page.watch("toolbar", draw);
+  page.watch("vocabulary", (words) => {
+    subset.textContent = words?.verbs.length < words?.total ? `Subset: ${count(words.verbs.length)}` : "Subset";
+  });
+  page.watch("status convergence", (now, convergence) => {
+    if (!now) return;
+    const busy = now.state === "sampling" || now.state === "preparing";
+    [run.disabled, pause.disabled] = [busy, !busy];
+    run.title = now.state === "done" ? "Take as many draws again" : "Go on sampling";
+    status.textContent = statusText(now);
+    element.dataset.state = now.state;
+    element.style.setProperty("--progress", now.progress);
+    verdict.hidden = busy || !convergence;
+    verdict.className = `vc-clip ${convergence?.converged ? "vc-good" : "vc-warn"}`;
+    verdict.textContent = convergence?.converged ? "✓ chains agree" : "△ not converged";
+    verdict.title = convergence?.sentence ?? "";
+  });
+  return element;
+}

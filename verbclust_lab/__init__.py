@@ -20,6 +20,7 @@ _HOMES = {
     "Ciaula": "ciaula.tree",
     "score": "evaluation.measures",
     "Analysis": "analysis.state",
+    "save_chart": "charts.images",
     "Workbench": "widgets.workbench",
     "CiaulaBrowser": "widgets.ciaula_browser",
 }

@@ -79,7 +79,7 @@ class CountReader:
                 )
             values[text] = value
         counts = np.array([c.value if isinstance(c, Number) else values[c] for c in cells], float)
-        for at in np.flatnonzero(~np.isfinite(counts) | (counts < 0))[:1]:
+        for at in np.flatnonzero(~np.isfinite(counts) | (counts < 0))[:1].tolist():
             fault = "negative" if counts[at] < 0 else "infinite"
             raise ValueError(f"{self._place(at)}: the count {cells[at]} is {fault}.")
         if blank := sum(cells.count(empty) for empty in ("", *DASHES) if empty in texts):
@@ -111,7 +111,7 @@ class CountReader:
             )
         return mark
 
-    def _place(self, at: int | np.integer) -> str:
+    def _place(self, at: int) -> str:
         row = self.rows[at // len(self.columns)]
         column, name = list(self.columns.items())[at % len(self.columns)]
         return (

@@ -13,9 +13,11 @@ from scipy import sparse
 
 from verbclust_lab.io.cells import read_cells
 from verbclust_lab.io.counts import Counts
-from verbclust_lab.io.gold import column_classes, read_gold
+from verbclust_lab.io.gold import read_gold
+from verbclust_lab.io.gold_tables import column_pairs
 from verbclust_lab.io.heading import FRAME_NAMES, VERB_NAMES
 from verbclust_lab.io.layouts import CLASS_NAMES, CountTable
+from verbclust_lab.io.origin import ReadData, origin_of
 from verbclust_lab.io.sources import File, is_folder, load, members, plain_name
 from verbclust_lab.io.table import Table, clean, frame_table, keyword, plural, some
 from verbclust_lab.io.valex import is_valex, valex_table
@@ -74,6 +76,18 @@ def read_verbs(
         return data if gold is None else with_gold(data, gold, encoding)
     if verbs is not None or features is not None:
         raise ValueError("verbs= and features= name an array's axes. To keep some, use .select().")
+    origin = origin_of(
+        source,
+        encoding=encoding,
+        separator=separator,
+        decimal=decimal,
+        sheet=sheet,
+        header=header,
+        layout=layout,
+        frame_column=frame_column,
+        count_column=count_column,
+        drop_empty=drop_empty or None,
+    )
     name, own_classes, examples = "your data", None, {}
     if isinstance(source, pd.Series):
         source = source.rename("count").reset_index()
@@ -87,19 +101,22 @@ def read_verbs(
         columns = CountTable(table, header)
         counts = columns.counts(layout, frame_column, count_column, decimal)
         if columns.class_column is not None and gold is None:
-            own_classes = column_classes(table, columns.rows, columns.verb, [columns.class_column])
-        if isinstance(source, str | Path):
-            examples = _examples(Path(source).expanduser(), counts.notes)
+            pairs = column_pairs(table, columns.rows, columns.verb, columns.class_column)
+            column = columns.names[columns.class_column]
+            counts.notes.append(f"Read gold classes from the column {column!r}.")
+            own_classes = pd.Series([name for _, name in pairs], [verb for verb, _ in pairs])
+        examples = _examples(source, counts.notes)
     counts.tidy(drop_empty)
-    data = VerbData(
+    data = ReadData(
         counts.matrix,
         verbs=counts.verbs,
         features=counts.features,
+        gold=own_classes,
         examples=examples,
         name=name,
         notes=counts.notes,
     )
-    gold = own_classes or gold
+    data._origin = origin
     return data if gold is None else with_gold(data, gold, encoding)
 
 
@@ -126,7 +143,7 @@ def with_gold(data: VerbData, gold: Any, encoding: str | None = None) -> VerbDat
             f"Scores use the first class listed for {plural(len(several), 'verb')} with "
             f"several: {some(several)}."
         )
-    return VerbData(
+    labelled = ReadData(
         data.counts,
         verbs=data.verbs,
         features=data.features,
@@ -135,6 +152,9 @@ def with_gold(data: VerbData, gold: Any, encoding: str | None = None) -> VerbDat
         name=data.name,
         notes=notes,
     )
+    if origin := getattr(data, "_origin", None):
+        labelled._origin = {**origin, "gold": classes._origin}
+    return labelled
 
 
 def _table(
@@ -163,10 +183,18 @@ def _table(
     return "your data" if name == "the file" else name, table
 
 
-def _examples(path: Path, notes: list[str]) -> dict[str, list[str]]:
+def _examples(source: Any, notes: list[str]) -> dict[str, list[str]]:
     """Pick up the example sentences that ``extract`` writes beside its counts."""
-    beside = (path if path.is_dir() else path.parent) / "examples.csv"
-    if not (path.is_dir() or plain_name(path.name) == "counts.csv") or not beside.is_file():
+    beside: Path | File | None
+    if isinstance(source, str | Path) and plain_name(Path(source).name) == "counts.csv":
+        beside = Path(source).expanduser().with_name("examples.csv")
+    elif is_folder(source):
+        beside = Path(source).expanduser() / "examples.csv"
+    elif isinstance(source, File) and source.is_archive():
+        beside = next(members(source, lambda member: member == "examples.csv"), None)
+    else:
+        beside = None
+    if beside is None or (isinstance(beside, Path) and not beside.is_file()):
         return {}
     try:
         head, *rows = read_cells(beside, separator=",").rows

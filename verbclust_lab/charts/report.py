@@ -1,0 +1,91 @@
+"""One HTML file that tells the whole analysis, with no script and nothing to fetch."""
+
+from __future__ import annotations
+
+import base64
+import os
+from dataclasses import asdict
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import altair as alt
+import jinja2
+
+from verbclust_lab.analysis.script import to_python
+from verbclust_lab.charts import mixture
+from verbclust_lab.charts.images import chart_bytes
+from verbclust_lab.io.atomic import write_atomically
+
+if TYPE_CHECKING:
+    from verbclust_lab.analysis.state import Analysis
+
+MAX_TREE_CLASSES = 100
+MEASURES = {
+    "clusters": "|K|",
+    "homogeneity": "homogeneity",
+    "completeness": "completeness",
+    "v_measure": "V",
+    "v_beta": "V-beta",
+    "vi": "VI (bits)",
+    "ami": "AMI",
+    "f": "F",
+    "rand": "Rand",
+    "constrained_rand": "constrained Rand",
+}
+
+
+def report_html(analysis: Analysis) -> str:
+    """Return the report: clusters, links, scores, charts, settings and the script."""
+    posterior, cards, data = analysis.posterior(), analysis.cards(), analysis.data
+    covered = {verb for card in cards for verb in card.verbs}
+    gold = {verb: classes[0] for verb, classes in data.classes.items()}
+    classes = dict.fromkeys(classes[0] for classes in analysis.source.classes.values())
+    scores = analysis.scores().dropna()
+    coverage = mixture.coverage(posterior, analysis.prob_link, analysis.prob_single)
+    page = jinja2.Environment(autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined)
+    return page.from_string(_text("report.html")).render(
+        style=_text("report.css"),
+        analysis=analysis,
+        data=data,
+        clusters=[card for card in cards if len(card.verbs) > 1],
+        singletons=[card for card in cards if len(card.verbs) == 1],
+        loose=[verb for verb in data.verbs if verb not in covered],
+        gold=gold,
+        # Steps of the golden angle keep neighbouring classes far apart in hue.
+        hues={name: round(at * 137.508) % 360 for at, name in enumerate(classes)},
+        scores={MEASURES.get(name, name): value for name, value in scores.items()},
+        draws=posterior.labels.shape[0] * posterior.labels.shape[1],
+        provisional=posterior.provisional,
+        diagnostics=posterior.diagnostics(),
+        traces=_image(mixture.traces(posterior), "svg"),
+        coverage=_image(coverage, "svg"),
+        matrix=_image(mixture.link_matrix(posterior, analysis.clusters()), "png"),
+        tree=None if analysis.tree is None else _basic_level(analysis.tree),
+        settings={k: v for k, v in asdict(analysis.settings).items() if v is not None},
+        script=to_python(analysis),
+        version=version("verbclust-lab"),
+    )
+
+
+def write_report(analysis: Analysis, path: str | os.PathLike[str]) -> Path:
+    """Write the report atomically."""
+    if Path(path).suffix.lower() not in (".html", ".htm"):
+        raise ValueError(f"Cannot write a report to {path}: end its name in .html.")
+    return write_atomically(path, report_html(analysis))
+
+
+def _text(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")
+
+
+def _image(chart: alt.TopLevelMixin, kind: str) -> str:
+    content = base64.b64encode(chart_bytes(chart, kind, scale=2)).decode()
+    return f"data:image/{'svg+xml' if kind == 'svg' else kind};base64,{content}"
+
+
+def _basic_level(tree: Any) -> dict[str, Any]:
+    classes = [found for found in tree.basic_level() if len(found.verbs) > 1]
+    classes.sort(key=lambda found: -len(found.instances))
+    return {"count": len(classes), "largest": classes[:MAX_TREE_CLASSES]}

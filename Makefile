@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: lab test lint notebooks wheel-check
+
+# Open JupyterLab on the first notebook. ARGS goes to Jupyter: make lab ARGS=--port=8890
+lab: .venv/installed
+	$(BIN)/verbclust-lab $(ARGS)
+
+# Run the unit, documentation and browser tests, then every notebook against its saved outputs.
+test: .venv/installed-dev
+	$(BIN)/python -m pytest -q -rfEs tests
+	$(BIN)/python -m pytest -q --nbval --nbval-current-env \
+		--nbval-sanitize-with tests/nbval.cfg --ignore-glob '*.py' notebooks
+	@$(BIN)/python -c "from tests.browser.lab import find_chromium; find_chromium() or \
+		print('The browser tests were SKIPPED: put Chromium on PATH to run them.')"
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Refresh the saved outputs of every notebook, or of some: make notebooks ONLY=notebooks/01_tour.ipynb
+notebooks: .venv/installed-dev
+	$(BIN)/python notebooks/refresh.py $(ONLY)
+
+# Install the built wheel in a new environment, make it read-only, and use it as a newcomer would.
+wheel-check: .venv/installed-dev
+	$(BIN)/python .ci/check_install.py
+
+$(BIN)/pip:
+	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or \
+		sys.exit('verbclust-lab needs Python 3.11 or later. Name one: make lab PYTHON=python3.12')"
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	@touch $@ .venv/installed

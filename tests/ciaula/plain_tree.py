@@ -85,7 +85,7 @@ class PlainTree:
             classes = [c for c in children if c not in (best, second)] + [merged]
             utility = self.utility(node, classes, merged, instance)
             options.append((utility, "fuse" if fuse else "merge", classes, merged))
-        if best.children:
+        if best.children and len({member.pairs for member in best.members}) > 1:
             classes = [c for c in children if c is not best] + best.children
             utility = self.ranked(node, classes, best.children, instance)[0][0]
             options.append((utility, "split", classes, None))

@@ -47,10 +47,10 @@ def tree_json(tree: Hierarchy, settings: Mapping[str, Any], level: Level) -> str
     return json.dumps({**head, **settings, **thresholds, "classes": classes}, ensure_ascii=False)
 
 
-def class_table(classes: Classes, stability: np.ndarray | None) -> pd.DataFrame:
+def class_table(classes: Classes, stability: np.ndarray) -> pd.DataFrame:
     """Return a row for each class, with all its verbs and their counts."""
     table = classes.to_frame().reset_index()
     table.insert(1, "parent", pd.array([c.parent and c.parent.id for c in classes], dtype="Int64"))
-    table.insert(len(table.columns) - 1, "stability", np.nan if stability is None else stability)
+    table.insert(len(table.columns) - 1, "stability", stability)
     table["verbs"] = [", ".join(f"{v} ({n})" for v, n in c.verbs.items()) for c in classes]
     return table.round(4)

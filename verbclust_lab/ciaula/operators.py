@@ -49,6 +49,17 @@ class Utility(NamedTuple):
 
 
 @kernel
+def _uniform(forest: Forest, index: int) -> bool:
+    """Tell whether every instance of a class has the same pairs.
+
+    Category utility cannot tell its subclasses apart, and ties would string them into a chain.
+    So they stay side by side, and the class is kept whole, as COBWEB keeps a leaf.
+    """
+    node = forest.nodes[index]
+    return node.squares == node.instances * node.pairs
+
+
+@kernel
 def _predictiveness(forest: Forest, index: int) -> float:
     """Return c_k sum_ij x_ijk^2, a class's term in Equation 5 times its parent's size."""
     return forest.nodes[index].squares / forest.nodes[index].instances
@@ -164,7 +175,7 @@ def _weigh_operators(
         _global_utility(options[count], scale * merged / (k - 1), inertia, nu)
         count += 1
 
-    if nodes[best].child != NONE:
+    if nodes[best].child != NONE and not _uniform(forest, best):
         promoted, split = _partition(forest, best)
         split += gain - _predictiveness(forest, best)
         hosts = options[count : count + promoted]
@@ -189,10 +200,8 @@ def weigh(
     has_verb = times(forest, index, keys[-1]) > 0
     if node.child == NONE:
         operator = ABSORB if has_verb else FORK
-    elif node.squares != node.instances * node.pairs:
+    elif not _uniform(forest, index):
         return _weigh_operators(forest, index, keys, utility, options)
-    # Every instance here has the same pairs, so category utility cannot tell the subclasses
-    # apart, and ties would string them into a chain. They stay side by side.
     elif node.pairs != node.instances * (len(keys) - 1) or (
         _squares_gained(forest, index, keys) != 2 * node.pairs + len(keys) - 1
     ):

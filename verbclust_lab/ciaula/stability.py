@@ -31,14 +31,29 @@ def refit_shuffled(uses: Uses, utility: Utility, orders: int, seed: int) -> list
 def best_overlaps(
     tree: Hierarchy, classes: np.ndarray, refits: list[Hierarchy], level: Level
 ) -> np.ndarray:
-    """Return each class's best Jaccard overlap with a basic-level class, shape (refit, class)."""
+    """Return each class's best Jaccard overlap in each refit, shape (refit, class).
+
+    A basic-level class must find its match at the basic level. Any other may match any class.
+    """
+    level = replace(level, topmost=False)
+    basic = np.isin(classes, tree.basic_level(level))
     best = np.zeros((len(refits), len(classes)))
     for row, other in zip(best, refits, strict=True):
-        rivals = other.basic_level(replace(level, topmost=False))
-        theirs = other.members(rivals).T.tocsr()
-        for start in range(0, len(classes), _CLASSES_AT_ONCE):
-            ours = classes[start : start + _CLASSES_AT_ONCE]
-            both = (tree.members(ours) @ theirs).tocoo()
-            either = tree.size[ours[both.row]] + other.size[rivals[both.col]] - both.data
-            np.maximum.at(row, start + both.row, both.data / either)
+        row[basic] = _best_jaccard(tree, classes[basic], other, other.basic_level(level))
+        row[~basic] = _best_jaccard(tree, classes[~basic], other, np.arange(len(other)))
+    return best
+
+
+def _best_jaccard(
+    tree: Hierarchy, classes: np.ndarray, other: Hierarchy, rivals: np.ndarray
+) -> np.ndarray:
+    best = np.zeros(len(classes))
+    if not len(classes):
+        return best
+    theirs = other.members(rivals).T.tocsr()
+    for start in range(0, len(classes), _CLASSES_AT_ONCE):
+        ours = classes[start : start + _CLASSES_AT_ONCE]
+        both = (tree.members(ours) @ theirs).tocoo()
+        either = tree.size[ours[both.row]] + other.size[rivals[both.col]] - both.data
+        np.maximum.at(best, start + both.row, both.data / either)
     return best

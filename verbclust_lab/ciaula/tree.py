@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Integral
@@ -138,17 +138,29 @@ class Ciaula:
         level = Level(gamma, delta, alpha, topmost, singletons)
         return self._listed(self._fitted().basic_level(level), alpha)
 
-    def stability(self, *, orders: int = ORDERS, seed: int = 0, **level: Any) -> pd.Series:
-        """Score each basic-level class, from 0 to 1, by how well it survives shuffling.
+    def stability(
+        self,
+        classes: Iterable[VerbClass | int] | None = None,
+        *,
+        orders: int = ORDERS,
+        seed: int = 0,
+        **level: Any,
+    ) -> pd.Series:
+        """Score classes, by default the basic level, from 0 to 1 by how they survive shuffling.
 
         The instances are fitted again in ``orders`` random orders. A class's score is the mean,
-        over these, of its best Jaccard overlap with a basic-level class, counted in instances.
-        ``level`` takes the arguments of ``basic_level``.
+        over these, of its best Jaccard overlap, counted in instances, with a basic-level class
+        (or with any class, if it is not basic level). ``level`` is as for ``basic_level``.
         """
         chosen = Level(**level)
-        classes = self._fitted().basic_level(chosen)
-        scores = self._overlaps(classes, chosen, orders, seed).mean(axis=0)
-        return pd.Series(scores, pd.Index(classes, name="class"), name="stability")
+        if classes is None:
+            numbers = self._fitted().basic_level(chosen)
+        else:
+            numbers = np.array(
+                [self[c.id if isinstance(c, VerbClass) else c].id for c in classes], np.int64
+            )
+        scores = self._overlaps(numbers, chosen, orders, seed).mean(axis=0)
+        return pd.Series(scores, pd.Index(numbers, name="class"), name="stability")
 
     def uses_of(
         self, verb: str, *, gamma: float = 0.6, delta: float = 0.75, alpha: float = 0.5
@@ -156,7 +168,7 @@ class Ciaula:
         """Spread a verb's instances over the topmost basic-level classes, and singletons elsewhere.
 
         Each row has the verb's ``count`` in the class, its ``local`` and ``global`` membership,
-        the verbs it is ``with``, and an ``example``. A global membership below 0.1 is ``suspect``:
+        the verbs it is ``with``, and an ``example``. A global membership below 0.05 is ``suspect``:
         a rare use, or an error of the parser.
         """
         return usage.uses_of(self._fitted(), verb, Level(gamma, delta, alpha))
@@ -179,10 +191,8 @@ class Ciaula:
         return text if path is None else write_atomically(path, text)
 
     def to_csv(self, path: str | os.PathLike[str], **level: Any) -> Path:
-        """Write the basic-level classes with their stability. ``level`` is as in ``stability``."""
-        scores = self.stability(**level)
-        classes = self._listed(scores.index.to_numpy(), level.get("alpha", Level.alpha))
-        return write_table(exports.class_table(classes, scores.to_numpy()), path, sheet="classes")
+        """Write the classes of ``basic_level(**level)``, with their stability."""
+        return write_table(self._class_table(**level), path, sheet="classes")
 
     def __len__(self) -> int:
         return len(self._fit.uses)
@@ -197,12 +207,14 @@ class Ciaula:
         return VerbClass(tree, int(number))
 
     def __repr__(self) -> str:
-        name = f"Ciaula(nu={self.nu:g}{'' if self._utility.scaled else ', utility=' + repr('literal')})"
-        if not len(self):
-            return f"{name}: not fitted"
+        reading = "" if self._utility.scaled else ", utility='literal'"
+        return f"Ciaula(nu={self.nu:g}{reading}): {self._summary() if len(self) else 'not fitted'}"
+
+    def _summary(self) -> str:
+        verbs, classes = len(self._fit.uses.verbs), len(self._fitted())
         return (
-            f"{name}: {plural(len(self), 'instance')} of {plural(len(self._fit.uses.verbs), 'verb')}"
-            f" in {plural(len(self._fitted()), 'class')}, depth {self.depth}"
+            f"{plural(len(self), 'instance')} of {plural(verbs, 'verb')} in "
+            f"{plural(classes, 'class')}, depth {self.depth}"
         )
 
     def _fitted(self) -> Hierarchy:
@@ -213,6 +225,9 @@ class Ciaula:
     def _listed(self, classes: np.ndarray, alpha: float) -> Classes:
         tree = self._fitted()
         return Classes(VerbClass(tree, index, alpha) for index in classes.tolist())
+
+    def _class_table(self, **level: Any) -> pd.DataFrame:
+        return exports.class_table(self.basic_level(**level), self.stability(**level).to_numpy())
 
     def _place_last(self, uses: Uses) -> Placement:
         return place(self._fit.hierarchy, self._fit.numbered_forest, uses, self._utility)

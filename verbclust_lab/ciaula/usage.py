@@ -12,7 +12,7 @@ from verbclust_lab.ciaula.hierarchy import Hierarchy, Level
 from verbclust_lab.verbdata import unknown
 
 # The paper says only that "low" global membership points to parsing errors.
-SUSPECT_BELOW = 0.1
+SUSPECT_BELOW = 0.05
 
 
 def verb_code(tree: Hierarchy, verb: str) -> int:

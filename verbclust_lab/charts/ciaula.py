@@ -1,0 +1,186 @@
+"""Charts of a CIAULA tree. The browser fills the same templates with live data."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from verbclust_lab.charts.mixture import AMBER, BLUE, GREY
+from verbclust_lab.ciaula.classes import VerbClass, describe, leading, role_order
+from verbclust_lab.ciaula.hierarchy import Hierarchy, Level
+from verbclust_lab.ciaula.placement import Placement
+from verbclust_lab.ciaula.tree import Ciaula
+
+MAX_TYPES = 14
+_BASIC = alt.Scale(domain=[True, False], range=[BLUE, GREY])
+
+
+def _filled(template: Any, tables: Mapping[str, pd.DataFrame], **properties: Any) -> Any:
+    datasets = {name: table.to_dict("records") for name, table in tables.items()}
+    return template.properties(datasets=datasets, **properties)
+
+
+def _words(name: str) -> str:
+    return name.replace("_", " ").lower()
+
+
+def heat_table(found: VerbClass, max_roles: int) -> pd.DataFrame:
+    """Tabulate x_ij for a class's commonest roles and types, with the order to draw them in."""
+    shares = found.shares
+    roles = list(dict.fromkeys(role for role, _ in shares))[:max_roles]
+    types = list(dict.fromkeys(kind for role, kind in shares if role in roles))[:MAX_TYPES]
+    roles.sort(key=role_order)
+    rows = [
+        (_words(role), _words(kind), row, column, shares.get((role, kind), 0.0))
+        for row, role in enumerate(roles)
+        for column, kind in enumerate(types)
+    ]
+    return pd.DataFrame(rows, columns=["role", "type", "row", "column", "share"])
+
+
+def heat_template(row_height: int = 15) -> alt.LayerChart:
+    """Lay out a role-by-type heat map over the named data "cells"."""
+    axis = {"ticks": False, "domain": False, "labelLimit": 90}
+    cells = alt.Chart(alt.NamedData("cells")).encode(
+        x=alt.X("type:N", title=None, sort=alt.EncodingSortField("column", "min"))
+        .axis(labelAngle=-30, labelOverlap=False, **axis)
+        .scale(paddingInner=0.04),
+        y=alt.Y("role:N", title=None, sort=alt.EncodingSortField("row", "min"))
+        .axis(**axis)
+        .scale(paddingInner=0.08),
+        tooltip=["role:N", "type:N", alt.Tooltip("share:Q", format=".1%")],
+    )
+    shade = alt.Scale(domain=[0, 1], range=[0.1, 1], type="sqrt")
+    return alt.layer(
+        cells.mark_rect(color=GREY, opacity=0.09),
+        cells.transform_filter("datum.share > 0")
+        .mark_rect(color=BLUE)
+        .encode(opacity=alt.Opacity("share:Q", scale=shade, legend=None)),
+        cells.transform_filter("datum.share >= 0.02")
+        .mark_text(fontSize=9.5)
+        .encode(
+            text=alt.Text("share:Q", format=".0%"),
+            color=alt.condition("datum.share > 0.5", alt.value("white"), alt.value("currentColor")),
+        ),
+    ).properties(width="container", height=alt.Step(row_height))
+
+
+def heat_map(found: VerbClass, *, max_roles: int = 8) -> alt.LayerChart:
+    """Show the share of a class's instances with each role and type."""
+    title = f"Class {found.id}: {leading(found.verbs)}"
+    tables = {"cells": heat_table(found, max_roles)}
+    return _filled(heat_template(22), tables, width=alt.Step(38), title=title)
+
+
+def plane_tables(tree: Hierarchy, level: Level) -> dict[str, pd.DataFrame]:
+    """Place the classes by omega and typicality. The largest stands for those at one spot."""
+    tau, basic = tree.typicality(level.alpha), np.zeros(len(tree), bool)
+    basic[tree.basic_level(level)] = True
+    spots = (np.rint(tree.omega * 60) * 61 + np.rint(tau * 60)) * 2 + basic
+    by_size = np.argsort(-tree.size, kind="stable")
+    _, first, alike = np.unique(spots[by_size], return_index=True, return_counts=True)
+    drawn = np.lexsort((first, basic[by_size[first]]))
+    shown = by_size[first[drawn]]
+    points = {
+        "class": shown,
+        "omega": tree.omega[shown].round(3),
+        "typicality": tau[shown].round(3),
+        "instances": tree.size[shown],
+        "classes here": alike[drawn],
+        "basic": basic[shown],
+    }
+    corner = {"omega": [level.gamma], "typicality": [level.delta]}
+    return {"points": pd.DataFrame(points), "corner": pd.DataFrame(corner)}
+
+
+def plane_template() -> alt.LayerChart:
+    """Lay out omega against typicality over the named data of ``plane_tables``."""
+    unit = alt.Scale(domain=[0, 1], nice=False, padding=6)
+    axis = alt.Axis(values=[0, 0.5, 1], grid=False, format="~g", titleFontWeight="normal")
+    x = alt.X("omega:Q", scale=unit, axis=axis, title="omega (verbs per instance)")
+    y = alt.Y("typicality:Q", scale=unit, axis=axis, title="typicality")
+    corner = alt.Chart(alt.NamedData("corner")).mark_rect(color=BLUE, opacity=0.13)
+    area = alt.Scale(type="sqrt", range=[8, 130])
+    points = alt.Chart(alt.NamedData("points")).mark_circle(opacity=0.55, cursor="pointer")
+    return alt.layer(
+        corner.encode(x=x, x2=alt.datum(0), y=y, y2=alt.datum(1)),
+        points.encode(
+            x=x,
+            y=y,
+            size=alt.Size("instances:Q", scale=area, legend=None),
+            color=alt.Color("basic:N", scale=_BASIC, legend=None),
+            tooltip=["class:Q", "instances:Q", "omega:Q", "typicality:Q", "classes here:Q"],
+        ),
+    ).properties(width="container", height="container")
+
+
+def omega_typicality(tree: Ciaula, **level: Any) -> alt.LayerChart:
+    """Plot every class, with the basic level's corner shaded. ``level`` is as for that call."""
+    tables = plane_tables(tree._fitted(), Level(**level))
+    return _filled(plane_template(), tables, width=340, height=240)
+
+
+def icicle(tree: Ciaula, **level: Any) -> alt.LayerChart:
+    """Draw the classes from the root down, as wide as their instances, the basic level in blue."""
+    chosen, classes, width = Level(**level), tree._fitted(), 720
+    basic, rows = set(classes.basic_level(chosen).tolist()), []
+    wide = np.flatnonzero(classes.size * width >= len(tree))
+    for index in wide[np.argsort(classes.depth[wide], kind="stable")[:4000]].tolist():
+        found, start = VerbClass(classes, index, chosen.alpha), int(classes.start[index])
+        above = found.parent.shares if found.parent else {}
+        typical = [pair for pair, share in found.shares.items() if share > chosen.alpha]
+        label = describe(pair for pair in typical if above.get(pair, 0) <= chosen.alpha)
+        label = label if found.children else next(iter(found.verbs))
+        fits = int(found.size / len(tree) * width / 5.4) - 1
+        label = label if len(label) <= fits else f"{label[: fits - 1]}…" * (fits > 6)
+        rows.append((start, start + found.size, found.depth, index in basic, label))
+    table = pd.DataFrame(rows, columns=["start", "end", "depth", "basic", "label"])
+    boxes = alt.Chart(table).encode(
+        x=alt.X("start:Q", axis=None, scale=alt.Scale(nice=False)),
+        y=alt.Y("depth:O", title="depth"),
+    )
+    fill = alt.Color("basic:N", legend=None).scale(
+        domain=[True, False], range=["#93bdee", "#dfe1e5"]
+    )
+    return alt.layer(
+        boxes.mark_rect(stroke="white", strokeWidth=0.5).encode(x2="end:Q", color=fill),
+        boxes.mark_text(align="left", dx=3, fontSize=10).encode(text="label:N"),
+    ).properties(width=width, height=alt.Step(20))
+
+
+def option_utilities(placement: Placement, *, step: int = 1) -> alt.Chart:
+    """Compare the options at one step of a placement, the winner in blue."""
+    options = placement.options[placement.options["step"] == step].dropna()
+    if options.empty:
+        raise ValueError(f"No options were weighed at step {step!r}.")
+    return (
+        alt.Chart(options.nlargest(20, "utility"), title=placement.instance, width=260)
+        .mark_bar()
+        .encode(
+            x="utility:Q",
+            y=alt.Y("action:N", title=None, sort="-x", axis=alt.Axis(labelLimit=380)),
+            color=alt.Color("won:N", scale=_BASIC, legend=None),
+        )
+    )
+
+
+def verb_profiles(verb: str, trees: Mapping[str, Ciaula], *, pairs: int = 8) -> alt.Chart:
+    """Compare a verb's commonest roles and types in several named trees."""
+    table = pd.concat([tree.profile(verb).assign(domain=name) for name, tree in trees.items()])
+    table["pair"] = [describe([pair]) for pair in zip(table["role"], table["type"], strict=True)]
+    order = list(table.groupby("pair")["share"].max().nlargest(pairs).index)
+    colours = alt.Scale(domain=list(trees), range=[BLUE, AMBER, GREY])
+    return (
+        alt.Chart(table[table["pair"].isin(order)], title=verb, width=300, height=alt.Step(11))
+        .mark_bar()
+        .encode(
+            x=alt.X("share:Q", title="share of the verb's instances", axis=alt.Axis(format="%")),
+            y=alt.Y("pair:N", title=None, sort=order),
+            yOffset=alt.YOffset("domain:N", sort=list(trees)),
+            color=alt.Color("domain:N", scale=colours, title=None),
+        )
+    )

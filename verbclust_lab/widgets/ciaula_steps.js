@@ -1,0 +1,54 @@
+/** For teaching: the options that the next instance, or a typed one, meets on its way down. */
+function stepsPanel(page) {
+  let wanted;
+  const go = (upto) => page.show({ upto: (wanted = Math.max(1, Math.min(upto, page.get("controls").total))) });
+  const by = (count) => go((page.waiting("upto") ? wanted : page.get("controls").upto) + count);
+  const button = (text, onclick, kind = "") => h(`button${kind}`, { onclick }, text);
+  const earlier = [button("First", () => go(1)), button("Back", () => by(-1))];
+  const later = [button("Next", () => by(1), ".vc-primary"), button("All", () => go(Infinity))];
+  const slider = h("input.vc-grow", { type: "range", min: 1, "aria-label": "Instances seen", oninput: () => go(slider.valueAsNumber) });
+  const seen = h("output.vc-muted.vc-ci-seen");
+  const typed = () => input.value || input.placeholder;
+  const attempt = () => page.show({ instance: typed() });
+  const input = h("input.vc-grow.vc-ci-code", {
+    "aria-label": "Instance", spellcheck: false, onkeydown: (event) => event.key === "Enter" && attempt(),
+  });
+  const add = async () => (await page.ask("add", typed())).done && (input.value = "");
+  const body = h(".vc-ci-scroll");
+
+  page.watch("controls", ({ upto, total, example }) => {
+    slider.max = total;
+    if (!page.waiting("upto", upto)) slider.value = upto;
+    seen.value = `${upto.toLocaleString("en")} of ${total.toLocaleString("en")} seen`;
+    input.placeholder = example;
+    for (const control of earlier) control.disabled = upto === 1;
+    for (const control of later) control.disabled = upto === total;
+  });
+  page.watch("explanation", (view) => {
+    if (!view) {
+      return fill(body, h("p.vc-ci-empty.vc-muted",
+        "Press First and then Next to watch the tree grow, or type an instance and Try it. " +
+        "Each step shows the utility of every option, and which operator won."));
+    }
+    const steps = view.steps.map(({ options, hidden }, step) => {
+      const top = Math.max(...options.map((option) => option.utility)) || 1;
+      const digits = top < 0.1 ? 4 : top < 100 ? 3 : 1;
+      return h("tbody", options.map((option, at) => h(option.won ? "tr.vc-ci-won" : "tr",
+        h("td.vc-muted", { title: `Weighed at ${option.at}` }, at === 0 && step + 1),
+        h("td.vc-clip", { title: `At ${option.at}: ${option.action}`, colSpan: option.utility === null ? 4 : 1 },
+          h(option.won ? "span.vc-badge.vc-ci-accent" : "span.vc-badge.vc-ci-lost", option.operator), " ", option.action),
+        option.utility !== null && [h("td", fixed(option.category_utility, digits)), h("td", fixed(option.inertia)),
+          h("td", gauge(option.utility / top, fixed(option.utility, digits), option.won ? "" : ".vc-ci-grey"))])),
+      hidden > 0 && h("tr", h("td"), h("td.vc-muted", { colSpan: 4 }, `and ${counted(hidden, "worse insertion")}`)));
+    });
+    fill(body,
+      h("p.vc-ci-intro", h("span.vc-muted", view.typed ? "Trying " : "Next is "), h("span.vc-ci-code", view.instance)),
+      h("table.vc-table.vc-ci-table.vc-ci-options", h("thead", h("tr", h("th", "Step"), h("th", "Option, best first"),
+        h("th", { title: `Category utility, on the ${page.get("controls").utility} reading` }, "CU"),
+        h("th", { title: "Mnemonic inertia: the share of the class that is already this verb" }, "Inertia"),
+        h("th", { title: "nu × category utility + (1 − nu) × inertia" }, "Utility"))), steps));
+  });
+  return h(".vc-ci-stack",
+    h(".vc-row.vc-ci-intro", earlier, later, slider, seen),
+    h(".vc-row.vc-ci-intro", input, button("Try", attempt), button("Add", add)), body);
+}

@@ -1,0 +1,50 @@
+const counted = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : noun.endsWith("s") ? "es" : "s"}`;
+const fixed = (value, digits = 2) => (value === null || value === undefined ? "–" : value.toFixed(digits));
+const percent = (share) => `${Math.round(100 * share)}%`;
+/** A number over a bar of its size. */
+const gauge = (share, text = fixed(share), tone = "") =>
+  h(`span.vc-ci-gauge${tone}`, { "--share": share ?? 0 }, text);
+
+const unpacked = new WeakMap();
+
+/** The tree that the kernel sent. Class numbers run depth first: those below id are id + 1 to end[id]. */
+function treeOf(shape) {
+  if (unpacked.has(shape)) return unpacked.get(shape);
+  const tree = { verbs: shape.verbs };
+  for (const [name, view] of Object.entries(shape.arrays)) {
+    tree[name] = new Int32Array(view.buffer.slice(view.byteOffset, view.byteOffset + view.byteLength));
+  }
+  const typical = (id, alpha) => {
+    const found = [];
+    for (let at = tree.pairStart[id]; at < tree.pairStart[id + 1]; at++) {
+      if (tree.pairCount[at] / tree.size[id] > alpha) found.push(shape.pairs[tree.pair[at]]);
+    }
+    return found;
+  };
+  tree.omega = (id) => tree.verbCount[id] / tree.size[id];
+  tree.label = (id, alpha) => typical(id, alpha).join(" · ") || "no typical role";
+  tree.leadingVerbs = (id) => {
+    const [from, shown] = [id * shape.leadingWidth, Math.min(shape.leadingWidth, tree.verbCount[id])];
+    const names = Array.from(tree.leading.subarray(from, from + shown), (code) => shape.verbs[code]);
+    return names.join(", ") + (shown < tree.verbCount[id] ? ", …" : "");
+  };
+  /** What a class adds to its parent: new typical pairs, or failing that its verbs. */
+  tree.novelty = (id, alpha) => {
+    if (id === 0) return "all uses";
+    const known = typical(tree.parent[id], alpha);
+    const added = typical(id, alpha).filter((pair) => !known.includes(pair));
+    return (tree.verbCount[id] > 1 && added.join(" · ")) || tree.leadingVerbs(id);
+  };
+  tree.path = (id) => {
+    const path = [];
+    for (; id >= 0; id = tree.parent[id]) path.push(id);
+    return path.reverse();
+  };
+  tree.children = (id) => {
+    const children = [];
+    for (let child = id + 1; child < tree.end[id]; child = tree.end[child]) children.push(child);
+    return children;
+  };
+  unpacked.set(shape, tree);
+  return tree;
+}

@@ -1,0 +1,79 @@
+/** A text box with completion, which reports a verb on Enter or on a pick from the list. */
+function verbBox(label, onpick) {
+  const list = h("datalist", { id: `vc-verbs-${Math.random().toString(36).slice(2)}` });
+  const input = h("input", {
+    type: "search", placeholder: label, "aria-label": label, list: list.id, autocomplete: "off", spellcheck: false,
+    onkeydown: (event) => event.key === "Enter" && onpick(input.value),
+    oninput(event) {
+      offer();
+      if (!input.value || !event.inputType || event.inputType === "insertReplacementText") onpick(input.value);
+    },
+  });
+  const box = { element: h("span.vc-ci-find", input, list), input, verbs: [] };
+  function offer() {
+    const matches = box.verbs.filter((verb) => verb.toLowerCase().startsWith(input.value.toLowerCase()));
+    fill(list, matches.slice(0, 30).map((value) => h("option", { value })));
+  }
+  return box;
+}
+
+const verbChips = (verbs, onpick) => verbs.map((verb) => h("button.vc-chip", { onclick: () => onpick(verb) }, verb));
+
+/** One verb's instances, spread over the classes. */
+function verbPanel(page) {
+  const [intro, body] = [h(".vc-ci-intro"), h("tbody")];
+  const table = classTable(page, "vc-ci-uses", h("tr", h("th", "Class, and an example"), h("th"), h("th", "Uses"),
+    h("th", { title: "The verb's count over the largest count in the class" }, "Local"),
+    h("th", { title: "The share of the verb's instances that are in this class" }, "Global")), body);
+  page.watch("uses", (uses) => {
+    table.element.hidden = !uses.verb;
+    if (!uses.verb) {
+      return fill(intro, h("p.vc-muted", "Find a verb above, or pick one, to see its uses spread over the classes."),
+        h(".vc-wrap", verbChips(uses.offers, (verb) => page.show({ verb }))));
+    }
+    fill(intro, h("p", h("b", uses.verb), `: ${counted(uses.total, "instance")} in ${counted(uses.classes, "class")}. `,
+      h("span.vc-muted", "Amber marks them in the tree. ", uses.suspects > 0 &&
+        `Under ${percent(uses.threshold)} of its uses in a class points to a parsing error or a rare sense.`)));
+    fill(body, uses.rows.map((row) => classRow(row.class, row.label,
+      [h("i", row.example), row.with && ` — with ${row.with}`],
+      row.suspect && h("span.vc-badge.vc-warn", "likely error"), row.count, gauge(row.local), gauge(row.global))));
+    table.mark();
+  });
+  return h(".vc-ci-scroll", intro, table.element);
+}
+
+/** One verb in two domains, pair by pair. */
+function comparePanel(page) {
+  const choose = (verb) => page.ask("arrange", { compared: verb.trim() });
+  const box = verbBox("Verb to compare", choose);
+  const selects = ["First domain", "Second domain"].map((label, side) => h("select", {
+    "aria-label": label,
+    onchange() {
+      const [now, other] = [page.get("comparison").names, 1 - side];
+      const domains = selects.map((select) => select.value);
+      if (domains[0] === domains[1]) domains[other] = now[side];
+      page.ask("arrange", { domains });
+    },
+  }));
+  const [offers, body] = [h(".vc-wrap.vc-grow.vc-ci-offers"), h(".vc-ci-scroll")];
+  const tones = ["", ".vc-ci-amber"];
+  page.watch("comparison", (view) => {
+    if (!view) return;
+    box.input.value = view.verb;
+    box.verbs = view.offers;
+    selects.forEach((select, side) =>
+      fill(select, page.get("controls").names.map((name) => h("option", { selected: name === view.names[side] }, name))));
+    fill(offers, verbChips(view.offers.slice(0, 10), choose));
+    if (view.fault) return fill(body, h("p.vc-ci-empty.vc-muted", view.fault));
+    const cell = (row, side) => h("td", row && h(".vc-row",
+      gauge(row.share, percent(row.share), tones[side]), h("i.vc-clip.vc-muted", { title: row.heads }, row.heads)));
+    const classes = (side) => h("td", side.classes.map((row) =>
+      h(".vc-clip", { title: row.with && `${row.label}, with ${row.with}` }, `${percent(row.global)} ${row.label}`)));
+    fill(body, h("table.vc-table.vc-ci-table.vc-ci-compare",
+      h("thead", h("tr", h("th", "Role and type"),
+        view.sides.map((side, at) => h("th", h("b", view.names[at]), `, ${counted(side.total, "instance")}`)))),
+      h("tbody", h("tr", h("td.vc-muted", "main classes"), view.sides.map(classes)),
+        view.pairs.map(([pair, rows]) => h("tr", h("td.vc-clip", { title: pair }, pair), rows.map(cell))))));
+  });
+  return h(".vc-ci-stack", h(".vc-row.vc-ci-intro", box.element, selects, offers), body);
+}

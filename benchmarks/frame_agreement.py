@@ -67,6 +67,7 @@ def without_phrases(name: str) -> str:
 
 def report(pairs: pd.DataFrame) -> None:
     both = pairs.dropna()
+    same = both.gold == both.spacy
     core = both.gold.map(without_phrases) == both.spacy.map(without_phrases)
     overlaps = [
         (uses.gold.value_counts(normalize=True))
@@ -79,17 +80,15 @@ def report(pairs: pd.DataFrame) -> None:
     print(f"  also found through spaCy        {len(both) / pairs.gold.count():.1%}")
     print(f"uses found through spaCy          {pairs.spacy.count():,}")
     print(f"  also in the annotated trees     {len(both) / pairs.spacy.count():.1%}")
-    print(f"same frame, of the uses in both   {(both.gold == both.spacy).mean():.1%}")
+    print(f"same frame, of the uses in both   {same.mean():.1%}")
     print(f"  prepositional phrases aside     {core.mean():.1%}")
-    print(
-        f"same frame, of all annotated uses {(both.gold == both.spacy).sum() / pairs.gold.count():.1%}"
-    )
+    print(f"same frame, of all annotated uses {same.sum() / pairs.gold.count():.1%}")
     print(
         f"overlap of frame distributions    {pd.Series(overlaps).median():.1%} "
         f"(median of {len(overlaps)} verbs with 50 or more uses)"
     )
     print("\nCommonest disagreements")
-    print(both[both.gold != both.spacy].value_counts(["gold", "spacy"]).head(15).to_string())
+    print(both[~same].value_counts(["gold", "spacy"]).head(15).to_string())
 
 
 def main() -> None:

@@ -12,10 +12,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
+from verbclust_lab.data import wordnet
 
 from verbclust_lab.corpus.extraction import extract
 from verbclust_lab.corpus.nouns import wordnet_types
-from verbclust_lab.data import wordnet
 from verbclust_lab.evaluation.class_sets import LEVIN17, class_set
 from verbclust_lab.io.atomic import write_atomically
 from verbclust_lab.io.spreadsheet import csv_text
@@ -55,7 +56,7 @@ def frequent_features(data: VerbData, verbs: list[str], classes: dict[str, Any])
         frequent[column] &= slot in ("adverb", "conj", "particle") or word in wordnet_types()
     cells = counts[:, frequent].tocoo()
     columns, features = pd.factorize(names[frequent])
-    pooled = type(cells)((cells.data, (cells.row, columns[cells.col])))
+    pooled = sparse.coo_array((cells.data, (cells.row, columns[cells.col])))
     return VerbData(pooled, verbs=verbs, features=features, gold=classes)
 
 
@@ -104,10 +105,8 @@ def sample_instances(
         eligible.verb.value_counts().sort_index().sort_values(ascending=False, kind="stable")
     )
     eligible = eligible[eligible.verb.isin(frequency.index[:verbs])]
-    # Weights of 1/sqrt(frequency) keep a few verbs of boilerplate from filling the sample.
-    weights = eligible.verb.map(frequency) ** -0.5
-    keys = np.random.default_rng(0).exponential(size=len(eligible)) / weights
-    numbers = pd.Series(range(1, size + 1), index=keys.sort_values(kind="stable").index[:size])
+    drawn = np.random.default_rng(0).permutation(eligible.index)[:size]
+    numbers = pd.Series(range(1, size + 1), index=drawn)
     sample = uses[uses.instance.isin(numbers.index)]
     sample = sample.assign(instance=sample.instance.map(numbers))
     return sample.sort_values("instance", kind="stable")

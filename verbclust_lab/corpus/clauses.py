@@ -119,6 +119,7 @@ def shared_object(tree: Tree, verb: int) -> int | None:
         tree.english
         and tree.inflection(verb) in ("base", "present")
         and tree.lemma(verb) not in english.PSEUDO_COORDINATORS
+        and (len(coordinated) > 2 or tree.forms[verb + 1 : verb + 2] != (",",))
         and all(w in coordinated or tree.tags[w] in ("CCONJ", "PUNCT") for w in range(verb, last))
     ):
         return tree.child(last, ("obj",))
@@ -137,3 +138,16 @@ def relative_gap(tree: Tree, verb: int) -> int | None:
         if lemma in english.WH_WORDS or (lemma == "that" and word == subject):
             return None
     return noun
+
+
+def is_free_relative(tree: Tree, word: int) -> bool:
+    """UD reads "knows what he did" as a noun with a relative clause, where spaCy sees a clause."""
+    return tree.lemma(word) == "what" and tree.child(word, ("acl:relcl",)) is not None
+
+
+def is_attributive(tree: Tree, verb: int) -> bool:
+    """Tell whether a participle only modifies a noun: "a broken cup", "the officer concerned"."""
+    if tree.relations[verb] == "amod":
+        return True
+    bare = tree.relations[verb] == "acl" and not tree.children[verb]
+    return bare and tree.inflection(verb) == "participle"

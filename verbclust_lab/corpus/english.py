@@ -5,9 +5,6 @@ def _words(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
 
 
-# Frequent in English, and rare as words of other languages.
-FUNCTION_WORDS = _words("the and of that with it she they you his this which from were would")
-
 AUXILIARIES = _words("be can could may might must ought shall should will would wo ca ai sha")
 PERFECT_AUXILIARIES = _words("have 've ’ve")
 # Before an infinitive these mark tense or modality: "is going to", "used to", "has to".
@@ -45,17 +42,17 @@ PREPOSITION_SPELLINGS = {
     "upon": "on",
 }
 COMPLEX_PREPOSITIONS = _words(
-    "as_result_of by_means_of by_mean_of by_reason_of by_virtue_of for_purpose_of for_sake_of "
+    "as_result_of by_means_of by_reason_of by_virtue_of for_purpose_of for_sake_of "
     "in_accordance_with in_addition_to in_case_of in_compliance_with in_connection_with "
-    "in_consultation_with in_event_of in_front_of in_lieu_of in_relation_to in_respect_of "
+    "in_consultation_with in_front_of in_lieu_of in_relation_to in_respect_of "
     "in_spite_of on_account_of on_basis_of on_behalf_of with_regard_to with_respect_to"
 )
 PREPOSITIONAL_ADVERBS = _words("due instead prior pursuant subject")
 # No verb selects these, so they stay out of frames. Complex prepositions stay out too.
 ADJUNCT_PREPOSITIONS = _words(
-    "according_to as_for because because_of besides despite due_to during except except_for "
-    "including instead_of notwithstanding prior_to pursuant_to since subject_to than unlike "
-    "until without"
+    "according_to as_for as_in as_of because because_of besides despite due_to "
+    "during except except_for including instead_of notwithstanding prior_to pursuant_to "
+    "since subject_to than unlike until without"
 )
 # Those that take a gerund as a complement: "prevent from going", "insist on going".
 GERUND_PREPOSITIONS = _words("about against as at for from in into of on to with")
@@ -65,6 +62,7 @@ PRONOUN_TYPES = {
     for kind, listed in {
         "PERSONAL_PRONOUN": "i me you he him she her we us who whom whoever thou thee ye one "
         "anybody anyone everybody everyone nobody somebody someone",
+        "PRONOUN": "anything everything none nothing something",
         "PLURAL_PRONOUN": "they them these those",
         "REFLEXIVE": "myself yourself himself herself itself oneself ourselves yourselves "
         "themselves thyself",
@@ -72,5 +70,18 @@ PRONOUN_TYPES = {
     for word in listed.split()
 }
 
-# Forms for which spaCy's suffix rules choose a rare or non-existent verb, by the lemma they give.
-MISTAKEN_LEMMAS: dict[str, str] = {}
+FUNCTION_WORDS = PARTICLES.union(
+    WH_WORDS,
+    GERUND_PREPOSITIONS,
+    PRONOUN_TYPES,
+    _words(
+        "a after all an and any before between but each every his it its my no nothing or our "
+        "some something that the their there this toward under upon within without your"
+    ),
+)
+
+
+def reads_as_english(text: str) -> bool:
+    """Function words are over a third of English prose. A short text gets the benefit of doubt."""
+    words = text.lower().split()
+    return len(words) < 30 or sum(word in FUNCTION_WORDS for word in words) > 0.15 * len(words)

@@ -16,7 +16,7 @@ from joblib import Parallel, delayed
 from platformdirs import user_cache_path
 from tqdm import tqdm
 
-from verbclust_lab.corpus import parsing, treebanks
+from verbclust_lab.corpus import english, parsing, treebanks
 from verbclust_lab.corpus.documents import TREEBANK_SUFFIXES, Documents
 from verbclust_lab.corpus.results import Extraction, instance_table, verb_table, write_tables
 from verbclust_lab.corpus.roles import SYNTACTIC_RULES, Rule
@@ -39,6 +39,7 @@ class _Plan:
     other_rules: tuple[Rule, ...]
     overrides: Mapping[str, str]
     not_english: list[str] = field(default_factory=list)
+    doubtful: list[str] = field(default_factory=list)
     positions: deque[int] = field(default_factory=deque)
 
     def tasks(self, documents: Documents) -> Iterator[Any]:
@@ -53,7 +54,9 @@ class _Plan:
     def _text(self, name: str, lines: Iterable[str]) -> Iterator[Any]:
         if self.language not in (None, "en"):
             raise ValueError(f"{name} is plain text, which must be English. Pass CoNLL-U instead.")
-        for passage in parsing.passages(lines):
+        for number, passage in enumerate(parsing.passages(lines)):
+            if not (number or self.language or english.reads_as_english(" ".join(passage))):
+                self.doubtful.append(Path(name).name)
             yield delayed(tally_text)(
                 passage, self.model, self.cache, self.english_rules, self.overrides
             )
@@ -189,6 +192,11 @@ def _notes(tally: Tally, plan: _Plan, documents: Documents, min_count: int) -> l
         notes.append(
             f"Read as not English, so without WordNet's types: {some(plan.not_english)}. "
             "If that is wrong, set language to 'en'."
+        )
+    if plan.doubtful:
+        notes.append(
+            f"Parsed as English, but does not look it: {some(plan.doubtful)}. "
+            "Other languages need CoNLL-U."
         )
     if tally.unlemmatised:
         notes.append(f"{tally.unlemmatised:,} sentences have no lemmas: word forms stand in.")

@@ -56,6 +56,8 @@ def describe(tree: Tree, word: int, overrides: Mapping[str, str]) -> Noun:
     if tree.english:
         word = _quantified(tree, word)
     lemma, tag = tree.lemma(word), tree.tags[word]
+    if _is_mentioned(tree, word):
+        return _noun("COMMUNICATION")
     if lemma in overrides:
         return _noun(overrides[lemma], lemma if tag == "NOUN" or _is_title(tree, word) else "")
     if not tree.english:
@@ -85,6 +87,15 @@ def describe(tree: Tree, word: int, overrides: Mapping[str, str]) -> Noun:
 
 def _noun(kind: str, head: str = "") -> Noun:
     return Noun(kind, CONCEPTS.get(kind, kind), head)
+
+
+def _is_mentioned(tree: Tree, word: int) -> bool:
+    """In '"Owner" means any person' the subject is a word, whatever that word denotes."""
+    return (
+        tree.relations[word] == "nsubj"
+        and tree.forms[word + 1 : word + 2] in (('"',), ("”",))
+        and word < tree.heads[word]
+    )
 
 
 def _is_title(tree: Tree, word: int) -> bool:

@@ -52,7 +52,7 @@ def occurrences(tree: Tree, overrides: Mapping[str, str]) -> Iterator[Occurrence
     for verb, lemma in verbs.items():
         use = Occurrence(lemma)
         passive = verb not in reporting and clauses.is_passive(tree, verb)
-        if tree.relations[verb] == "amod":
+        if clauses.is_attributive(tree, verb):
             use.attributive = True
             use.forms = ["attributive-passive" if passive else "attributive-active"]
             noun = describe(tree, tree.heads[verb], overrides)
@@ -110,7 +110,10 @@ def _lexical_verb(tree: Tree, word: int) -> str:
             and not clauses.is_passive(tree, word)
         ):
             return ""
-    return english.MISTAKEN_LEMMAS.get(lemma, lemma)
+    # In "turned round" a tagger may take the particle for a verb.
+    if tree.forms[word] in english.PARTICLES and tree.child(word, ("aux", "mark", "nsubj")) is None:
+        return ""
+    return lemma
 
 
 def _read_modifiers(tree: Tree, verb: int, use: Occurrence) -> list[tuple[str, int]]:
@@ -202,11 +205,9 @@ def _arguments(
     elif not objects and not use.complement:
         missing = gap if gap is not None else clauses.shared_object(tree, verb)
         objects = [] if missing is None else [missing]
-    if tree.english and not use.complement and objects and tree.lemma(objects[-1]) == "what":
-        # UD reads "knows what he did" as a noun with a relative clause, and spaCy as a clause.
-        if tree.child(objects[-1], ("acl:relcl",)) is not None:
-            use.complement = "WH"
-            objects.pop()
+    if objects and not use.complement and clauses.is_free_relative(tree, objects[-1]):
+        use.complement = "WH"
+        objects.pop()
     found = [] if subject is None else [("subj", "", subject, False)]
     # A lone English object is direct. Elsewhere a treebank's iobj is a dative, and stays one.
     dative = not tree.english and len(objects) == 1 and tree.relations[objects[0]] == "iobj"

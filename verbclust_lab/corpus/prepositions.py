@@ -36,8 +36,11 @@ def marked_noun(tree: Tree, oblique: int) -> tuple[str, int]:
             case = tree.feature(article, "Case")
         return "+".join(filter(None, (marker, case))), oblique
     inner = tree.child(oblique, ("nmod",))
+    if marker == "in" and tree.lemma(oblique) in ("case", "event"):
+        return "in_case_of", oblique if inner is None else inner
     if inner is not None:
-        whole = f"{marker}_{tree.lemma(oblique)}_{spelled(tree, _adpositions(tree, inner))}"
+        noun = "means" if tree.lemma(oblique) == "mean" else tree.lemma(oblique)
+        whole = f"{marker}_{noun}_{spelled(tree, _adpositions(tree, inner))}"
         if whole in english.COMPLEX_PREPOSITIONS:
             return whole, inner
     return (marker if marker.replace("_", "").isalpha() else ""), oblique

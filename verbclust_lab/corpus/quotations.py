@@ -9,8 +9,8 @@ from __future__ import annotations
 from verbclust_lab.corpus.trees import NOMINALS, SUBJECTS, Tree
 
 _STRAIGHT = frozenset("\"'")
-_OPENING = frozenset({"“", "‘", "«", "„", "``"})
-_CLOSING = frozenset({"”", "’", "»", "''"})
+_OPENING = frozenset({"“", "‘", "«", "„", "``", "`"})
+_CLOSING = frozenset({"”", "’", "»", "''", "´"})
 _MARKS = _STRAIGHT | _OPENING | _CLOSING
 _PAUSES = frozenset({",", "!", "?", "—", "...", "…"})
 _LONGEST_SPEAKER = 8
@@ -18,7 +18,7 @@ _LONGEST_SPEAKER = 8
 
 def mend_quotations(tree: Tree) -> set[int]:
     """Return the reporting verbs, after cutting the quoted words loose from them."""
-    marks = [word for word, form in enumerate(tree.forms) if form in _MARKS]
+    marks = [word for word, form in enumerate(tree.forms) if form in _MARKS or form[-1:] == "´"]
     starts = [start for mark in marks if (start := _after_speech(tree, mark)) is not None]
     if tree.previous_word in _MARKS and tree.forms[0].islower():
         starts.append(0)
@@ -41,7 +41,7 @@ def mend_quotations(tree: Tree) -> set[int]:
 
 def _closes(tree: Tree, mark: int) -> bool:
     if tree.forms[mark] not in _STRAIGHT:
-        return tree.forms[mark] in _CLOSING
+        return tree.forms[mark] not in _OPENING
     set_apart = mark > 0 and tree.spaces[mark - 1] and tree.forms[mark - 1] != "—"
     return tree.spaces[mark] and (not set_apart or tree.penn[mark] == "''")
 
@@ -51,6 +51,9 @@ def _after_speech(tree: Tree, mark: int) -> int | None:
     forms = tree.forms
     if mark + 1 == len(forms):
         return None
+    # Some editions close speech with an acute accent, which a tokenizer leaves on the last word.
+    if forms[mark].endswith((",´", "!´", "?´")):
+        return mark + 1 if forms[mark][-2] == "," or forms[mark + 1].islower() else None
     if forms[mark + 1] == ",":
         return None if tree.english else mark + 2
     before = forms[mark - 1] if mark else tree.previous_word

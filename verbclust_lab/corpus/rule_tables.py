@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Iterator, Mapping
 from importlib.resources import files
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -15,7 +16,7 @@ from verbclust_lab.io.cells import read_cells
 from verbclust_lab.io.sources import File
 from verbclust_lab.verbdata import unknown
 
-TableSource = str | os.PathLike[str] | pd.DataFrame | File
+TableSource: TypeAlias = str | os.PathLike[str] | pd.DataFrame | File
 _RULE_COLUMNS = ("relation", "preposition", "type", "role")
 
 

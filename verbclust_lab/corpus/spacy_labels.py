@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from verbclust_lab.corpus.lemmas import mended_lemma
+from verbclust_lab.corpus.nouns import describe
 from verbclust_lab.corpus.parsing import ParsedToken
 from verbclust_lab.corpus.trees import NOMINALS, ROOT, Tree
 
@@ -47,6 +49,10 @@ def parsed_trees(sentences: Iterable[list[ParsedToken]]) -> Iterator[Tree]:
         tree = Tree(forms, lemmas, tags, penn, heads, list(labels), spaces)
         tree.previous_word, previous_word = previous_word, forms[-1]
         to_universal(tree)
+        tree.lemmas = [
+            mended_lemma(tree, word) if tag == "VERB" else lemmas[word]
+            for word, tag in enumerate(tags)
+        ]
         yield tree
 
 
@@ -70,6 +76,10 @@ def to_universal(tree: Tree) -> None:
             relations[word] = "parataxis"
         elif label == "ccomp" and word > head:
             _raise_subject(tree, labels, word)
+        elif label == "xcomp" and _states_purpose(tree, labels, word):
+            relations[word] = "advcl"
+        elif label == "dobj" and _is_second_object(tree, labels, word):
+            relations[word] = "dep"
     tree.index_children()
 
 
@@ -124,6 +134,29 @@ def _raise_subject(tree: Tree, labels: list[str], clause: int) -> None:
     if nonfinite:
         tree.heads[subject], tree.relations[subject] = verb, "obj"
         tree.relations[clause] = "xcomp"
+
+
+def _is_person(tree: Tree, noun: int) -> bool:
+    described = describe(tree, noun, {})
+    return described.concept == "HUMAN_ENTITY" or described.type in ("PLURAL_PRONOUN", "REFLEXIVE")
+
+
+def _states_purpose(tree: Tree, labels: list[str], clause: int) -> bool:
+    """Tell "sold the farm to pay" from "urged the man to pay": a thing controls no infinitive."""
+    objects = [c for c in tree.children[tree.heads[clause]] if labels[c] == "dobj" and c < clause]
+    return (
+        bool(objects)
+        and objects[0] > tree.heads[clause]
+        and tree.lemma(tree.first_word(clause)) == "to"
+        and not _is_person(tree, objects[0])
+    )
+
+
+def _is_second_object(tree: Tree, labels: list[str], noun: int) -> bool:
+    """The parser gives a verb two direct objects in error, unless the first is a recipient."""
+    verb = tree.heads[noun]
+    earlier = [c for c in tree.children[verb] if labels[c] == "dobj" and verb < c < noun]
+    return bool(earlier) and ("," in tree.forms[verb:noun] or not _is_person(tree, earlier[0]))
 
 
 def _runs_on(tree: Tree, clause: int) -> bool:

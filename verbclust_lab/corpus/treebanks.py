@@ -18,7 +18,9 @@ BATCH_LINES = 30_000
 _LONGEST_SENTENCE = 10_000
 # A multiword token ("don't") and an empty node stand beside the words of the tree.
 _NOT_A_WORD = re.compile(r"\d+[-.]\d+")
-_WORD_LINE = re.compile(r"[\d.-]+(\t[^\t]*){7}|# ?(sent_id|newdoc|global\.columns)\b")
+_WORD_LINE = re.compile(
+    r"[\d.-]+(\t[^\t]*){5}\t(\d+|_)\t[^\t]*\t|# ?(sent_id|newdoc|global\.columns)\b"
+)
 _SUBTYPES = {
     "acl:relcl": "acl:relcl",
     "aux:pass": "aux:pass",
@@ -60,12 +62,18 @@ def batches(file: str, lines: Iterable[str]) -> Iterator[Lines]:
         yield held
 
 
+def _cells(line: str) -> list[str]:
+    if "\t" not in line:
+        return line.split()
+    return [cell.strip() for cell in line.strip().split("\t")] if " " in line else line.split("\t")
+
+
 def is_english(batch: Lines) -> bool:
     """Judge by the function words or, in a text too short to have any, by the tags and nouns."""
-    rows = [row for line in batch.lines if len(row := line.split("\t")) == 10]
-    found = [form for row in rows if (form := row[1].lower()) in english.FUNCTION_WORDS]
-    if len(found) > 0.04 * len(rows) and ("the" in found or len(set(found)) > 1):
-        return True
+    rows = [row for line in batch.lines if len(row := _cells(line)) == 10]
+    closed = [row[1].lower() for row in rows if row[3] in ("ADP", "CCONJ", "DET", "PRON")]
+    if closed:
+        return sum(word in english.FUNCTION_WORDS for word in closed) > 0.6 * len(closed)
     nouns = [row[2].lower() for row in rows if row[3] == "NOUN"]
     known = sum(noun in wordnet_types() for noun in nouns)
     return known > 0.8 * len(nouns) or any(row[4] in ("VBD", "VBP", "VBZ") for row in rows)
@@ -102,9 +110,7 @@ def _sentences(batch: Lines) -> Iterator[tuple[list[int], list[list[str]], str]]
             key, _, value = line[1:].partition("=")
             text = value.strip() if key.strip() == "text" else text
         else:
-            row = line.split("\t") if "\t" in line else line.split()
-            if " " in line:
-                row = [cell.strip() for cell in row]
+            row = _cells(line)
             if len(row) != 10:
                 fault = f"expected 10 columns separated by tabs, but found {len(row)}"
             elif _NOT_A_WORD.fullmatch(row[0]):

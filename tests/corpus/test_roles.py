@@ -1,0 +1,96 @@
+import pandas as pd
+import pytest
+
+from tests.corpus.notation import GERMAN, uses
+from verbclust_lab.corpus.roles import SYNTACTIC_RULES, role_pairs
+from verbclust_lab.corpus.rule_tables import read_noun_types, read_rules
+
+PRODUCE = (
+    "The/DT/det/2 Company/NNP/nsubj/3 produces=produce/VBZ/root/0 shoes=shoe/NNS/obj/3 "
+    "with/IN/case/6 machines=machine/NNS/obl/3"
+)
+
+
+def pairs(sentence, rules=None, **options):
+    return role_pairs(uses(sentence, **options)[0], read_rules(None) if rules is None else rules)
+
+
+def test_the_papers_example():
+    assert pairs(PRODUCE) == [
+        ("AGENT", "HUMAN_ENTITY", "company"),
+        ("OBJECT", "GOODS", "shoe"),
+        ("INSTRUMENT", "MACHINE", "machine"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("preposition", "noun", "role"),
+    [
+        ("with", "partner", "PARTNER"),
+        ("with", "truck", "INSTRUMENT"),
+        ("to", "owner", "RECIPIENT"),
+        ("to", "city", "DESTINATION"),
+        ("under", "contract", "AUTHORITY"),
+        ("within", "month", "DEADLINE"),
+        ("for", "month", "DURATION"),
+        ("in", "manner", "MANNER"),
+    ],
+)
+def test_the_role_depends_on_the_preposition_and_the_type(preposition, noun, role):
+    assert pairs(f"act/VB/root/0 {preposition}/IN/case/3 {noun}/NN/obl/1")[0][0] == role
+
+
+def test_a_name_has_a_type_but_no_head_word_and_it_has_neither():
+    assert pairs("Smith/NNP/nsubj/2 signs=sign/VBZ/root/0 it/PRP/obj/2") == [
+        ("AGENT", "HUMAN_ENTITY", "")
+    ]
+
+
+def test_a_word_that_is_being_defined_is_no_agent():
+    defined = "“~/P/punct/2 Owner~/NN/nsubj/4 ”/P/punct/2 means=mean/VBZ/root/0 buyer/NN/obj/4"
+    assert pairs(defined)[0] == ("THEME", "ABSTRACT_ENTITY", "")
+
+
+def test_an_override_changes_the_type_and_so_the_role():
+    found = pairs(PRODUCE, overrides=read_noun_types({"Machine": "human entity"}))
+    assert found[2] == ("PARTNER", "HUMAN_ENTITY", "machine")
+
+
+def test_other_languages_get_roles_named_after_their_markers():
+    assert pairs(GERMAN, SYNTACTIC_RULES, english=False)[1:] == [
+        ("OBJECT", "ENTITY", "brief"),
+        ("MIT+DAT", "ENTITY", "hand"),
+    ]
+
+
+def test_a_users_table_replaces_the_built_in_one(tmp_path):
+    path = tmp_path / "rules.csv"
+    path.write_bytes(
+        b"\xef\xbb\xbfMy rules\r\nRole;Relation;Type;Preposition\r\ntool;obl;device;with\r\n"
+    )
+    assert pairs(PRODUCE, read_rules(path)) == [("TOOL", "MACHINE", "machine")]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("subject,,*,AGENT", "line 2.*'subject' is not one of"),
+        ("obj,on,*,OBJECT", "line 2.*only the relation obl"),
+        ("obl,on,MACHNE,TOOL", "line 2.*Nearest spellings: machine"),
+        ("obl,on,*,", "line 2.*no role"),
+    ],
+)
+def test_a_bad_rule_is_named_by_line(tmp_path, row, message):
+    path = tmp_path / "rules.csv"
+    path.write_text(f"relation,preposition,type,role\n{row}\n")
+    with pytest.raises(ValueError, match=message):
+        read_rules(path)
+
+
+def test_bad_noun_types():
+    with pytest.raises(ValueError, match="already has the type GOODS"):
+        read_noun_types(pd.DataFrame({"noun": ["bond", "Bond"], "type": ["GOODS", "AMOUNT"]}))
+    with pytest.raises(ValueError, match="expected the columns noun, type"):
+        read_noun_types(pd.DataFrame({"word": ["bond"], "type": ["GOODS"]}))
+    with pytest.raises(ValueError, match="several words"):
+        read_noun_types({"real estate": "GOODS"})

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from verbclust_lab.analysis.clustering import Clustering
-from verbclust_lab.analysis.history import as_links
+from verbclust_lab.analysis.history import Link, as_links
 from verbclust_lab.dpmm.linkage import link_counts
 
 
@@ -35,12 +35,7 @@ class Change:
 
     @classmethod
     def between(cls, before: Clustering, after: Clustering) -> Change:
-        old, new = (
-            {link.key: link for link in as_links(side.draws.posterior.constraints)}
-            for side in (before, after)
-        )
-        added = [link for key, link in new.items() if key not in old]
-        removed = [link for key, link in old.items() if key not in new]
+        added, removed = links_beyond(after, before), links_beyond(before, after)
         named = {verb for link in added + removed for verb in (link.a, link.b)}
         parts = [
             f"{word} {', '.join(map(str, links)) if len(links) < 3 else f'{len(links):,} links'}"
@@ -67,6 +62,12 @@ class Change:
     def __repr__(self) -> str:
         others = (~self.moved["named"]).sum()
         return f"{self.description}: {len(self.moved)} verbs moved, {others} of them not named"
+
+
+def links_beyond(one: Clustering, other: Clustering) -> list[Link]:
+    """Return the links that one was drawn under, and the other was not."""
+    known = {link.key for link in as_links(other.draws.posterior.constraints)}
+    return [link for link in as_links(one.draws.posterior.constraints) if link.key not in known]
 
 
 def _shifts(before: Clustering, after: Clustering, verbs: list[str]) -> np.ndarray:

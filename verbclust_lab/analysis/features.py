@@ -106,9 +106,9 @@ class Profiles:
         return pd.DataFrame({"verb": own[best], "companions": theirs[best]}, index=names)
 
     def arguments(self, verb: str, limit: int = 5) -> dict[str, list[str]]:
-        """Return the commonest types and head words of the verb's commonest slots."""
+        """Return the commonest head words and types of the verb's commonest slots."""
         slots: dict[str, dict[str, list[str]]] = {}
-        for name, quota in (("type", 2), ("head", limit)):
+        for name, quota in (("head", 4), ("type", 2)):
             if name not in self._families:
                 continue
             family = self._families[name]

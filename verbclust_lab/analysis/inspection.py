@@ -22,7 +22,7 @@ class Inspection:
     frames : DataFrame
         The share of each frame for the ``verb``, and the mean among its ``companions`` there.
     arguments : dict
-        Slot to its commonest types and head words.
+        Slot to its commonest head words and types.
     wavers : Series
         Cluster to the verb's mean link probability with the other verbs in it, highest first.
     neighbours : Series

@@ -64,7 +64,7 @@ def trace_template(width: int = 190, height: int = 130) -> alt.HConcatChart:
         axis = alt.Axis(tickCount=4, domain=False, ticks=False, format="~r", labelPadding=3)
         lines = (
             alt.Chart(alt.NamedData("lines"))
-            .mark_line(strokeWidth=1, opacity=0.8)
+            .mark_line(strokeWidth=1, opacity=0.65)
             .encode(
                 x=sweep,
                 y=alt.Y(f"{quantity}:Q", title=None, scale=scale, axis=axis),

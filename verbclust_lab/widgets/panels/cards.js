@@ -9,13 +9,13 @@ function cardView(page, card, verbChips) {
   });
   const note = field("note", "Note");
   note.hidden = !card.note;
-  const list = (items) => items.slice(0, 3).join(", ") + (items.length > 3 ? "…" : "");
+  const list = (names, and) => (names.length > 2 ? `${names.length} classes` : names.map((name) => page.tags.get(name)).join(and));
   const marks = [
     card.joins.length > 0 && h("span.vc-badge.vc-joins", { title: `Holds two or more verbs from each of ${card.joins.join(", ")}` },
-      `joins ${card.joins.length > 2 ? `${card.joins.length} classes` : card.joins.join(" + ")}`),
+      `joins ${list(card.joins, " + ")}`),
     card.splits.length > 0 && h("span.vc-badge.vc-splits",
       { title: card.splits.map(([name, others]) => `Class ${name} is also in #${others.join(", #")}`).join("\n") },
-      `splits ${list(card.splits.map(([name]) => name))}`),
+      `splits ${list(card.splits.map(([name]) => name), ", ")}`),
     card.bridged && h("span.vc-badge.vc-bad", { title: "No draw joins them, but a chain of other pairs does. Raise prob_link." }, `bridges ${card.bridged}`),
   ];
   return h("article.vc-card", { "data-cluster": card.number, "--size": Math.min(card.verbs.length, 40) },
@@ -34,7 +34,7 @@ function arrange(parent, wanted, fixed) {
 }
 
 function cardsPanel(page) {
-  const search = h("input", { type: "search", placeholder: "Search verbs, classes, names, frames", "aria-label": "Search", oninput: restart });
+  const search = h("input", { type: "search", placeholder: "Search a verb, class or name", "aria-label": "Search", oninput: restart });
   const only = h("select", { "aria-label": "Show", onchange: restart },
     ["all clusters", "splits and joins", "named"].map((text) => h("option", text)));
   const summary = h("span.vc-muted.vc-clip.vc-grow");
@@ -45,6 +45,7 @@ function cardsPanel(page) {
   const element = h(".vc-cards", h(".vc-row.vc-cards-head", h(".vc-heading", "Clusters"), summary, only, search), scroller);
   let views = new Map();
   let limit = CARD_BATCH;
+  let lastLinked;
 
   function restart() {
     [limit, scroller.scrollTop] = [CARD_BATCH, 0];
@@ -61,21 +62,28 @@ function cardsPanel(page) {
     const query = search.value.trim().toLowerCase();
     const has = (text) => text?.toLowerCase().includes(query);
     const hit = (verb) => query && (has(verb) || page.gold.get(verb)?.toLowerCase() === query);
-    const byClass = (a, b) => (page.hues.get(page.gold.get(a)) ?? 360) - (page.hues.get(page.gold.get(b)) ?? 360);
+    const linked = new Set(now?.linked);
     const verbChip = (verb, suffix) => {
       const view = chip(page, verb, suffix);
-      view.classList.toggle("vc-hit", !!hit(verb));
+      view.classList.toggle("vc-hit", !!hit(verb) || linked.has(verb));
       return view;
     };
     const verbChips = (verbs, most) => {
-      const sorted = verbs.toSorted((a, b) => (verbs.length > most && !!hit(b) - !!hit(a)) || byClass(a, b));
+      const classes = [...Map.groupBy(verbs, (verb) => page.gold.get(verb))];
+      const sorted = classes.sort(([a, one], [b, other]) => !a - !b || other.length - one.length).flatMap(([, run]) => run);
+      const sought = (verb) => !!hit(verb) || linked.has(verb);
+      if (verbs.length > most) sorted.sort((a, b) => sought(b) - sought(a));
       return some(sorted, most, (verb) => verbChip(verb));
     };
     const passes = (card) => [true, card.joins.length + card.splits.length, card.name + card.note][only.selectedIndex];
     const found = (now?.cards ?? []).filter((card) => passes(card) && (!query || card.verbs.some(hit) || has(card.name) || has(card.note)
       || query.replace("#", "") === `${card.number}` || card.features.some(([name]) => has(name) || has(featureLabel(name)))));
+    // The cards of the verbs just linked come first, wherever their numbers would put them.
+    const pinned = (card) => card.verbs.some((verb) => linked.has(verb));
+    found.sort((a, b) => pinned(b) - pinned(a));
+    if (`${now?.linked}` !== lastLinked) [lastLinked, scroller.scrollTop] = [`${now?.linked}`, 0];
     if (query) found.sort((a, b) => b.verbs.some((v) => v.toLowerCase() === query) - a.verbs.some((v) => v.toLowerCase() === query));
-    const isCard = (card) => card.verbs.length > 1 || card.name || card.note;
+    const isCard = (card) => card.verbs.length > 1 || card.name || card.note || pinned(card) || query;
     const cards = found.filter(isCard);
     const singles = found.filter((card) => !isCard(card));
     const uncovered = only.selectedIndex ? [] : (now?.uncovered ?? []).filter((verb) => !query || hit(verb));
@@ -83,7 +91,7 @@ function cardsPanel(page) {
     const editing = grid.querySelector(".vc-card:has(input:focus)");
     const earlier = views;
     views = new Map(cards.slice(0, limit).map((card) => {
-      const key = JSON.stringify([card, query]);
+      const key = JSON.stringify([card, query, card.verbs.filter((verb) => linked.has(verb))]);
       return [key, earlier.get(key) ?? cardView(page, card, verbChips(card.verbs, 40))];
     }));
     const wanted = [...views.values()];

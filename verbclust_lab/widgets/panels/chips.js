@@ -21,7 +21,12 @@ function vocabulary(page) {
     const { verbs = [], gold = [], classes = [] } = words ?? {};
     page.gold = new Map(verbs.map((verb, at) => [verb, gold[at]]));
     // The golden angle keeps neighbouring classes far apart in hue, however many there are.
-    page.hues = new Map(classes.map((name, at) => [name, (250 + at * 137.508) % 360]));
+    // Those that still come close, 5, 8 or 13 apart, differ in depth.
+    page.tints = new Map(classes.map((name, at) => [name, { "--hue": (250 + at * 137.508) % 360, "--depth": `${[32, 19, 46][at % 3]}%` }]));
+    // VerbNet's "put-9.1" is known by its number, unless that makes two classes look alike.
+    const numbers = classes.map((name) => name.replace(/^\D*-(?=\d)/, ""));
+    const distinct = new Set(numbers).size === classes.length;
+    page.tags = new Map(classes.map((name, at) => [name, distinct ? numbers[at] : name]));
     list.replaceChildren();
     for (const verb of verbs.toSorted()) list.append(h("option", { value: verb }));
   });
@@ -46,10 +51,9 @@ function pick(page, verb) {
 
 function chip(page, verb, suffix) {
   const gold = page.gold.get(verb);
-  // VerbNet's "put-9.1" is known by its number.
-  const tag = suffix ?? gold?.replace(/^.*?-(?=\d)/, "");
+  const tag = suffix ?? page.tags.get(gold);
   return h(`button.vc-chip${gold ? ".vc-hued" : ""}${page.picked.includes(verb) ? ".vc-picked" : ""}`,
-    { "--hue": page.hues.get(gold), "data-verb": verb, title: gold ? `${verb}: class ${gold}` : verb, onclick: () => pick(page, verb) },
+    { ...page.tints.get(gold), "data-verb": verb, title: gold ? `${verb}: class ${gold}` : verb, onclick: () => pick(page, verb) },
     verb, tag && h("small", tag));
 }
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from verbclust_lab.analysis.change import links_beyond
 from verbclust_lab.evaluation.measures import breakdown
 from verbclust_lab.widgets.panels.panel import Panel, number
 
@@ -73,8 +74,11 @@ class Cards(Panel):
             }
             for card in clustering.cards()
         ]
+        before = self.analysis._readings.before or clustering
+        changed = links_beyond(clustering, before) + links_beyond(before, clustering)
         return {
             "cards": cards,
+            "linked": [verb for link in changed[-3:] for verb in (link.a, link.b)],
             "uncovered": [verb for verb in draws.data.verbs if verb not in numbers],
             "provisional": not draws.finished,
             "prob_link": clustering.prob_link,

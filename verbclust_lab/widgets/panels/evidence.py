@@ -115,7 +115,7 @@ class Inspector(Panel):
             "arguments": list(found.arguments.items()),
             "wavers": [
                 [n, clustering.annotation(n).name or ", ".join(clustering.members[n][:4]), share]
-                for n, share in found.wavers.head(5).items()
+                for n, share in found.wavers.head(4).items()
             ],
             "neighbours": list(found.neighbours.items()),
             "examples": found.examples[:10],

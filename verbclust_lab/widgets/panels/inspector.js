@@ -12,7 +12,7 @@ function inspectorPanel(page) {
     const column = (title, ...rows) => h("section", h(".vc-heading.vc-clip", title), rows);
     fill(body,
       column(["Frames ", h("span.vc-key", now.verb), now.compared && h("span.vc-key.vc-theirs", `#${now.compared}`)],
-        now.frames.map(([name, own, theirs]) => h(".vc-frame-row", { title: name }, h(".vc-clip", featureLabel(name)),
+        now.frames.slice(0, 6).map(([name, own, theirs]) => h(".vc-frame-row", { title: name }, h(".vc-clip", featureLabel(name)),
           h("div", bar(own / longest), bar(theirs / longest, ".vc-theirs")), h("span", percent(own)),
           h("span.vc-muted", now.compared && percent(theirs))))),
       now.arguments.length > 0 && column("Typical arguments", now.arguments.map(([slot, fillers]) =>
@@ -20,7 +20,7 @@ function inspectorPanel(page) {
       column("Drawn with", now.wavers.map(([cluster, label, share]) =>
         h(".vc-waver", { title: `Mean link probability with the verbs of #${cluster}: ${label}` },
           h("b", `#${cluster}`), h(".vc-clip", label), bar(share), h("span", percent(share)))),
-        h(".vc-wrap", now.neighbours.slice(0, 6).map(([verb, share]) => chip(page, verb, percent(share)))),
+        h(".vc-wrap", now.neighbours.slice(0, 4).map(([verb, share]) => chip(page, verb, percent(share)))),
         !now.neighbours.length && h("p.vc-muted", "No other verb, in any draw.")),
       now.examples.length > 0 && h("section.vc-examples", h(".vc-heading", "Examples"), now.examples.map((text) => h("p", text))));
   });

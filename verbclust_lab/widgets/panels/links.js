@@ -68,10 +68,7 @@ function suggestionPanel(page) {
     if (!pair) return fill(evidence, empty(now ? "Every pair is decided or skipped." : "Waiting for draws…"));
     const longest = Math.max(...now.frames.flatMap(([, a, b]) => [a, b]));
     const slots = (each) => each.map(([slot, fillers]) => `${slot}: ${fillers.join(", ")}`);
-    const words = (each) => each.slice(0, 2).map(([slot, fillers]) => {
-      const heads = fillers.filter((filler) => filler !== filler.toUpperCase());
-      return h(".vc-clip", `${slot}: ${(heads.length ? heads : fillers).join(", ")}`);
-    });
+    const words = (each) => slots(each).slice(0, 2).map((text) => h(".vc-clip", text));
     fill(evidence, h(".vc-even.vc-pair", pair.map((verb) => h("div", chip(page, verb)))),
       now.frames.map(([name, a, b]) => h(".vc-versus", { title: name },
         h("i", percent(a)), bar(a / longest, ".vc-leftward"), h(".vc-clip", featureLabel(name)), bar(b / longest), h("i", percent(b)))),
@@ -100,7 +97,7 @@ function changePanel(page) {
         const tone = digits < 3 || Math.abs(after - before) < 0.0005 ? "" : after > before ? ".vc-good" : ".vc-bad";
         return h("span", h("span.vc-muted", name), ` ${fixed(before, digits)} → `, h(`b${tone}`, fixed(after, digits)));
       })),
-      group(false, "Moved, not named:") || h("p.vc-muted", "No other verb moved."), group(true, "Named:"),
+      group(false, "Moved, though no link named them") || h("p.vc-muted", "No other verb moved."), group(true, "Named"),
       now.slight > 0 && h("p.vc-muted", `${plural(now.slight, "verb")} only crossed a threshold.`));
   });
   return h("section.vc-change", h(".vc-row", h(".vc-heading", "Last change"), what), body);

@@ -7,7 +7,7 @@ function subsetSheet(page) {
   const close = sheet(page, "Cluster some of the verbs",
     h("p.vc-muted", "Keep these verbs", classes.length > 0 && ", and every verb of the ticked classes", "."), text,
     classes.length > 0 && h(".vc-wrap.vc-classes",
-      boxes.map((box) => h("label.vc-chip.vc-hued", { "--hue": page.hues.get(box.value) }, box, box.value))),
+      boxes.map((box) => h("label.vc-chip.vc-hued", page.tints.get(box.value), box, box.value))),
     h(".vc-row",
       h("button.vc-primary", { onclick: () => apply(text.value, boxes.filter((b) => b.checked).map((b) => b.value)) }, "Cluster these"),
       h("button", { onclick: () => apply("", []) }, `All ${plural(total, "verb")}`)));

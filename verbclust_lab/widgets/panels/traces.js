@@ -1,9 +1,10 @@
 /** Share the room among the three traces, each with its histogram. */
 function fitTraces(spec, width, height) {
-  const room = Math.max(width / 3 - 52, 60);
+  const room = Math.max((width - 122) / 3, 60);
+  spec.padding = { top: 4, right: 0, bottom: 0, left: 0 };
   for (const { hconcat: [trace, histogram] } of spec.hconcat) {
     [trace.width, histogram.width] = [0.82 * room, 0.18 * room];
-    trace.height = histogram.height = Math.max(height - 34, 30);
+    trace.height = histogram.height = Math.max(height - 28, 30);
     // The row above the chart names each trace, and the line below it names the axis.
     delete trace.title;
     for (const layer of trace.layer) layer.encoding.x.title = null;

@@ -16,6 +16,7 @@ dependencies:
   - numpy>=2
   - openpyxl>=3.1
   - pandas>=2.2
+  - platformdirs>=4
   - scikit-learn>=1.6
   - scipy>=1.15
   - threadpoolctl>=3.5

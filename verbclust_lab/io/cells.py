@@ -17,6 +17,8 @@ _ASIDE = re.compile(r"#[ #]|#$|```")
 # A no-break space parts cells, unless it groups the thousands of a number.
 _SPACES = re.compile(r"(?:[ \t\u3000]|(?<!\d)\xa0|\xa0(?!\d{3}\b))+")
 
+_QUOTED_OR_SPACES = re.compile(f'("[^"]*")|{_SPACES.pattern}')
+
 
 def read_cells(
     source: Source,
@@ -53,34 +55,54 @@ def split_text(text: str, name: str, separator: str | None = None) -> Table:
     lines = split_lines(text, name)
     if declared := re.fullmatch(r'"?sep=(.)"?', lines[0], re.IGNORECASE):
         lines[0], separator = "", separator or declared[1]
-    asides = [Row(at, [line]) for at, line in enumerate(lines, 1) if _ASIDE.match(line)]
-    for aside in asides:
-        lines[aside.line - 1] = ""
+    asides = _take_asides(lines)
     separator = separator or _separator(lines)
     if separator == " ":
-        lines = [_SPACES.sub(" ", line.strip(PADDING)) for line in lines]
-    elif '" ' in text:
-        padded = re.compile(f'" +(?={re.escape(separator)}|$)')
-        lines = [padded.sub('"', line) for line in lines]
+        lines = [_QUOTED_OR_SPACES.sub(_one_space, line.strip(PADDING)) for line in lines]
     check_cells(name, sum(line.count(separator) + 1 for line in lines))
     table = Table(name, [], separator)
     table.leave_out(asides, "of comment")
+    try:
+        table.rows = _parsed(table, lines, separator)
+    except ValueError:
+        # People leave a space after a closing quote, which strict CSV forbids.
+        padded = re.compile(f'" +(?={re.escape(separator)}|$)')
+        table.rows = _parsed(table, [padded.sub('"', line) for line in lines], separator)
+    return table
+
+
+def _one_space(found: re.Match[str]) -> str:
+    return found[1] or " "
+
+
+def _take_asides(lines: list[str]) -> list[Row]:
+    asides, quoted = [], False
+    for at, line in enumerate(lines):
+        if not quoted and _ASIDE.match(line):
+            asides.append(Row(at + 1, [line]))
+            lines[at] = ""
+        elif line.count('"') % 2:
+            quoted = not quoted
+    return asides
+
+
+def _parsed(table: Table, lines: list[str], separator: str) -> list[Row]:
     reader = csv.reader(
         (line + "\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True
     )
-    start, guarded = 1, "'" in text
+    rows, start, guarded = [], 1, any("'" in line for line in lines)
     try:
         for raw in reader:
             cells = [cell.strip(PADDING) for cell in raw]
             if any(cells):
-                table.rows.append(Row(start, list(map(unguarded, cells)) if guarded else cells))
+                rows.append(Row(start, list(map(unguarded, cells)) if guarded else cells))
             start = reader.line_num + 1
     except csv.Error as error:
         raise ValueError(
             f"{table.place(start)}: a quotation mark is out of place, or a cell is too long "
             f"({error}). Close the quotes, and double a quotation mark inside them."
         ) from None
-    return table
+    return rows
 
 
 def split_lines(text: str, name: str) -> list[str]:
@@ -101,4 +123,6 @@ def _separator(lines: list[str]) -> str:
     holding = {mark: sum(mark in line for line in sample) for mark in SEPARATORS[:-1]}
     best = max(holding, key=holding.__getitem__)
     spaced = sum(bool(_SPACES.search(line)) and best not in line for line in sample)
-    return " " if spaced > 2 * holding[best] else best if holding[best] else ","
+    # One line alone proves nothing: the mark may stand in a title, or in a frame's name.
+    stray = holding[best] == 1 and spaced > 0 and best not in [*filter(None, sample)][-1]
+    return " " if stray or spaced > 2 * holding[best] else best if holding[best] else ","

@@ -15,7 +15,7 @@ from verbclust_lab.io.origin import Origin, origin_of
 from verbclust_lab.io.sources import Ambiguous, is_folder, load, members
 from verbclust_lab.io.table import (
     clean,
-    frame_table,
+    listed_table,
     look_alikes,
 )
 from verbclust_lab.io.verbnet import read_verbnet
@@ -71,11 +71,8 @@ def _read(source: Any, known: set[str], version: str | None, layout: Any, **opti
         pairs = [(clean(key), clean(name)) for key, names in listed.items() for name in names]
         backward = not known & set(listed) and known & {name for _, name in pairs}
         return _gathered([pair[::-1] for pair in pairs] if backward else pairs, [])
-    if isinstance(source, pd.DataFrame):
-        table = frame_table(source)
-    elif isinstance(source, list):
-        table = frame_table(pd.DataFrame(source))
-        del table.rows[0]
+    if isinstance(source, pd.DataFrame | list):
+        table = listed_table(pd.DataFrame(source))
     else:
         source = source if is_folder(source) else load(source)
         first = next(members(source, lambda name: name.endswith(".xml")), None)

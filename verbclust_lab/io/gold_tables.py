@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from operator import contains
 
 from verbclust_lab.io.heading import TITLE_ROWS, VERB_NAMES
 from verbclust_lab.io.layouts import CLASS_NAMES
@@ -105,13 +106,17 @@ def _headed(table: Table) -> list[Row] | None:
     return None
 
 
+def _has_labels(table: Table) -> bool:
+    heads = [row.filled()[: None if table.separator == " " else 1] for row in table.rows]
+    return sum(":" in "".join(head) for head in heads) > len(heads) / 2
+
+
 def _with_labels_parted(table: Table) -> list[Row]:
     """Drop empty cells, and part "put-9.1: put, place" at its colon."""
     rows = [Row(row.line, row.filled()) for row in table.rows if row.filled()]
-    glue = " " if table.separator == " " else ","
-    heads = [glue.join(row.cells) if glue == " " else row.cells[0] for row in rows]
-    if sum(":" in head for head in heads) <= len(rows) / 2:
+    if not _has_labels(table):
         return rows
+    glue = " " if table.separator == " " else ","
     parted = []
     for row in rows:
         label, _, rest = glue.join(row.cells).partition(":")
@@ -161,7 +166,7 @@ def _layout(table: Table, rows: list[Row], known: set[str]) -> str:
             and len(set(firsts)) < len(rows)
         ):
             return "class-first"
-    elif sum(name in verbs for name, verbs in zip(firsts, lists, strict=True)) > len(rows) / 2:
+    elif _has_labels(table) or sum(map(contains, lists, firsts)) > len(rows) / 2:
         return "class-first"
     elif first and first >= 0.75 * other:
         return "verbs-only"

@@ -110,11 +110,8 @@ def _find_start(table: Table) -> tuple[int, bool]:
     width = max(row.width() for row in sample)
     margin = min(next(at for at, cell in enumerate(row.cells) if cell) for row in sample)
     typical = Counter(map(_shape, sample)).most_common(1)[0][0]
-    named = [at for at in range(len(top)) if _names_the_verbs(top, at, typical)]
-    if named:
-        best = max(named, key=lambda at: _merit(top, at, width))
-        if best == 0 or top[best].width() >= width - 1:
-            return best, True
+    if (named := _named_header(table, typical, width)) is not None:
+        return named, True
     wordy = []
     for at, row in enumerate(top):
         if len(row.filled()) < 2:
@@ -156,7 +153,10 @@ def _is_like(row: Row, other: Row, typical: str) -> bool:
 
 
 def _shape(row: Row) -> str:
-    return "".join("n" if not cell or stands_for_number(cell) else "t" for cell in row.cells)
+    # "nan" at the start of a line is a verb.
+    tests = [is_number, *[stands_for_number] * (len(row.cells) - 1)]
+    numeric = (not cell or test(cell) for cell, test in zip(row.cells, tests, strict=True))
+    return "".join("n" if is_so else "t" for is_so in numeric)
 
 
 def _names_the_verbs(top: list[Row], at: int, typical: str) -> bool:
@@ -170,12 +170,25 @@ def _names_the_verbs(top: list[Row], at: int, typical: str) -> bool:
     return typical.count("t") == 1 and not follows_data
 
 
-def _merit(top: list[Row], at: int, width: int) -> tuple[bool, int, int]:
-    """Prefer a row of the body's width with known names; a title comes before its header."""
-    row = top[at]
-    repeat = any(above.cells == row.cells for above in top[:at])
-    known = len(_KNOWN.intersection(map(keyword, row.cells)))
-    return not repeat and row.width() == width, 0 if repeat else known, at
+def _named_header(table: Table, typical: str, width: int) -> int | None:
+    """Find the row that names the column of verbs. A title may name it too, and comes first."""
+    top, found, counts_above = table.rows[:TITLE_ROWS], None, 0
+    for at, row in enumerate(top):
+        if _names_the_verbs(top, at, typical) and (at == 0 or row.width() >= width - 1):
+            if found is None or (row.cells != top[found].cells and row.width() >= width - 1):
+                found = at
+        elif _shape(row) == typical and row.width() == width and any(map(is_number, row.cells)):
+            if found is not None:
+                break
+            counts_above += 1
+    if found is not None and counts_above > (1 if width > 2 else 3):
+        raise Ambiguous(
+            f"{table.place(top[found].line)} looks like the header, but {counts_above} lines "
+            "above it look like counts. Move it to the top, or have those lines left out.",
+            "header",
+            [top[found].line],
+        )
+    return found
 
 
 def _refuse_numbered_frames(table: Table, first: Row) -> None:

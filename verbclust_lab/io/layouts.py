@@ -34,7 +34,8 @@ class CountTable:
             cells = [row.cells[column] for row in sample if row.cells[column]]
             if name or cells or any(row.cells[column] for row in self.rows):
                 self.columns.append(column)
-            if sum(map(stands_for_number, cells)) < len(cells) / 4:
+            words = sum(not stands_for_number(cell) for cell in cells)
+            if words > 3 * sum(map(is_number, cells)):
                 self.textual.append(column)
         self.class_column = next(
             (at for at in self.columns if CLASS_NAMES.fullmatch(self.keys[at])), None
@@ -146,12 +147,18 @@ class CountTable:
         free = [at for at in rest if at != count]
         if not free:
             raise ValueError(f"{self.table.name} has no column of frames beside its verbs.")
+        named = frame is not None or any(self.keys[at] in FRAME_NAMES for at in free)
         if frame is None:
             frame = min(
                 free, key=lambda at: (self.keys[at] not in FRAME_NAMES, at not in self.textual)
             )
         others = [at for at in rest if at != frame]
         count = self._count_column(others) if count is None else count
+        if count is None and not named:
+            raise ValueError(
+                f"{self.table.name} has no column of counts. If each row is one occurrence, head "
+                "the columns 'verb' and 'frame'."
+            )
         totals = [row for row in self.rows if self._is_subtotal(row, frame)]
         self.table.leave_out(totals, "of totals")
         if totals:
@@ -182,8 +189,6 @@ class CountTable:
                 "count_column",
                 [self._label(at) for at in numeric],
             )
-        if not numeric and not self.headed:
-            raise ValueError(f"{self.table.name} has no column of counts.")
         return numeric[0] if numeric else None
 
     def _is_subtotal(self, row: Row, frame: int) -> bool:

@@ -14,7 +14,7 @@ from verbclust_lab.constraints import Constraints
 from verbclust_lab.io.cells import read_cells, split_lines, split_text
 from verbclust_lab.io.heading import TITLE_ROWS
 from verbclust_lab.io.sources import Ambiguous, load
-from verbclust_lab.io.table import Row, Table, clean, frame_table, keyword, some
+from verbclust_lab.io.table import Row, Table, clean, keyword, listed_table, some
 from verbclust_lab.verbdata import unknown
 
 MAX_LINKS = 100_000
@@ -57,7 +57,7 @@ def read_links(
         As in ``read_verbs``. A workbook's sheet named "links" is read if there is one.
     """
     if isinstance(source, pd.DataFrame):
-        return _links(frame_table(source), verbs, kind)
+        return _links(listed_table(source), verbs, kind)
     if isinstance(source, str) and not _is_path(source):
         return parse_links(source, verbs=verbs, kind=kind)
     file = load(source)
@@ -127,7 +127,8 @@ def _links(table: Table, verbs: Iterable[str] | None, kind: str | None) -> Const
     links: dict[str, list[tuple[str, str]]] = {"must": [], "cannot": []}
     for row in rows:
         cells, place = row.cells, table.place(row.line)
-        marked = [at for at in (*usual, 2, 0, 1) if len(cells) == 3 and _kind(cells[at])]
+        order = [1] if len(cells) == 3 and _OPERATOR.fullmatch(cells[1]) else [*usual, 2, 0, 1]
+        marked = [at for at in order if len(cells) == 3 and _kind(cells[at])]
         if len(cells) == 1 and _kind(cells[0]):
             kind = _kind(cells[0])
             continue

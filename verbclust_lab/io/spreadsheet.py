@@ -13,7 +13,8 @@ import pandas as pd
 from verbclust_lab.io.atomic import write_atomically
 
 # Text that already starts with apostrophes gains one too, so that reading is an exact inverse.
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+# What would be read as a comment is marked in the same way.
+_FORMULA = re.compile(r"'*([=+\-@\t\r]|#[ #]|#$|```)")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 

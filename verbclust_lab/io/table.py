@@ -127,6 +127,14 @@ def frame_table(frame: pd.DataFrame) -> Table:
     return Table("The DataFrame", rows)
 
 
+def listed_table(frame: pd.DataFrame) -> Table:
+    """Like ``frame_table``, but columns that pandas merely numbered give no header row."""
+    table = frame_table(frame)
+    if list(frame.columns) == list(range(frame.shape[1])):
+        del table.rows[0]
+    return table
+
+
 def _frame_cell(value: Any) -> str:
     if isinstance(value, int | float | np.number | np.bool_):
         return Number(float(value)) if value == value else _GAP

@@ -1,0 +1,173 @@
+import json
+import subprocess
+import sys
+import zipfile
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.analysis.sittings import QUICK, USES, afternoon, counts
+from verbclust_lab import Analysis
+from verbclust_lab.analysis.saving import reopen, saved_bytes
+from verbclust_lab.io import archive
+
+FIXTURE = Path(__file__).with_name("format1.vclab")
+
+
+@pytest.fixture(scope="module")
+def saved():
+    return saved_bytes(afternoon())
+
+
+def edited(content, name, change):
+    out = BytesIO()
+    with zipfile.ZipFile(BytesIO(content)) as old, zipfile.ZipFile(out, "w") as new:
+        for part in old.namelist():
+            new.writestr(part, change(old.read(part)) if part == name else old.read(part))
+    return out.getvalue()
+
+
+def with_manifest(content, **changes):
+    return edited(content, "manifest.json", lambda text: json.dumps(json.loads(text) | changes))
+
+
+def with_array(content, name, change):
+    def rewrite(npy):
+        out = BytesIO()
+        np.save(out, change(np.load(BytesIO(npy))))
+        return out.getvalue()
+
+    return edited(content, f"{name}.npy", rewrite)
+
+
+def classes(tree):
+    return [(c.instances, dict(c.verbs)) for c in tree.basic_level(gamma=1, delta=0)]
+
+
+def test_reopening_restores_everything_and_sampling_goes_on_unchanged(tmp_path):
+    first = afternoon()
+    second = Analysis.open(first.save(tmp_path / "a.vclab"))
+    assert second.to_frame().equals(first.to_frame())
+    assert second.source.to_frame().equals(first.source.to_frame())
+    for name in ("classes", "examples", "notes", "name"):
+        assert getattr(second.source, name) == getattr(first.source, name)
+    assert (second.settings, second.constraints) == (first.settings, first.constraints)
+    for analysis in (first, second):
+        analysis.extend()
+        analysis.tree.partial_fit(USES.assign(instance=USES["instance"] + 100))
+    assert second.posterior().labels.shape[1] == 2 * QUICK["draws"]
+    assert np.array_equal(second.posterior().labels, first.posterior().labels)
+    assert classes(second.tree) == classes(first.tree) != []
+    second.undo()
+    assert second.constraints.cannot == ()
+
+
+def test_a_subset_paused_in_burn_in_continues_where_it_stopped():
+    first = Analysis(counts(), **QUICK)
+    first.select(["gaze", "put", "place"])
+    first.advance(2)
+    second = reopen(saved_bytes(first))
+    assert second.posterior().provisional and len(second.source) == 10
+    for analysis in (first, second):
+        analysis.advance(100)
+    assert second.posterior().trace.equals(first.posterior().trace)
+
+
+def test_a_file_of_format_1_opens():
+    assert archive.read_archive(FIXTURE)[0]["version"] == 1
+    analysis = Analysis.open(FIXTURE)
+    named = next(card for card in analysis.cards() if card.name)
+    assert (named.name, named.note) == ("@look <script>", 'Says "look",\nthen -ish')
+    assert analysis.clusters().to_dict() == {
+        "gaze": 1,
+        "peer": 1,
+        "=1+1": 1,
+        "put": 2,
+        "place": 3,
+        "créer": 2,
+        "<b>x</b>": 3,
+    }
+    assert analysis.constraints.must == (("=1+1", "gaze"),)
+    assert analysis.source.classes["gaze"] == ("9.1", "30.3")
+    assert {"buy": 3, "sell": 3} in [verbs for _, verbs in classes(analysis.tree)]
+    analysis.extend()
+    assert analysis.posterior().labels.shape == (2, 10, 10)
+
+
+DAMAGE = {
+    "cut short": lambda content: content[: len(content) // 2],
+    "another kind of file": lambda content: b"verb,NP\ngaze,1\n",
+    "another format": lambda content: with_manifest(content, format="other"),
+    "a newer format": lambda content: with_manifest(content, version=2),
+    "a pickle": lambda content: with_array(content, "data/counts", lambda a: a.astype(object)),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_bad_file_is_refused_and_left_untouched(damage, saved, tmp_path):
+    path, content = tmp_path / "bad.vclab", DAMAGE[damage](saved)
+    path.write_bytes(content)
+    message = "bad.vclab was saved by a newer" if "newer" in damage else "bad.vclab is damaged"
+    for act in (Analysis.open, reopen(saved).save):
+        with pytest.raises(ValueError, match=message):
+            act(path)
+    assert path.read_bytes() == content and list(tmp_path.iterdir()) == [path]
+
+
+def test_parts_that_do_not_fit_together_are_refused(saved):
+    for content in (
+        with_manifest(saved, analysis={}),
+        with_manifest(saved, tree={}),
+        with_array(saved, "data/columns", lambda columns: columns + 1000),
+        with_array(saved, "sampler/labels", lambda labels: labels + 1000),
+        with_array(saved, "sampler/draws", lambda draws: draws[..., :-1]),
+    ):
+        with pytest.raises(ValueError, match="damaged"):
+            reopen(content)
+
+
+def test_no_changed_byte_goes_unnoticed(saved):
+    manifest, arrays = archive.read_archive(saved)
+    refused = 0
+    for at in range(0, len(saved), 7):
+        try:
+            read = archive.read_archive(saved[:at] + bytes([saved[at] ^ 0x55]) + saved[at + 1 :])
+        except archive.Refused:
+            refused += 1
+        else:
+            np.testing.assert_equal(read, (manifest, arrays))
+    assert refused > len(saved) / 14
+
+
+def test_the_size_limit_holds_for_reading_and_writing(saved, monkeypatch):
+    analysis = reopen(saved)
+    monkeypatch.setattr(archive, "MAX_BYTES", 1000)
+    for act in (lambda: reopen(saved), lambda: saved_bytes(analysis)):
+        with pytest.raises(ValueError, match="more than the limit"):
+            act()
+
+
+STALLED_SAVE = """
+import sys, time, numpy as np, verbclust_lab as vc
+analysis = vc.Analysis.open(sys.argv[1])
+analysis.annotate("put", name="later")
+def stall(*arguments, **options):
+    print("half written", flush=True)
+    time.sleep(600)
+np.save = stall
+analysis.save(sys.argv[1])
+"""
+
+
+def test_killing_a_save_leaves_the_earlier_file_whole(saved, tmp_path):
+    path = tmp_path / "work.vclab"
+    path.write_bytes(saved)
+    command = [sys.executable, "-c", STALLED_SAVE, str(path)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as saver:
+        progress = saver.stdout.readline()
+        saver.kill()
+    assert progress == "half written\n" and len(list(tmp_path.iterdir())) == 2
+    assert path.read_bytes() == saved
+    Analysis.open(path).save(path)

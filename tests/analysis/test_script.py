@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+
+import verbclust_lab as vc
+from tests.analysis.sittings import QUICK, afternoon, counts
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def assert_repeats(analysis):
+    namespace = {}
+    exec(analysis.to_python(), namespace)
+    again = namespace["analysis"]
+    assert np.array_equal(again.posterior().labels, analysis.posterior().labels)
+    assert again.data.classes == analysis.data.classes
+    assert {c.verbs: (c.name, c.note) for c in again.cards()} == {
+        c.verbs: (c.name, c.note) for c in analysis.cards()
+    }
+
+
+@pytest.mark.parametrize("gold", ["classes.txt", {"gaze": "9.10"}])
+def test_a_file_with_options_and_links_made_midway_even_after_reopening(gold, tmp_path):
+    counts().to_csv("it's.csv", sep=";", decimal=",", encoding="cp1252")
+    (tmp_path / "classes.txt").write_text("9.10: gaze créer\n", "cp1252")
+    analysis = afternoon(vc.read_verbs("it's.csv", gold=gold, encoding="cp1252"))
+    analysis.extend()
+    assert_repeats(vc.Analysis.open(analysis.save("kept.vclab")))
+
+
+def test_a_paused_subset_of_bundled_data():
+    data = vc.load_verbs("levin17")
+    links = vc.Constraints(must=list(zip(data.verbs[:8], data.verbs[12:20], strict=True)))
+    analysis = vc.Analysis(data.select(data.verbs[:30], family="frame"), constraints=links, **QUICK)
+    analysis.select(data.verbs[:24])
+    analysis.advance(9)
+    assert_repeats(analysis)
+
+
+def test_a_table_from_no_file_is_taken_from_the_saved_analysis():
+    analysis = vc.Analysis(vc.VerbData(counts(), name="levin17"), **QUICK)
+    analysis.save("analysis.vclab")
+    assert "advance" not in analysis.to_python()
+    assert_repeats(analysis)

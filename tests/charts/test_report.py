@@ -1,0 +1,57 @@
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pytest
+
+import verbclust_lab as vc
+from tests.analysis.sittings import QUICK, VERBS, afternoon, counts
+from verbclust_lab.charts import mixture
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.addresses, self.text = set(), [], ""
+        self.feed(path.read_text("utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.addresses += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_the_report_holds_everything_as_text_and_fetches_nothing(tmp_path):
+    page = Page(afternoon().report(tmp_path / "report.html"))
+    for text in (
+        *VERBS,
+        "@look <script>",
+        "<i>None</i>",
+        "run ≠ <b>x</b>",
+        "AMI",
+        "sell",
+        "A note.",
+    ):
+        assert text in page.text
+    assert not page.tags & {"script", "i"}
+    assert sum(address.startswith("data:image/") for address in page.addresses) == 3
+    assert all(address.startswith("data:") for address in page.addresses)
+
+
+def test_one_verb_with_no_gold_class_and_no_draw_yet_makes_a_report(tmp_path):
+    analysis = vc.Analysis(counts()[:1], **QUICK)
+    analysis.advance(1)
+    text = Page(analysis.report(tmp_path / "report.html")).text
+    assert "provisional" in text and "AMI" not in text
+
+
+def test_charts_are_saved_as_svg_and_png(tmp_path):
+    chart = mixture.link_matrix(afternoon().posterior())
+    assert (
+        "<b>x</b>"
+        in ElementTree.parse(vc.save_chart(chart, tmp_path / "c.svg")).getroot().itertext()
+    )
+    assert vc.save_chart(chart, tmp_path / "c.PNG").read_bytes().startswith(b"\x89PNG")
+    with pytest.raises(ValueError, match="'.gif'"):
+        vc.save_chart(chart, tmp_path / "c.gif")

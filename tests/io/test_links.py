@@ -1,0 +1,70 @@
+import pandas as pd
+import pytest
+
+from tests.io.workbooks import workbook
+from verbclust_lab import Constraints, read_links
+from verbclust_lab.io.links import parse_links
+from verbclust_lab.io.sources import Ambiguous
+
+LINKS = Constraints(must=[("gaze", "stare")], cannot=[("charge", "null")])
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "gaze = stare\ncharge != null",
+        "# mine\n- gaze=stare\n\n2. charge ≠ null  # doubtful",
+        "must gaze stare\nCannot-link\tcharge\tnull",
+        "must: gaze, stare\ncannot: charge null",
+        "Must-links:\ngaze stare\nCannot-links:\ncharge, null\n",
+        "gaze must stare\ncharge;null;different",
+        "gaze,stare,1\ncharge,null,-1\n",
+        "gaze,stare,ML\nstare,gaze,must\ncharge,null,CL\n",
+        "\ufeffLinks\r\nType;Verb 1;Verb 2;Why\r\nMUST;gaze;stare;eyes\r\ncannot;charge;null;\r\n",
+        LINKS.to_frame().to_csv().encode(),
+        LINKS.to_frame().to_csv(sep=" ", index_label=False).encode(),
+        LINKS.to_frame(),
+        workbook(x=[[1, 2], [3, 4]], links=[["gaze", "stare", True], ["charge", "null", False]]),
+        pd.DataFrame([("gaze", "stare", "must"), ("charge", "null", "cannot")]),
+    ],
+    ids=lambda source: source[:20] if isinstance(source, str) else type(source).__name__,
+)
+def test_every_form_gives_the_same_links(source):
+    assert read_links(source) == LINKS
+
+
+def test_a_path_is_read_but_pasted_text_is_never_a_path(tmp_path):
+    path = tmp_path / "links.csv"
+    with pytest.raises(ValueError, match="Cannot read"):
+        read_links(str(path))
+    LINKS.to_frame().to_csv(path, index=False)
+    assert read_links(path) == read_links(str(path)) == LINKS
+    with pytest.raises(ValueError, match="not a link"):
+        parse_links(str(path))
+
+
+def test_chains_verbs_with_spaces_and_the_verb_must():
+    assert read_links("a = b = pick up").must == (("a", "b"), ("b", "pick up"))
+    assert read_links("cannot,go,must\nmust,go,run").cannot == (("go", "must"),)
+    assert read_links("must,go,cannot\ngo,run,must").cannot == (("must", "go"),)
+    assert read_links("must != go").cannot == (("must", "go"),)
+
+
+def test_bare_pairs_need_a_kind():
+    with pytest.raises(Ambiguous, match="line 1.*kind='must' or kind='cannot'"):
+        read_links("gaze, stare")
+    assert read_links("gaze, stare", kind="must").must == LINKS.must
+
+
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        ("gaze = stare\n\ngaze,run,maybe", "line 3: 'gaze run maybe' is not a link"),
+        ("gaze =", "line 1.*not a link"),
+        ("gaze = stare\ngaze = stair", "line 2: Unknown verb 'stair'. Nearest spellings: stare"),
+        ("gaze = stare\nstare = run\ngaze != run", "gaze = stare = run"),
+    ],
+)
+def test_a_bad_line_is_named(text, message):
+    with pytest.raises(ValueError, match=message):
+        read_links(text, verbs=["gaze", "stare", "run"])

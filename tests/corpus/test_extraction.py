@@ -117,10 +117,10 @@ def test_an_archives_licence_is_skipped_and_reported(tmp_path, clean):
 def test_a_folder_is_read_once_and_without_its_own_output(tmp_path, clean):
     folder = tmp_path / "corpus"
     file = written(folder / "part" / "a.conllu")
-    written(folder / "README", "About this corpus.")
+    readme = written(folder / "README", "About this corpus.")
     written(folder / ".ipynb_checkpoints" / "a.conllu")
     for _ in range(2):
-        assert_same(vc.extract([folder, file], folder / "out"), clean)
+        assert_same(vc.extract([folder, file, readme], folder / "out"), clean)
 
 
 def test_an_encoding_must_be_named(tmp_path):

@@ -10,7 +10,7 @@ import re
 import tarfile
 import unicodedata
 import zipfile
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
@@ -21,8 +21,13 @@ _CORPUS_SUFFIXES = (*TREEBANK_SUFFIXES, ".txt", ".text", "")
 _TAR_SUFFIXES = (".tar", ".tgz", ".tbz2", ".txz")
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _ABOUT_THE_CORPUS = re.compile(
-    r"(authors|changelog|citation|contributing|copying|licen[cs]es?|notice|readme)([.-].*)?"
+    r"(authors|changelog|citation|contributing|copying|licen[cs]es?|notice|readme)(\.[a-z]+)?"
 )
+
+
+def _is_about_the_corpus(name: str) -> bool:
+    plain = plain_name(name)
+    return not plain.endswith(TREEBANK_SUFFIXES) and bool(_ABOUT_THE_CORPUS.fullmatch(plain))
 
 
 class Document(NamedTuple):
@@ -34,17 +39,21 @@ class Document(NamedTuple):
 class Documents:
     """The corpus files under some paths. Read each one before asking for the next.
 
-    A file that is named is always read. In a folder or archive, only text and CoNLL-U are, and
-    the names of the other files are added to ``skipped``.
+    A file that is named may have any suffix. In a folder or archive, only text and CoNLL-U are
+    read. The names of the other files, and of any licence or README, are added to ``skipped``.
     """
 
-    def __init__(self, paths: Iterable[Path], encoding: str, outputs: Collection[Path]) -> None:
+    def __init__(self, paths: Collection[Path], encoding: str, outputs: Collection[Path]) -> None:
         self.skipped: list[str] = []
         self._encoding = encoding
         files: dict[Path, Path] = {}
         for path in paths:
             if not path.exists():
                 raise ValueError(f"Cannot read {path}: there is no such file or folder.")
+            # A shell's * names the licence along with the corpus.
+            if len(paths) > 1 and path.is_file() and _is_about_the_corpus(path.name):
+                self.skipped.append(path.name)
+                continue
             for file in self._walk(path, outputs) if path.is_dir() else [path]:
                 files.setdefault(file.resolve(), file)
         self._files = list(files.values())
@@ -61,10 +70,7 @@ class Documents:
     def _wanted(self, name: str, suffixes: Collection[str]) -> bool:
         if any(re.match(r"\.[^.]|__MACOSX", part) for part in PurePosixPath(name).parts):
             return False
-        plain = plain_name(name)
-        suffix = PurePosixPath(plain).suffix
-        about = suffix not in TREEBANK_SUFFIXES and _ABOUT_THE_CORPUS.fullmatch(plain)
-        if about or suffix not in suffixes:
+        if _is_about_the_corpus(name) or PurePosixPath(plain_name(name)).suffix not in suffixes:
             self.skipped.append(name)
             return False
         return True

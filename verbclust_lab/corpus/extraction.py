@@ -23,7 +23,7 @@ from verbclust_lab.corpus.roles import SYNTACTIC_RULES, Rule
 from verbclust_lab.corpus.rule_tables import read_noun_types, read_rules
 from verbclust_lab.corpus.tallies import Tally, tally_text, tally_treebank
 from verbclust_lab.io.sources import plain_name
-from verbclust_lab.io.table import some
+from verbclust_lab.io.table import plural, some
 
 _Path = str | os.PathLike[str]
 
@@ -181,13 +181,12 @@ def _run(plan: _Plan, documents: Documents, jobs: int, progress: bool) -> Tally:
 
 
 def _notes(tally: Tally, plan: _Plan, documents: Documents, min_count: int) -> list[str]:
-    notes = [
-        f"Read {tally.sentences:,} sentences with {tally.occurrences.total():,} uses of verbs."
-    ]
+    uses = plural(tally.occurrences.total(), "use")
+    notes = [f"Read {plural(tally.sentences, 'sentence')} with {uses} of verbs."]
     if documents.skipped:
         notes.append(f"Skipped as not corpus text or CoNLL-U: {some(documents.skipped)}.")
     if rare := sum(count < min_count for count in tally.occurrences.values()):
-        notes.append(f"Left out {rare:,} verbs with fewer than {min_count} occurrences.")
+        notes.append(f"Left out {plural(rare, 'verb')} with fewer than {min_count} occurrences.")
     if plan.not_english:
         notes.append(
             f"Read as not English, so without WordNet's types: {some(plan.not_english)}. "
@@ -199,5 +198,7 @@ def _notes(tally: Tally, plan: _Plan, documents: Documents, min_count: int) -> l
             "Other languages need CoNLL-U."
         )
     if tally.unlemmatised:
-        notes.append(f"{tally.unlemmatised:,} sentences have no lemmas: word forms stand in.")
+        notes.append(
+            f"Found no lemmas in {plural(tally.unlemmatised, 'sentence')}: word forms stand in."
+        )
     return notes

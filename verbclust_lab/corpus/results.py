@@ -13,6 +13,7 @@ from scipy import sparse
 from verbclust_lab.corpus.tallies import Tally
 from verbclust_lab.io.atomic import replacing
 from verbclust_lab.io.spreadsheet import csv_text
+from verbclust_lab.io.table import plural
 from verbclust_lab.verbdata import FAMILIES, VerbData, family_of
 
 
@@ -33,8 +34,8 @@ class Extraction:
     instances: pd.DataFrame
 
     def __repr__(self) -> str:
-        uses = f"{self.instances['instance'].nunique():,} instances with roles"
-        return "\n".join([f"{self.verbs!r}; {uses}", *self.verbs.notes])
+        uses = plural(self.instances["instance"].nunique(), "instance")
+        return "\n".join([f"{self.verbs!r}; {uses} with roles", *self.verbs.notes])
 
 
 def verb_table(tally: Tally, verbs: list[str], name: str, notes: Sequence[str]) -> VerbData:

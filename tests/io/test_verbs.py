@@ -93,6 +93,7 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(habit, text):
     "source",
     [
         '"NP" "PP"\n"gaze" 0 1250.5\n"put" 7 3\n"run" 40 0\n',
+        "My verb counts\nNP PP\ngaze 0 1250.5\nput 7 3\nrun 40 0\n",
         "NP\tPP\ngaze\t\t1250.5\nput\t7\t3\nrun\t40\t\n",
         '"","NP","PP"\n"gaze",0,1250.5\n"put",7,3\n"run",40,0\n',
         LONG.partition("\n")[2],
@@ -134,6 +135,11 @@ def test_repeats_add_up_and_are_reported():
     assert cells(data)["put", "NP"] == 12 and "1 repeated verb-frame row" in told(data)
     data = read("verb,NP,PP,NP\nput,1,2,3\nrun,1,0,0\ngo,0,1,0\nput,10,0,0\n")
     assert cells(data)["put", "NP"] == 14 and "repeated rows of 'put'" in told(data)
+
+
+def test_a_column_named_n_is_a_frame_unless_it_adds_up_the_others():
+    assert read("verb,N,V,A\ngaze,5,1,2\nput,9,1,1\n").features == ["N", "V", "A"]
+    assert read("verb,N,V,A\ngaze,3,1,2\nput,2,1,1\n").features == ["V", "A"]
 
 
 def test_a_list_of_occurrences_is_counted():
@@ -233,6 +239,9 @@ def test_other_numbers_or_the_separator_settle_the_decimal_mark():
         (WIDE.replace("put", ""), "line 3, column 1: the verb is missing"),
         (WIDE.replace("put", '"put'), "line 3: a quotation mark"),
         ("gaze,1,2\nput,3,4\nverb,NP,PP\nwalk,5,6\n", "line 3 looks like the header"),
+        ("verb,NP,PP,S\ngaze,few,2,1\nput,,3,1\nrun,,1,1\n", "line 2, column 2.*'few'"),
+        ("verb,NP,PP\ngaze,few,2\n", "line 2, column 2: 'few'.*layout="),
+        ("1\tGo\tgo\tVERB\tVB\t_\t0\troot\t_\t_\n", "CoNLL-U.*extract"),
         (WIDE + "Total,1,1\n", "'Total' looks like a row of totals"),
         ("verb,count\ngaze,1\n", "no column of frames"),
         ("1,2\n3,4\n", "no column of verbs"),

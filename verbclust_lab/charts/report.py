@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import os
 from dataclasses import asdict
+from functools import partial
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
@@ -53,6 +54,7 @@ def report_html(analysis: Analysis) -> str:
         singletons=[card for card in cards if len(card.verbs) == 1],
         loose=[verb for verb in data.verbs if verb not in covered],
         gold=gold,
+        by_class=partial(_by_class, gold),
         # Steps of the golden angle keep neighbouring classes far apart in hue.
         hues={name: round(at * 137.508) % 360 for at, name in enumerate(classes)},
         scores={MEASURES.get(name, name): value for name, value in scores.items()},
@@ -74,6 +76,13 @@ def write_report(analysis: Analysis, path: str | os.PathLike[str]) -> Path:
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise ValueError(f"Cannot write a report to {path}: end its name in .html.")
     return write_atomically(path, report_html(analysis))
+
+
+def _by_class(gold: dict[str, str], verbs: list[str]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for verb in verbs:
+        groups.setdefault(gold.get(verb, ""), []).append(verb)
+    return dict(sorted(groups.items(), key=lambda group: (not group[0], -len(group[1]))))
 
 
 def _text(name: str) -> str:

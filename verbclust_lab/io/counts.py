@@ -107,10 +107,10 @@ class Counts:
         dropped = []
         for at in sums + tallies:
             column = self.matrix[:, [at]].toarray().ravel()
-            # "N" or "all" may be a frame; it is a total only if no verb's other counts exceed it.
-            if keyword(self.features[at]) not in ("n", "all") or (
-                len(rest) > 1 and np.all(column >= 0.98 * others)
-            ):
+            # "N" or "all" may be a frame; it is a total if it adds up, or if it never falls short.
+            covers = len(self.verbs) >= 10 and np.all(column >= others)
+            fits = len(rest) > 1 and (covers or np.allclose(column, others, rtol=0.005))
+            if fits or keyword(self.features[at]) not in ("n", "all"):
                 dropped.append(at)
         if dropped:
             self.notes.append(

@@ -1,6 +1,7 @@
 """Part a table of counts into its title, its column names and its body."""
 
 from collections import Counter
+from itertools import pairwise
 
 from verbclust_lab.io.numerals import is_number, stands_for_number
 from verbclust_lab.io.sources import Ambiguous
@@ -110,6 +111,8 @@ def _find_start(table: Table) -> tuple[int, bool]:
     width = max(row.width() for row in sample)
     margin = min(next(at for at, cell in enumerate(row.cells) if cell) for row in sample)
     typical = Counter(map(_shape, sample)).most_common(1)[0][0]
+    if (short := _short_header(top, typical)) is not None:
+        return short, True
     if (named := _named_header(table, typical, width)) is not None:
         return named, True
     wordy = []
@@ -168,6 +171,16 @@ def _names_the_verbs(top: list[Row], at: int, typical: str) -> bool:
     # "verb,24,49" heads a wide table of numbered frames, but "verb" is also a verb in VALEX.
     follows_data = any(_shape(above) == typical and above.width() > 2 for above in top[:at])
     return typical.count("t") == 1 and not follows_data
+
+
+def _short_header(top: list[Row], typical: str) -> int | None:
+    """Find R's header below a title: it is the last line before the counts, one cell short."""
+    for at, (row, below) in enumerate(pairwise(top)):
+        if keyword(row.cells[0]) in VERB_NAMES or _shape(row) == typical:
+            break
+        if _shape(row) == "t" * (len(typical) - 1) and _shape(below) == typical and row.width() > 1:
+            return at if typical.count("t") == 1 else None
+    return None
 
 
 def _named_header(table: Table, typical: str, width: int) -> int | None:

@@ -18,6 +18,8 @@ CLASS_NAMES = re.compile(
 )
 _ROW_NUMBERS = re.compile(r"unnamed\d+|id|no|nr|row|rank|index|(sent|sentence|token|verb)id")
 
+_REMARKS = re.compile(r"(note|comment|remark|gloss|example|translation|meaning|source)e?s?")
+
 
 class CountTable:
     """A table with its header found and its columns sorted into names and numbers."""
@@ -34,8 +36,10 @@ class CountTable:
             cells = [row.cells[column] for row in sample if row.cells[column]]
             if name or cells or any(row.cells[column] for row in self.rows):
                 self.columns.append(column)
-            words = sum(not stands_for_number(cell) for cell in cells)
-            if words > 3 * sum(map(is_number, cells)):
+            # A few words in a column of counts are mistakes to report, not a reason to drop it.
+            words = sum(column == 0 or not stands_for_number(cell) for cell in cells)
+            meant = not name or _REMARKS.fullmatch(self.keys[column]) or words > len(sample) / 2
+            if meant and words > 20 * sum(map(is_number, cells)):
                 self.textual.append(column)
         self.class_column = next(
             (at for at in self.columns if CLASS_NAMES.fullmatch(self.keys[at])), None
@@ -109,12 +113,10 @@ class CountTable:
             return True
         if not _ROW_NUMBERS.fullmatch(self.keys[column]):
             return False
-        cells = [row.cells[column] for row in self.rows]
-        return (
-            self.keys[column].endswith("id")
-            and self.keys[column] != "id"
-            or (len(set(cells)) == len(cells) and (column < self.verb or self.keys[column] == "id"))
-        )
+        key = self.keys[column]
+        if key.endswith("id") and key != "id":
+            return True
+        return len({row.cells[column] for row in self.rows}) == len(self.rows)
 
     def _layout(self, rest: list[int]) -> str:
         keys = [self.keys[at] for at in rest]
@@ -122,8 +124,24 @@ class CountTable:
         distinct = len({row.cells[self.verb] for row in self.rows})
         repeats = len(self.rows) - distinct
         counted = [key in COUNT_NAMES and key != "n" for key in keys]
-        if FRAME_NAMES & set(keys) or (len(rest) == 2 and (texts or counted[1])):
+        if FRAME_NAMES & set(keys):
             return "long"
+        if len(rest) == 2 and (texts or counted[1]):
+            column = (texts or rest)[0]
+            shared = len({row.cells[column] for row in self.rows}) < len(self.rows)
+            if (
+                repeats
+                or len(texts) == 2
+                or (texts and (shared or any(counted) or not self.headed))
+            ):
+                return "long"
+            raise Ambiguous(
+                f"{self.table.place(self.rows[0].line, column)}: "
+                f"{some([self.rows[0].cells[column]])} could name a frame, in a long table, or "
+                f"belong to {self.names[column]!r}, in a wide one.",
+                "layout",
+                ["long", "wide"],
+            )
         if texts and len(texts) < len(rest) and repeats >= distinct / 2:
             return "long"
         if len(rest) == 1 and counted[0]:

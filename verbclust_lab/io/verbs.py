@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
@@ -22,6 +23,8 @@ from verbclust_lab.io.sources import File, is_folder, load, members, plain_name
 from verbclust_lab.io.table import Table, clean, frame_table, keyword, plural, some
 from verbclust_lab.io.valex import is_valex, valex_table
 from verbclust_lab.verbdata import VerbData
+
+_TREEBANK = re.compile(rb"^1(\t[^\t\n]+){2}\t[A-Z_]+\t\S+\t\S+\t\d+\t[a-z:]+\t", re.MULTILINE)
 
 
 def read_verbs(
@@ -177,6 +180,8 @@ def _table(
         source = extracted[0] if len(extracted) == 1 else source
     if isinstance(source, File) and not bundle and is_valex(source):
         return name, valex_table([source], name, encoding)
+    if isinstance(source, File) and _TREEBANK.search(source.content[:5000]):
+        raise ValueError(f"{name} is a CoNLL-U treebank. Count its frames with extract first.")
     table = read_cells(
         source, encoding=encoding, separator=separator, sheet=sheet, prefer="counts|frames"
     )

@@ -101,7 +101,7 @@ def test_classes_that_a_spreadsheet_has_changed():
 
 
 def test_an_ambiguous_layout_is_asked_about():
-    with pytest.raises(Ambiguous, match="line 1.*layout='verb-first'"):
+    with pytest.raises(ValueError, match="line 1.*layout='verb-first'.*gold=read_gold"):
         read("put,place\npocket,null\n")
     gold = read_gold(b"put,place\npocket,null\n", layout="class-first")
     assert read(gold).gold.to_dict() == {"place": "put", "null": "pocket"}

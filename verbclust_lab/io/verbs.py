@@ -19,7 +19,7 @@ from verbclust_lab.io.gold_tables import column_pairs
 from verbclust_lab.io.heading import FRAME_NAMES, VERB_NAMES
 from verbclust_lab.io.layouts import CLASS_NAMES, CountTable
 from verbclust_lab.io.origin import ReadData, origin_of
-from verbclust_lab.io.sources import File, is_folder, load, members, plain_name
+from verbclust_lab.io.sources import Ambiguous, File, is_folder, load, members, plain_name
 from verbclust_lab.io.table import Table, clean, frame_table, keyword, plural, some
 from verbclust_lab.io.valex import is_valex, valex_table
 from verbclust_lab.verbdata import VerbData
@@ -129,7 +129,13 @@ def with_gold(data: VerbData, gold: Any, encoding: str | None = None) -> VerbDat
         if len(gold) != len(data):
             raise ValueError(f"gold has {len(gold)} classes for {len(data)} verbs.")
         gold = dict(zip(data.verbs, gold, strict=True))
-    classes = read_gold(gold, verbs=data.verbs, encoding=encoding)
+    try:
+        classes = read_gold(gold, verbs=data.verbs, encoding=encoding)
+    except Ambiguous as doubt:
+        # read_verbs has arguments of the same names, which describe the counts.
+        raise ValueError(
+            f"{doubt} It goes in gold=read_gold(file, {doubt.argument}=...)."
+        ) from None
     covered = [verb for verb in data.verbs if verb in classes]
     if not covered:
         raise ValueError(

@@ -56,11 +56,12 @@ function slotView(slot, send, upload) {
   const waiting = slot.file && !(slot.summary || slot.error || question);
   const box = h(".vc-upload-slot", { "data-slot": slot.key },
     h(".vc-row",
-      h("span.vc-heading", slot.label),
-      h("span.vc-grow.vc-clip", { title: slot.file }, slot.file),
-      slot.file && h("button.vc-quiet", { onclick: () => send({ kind: "clear", slot: slot.key }) }, "Remove"),
+      h("span.vc-heading.vc-grow", slot.label),
       h("button", { onclick: () => input.click() }, slot.file ? "Replace…" : "Choose…"), input),
-    !slot.file && h("p.vc-muted", slot.hint),
+    slot.file
+      ? h(".vc-row", h("span.vc-clip", { title: slot.file }, slot.file),
+        h("button.vc-quiet", { onclick: () => send({ kind: "clear", slot: slot.key }) }, "Remove"))
+      : h("p.vc-muted", slot.hint),
     waiting && h("p.vc-muted", "Waiting for the counts."),
     h(".vc-error", { role: "alert" }, slot.error),
     question && h(".vc-notice", h("p", question.cause), h(".vc-wrap", question.choices.map((value) =>
@@ -121,7 +122,9 @@ function render({ model, el }) {
     fill(slots, view.slots.map((slot) => slotView(slot, send, upload)));
     error.textContent = view.error;
     confirm.disabled = !view.ready;
-    status.textContent = view.ready ? "Check what was understood. Nothing has changed yet." : "Choose or drop files. Nothing runs until you confirm.";
+    const stuck = view.slots.some((slot) => slot.error || slot.question);
+    const next = stuck ? "Settle the point above, or remove that file." : "Choose or drop files.";
+    status.textContent = `${view.ready ? "Check what was understood." : next} Nothing runs until you confirm.`;
   }
 
   model.on("change:view", draw);

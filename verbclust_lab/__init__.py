@@ -24,10 +24,13 @@ _HOMES = {
     "Workbench": "widgets.workbench",
     "CiaulaBrowser": "widgets.ciaula_browser",
 }
-__all__ = list(_HOMES)
+_MODULES = {"charts": "charts", "experiments": "evaluation.experiments"}
+__all__ = [*_HOMES, *_MODULES]
 
 
 def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return import_module(f"{__name__}.{_MODULES[name]}")
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

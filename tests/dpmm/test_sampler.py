@@ -22,11 +22,6 @@ LINKS = vc.Constraints(must=[("v0", "v1"), ("v1", "v2")], cannot=[("v2", "v3")])
 QUICK = {"chains": 2, "burn_in": 10, "draws": 5, "lag": 2}
 
 
-def finished(sampler):
-    sampler.advance(sampler.remaining)
-    return sampler.posterior()
-
-
 def assert_same(one, other):
     np.testing.assert_array_equal(one.labels, other.labels)
     pd.testing.assert_frame_equal(one.trace, other.trace)
@@ -42,9 +37,9 @@ def test_threads_pauses_and_saving_change_no_draw(recipe):
         for sweeps in (1, 7, 103):
             sampler.advance(sweeps)
         values, stored = sampler.snapshot()
-        assert_same(finished(sampler), whole)
+        assert_same(sampler.finish(), whole)
     restored = Sampler.restore(BLURRED, settings, LINKS, json.loads(json.dumps(values)), stored)
-    assert_same(finished(restored), whole)
+    assert_same(restored.finish(), whole)
     assert not np.array_equal(whole.labels, vc.cluster(BLURRED, recipe, constraints=LINKS).labels)
 
 
@@ -58,17 +53,17 @@ def test_a_snapshot_with_labels_out_of_range_is_refused():
 
 def test_relinking_drops_old_draws_and_keeps_the_new_links_at_once():
     sampler = Sampler(planted(), Settings("raw", **QUICK))
-    before = finished(sampler).partition()
+    before = sampler.finish().partition()
     mate = before.index[before == before["v0"]][1]
     stranger = before.index[before != before["v0"]][0]
     sampler.relink(vc.Constraints(must=[("v0", stranger)], cannot=[("v0", mate)]))
     assert sampler.posterior().provisional
-    for post in (sampler.posterior(), finished(sampler)):
+    for post in (sampler.posterior(), sampler.finish()):
         assert post.neighbours("v0")[[stranger, mate]].tolist() == [1, 0]
     assert post.labels.shape == (2, 5, 32)
     assert post.phases == [(0, 10), (20, 30)]
     sampler.extend()
-    assert finished(sampler).labels.shape == (2, 10, 32)
+    assert sampler.finish().labels.shape == (2, 10, 32)
 
 
 cells = st.one_of(st.integers(0, 9), st.floats(1e-3, 50), st.sampled_from([0, 0, 0.25, 1e9]))

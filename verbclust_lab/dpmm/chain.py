@@ -23,6 +23,7 @@ from verbclust_lab.dpmm.splitmerge import Deal, new_deal, split_and_merge
 from verbclust_lab.jit import kernel
 
 TRACED = ("alpha", "n_clusters", "log_joint")
+SWEEPS_PER_VIEW = 5
 
 
 class State(NamedTuple):
@@ -96,22 +97,29 @@ def _sweeps(
 
 
 class Chain:
-    """A chain over the groups of ``rows``, started from these labels.
+    """A chain over the groups, started from these labels.
 
-    Groups labelled UNSEATED are seated one by one, each given those before it.
+    Groups labelled UNSEATED are seated one by one, each given those before it. With several views
+    of the rows, the chain turns to the next every few sweeps, by a clock that starts at ``time``.
     """
 
     def __init__(
-        self, rows: Rows, labels: np.ndarray, alpha: float, moves: Moves, rng: np.random.Generator
+        self,
+        views: list[Rows],
+        time: int,
+        labels: np.ndarray,
+        alpha: float,
+        moves: Moves,
+        rng: np.random.Generator,
     ) -> None:
-        self.rows, self.moves, self.rng = rows, moves, rng
-        seating = new_seating(rows, labels)
+        self._views, self._time, self._moves, self._rng = views, time, moves, rng
+        seating = new_seating(max(views, key=lambda rows: len(rows.row_count)), labels)
         order = np.zeros(len(labels), np.int64)
         self._state = State(
             seating, new_options(seating), new_deal(seating), order, np.array([float(alpha)])
         )
         if np.any(labels == UNSEATED):
-            self.advance(0)
+            self._run(np.empty((0, len(TRACED))), np.empty((0, len(labels)), np.int32))
 
     @property
     def labels(self) -> np.ndarray:
@@ -127,5 +135,14 @@ class Chain:
         """Return the TRACED quantities and the groups' labels after each of these sweeps."""
         trace = np.empty((sweeps, len(TRACED)))
         labels = np.empty((sweeps, len(self.labels)), np.int32)
-        _sweeps(self.rows, self._state, self.moves, self.rng, trace, labels)
+        done = 0
+        while done < sweeps:
+            stay = SWEEPS_PER_VIEW - self._time % SWEEPS_PER_VIEW if self._views[1:] else sweeps
+            self._run(trace[done : done + stay], labels[done : done + stay])
+            done += stay
         return trace, labels
+
+    def _run(self, trace: np.ndarray, labels: np.ndarray) -> None:
+        rows = self._views[self._time // SWEEPS_PER_VIEW % len(self._views)]
+        _sweeps(rows, self._state, self._moves, self._rng, trace, labels)
+        self._time += len(trace)

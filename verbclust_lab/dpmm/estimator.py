@@ -75,8 +75,7 @@ class VerbClusterer(ClusterMixin, BaseEstimator):
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31)
         sampler = Sampler(data, Settings(seed=seed, **settings), constraints)
-        sampler.advance(sampler.remaining)
-        self.posterior_ = sampler.posterior()
+        self.posterior_ = sampler.finish()
         self._features, self._settings = sampler.features, sampler.settings
         self.labels_ = np.full(len(filled), -1)
         self.labels_[filled] = self.posterior_.partition() - 1
@@ -92,7 +91,8 @@ class VerbClusterer(ClusterMixin, BaseEstimator):
         labels = np.full(len(filled), -1)
         if filled.any():
             features, fitted = self._features, self.labels_[self.labels_ >= 0]
-            stacked = sparse.vstack([features.rows, features.transform(counts)], format="csr")
+            known = sum(features.views) / len(features.views)
+            stacked = sparse.vstack([known, features.transform(counts)], format="csr")
             scaled = RECIPES[self._settings.recipe].scaled(stacked, self._settings.granularity)
             unlinked = Constraints().closure([str(row) for row in range(scaled.shape[0])])
             rows = mixture_rows(scaled, features.prior, unlinked)

@@ -8,7 +8,6 @@ import numpy as np
 from scipy import sparse
 from sklearn.decomposition import NMF
 from sklearn.exceptions import ConvergenceWarning
-from threadpoolctl import threadpool_limits
 
 from verbclust_lab.dpmm.shares import row_shares
 from verbclust_lab.verbdata import VerbData
@@ -19,7 +18,7 @@ DIMENSIONS = 35
 class FrameFactors:
     """Each verb as shares of 35 mixtures of frames.
 
-    A table with no more verbs or frames than that has nothing to reduce, and keeps its frames.
+    A table with no more frames than that has nothing to reduce, and keeps its frames.
     """
 
     prior = 1.0
@@ -31,7 +30,7 @@ class FrameFactors:
             self._nmf = NMF(
                 min(DIMENSIONS, len(data)), init="nndsvd", max_iter=300, tol=1e-3, random_state=0
             )
-        self.rows = self._reduced(data.counts, fit=True)
+        self.views = [self._reduced(data.counts, fit=True)]
 
     def transform(self, counts: sparse.csr_array) -> sparse.csr_array:
         return self._reduced(counts, fit=False)
@@ -40,9 +39,8 @@ class FrameFactors:
         shares = row_shares(counts[:, self._columns])
         if self._nmf is None:
             return shares
-        # One BLAS thread gives the same factors on any number of cores. They need not be
-        # optimal, and spare components of a low-rank table are harmlessly zero.
-        with threadpool_limits(1), warnings.catch_warnings(), np.errstate(all="ignore"):
+        # The factors need not be optimal, and a low-rank table's spare ones are harmlessly zero.
+        with warnings.catch_warnings(), np.errstate(all="ignore"):
             warnings.simplefilter("ignore", ConvergenceWarning)
             weights = self._nmf.fit_transform(shares) if fit else self._nmf.transform(shares)
         # NMF leaves the scale of each component free: fix it by the component's norm.

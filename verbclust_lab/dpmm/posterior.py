@@ -151,7 +151,9 @@ class Posterior:
         try:
             import xarray
         except ImportError as missing:
-            raise ImportError("to_arviz needs xarray: pip install 'arviz-stats[xarray]'") from missing
+            raise ImportError(
+                "to_arviz needs xarray: pip install 'arviz-stats[xarray]'"
+            ) from missing
         traces = {name: (("chain", "draw"), by_chain(self._settled, name)) for name in TRACED}
         dataset = xarray.Dataset(traces)
         dataset = dataset.assign_coords({name: range(n) for name, n in dataset.sizes.items()})

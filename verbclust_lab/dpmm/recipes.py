@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 from scipy import sparse
+from threadpoolctl import ThreadpoolController
 
+from verbclust_lab.dpmm.factors import FrameFactors
+from verbclust_lab.dpmm.neighbours import Neighbourhoods
 from verbclust_lab.verbdata import VerbData
 
 # Prepared rows are rounded to this grid, on which the sampler reads log-gamma from a table.
 GRID = 1 / 16
+# The limit on BLAS threads is the whole process's, so one recipe at a time may set and restore it.
+_BLAS, _BLAS_LOCK = ThreadpoolController(), threading.Lock()
 
 
 class Features(Protocol):
     """What a recipe learnt from a table."""
 
-    rows: sparse.csr_array  # the table's verbs, at a granularity of 1
+    views: list[sparse.csr_array]  # the table's rows at a granularity of 1, in one or more forms
     prior: float  # lambda, the symmetric Dirichlet prior
 
     def transform(self, counts: sparse.csr_array) -> sparse.csr_array:
@@ -31,17 +37,10 @@ class RawCounts:
     prior = 1.0
 
     def __init__(self, data: VerbData) -> None:
-        self.rows = data.counts
+        self.views = [data.counts]
 
     def transform(self, counts: sparse.csr_array) -> sparse.csr_array:
         return counts
-
-
-def _factors(data: VerbData) -> Features:
-    # Imported here because scikit-learn takes a second to load.
-    from verbclust_lab.dpmm.factors import FrameFactors
-
-    return FrameFactors(data)
 
 
 @dataclass(frozen=True)
@@ -49,10 +48,15 @@ class Recipe:
     """A way to prepare rows, with its usual granularity and a useful range for it."""
 
     description: str
-    fit: Callable[[VerbData], Features]
+    features: Callable[[VerbData], Features]
     granularity: float | None
     granularity_range: tuple[float, float] | None
     split_merge: bool
+
+    def fit(self, data: VerbData) -> Features:
+        """Prepare the rows on one thread, which gives the same rows on any number of cores."""
+        with _BLAS_LOCK, _BLAS.limit(limits=1):
+            return self.features(data)
 
     def scaled(self, rows: sparse.csr_array, granularity: float | None) -> sparse.csr_array:
         """Scale rows to a granularity, or to the usual one, and round them to the grid."""
@@ -65,10 +69,16 @@ class Recipe:
 
 
 RECIPES = {
-    "default": Recipe("Frames reduced by NMF", _factors, 70.0, (10.0, 200.0), True),
+    "default": Recipe(
+        "Each verb's nearest neighbours by frames and arguments, with split-merge moves",
+        Neighbourhoods,
+        16.0,
+        (6.0, 60.0),
+        True,
+    ),
     "paper": Recipe(
         "Frames reduced by NMF to 35 dimensions, with plain Gibbs sampling, as published",
-        _factors,
+        FrameFactors,
         70.0,
         (10.0, 200.0),
         False,

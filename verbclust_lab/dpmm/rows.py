@@ -9,6 +9,7 @@ where log-gamma is computed.
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -64,10 +65,14 @@ def to_units(counts: sparse.csr_array) -> tuple[sparse.csr_array, float]:
     return whole, 2.0**-bits
 
 
+@lru_cache(maxsize=8)
+def _table(prior: float, unit: float, size: int) -> LogGamma:
+    return LogGamma(gammaln(prior + unit * np.arange(size)), float(prior), unit)
+
+
 def tabulate(prior: float, unit: float, largest: int) -> LogGamma:
-    """Tabulate log-gamma up to the largest count, or to the table's limit."""
-    counts = np.arange(min(largest + 1, TABLE_SIZE))
-    return LogGamma(gammaln(prior + unit * counts), float(prior), unit)
+    """Tabulate log-gamma past the largest count, or to the limit. Views share their tables."""
+    return _table(prior, unit, min(2 ** largest.bit_length(), TABLE_SIZE))
 
 
 def grouped_rows(
@@ -100,8 +105,7 @@ def grouped_rows(
 def mixture_rows(counts: sparse.csr_array, prior: float, links: Closure) -> Rows:
     """Prepare counts for a mixture of multinomials under a symmetric Dirichlet prior."""
     whole, unit = to_units(counts)
-    # Twice the largest sum, as a verb is first added to its own cluster like any other.
-    of_count = tabulate(prior, unit, 2 * int(whole.sum(axis=0).max()))
+    of_count = tabulate(prior, unit, int(whole.sum(axis=0).max()))
     of_total = tabulate(prior * counts.shape[1], unit, int(whole.sum()))
     return grouped_rows(whole, links, of_count, of_total)
 

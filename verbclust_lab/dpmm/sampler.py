@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from verbclust_lab.constraints import Closure, Constraints
-from verbclust_lab.dpmm.chain import TRACED, Chain, Moves
+from verbclust_lab.dpmm.chain import SWEEPS_PER_VIEW, TRACED, Chain, Moves
 from verbclust_lab.dpmm.concentration import ALPHA_PRIORS, FIXED
 from verbclust_lab.dpmm.posterior import Posterior
-from verbclust_lab.dpmm.recipes import RECIPES
+from verbclust_lab.dpmm.recipes import RECIPES, Features
 from verbclust_lab.dpmm.rows import mixture_rows
 from verbclust_lab.dpmm.seating import UNSEATED
 from verbclust_lab.dpmm.settings import Settings
@@ -33,21 +33,32 @@ class Sampler:
     """
 
     def __init__(
-        self, data: VerbData, settings: Settings, constraints: Constraints | None = None
+        self,
+        data: VerbData,
+        settings: Settings,
+        constraints: Constraints | None = None,
+        features: Features | None = None,
     ) -> None:
+        """``features`` are the recipe's for this data, where another run has fitted them."""
         constraints = Constraints() if constraints is None else constraints
-        self._prepare(data, settings, constraints)
+        self._prepare(data, settings, constraints, features)
         self._start(np.full((settings.chains, len(data)), UNSEATED), constraints)
 
-    def _prepare(self, data: VerbData, settings: Settings, constraints: Constraints) -> None:
+    def _prepare(
+        self,
+        data: VerbData,
+        settings: Settings,
+        constraints: Constraints,
+        features: Features | None = None,
+    ) -> None:
         _refuse_oversize(data, settings.chains * settings.draws)
         # An unknown verb is reported before the rows are prepared, which can take seconds.
         constraints.closure(data.verbs)
         self.data, self.settings = data, settings
         self.threads = joblib.cpu_count()
         recipe = RECIPES[settings.recipe]
-        self.features = recipe.fit(data)
-        self.counts = recipe.scaled(self.features.rows, settings.granularity)
+        self.features = features or recipe.fit(data)
+        self.views = [recipe.scaled(rows, settings.granularity) for rows in self.features.views]
         self._split_merge = (
             recipe.split_merge if settings.split_merge is None else settings.split_merge
         )
@@ -60,16 +71,18 @@ class Sampler:
     def _start(self, labels: np.ndarray, constraints: Constraints) -> None:
         """Begin a phase from these labels of the verbs, reseating what the links forbid."""
         links = constraints.closure(self.data.verbs)
-        rows = mixture_rows(self.counts, self.features.prior, links)
+        views = [mixture_rows(counts, self.features.prior, links) for counts in self.views]
         sampled = self.settings.alpha is None
         moves = Moves(
             ALPHA_PRIORS[self.settings.alpha_prior] if sampled else FIXED,
-            split_merges(len(rows.size)) if self._split_merge else 0,
+            split_merges(len(views[0].size)) if self._split_merge else 0,
         )
-        self._chains = [
-            Chain(rows, _group_labels(start, links), alpha, moves, rng)
-            for start, alpha, rng in zip(labels, self._alphas, self._generators, strict=True)
-        ]
+        self._chains = []
+        for number, rng in enumerate(self._generators):
+            # The chains are spread evenly over the cycle of views.
+            time = self.sweep + SWEEPS_PER_VIEW * (number * len(views) // len(labels))
+            start = _group_labels(labels[number], links)
+            self._chains.append(Chain(views, time, start, self._alphas[number], moves, rng))
         self.constraints, self._group = constraints, links.group
         self._draws = [np.empty((len(labels), 0, len(self.data)), np.int32)]
         self._wanted = self.settings.draws
@@ -114,6 +127,11 @@ class Sampler:
                 self._traces.append(np.array(traces))
                 self._alphas = [chain.alpha for chain in self._chains]
                 self.sweep += stretch
+
+    def finish(self) -> Posterior:
+        """Complete the draws and return them."""
+        self.advance(self.remaining)
+        return self.posterior()
 
     def trace(self, since: int = 0) -> pd.DataFrame:
         """Return alpha, the number of clusters and the log joint after each later sweep."""
@@ -164,11 +182,11 @@ class Sampler:
         sampler._alphas = [float(alpha) for alpha in values["alphas"]]
         for rng, state in zip(sampler._generators, values["generators"], strict=True):
             rng.bit_generator.state = state
+        sampler.sweep = arrays["trace"].shape[1]
         sampler._start(arrays["labels"], constraints)
         sampler.phases = [(int(start), int(end)) for start, end in values["phases"]]
         sampler._wanted = int(values["wanted_draws"])
         sampler._draws, sampler._traces = [arrays["draws"]], [arrays["trace"]]
-        sampler.sweep = arrays["trace"].shape[1]
         return sampler
 
 
@@ -219,9 +237,7 @@ def cluster(
     settings = Settings(
         recipe, granularity, chains, burn_in, draws, lag, seed, alpha, alpha_prior, split_merge
     )
-    sampler = Sampler(as_verb_data(data), settings, constraints)
-    sampler.advance(sampler.remaining)
-    return sampler.posterior()
+    return Sampler(as_verb_data(data), settings, constraints).finish()
 
 
 def split_merges(groups: int) -> int:

@@ -1,0 +1,58 @@
+from io import StringIO
+
+import pandas as pd
+import pytest
+
+import verbclust_lab as vc
+from tests.dpmm.tables import planted
+from verbclust_lab.cli import main
+
+SENTENCE = """\
+1\tDogs\tdog\tNOUN\tNNS\t_\t2\tnsubj\t_\t_
+2\tchase\tchase\tVERB\tVBP\t_\t0\troot\t_\t_
+3\tthe\tthe\tDET\tDT\t_\t4\tdet\t_\t_
+4\tcats\tcat\tNOUN\tNNS\t_\t2\tobj\t_\t_
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def test_cluster_prints_the_partition_and_reports_scores_apart(folder, capsys):
+    data = planted()
+    data.to_frame().add_prefix("f").to_csv("counts.csv")
+    data.gold.to_csv("gold.csv")
+    (folder / "links.txt").write_text("v0 = v1\nv1 != v2\n")
+    options = "--recipe raw --seed 4 --gold gold.csv --constraints links.txt"
+    assert main(["cluster", "counts.csv", *options.split()]) == 0
+    printed = capsys.readouterr()
+    links = vc.Constraints([("v0", "v1")], [("v1", "v2")])
+    expected = vc.cluster(data, "raw", seed=4, constraints=links).partition()
+    pd.testing.assert_frame_equal(pd.read_csv(StringIO(printed.out)), expected.reset_index())
+    assert "ami" in printed.err
+
+
+def test_an_ambiguous_file_names_the_flag_that_settles_it(folder, capsys):
+    (folder / "counts.csv").write_bytes("verb,NP,PP\ncréer,1,2\n".encode("cp1252"))
+    assert main(["cluster", "counts.csv"]) == 1
+    assert "--encoding" in capsys.readouterr().err
+    assert main(["cluster", "counts.csv", "--encoding", "cp1252"]) == 0
+    assert capsys.readouterr().out == "verb,cluster\ncréer,1\n"
+
+
+def test_a_missing_file_is_one_line(capsys):
+    assert main(["cluster", "absent.csv"]) == 1
+    printed = capsys.readouterr()
+    assert (printed.out, printed.err.count("\n")) == ("", 1)
+    assert "absent.csv" in printed.err
+
+
+def test_extract_writes_what_cluster_reads(folder, capsys):
+    (folder / "corpus.conllu").write_text(SENTENCE)
+    assert main(["extract", "corpus.conllu", "--out", "out"]) == 0
+    assert set(vc.read_instances("out/instances.csv")["verb"]) == {"chase"}
+    assert main(["cluster", "out/counts.csv"]) == 0
+    assert capsys.readouterr().out == "verb,cluster\nchase,1\n"

@@ -1,0 +1,106 @@
+"""The default recipe's rows: each verb is described by the verbs that it is most like.
+
+One neighbour graph makes the mixture far too sure of itself, because it hides how easily the
+neighbours could have been others. So there are several views. Each redraws the counts, reweights
+the dimensions and takes its own size of neighbourhood, and every chain passes through them all.
+A rare verb's neighbours change from view to view; a frequent verb's hardly do.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy import sparse
+
+from verbclust_lab.dpmm.profiles import BLOCK_CELLS, Profiles, Tables, as_graph, nearest, unit
+from verbclust_lab.dpmm.shares import row_shares
+from verbclust_lab.verbdata import VerbData
+
+VIEWS = 13
+CANDIDATES = 64  # the verbs among which a view finds each verb's neighbours
+NEIGHBOURS, NEIGHBOURS_SPREAD = 16, 0.4  # the views range over NEIGHBOURS * exp(+-spread)
+DIMENSION_SHAPE = 8.0  # of the Gamma weights on dimensions; less makes the views differ more
+# A neighbourhood widens by this much for each unit by which resampling moves the verb.
+WIDENING = 1.0
+# A verb in a crowd is near to many by accident. This share of its crowding is taken off.
+CROWDING, CROWD = 0.5, 10
+HUB = 0.5
+PRIOR, PRIOR_POWER = 0.1, 0.0
+# Rows of relative frequencies do not say how often a verb was seen. They are given this count.
+ASSUMED_COUNT = 500.0
+
+
+def _holds_shares(counts: sparse.csr_array) -> bool:
+    """Whether rows are fractional and either small or all of about one total."""
+    totals = counts.sum(axis=1)
+    low, middle, high = np.percentile(totals, [10, 50, 90])
+    return bool(np.any(counts.data % 1) and (middle < 10 or high < 1.1 * low))
+
+
+def _resampled(counts: sparse.csr_array, rng: np.random.Generator) -> sparse.csr_array:
+    """The Bayesian bootstrap (Rubin 1981) of every verb's observations."""
+    redrawn = counts.copy()
+    redrawn.data = rng.standard_gamma(counts.data)
+    return redrawn
+
+
+def _similarities(points: np.ndarray, among: np.ndarray, candidates: np.ndarray) -> np.ndarray:
+    blocks = 1 + candidates.size * among.shape[1] // BLOCK_CELLS
+    pairs = zip(np.array_split(points, blocks), np.array_split(candidates, blocks), strict=True)
+    return np.concatenate([(among[others] @ own[:, :, None])[:, :, 0] for own, others in pairs])
+
+
+def _weights(similarity: np.ndarray, neighbours: int, widening: np.ndarray | float) -> np.ndarray:
+    """Fall linearly from 1, for the nearest verb, to 0 at the edge of the neighbourhood.
+
+    The edge is never below zero similarity, which keeps small classes apart in a small table.
+    """
+    edge = np.zeros(len(similarity))
+    if neighbours < similarity.shape[1]:
+        edge = np.maximum(-np.partition(-similarity, neighbours, axis=1)[:, neighbours], 0)
+    # The last term keeps exact ties inside the neighbourhood.
+    weights = np.maximum(similarity - (edge - widening - 1e-3)[:, None], 0)
+    return weights / np.maximum(weights.max(axis=1, keepdims=True, initial=0), 1e-12)
+
+
+class Neighbourhoods:
+    """Each verb's shares of its neighbours, itself included, in several views."""
+
+    def __init__(self, data: VerbData) -> None:
+        verbs, rng = len(data), np.random.default_rng(0)
+        self.prior = PRIOR * (verbs / 204) ** PRIOR_POWER
+        self._columns, self._shares = data.families(), _holds_shares(data.counts)
+        tables = self._tables(data.counts)
+        self._profiles = Profiles(tables)
+        self.points = self._profiles.points(tables)
+        candidates = nearest(self.points, min(CANDIDATES, verbs - 1))
+        closest = np.sort(_similarities(self.points, self.points, candidates))[:, -CROWD:]
+        crowding = CROWDING * np.maximum(closest, 0).sum(axis=1) / CROWD
+        redrawn = [
+            self._profiles.points({name: _resampled(tables[name], rng) for name in tables})
+            for _ in range(VIEWS)
+        ]
+        moved = 1 - np.mean([(points * self.points).sum(axis=1) for points in redrawn], axis=0)
+        sizes = NEIGHBOURS * np.exp(NEIGHBOURS_SPREAD * np.linspace(-1, 1, VIEWS))
+        self.views = []
+        for points, size in zip(redrawn, rng.permutation(sizes), strict=True):
+            stress = rng.standard_gamma(DIMENSION_SHAPE, points.shape[1], dtype=np.float32)
+            points = unit(points * np.sqrt(stress))
+            similarity = _similarities(points, points, candidates)
+            similarity -= crowding[candidates] - crowding[:, None]
+            graph = as_graph(candidates, _weights(similarity, round(size), WIDENING * moved), verbs)
+            graph = graph + graph.T + 2 * sparse.eye_array(verbs)
+            self.views.append(row_shares(graph @ sparse.diags_array(graph.sum(axis=0) ** -HUB)))
+
+    def _tables(self, counts: sparse.csr_array) -> Tables:
+        if self._shares:
+            counts = row_shares(counts) * ASSUMED_COUNT
+        return {name: counts[:, columns] for name, columns in self._columns.items()}
+
+    def transform(self, counts: sparse.csr_array) -> sparse.csr_array:
+        points = self._profiles.points(self._tables(counts))
+        candidates = nearest(points, min(CANDIDATES, len(self.points)), self.points)
+        similarity = _similarities(points, self.points, candidates)
+        weights = _weights(similarity, NEIGHBOURS, 0.0)
+        # A verb that is like none still goes with the one that it is least unlike.
+        weights[np.arange(len(points)), similarity.argmax(axis=1)] = 1
+        return row_shares(as_graph(candidates, weights, len(self.points)))

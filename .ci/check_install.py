@@ -60,7 +60,7 @@ def check_launcher(program: Path, home: Path, environment: dict[str, str]) -> No
             time.sleep(0.5)
         running = json.loads(found[0].read_text())
         url, token, get = running["url"], running["token"], build_opener(ProxyHandler({})).open
-        first = min(CHECKOUT.glob("notebooks/[0-9]*.ipynb")).name
+        first = min(CHECKOUT.glob("notebooks/[0-9]*.ipynb"), default=Path("workbench.ipynb")).name
         landing = get(f"{url}?token={token}", timeout=60)
         assert f"/lab/tree/{first}" in landing.url, f"JupyterLab opens on {landing.url}."
         notebook = json.load(get(f"{url}api/contents/{first}?token={token}", timeout=60))

@@ -42,9 +42,9 @@ def heat_table(found: VerbClass, max_roles: int) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["role", "type", "row", "column", "share"])
 
 
-def heat_template(row_height: int = 15) -> alt.LayerChart:
+def heat_template(row_height: int = 15) -> Any:
     """Lay out a role-by-type heat map over the named data "cells"."""
-    axis = {"ticks": False, "domain": False, "labelLimit": 90}
+    axis: dict[str, Any] = {"ticks": False, "domain": False, "labelLimit": 90}
     cells = alt.Chart(alt.NamedData("cells")).encode(
         x=alt.X("type:N", title=None, sort=alt.EncodingSortField("column", "min"))
         .axis(labelAngle=-30, labelOverlap=False, **axis)
@@ -54,7 +54,7 @@ def heat_template(row_height: int = 15) -> alt.LayerChart:
         .scale(paddingInner=0.08),
         tooltip=["role:N", "type:N", alt.Tooltip("share:Q", format=".1%")],
     )
-    shade = alt.Scale(domain=[0, 1], range=[0.1, 1], type="sqrt")
+    shade = alt.Scale(domain=[0, 1], range=[0.03, 1], type="sqrt")
     return alt.layer(
         cells.mark_rect(color=GREY, opacity=0.09),
         cells.transform_filter("datum.share > 0")
@@ -69,7 +69,7 @@ def heat_template(row_height: int = 15) -> alt.LayerChart:
     ).properties(width="container", height=alt.Step(row_height))
 
 
-def heat_map(found: VerbClass, *, max_roles: int = 8) -> alt.LayerChart:
+def heat_map(found: VerbClass, *, max_roles: int = 8) -> Any:
     """Show the share of a class's instances with each role and type."""
     title = f"Class {found.id}: {leading(found.verbs)}"
     tables = {"cells": heat_table(found, max_roles)}
@@ -97,13 +97,14 @@ def plane_tables(tree: Hierarchy, level: Level) -> dict[str, pd.DataFrame]:
     return {"points": pd.DataFrame(points), "corner": pd.DataFrame(corner)}
 
 
-def plane_template() -> alt.LayerChart:
-    """Lay out omega against typicality over the named data of ``plane_tables``."""
+def plane_template() -> Any:
+    """Lay out omega against typicality over ``plane_tables``, with a ring on "chosen"."""
     unit = alt.Scale(domain=[0, 1], nice=False, padding=6)
     axis = alt.Axis(values=[0, 0.5, 1], grid=False, format="~g", titleFontWeight="normal")
     x = alt.X("omega:Q", scale=unit, axis=axis, title="omega (verbs per instance)")
     y = alt.Y("typicality:Q", scale=unit, axis=axis, title="typicality")
     corner = alt.Chart(alt.NamedData("corner")).mark_rect(color=BLUE, opacity=0.13)
+    chosen = alt.Chart(alt.NamedData("chosen")).mark_point(color="currentColor", size=110)
     area = alt.Scale(type="sqrt", range=[8, 130])
     points = alt.Chart(alt.NamedData("points")).mark_circle(opacity=0.55, cursor="pointer")
     return alt.layer(
@@ -115,16 +116,17 @@ def plane_template() -> alt.LayerChart:
             color=alt.Color("basic:N", scale=_BASIC, legend=None),
             tooltip=["class:Q", "instances:Q", "omega:Q", "typicality:Q", "classes here:Q"],
         ),
+        chosen.encode(x=x, y=y),
     ).properties(width="container", height="container")
 
 
-def omega_typicality(tree: Ciaula, **level: Any) -> alt.LayerChart:
+def omega_typicality(tree: Ciaula, **level: Any) -> Any:
     """Plot every class, with the basic level's corner shaded. ``level`` is as for that call."""
-    tables = plane_tables(tree._fitted(), Level(**level))
+    tables = plane_tables(tree._fitted(), Level(**level)) | {"chosen": pd.DataFrame()}
     return _filled(plane_template(), tables, width=340, height=240)
 
 
-def icicle(tree: Ciaula, **level: Any) -> alt.LayerChart:
+def icicle(tree: Ciaula, **level: Any) -> Any:
     """Draw the classes from the root down, as wide as their instances, the basic level in blue."""
     chosen, classes, width = Level(**level), tree._fitted(), 720
     basic, rows = set(classes.basic_level(chosen).tolist()), []

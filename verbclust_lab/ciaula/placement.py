@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from verbclust_lab.ciaula import operators as op
-from verbclust_lab.ciaula.classes import Classes, VerbClass, leading
+from verbclust_lab.ciaula.classes import Classes, VerbClass
 from verbclust_lab.ciaula.hierarchy import Hierarchy
 from verbclust_lab.ciaula.nodes import NONE, Forest, has_room
 from verbclust_lab.ciaula.uses import Uses
@@ -62,7 +62,8 @@ def place(tree: Hierarchy, forest: Forest, uses: Uses, utility: op.Utility) -> P
     """Take the last of ``uses`` down a copy of ``forest``, whose nodes are the tree's classes."""
     instance = len(uses) - 1
     _, keys = uses.keys(np.array([instance]))
-    path, rows, step = Classes(), [], 0
+    rows: list[tuple[object, ...]] = []
+    path, step = Classes(), 0
     index, rests = 0, not len(tree)
     if rests:
         rows.append((1, "the empty tree", "new", "start the tree", np.nan, np.nan, np.nan, True))
@@ -70,8 +71,10 @@ def place(tree: Hierarchy, forest: Forest, uses: Uses, utility: op.Utility) -> P
     def name(node: int, verbs: bool = True) -> str:
         if node >= len(tree):
             return "the merged class"
-        named = verbs and node != NONE
-        return f"class {node}" + (f" ({leading(VerbClass(tree, node).verbs, 2)})" if named else "")
+        if not verbs or node == NONE:
+            return f"class {node}"
+        names = list(VerbClass(tree, node).verbs)
+        return f"class {node} ({', '.join(names[:2] + ['…'] * (len(names) > 2))})"
 
     while not rests:
         step += 1

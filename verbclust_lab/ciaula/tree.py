@@ -208,13 +208,14 @@ class Ciaula:
 
     def __repr__(self) -> str:
         reading = "" if self._utility.scaled else ", utility='literal'"
-        return f"Ciaula(nu={self.nu:g}{reading}): {self._summary() if len(self) else 'not fitted'}"
+        state = f"{self._summary()}, depth {self.depth}" if len(self) else "not fitted"
+        return f"Ciaula(nu={self.nu:g}{reading}): {state}"
 
     def _summary(self) -> str:
         verbs, classes = len(self._fit.uses.verbs), len(self._fitted())
         return (
             f"{plural(len(self), 'instance')} of {plural(verbs, 'verb')} in "
-            f"{plural(classes, 'class')}, depth {self.depth}"
+            f"{plural(classes, 'class')}"
         )
 
     def _fitted(self) -> Hierarchy:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import Any
@@ -27,7 +28,7 @@ _HEADINGS = {
     **dict.fromkeys(["conceptualtype", "semantictype", "category"], "type"),
     **dict.fromkeys(["headword", "noun"], "head"),
 }
-_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_WHOLE = re.compile(r"(0|-?(?!0)\d{1,18})(\.0)?")
 
 
 def read_instances(
@@ -200,7 +201,7 @@ def _from_table(table: Table) -> pd.DataFrame:
                 )
             cells[name].append(str(padded[at]))
     if all(_WHOLE.fullmatch(id_) for id_ in cells["instance"]):
-        cells["instance"] = list(map(int, cells["instance"]))
+        cells["instance"] = [int(id_.removesuffix(".0")) for id_ in cells["instance"]]
     frame = _checked(cells, lambda at: table.place(rows[at].line))
     frame.attrs["notes"] = table.notes
     return _respelled(frame)
@@ -240,7 +241,8 @@ def _respelled(
         spelling: dict[str, str] = {}
         changed = {}
         for word in [*settled, *used.index]:
-            usual = spelling.setdefault(word.casefold().replace(" ", "_"), word)
+            folded = unicodedata.normalize("NFKC", word).casefold().replace(" ", "_")
+            usual = spelling.setdefault(folded.rstrip(".") or folded, word)
             if usual != word and word not in settled:
                 changed[word] = usual
         if changed:

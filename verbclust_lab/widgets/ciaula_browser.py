@@ -196,7 +196,7 @@ class CiaulaBrowser(ipywidgets.VBox):
         classes = tree._fitted()
         listed = classes.basic_level(state.level)
         largest = int(listed[np.argmax(classes.size[listed])]) if len(listed) else 0
-        fresh = {"typed": "", "uploading": False, "selected": largest}
+        fresh: dict[str, Any] = {"typed": "", "uploading": False, "selected": largest}
         return replace(state, name=name, uses=tree._fit.uses, tree=tree, **fresh)
 
     def _open(self, name: str) -> None:

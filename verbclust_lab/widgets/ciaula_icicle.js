@@ -26,6 +26,7 @@ function iciclePanel(page) {
   const area = h(".vc-ci-icicle",
     { tabIndex: 0, role: "group", "aria-label": "The tree. Arrow keys move between classes." }, picture, labels, tip);
   const crumbs = h("nav.vc-row.vc-grow.vc-ci-crumbs", { "aria-label": "Breadcrumb" });
+  const amber = h("span.vc-ci-key.vc-muted");
   let tree, tops, scale;
   let focus = 0;
   let selected = 0;
@@ -59,15 +60,18 @@ function iciclePanel(page) {
       const [x, y, width, height] = box(id);
       if (width < 1 && taken.size === taken.add(`${kind} ${x | 0} ${y | 0}`).size) continue;
       boxes[kind].push([x, y, width, height]);
-      if (width > 34 && height >= LABELLED_ROW) {
+      if (width > (tree.verbCount[id] > 1 ? 32 : 20) && height >= LABELLED_ROW) {
         const style = `left:${x}px;top:${y}px;width:${width - 1}px;line-height:${height - 1}px`;
-        texts.push(h("span.vc-clip", { style }, id === focus && id ? tree.label(id, alpha()) : tree.novelty(id, alpha())));
+        const text = id === focus && id ? tree.label(id, alpha()) : tree.novelty(id, alpha(), width / 5);
+        texts.push(h("span", { style }, text));
       }
     }
     for (const kind in boxes) trace(kind, boxes[kind]);
     trace("marked", leaves.filter(inView).map(box).flatMap(([x, y, width, height]) =>
       [[x, y, Math.max(width, 2), height], [x, area.clientHeight - RUG + 1, Math.max(width, 2), RUG]]));
-    trace("way", ((tab === "steps" && page.get("explanation")?.path) || []).filter(inView).map(box));
+    const way = (tab === "steps" && page.get("explanation")?.path) || [];
+    trace("way", way.filter(inView).map(box));
+    fill(amber, leaves.length > 0 && [h("i.vc-ci-marked"), "the verb"], way.length > 0 && [h("i.vc-ci-way"), "its way down"]);
     trace("selected", [selected].filter(inView).map(box));
     trace("hover", []);
     fill(labels, texts);
@@ -147,5 +151,5 @@ function iciclePanel(page) {
   page.endings.push(() => observer.disconnect());
   const key = (kind, text) => h("span.vc-ci-key.vc-muted", h(`i.vc-ci-${kind}`), text);
   return h(".vc-ci-overview",
-    h(".vc-row", crumbs, key("basic", "basic level"), key("lone", "of one verb")), area);
+    h(".vc-row", crumbs, key("basic", "basic level"), key("lone", "basic-level singleton"), amber), area);
 }

@@ -15,9 +15,9 @@ function classTable(page, kind, heading, body) {
   return { element: h(`table.vc-table.vc-ci-table.${kind}`, h("thead", heading), body), mark };
 }
 
-function classRow(id, label, note, ...cells) {
+function classRow(id, [label, aside], note, ...cells) {
   return h("tr", { "data-id": id, tabIndex: 0 },
-    h("td", { title: `Class ${id}: ${label}` }, h(".vc-clip", label), h(".vc-clip.vc-muted", note)),
+    h("td", { title: `Class ${id}: ${label}` }, h(".vc-row", h("span.vc-clip", label), aside), h(".vc-clip.vc-muted", note)),
     cells.map((cell) => h("td", cell)));
 }
 
@@ -49,7 +49,8 @@ function listPanel(page) {
   function extend(count) {
     const [tree, { alpha }, from] = [treeOf(page.get("shape")), page.get("basic"), body.children.length];
     body.append(...rows.slice(from, from + count).map((row) =>
-      classRow(row.id, tree.label(row.id, alpha), tree.leadingVerbs(row.id), h("span.vc-muted", row.id),
+      classRow(row.id, [tree.label(row.id, alpha), h("span.vc-muted.vc-clip.vc-grow", tree.often(row.id, alpha))],
+        tree.leadingVerbs(row.id), h("span.vc-muted", row.id),
         row.size.toLocaleString("en"), row.verbs, fixed(row.omega), fixed(row.typicality), gauge(row.stability))));
     table.mark();
   }
@@ -79,7 +80,9 @@ function planePanel(page) {
   const element = h(".vc-ci-plane");
   const onclick = (datum) => "class" in datum && page.show({ selected: datum.class });
   const chart = liveChart(element, page.model, { onclick });
-  chart.show(page.get("templates").plane, page.get("basic").plane);
+  const chosen = ({ omega, typicality }) => ({ chosen: { omega: [omega], typicality: [typicality] } });
+  chart.show(page.get("templates").plane, { ...page.get("basic").plane, ...chosen(page.get("detail")) });
+  page.watch("detail", (found) => chart.update(chosen(found)));
   page.watch("basic", (basic) => chart.update(basic.plane));
   page.endings.push(chart.dispose);
   return element;

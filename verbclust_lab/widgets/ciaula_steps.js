@@ -36,14 +36,14 @@ function stepsPanel(page) {
       return h("tbody", options.map((option, at) => h(option.won ? "tr.vc-ci-won" : "tr",
         h("td.vc-muted", { title: `Weighed at ${option.at}` }, at === 0 && step + 1),
         h("td.vc-clip", { title: `At ${option.at}: ${option.action}`, colSpan: option.utility === null ? 4 : 1 },
-          h(option.won ? "span.vc-badge.vc-ci-accent" : "span.vc-badge.vc-ci-lost", option.operator), " ", option.action),
+          h("span.vc-badge", option.operator), " ", option.action.replace(/^(merge|split|go) /, "")),
         option.utility !== null && [h("td", fixed(option.category_utility, digits)), h("td", fixed(option.inertia)),
           h("td", gauge(option.utility / top, fixed(option.utility, digits), option.won ? "" : ".vc-ci-grey"))])),
       hidden > 0 && h("tr", h("td"), h("td.vc-muted", { colSpan: 4 }, `and ${counted(hidden, "worse insertion")}`)));
     });
     fill(body,
       h("p.vc-ci-intro", h("span.vc-muted", view.typed ? "Trying " : "Next is "), h("span.vc-ci-code", view.instance)),
-      h("table.vc-table.vc-ci-table.vc-ci-options", h("thead", h("tr", h("th", "Step"), h("th", "Option, best first"),
+      h("table.vc-table.vc-ci-table.vc-ci-options", h("thead", h("tr", h("th", "Step"), h("th", "Option, the winner first"),
         h("th", { title: `Category utility, on the ${page.get("controls").utility} reading` }, "CU"),
         h("th", { title: "Mnemonic inertia: the share of the class that is already this verb" }, "Inertia"),
         h("th", { title: "nu × category utility + (1 − nu) × inertia" }, "Utility"))), steps));

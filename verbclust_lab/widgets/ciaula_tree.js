@@ -23,17 +23,28 @@ function treeOf(shape) {
   };
   tree.omega = (id) => tree.verbCount[id] / tree.size[id];
   tree.label = (id, alpha) => typical(id, alpha).join(" · ") || "no typical role";
+  /** The commonest pair that is not typical, which tells apart classes with one label. */
+  tree.often = (id, alpha) => {
+    let [best, share] = ["", 0.15];
+    for (let at = tree.pairStart[id]; at < tree.pairStart[id + 1]; at++) {
+      const own = tree.pairCount[at] / tree.size[id];
+      if (own > share && own <= alpha) [best, share] = [shape.pairs[tree.pair[at]], own];
+    }
+    return best && `${percent(share)} ${best}`;
+  };
   tree.leadingVerbs = (id) => {
     const [from, shown] = [id * shape.leadingWidth, Math.min(shape.leadingWidth, tree.verbCount[id])];
     const names = Array.from(tree.leading.subarray(from, from + shown), (code) => shape.verbs[code]);
     return names.join(", ") + (shown < tree.verbCount[id] ? ", …" : "");
   };
-  /** What a class adds to its parent: new typical pairs, or failing that its verbs. */
-  tree.novelty = (id, alpha) => {
+  /** What a class adds to its parent: new typical pairs, or failing that its verbs. Short of room, roles go. */
+  tree.novelty = (id, alpha, letters = Infinity) => {
     if (id === 0) return "all uses";
     const known = typical(tree.parent[id], alpha);
     const added = typical(id, alpha).filter((pair) => !known.includes(pair));
-    return (tree.verbCount[id] > 1 && added.join(" · ")) || tree.leadingVerbs(id);
+    if (tree.verbCount[id] === 1 || !added.length) return tree.leadingVerbs(id);
+    const whole = added.join(" · ");
+    return whole.length <= letters ? whole : added.map((pair) => pair.split(": ").at(-1)).join(" · ");
   };
   tree.path = (id) => {
     const path = [];

@@ -22,7 +22,7 @@ const verbChips = (verbs, onpick) => verbs.map((verb) => h("button.vc-chip", { o
 /** One verb's instances, spread over the classes. */
 function verbPanel(page) {
   const [intro, body] = [h(".vc-ci-intro"), h("tbody")];
-  const table = classTable(page, "vc-ci-uses", h("tr", h("th", "Class, and an example"), h("th"), h("th", "Uses"),
+  const table = classTable(page, "vc-ci-uses", h("tr", h("th", "Class, an example, and other verbs"), h("th", "Uses"),
     h("th", { title: "The verb's count over the largest count in the class" }, "Local"),
     h("th", { title: "The share of the verb's instances that are in this class" }, "Global")), body);
   page.watch("uses", (uses) => {
@@ -32,11 +32,12 @@ function verbPanel(page) {
         h(".vc-wrap", verbChips(uses.offers, (verb) => page.show({ verb }))));
     }
     fill(intro, h("p", h("b", uses.verb), `: ${counted(uses.total, "instance")} in ${counted(uses.classes, "class")}. `,
-      h("span.vc-muted", "Amber marks them in the tree. ", uses.suspects > 0 &&
-        `Under ${percent(uses.threshold)} of its uses in a class points to a parsing error or a rare sense.`)));
-    fill(body, uses.rows.map((row) => classRow(row.class, row.label,
+      uses.suspects > 0 &&
+      h("span.vc-muted", `Under ${percent(uses.threshold)} in a class is a parsing error or a rare sense.`)));
+    fill(body, uses.rows.map((row) => classRow(row.class,
+      [row.label, row.suspect && h("span.vc-badge.vc-warn", "likely error")],
       [h("i", row.example), row.with && ` — with ${row.with}`],
-      row.suspect && h("span.vc-badge.vc-warn", "likely error"), row.count, gauge(row.local), gauge(row.global))));
+      row.count, gauge(row.local), gauge(row.global))));
     table.mark();
   });
   return h(".vc-ci-scroll", intro, table.element);

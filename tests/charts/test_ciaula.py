@@ -1,0 +1,32 @@
+import pytest
+
+import verbclust_lab as vc
+from tests.ciaula.plain_tree import as_table, random_instances
+from verbclust_lab.charts import ciaula as charts
+from verbclust_lab.charts.images import chart_bytes
+from verbclust_lab.ciaula.hierarchy import Level
+
+
+@pytest.fixture(scope="module")
+def tree():
+    return vc.Ciaula().fit(as_table(random_instances(0, 200)))
+
+
+@pytest.mark.parametrize(
+    ("draw", "text"),
+    [
+        (charts.icicle, ">r"),
+        (charts.omega_typicality, "instances: 200"),
+        (lambda tree: charts.heat_map(tree.root), "role: r2; share"),
+        (lambda tree: charts.option_utilities(tree.place("v1/(R0:T0)")), "start a new class"),
+        (lambda tree: charts.verb_profiles("v1", {"one": tree, "two": tree}), "domain: two"),
+    ],
+)
+def test_each_chart_draws_its_data(tree, draw, text):
+    assert text in chart_bytes(draw(tree), ".svg").decode()
+
+
+def test_the_plane_stands_for_every_class(tree):
+    points = charts.plane_tables(tree._fitted(), Level())["points"]
+    assert points["classes here"].sum() == len(tree.classes())
+    assert points.loc[points["basic"], "classes here"].sum() == len(tree.basic_level())

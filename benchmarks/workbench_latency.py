@@ -19,14 +19,10 @@ print(json.dumps([card.verbs[0] for card in cards[:2]]))
 
 
 def report(what: str, times: list[float], target: int | None) -> None:
-    verdict = (
-        ""
-        if target is None
-        else f"  target {target}: {'met' if median(times) <= target else 'MISSED'}"
-    )
-    print(
-        f"{what:<46}median {median(times):5.0f} ms  worst {max(times):5.0f}  n={len(times)}{verdict}"
-    )
+    line = f"{what:<46}median {median(times):5.0f} ms  worst {max(times):5.0f}  n={len(times)}"
+    if target is not None:
+        line += f"  target {target}: {'met' if median(times) <= target else 'MISSED'}"
+    print(line, flush=True)
 
 
 def drag(page: Page, *, sampling: bool) -> list[float]:

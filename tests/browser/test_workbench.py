@@ -125,8 +125,8 @@ def test_text_stays_text_and_entries_outlive_the_kernel(lab):
     expect(chip(page, "<b>x</b>")).to_have_text("<b>x</b>")
     expect(chip(page, "$remark$")).to_have_text("$remark$")
     name = card_with(page, "say").get_by_label("name of cluster")
-    name.press_sequentially("<i>add</i> $a$")
-    name.press("Enter")
+    name.click()
+    page.keyboard.type("<i>add</i> $a$\n")
     button(page, "Paste list").click()
     page.get_by_label("Links to add").fill("gaze = stare\n<b>x</b> != say")
     button(page, "Add links").click()
@@ -139,7 +139,7 @@ def test_text_stays_text_and_entries_outlive_the_kernel(lab):
     expect(page.locator(".vc-messages")).to_contain_text("2 links and 1 named cluster")
     button(page, "Restore").click()
     expect(page.locator(".vc-link")).to_have_count(2)
-    expect(name).to_have_value("<i>add</i> $a$")
+    expect(name).to_have_text("<i>add</i> $a$")
 
     button(page, "Files…").click()
     with page.expect_download() as download:

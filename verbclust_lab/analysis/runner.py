@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+import joblib
 import pandas as pd
 
 from verbclust_lab.constraints import Constraints
@@ -63,7 +64,8 @@ class Runner:
         self._budget: int | None = None
         self._unpublished = self._released = False
         self._stride = 1
-        self._next_tick = self._next_glimpse = 0.0
+        self._next_tick = self._next_glimpse = self._sharing_until = 0.0
+        self._cores = joblib.cpu_count()
 
     def status(self) -> dict[str, Any]:
         """Name the state: preparing, sampling, paused, done or failed, and say how far it is."""
@@ -99,6 +101,10 @@ class Runner:
             self.wait()
         finally:
             self._budget = None
+
+    def give_way(self) -> None:
+        """Leave a core to the browser for the next moment."""
+        self._sharing_until = time.monotonic() + 0.5
 
     def release(self) -> None:
         """End the thread after its present step. The next ``wake`` takes up the work again."""
@@ -211,6 +217,7 @@ class Runner:
         sweeps = min(self._stride, self._remaining, self._stride if budget is None else budget)
         began = time.monotonic()
         if sweeps:
+            sampler.threads = max(1, self._cores - (began < self._sharing_until))
             sampler.advance(sweeps)
             fitting = int(STEP * sweeps / max(time.monotonic() - began, 1e-6))
             self._stride = max(1, min(fitting, 4 * sweeps))

@@ -22,10 +22,12 @@ MAX_POINTS = 1_000
 MAX_MATRIX_VERBS = 300
 
 
-def trace_tables(trace: pd.DataFrame, phases: Sequence[tuple[int, int]]) -> dict[str, pd.DataFrame]:
+def trace_tables(
+    trace: pd.DataFrame, phases: Sequence[tuple[int, int]], points: int = MAX_POINTS
+) -> dict[str, pd.DataFrame]:
     """Thin a trace, and bin the sweeps that came after the last burn-in."""
     last, chains = int(trace["sweep"].max()), int(trace["chain"].max()) + 1
-    stride = -(-last * min(chains, len(CHAINS)) // MAX_POINTS)
+    stride = -(-last * min(chains, len(CHAINS)) // points)
     kept = ((last - trace["sweep"]) % stride == 0) & (trace["chain"] < len(CHAINS))
     ends = [*(start for start, _ in phases[1:]), last]
     spans = [
@@ -64,7 +66,7 @@ def trace_template(width: int = 190, height: int = 130) -> alt.HConcatChart:
         axis = alt.Axis(tickCount=4, domain=False, ticks=False, format="~r", labelPadding=3)
         lines = (
             alt.Chart(alt.NamedData("lines"))
-            .mark_line(strokeWidth=1, opacity=0.65)
+            .mark_line(strokeWidth=1, strokeOpacity=0.75)
             .encode(
                 x=sweep,
                 y=alt.Y(f"{quantity}:Q", title=None, scale=scale, axis=axis),
@@ -160,7 +162,10 @@ def link_matrix(posterior: Posterior, clusters: pd.Series | None = None) -> alt.
         .encode(
             x=alt.X("other:N", scale=order, axis=axis),
             y=alt.Y("verb:N", scale=order, axis=axis),
-            color=alt.Color("probability:Q", scale=alt.Scale(domain=[0, 1], range=["#fff", BLUE])),
+            color=alt.Color(
+                "probability:Q",
+                scale=alt.Scale(domain=[0, 1], range=["#fff", BLUE], interpolate="rgb"),
+            ),
             tooltip=["verb:N", "other:N", "probability:Q"],
         )
     )

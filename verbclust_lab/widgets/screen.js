@@ -42,13 +42,14 @@ function connect(model, root) {
 /** Lay a titled form over the page until it is closed. */
 function sheet(page, title, ...body) {
   page.root.querySelector(".vc-veil")?.remove();
-  const close = () => veil.remove();
+  const close = () => (veil.remove(), page.root.classList.toggle("vc-veiled", !!page.root.querySelector(".vc-veil")));
   const error = h(".vc-error", { role: "alert" });
   const veil = h(".vc-veil",
     { onmousedown: (e) => e.target === veil && close(), onkeydown: (e) => e.key === "Escape" && close() },
     h(".vc-sheet.vc-frame", { role: "dialog", "aria-label": title, tabIndex: -1 },
       h(".vc-row", h("b.vc-grow", title), h("button.vc-quiet", { onclick: close }, "Close")), body, error));
   page.root.append(veil);
+  page.root.classList.add("vc-veiled");
   (veil.querySelector("textarea, input") ?? veil.firstChild).focus({ preventScroll: true });
   return close;
 }

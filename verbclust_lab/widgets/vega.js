@@ -77,9 +77,13 @@ function liveChart(element, model, { fit = fitContainer, onclick } = {}) {
       while (spec && !disposed && element.clientWidth && (stale || changed.size)) {
         if (stale) await embed();
         else {
+          const start = performance.now();
           for (const name of changed) embedded.view.data(name, rows(name));
           changed.clear();
           await embedded.view.resize().runAsync();
+          // Resting in proportion keeps the page responsive on a slow machine, however fast data comes.
+          await new Promise(requestAnimationFrame);
+          await new Promise((resolve) => setTimeout(resolve, Math.min(3 * (performance.now() - start), 2000)));
         }
       }
     } catch (error) {

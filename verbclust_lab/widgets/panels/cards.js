@@ -1,14 +1,35 @@
 // Cards are drawn a screenful or two at a time, so a slider costs the same with any number of verbs.
 const CARD_BATCH = 36;
 
+/** A name or note that turns into a text box when it is clicked. */
+function annotation(page, card, field) {
+  const label = `${field} of cluster ${card.number}`;
+  const kind = field === "note" && !card.note ? "add-note" : field;
+  const view = h(`button.vc-${kind}${card[field] ? "" : ".vc-blank"}`, { "aria-label": label, onclick: edit }, card[field] || `${field}…`);
+  function edit() {
+    const box = h(`input.vc-${field}`, {
+      value: card[field], "aria-label": label,
+      onkeydown({ key, isComposing }) {
+        if (key === "Escape") box.value = card[field];
+        if ((key === "Enter" || key === "Escape") && !isComposing) box.blur();
+      },
+      onblur() {
+        box.onblur = null;
+        if (box.value !== card[field]) page.ask("cards", "annotate", card.verbs, field, box.value);
+        view.hidden = false;
+        setTimeout(() => box.remove());
+        box.hidden = true;
+      },
+    });
+    view.hidden = true;
+    (kind === "add-note" ? view.parentElement : view).after(box);
+    box.focus();
+  }
+  return view;
+}
+
 function cardView(page, card, verbChips) {
-  const field = (name, placeholder) => h(`input.vc-${name}`, {
-    value: card[name], placeholder, title: card[name], "aria-label": `${name} of cluster ${card.number}`,
-    onkeydown: (event) => event.key === "Enter" && event.target.blur(),
-    onchange: (event) => page.ask("cards", "annotate", card.verbs, name, event.target.value),
-  });
-  const note = field("note", "Note");
-  note.hidden = !card.note;
+  const [name, note] = ["name", "note"].map((field) => annotation(page, card, field));
   const list = (names, and) => (names.length > 2 ? `${names.length} classes` : names.map((name) => page.tags.get(name)).join(and));
   const marks = [
     card.joins.length > 0 && h("span.vc-badge.vc-joins", { title: `Holds two or more verbs from each of ${card.joins.join(", ")}` },
@@ -19,9 +40,8 @@ function cardView(page, card, verbChips) {
     card.bridged && h("span.vc-badge.vc-bad", { title: "No draw joins them, but a chain of other pairs does. Raise prob_link." }, `bridges ${card.bridged}`),
   ];
   return h("article.vc-card", { "data-cluster": card.number, "--size": Math.min(card.verbs.length, 40) },
-    h("header", h("b", `#${card.number}`), field("name", "name…"),
-      h("button.vc-quiet.vc-add-note", { hidden: !!card.note, onclick: () => ((note.hidden = false), note.focus()) }, "note"), marks),
-    note, h(".vc-wrap", verbChips),
+    h("header", h("b", `#${card.number}`), name, !card.note && note, marks),
+    card.note && note, h(".vc-wrap", verbChips),
     h(".vc-features", card.features.map(([name, share, elsewhere]) =>
       h("span", { title: `${name}: ${percent(share)} here, ${percent(elsewhere)} among other verbs` }, featureLabel(name), " ", h("i", percent(share))))));
 }

@@ -30,6 +30,7 @@ class Thresholds(Panel):
         return values
 
     def on_set(self, prob_link: float, prob_single: float) -> None:
+        self.analysis._runner.give_way()
         self.analysis.set_thresholds(prob_link, prob_single)
 
 

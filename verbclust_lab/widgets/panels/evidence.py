@@ -13,6 +13,7 @@ from verbclust_lab.widgets.panels.panel import Panel, number
 from verbclust_lab.widgets.themed import columns
 
 MATRIX_PAGE = 250
+TRACE_POINTS = 500
 
 
 class TraceLayout(Panel):
@@ -35,7 +36,7 @@ class Traces(Panel):
         (trace,) = inputs
         if trace is None or trace.table.empty:
             return None
-        tables = mixture.trace_tables(trace.table, trace.phases)
+        tables = mixture.trace_tables(trace.table, trace.phases, TRACE_POINTS)
         return {name: columns(table) for name, table in tables.items()}
 
 

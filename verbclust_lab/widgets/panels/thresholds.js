@@ -19,6 +19,7 @@ function thresholdsPanel(page) {
   let flying, moved;
   async function send() {
     label();
+    page.draggedAt = performance.now();
     moved = true;
     if (flying) return;
     flying = true;

@@ -18,8 +18,11 @@ function tracesPanel(page) {
   const verdict = h("p.vc-verdict");
   const chart = liveChart(canvas, page.model, { fit: fitTraces });
   page.endings.push(() => chart.dispose());
-  let shown;
-  page.watch("trace_layout traces", (layout, tables) => {
+  let shown, later;
+  page.watch("trace_layout traces", function draw(layout, tables) {
+    clearTimeout(later);
+    // A slider that is being dragged has first call on the browser.
+    if (performance.now() - page.draggedAt < 500) return (later = setTimeout(draw, 200, layout, tables));
     canvas.hidden = !(waiting.hidden = !!(layout && tables));
     if (canvas.hidden) return;
     if (shown) chart.update(tables);

@@ -25,7 +25,7 @@ def test_browsing_the_legal_tree(lab):
     rows = page.locator(".vc-ci-list tbody tr")
 
     page.locator(".vc-ci-icicle").click(position={"x": 5, "y": 45})
-    expect(selected).to_contain_text(f"Class 2{'basic level' * (tree[2] in tree.basic_level())}")
+    expect(selected).to_contain_text(f"{tree[2].size:,} instances")
     expect(crumbs).to_have_count(3)
     expect(selected).to_contain_text(tree[2].label)
     crumbs.first.click()
@@ -45,7 +45,8 @@ def test_browsing_the_legal_tree(lab):
     expect(rows.first).to_have_attribute("data-id", str(lowest.id))
     expect(rows.first).to_contain_text(lowest.label)
     rows.first.click()
-    expect(selected).to_contain_text(f"stability {tree.stability(gamma=gamma)[lowest.id]:.1f}"[:-1])
+    stability = page.evaluate("score => score.toFixed(2)", tree.stability(gamma=gamma)[lowest.id])
+    expect(selected).to_contain_text(f"stability {stability}")
     assert lab.python("print(browser.selected.id)") == str(lowest.id)
 
     page.get_by_label("Find a verb").fill("make")

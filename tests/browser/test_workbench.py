@@ -146,6 +146,15 @@ def test_text_stays_text_and_entries_outlive_the_kernel(lab):
         button(page, "clusters as CSV").click()
     assert "<i>add</i> $a$" in download.value.path().read_text("utf-8-sig")
 
+    button(page, "Files…").click()
+    button(page, "Upload…").click()
+    counts = b"verb;NP;PP\neat;9;1\ndrink;8;1\ngo;1;9\n"
+    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": counts}
+    page.locator("[data-slot=counts] input[type=file]").set_input_files(file)
+    button(page, "Use this data").click()
+    expect(chip(page, "drink")).to_be_visible()
+    expect(page.locator(".vc-counts")).to_contain_text("of 3 verbs")
+
 
 def test_the_notebook_runs_under_voila(voila):
     page = voila(ROOT / "notebooks/workbench.ipynb").page

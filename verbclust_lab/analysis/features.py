@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from verbclust_lab.verbdata import VerbData
 
 # How many features of each family a card names. A table of frames alone gives all four to frames.
 QUOTA = {"frame": 2, "type": 1, "head": 1}
+_NOT_ARGUMENTS = ("adverb", "conj", "particle")
 _REMEMBERED = 20_000
 
 
@@ -118,7 +120,5 @@ class Profiles:
                 fillers = slots.setdefault(slot or name, {}).setdefault(name, [])
                 if len(fillers) < quota:
                     fillers.append(filler)
-        return {
-            slot: [filler for fillers in families.values() for filler in fillers]
-            for slot, families in list(slots.items())[:limit]
-        }
+        ranked = sorted(slots, key=lambda slot: slot in _NOT_ARGUMENTS)[:limit]
+        return {slot: list(chain.from_iterable(slots[slot].values())) for slot in ranked}

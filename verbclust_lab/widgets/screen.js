@@ -30,8 +30,9 @@ function connect(model, root) {
       redraw();
     },
     set(name, value) {
+      // Synced state would hold back the kernel's other threads while it is applied, and lose updates.
       model.set(name, value);
-      model.save_changes();
+      model.send({ kind: "set", name, value });
     },
     on: (event, callback) => events.addEventListener(event, ({ detail }) => callback(detail)),
     emit: (event, detail) => events.dispatchEvent(new CustomEvent(event, { detail })),

@@ -38,6 +38,7 @@ PANELS: dict[str, dict[str, type[Panel]]] = {
 }
 ALWAYS: dict[str, type[Panel]] = {"vocabulary": toolbar.Vocabulary, "status": toolbar.Status}
 TABS = ("traces", "matrix", "inspector", "scores")
+SET_BY_PAGE = ("tab", "error", "notice", "uploading")
 _DRAWERS = "chips toolbar files thresholds cards links traces matrix inspector scores"
 
 
@@ -138,7 +139,9 @@ class Screen(ThemedWidget):
         self.error = str(error) if expected else f"{type(error).__name__}: {error}"
 
     def _receive(self, _widget: Any, message: dict[str, Any], _buffers: Any) -> None:
-        if message.get("kind") == "request":
+        if message.get("kind") == "set" and message["name"] in SET_BY_PAGE:
+            setattr(self, message["name"], message["value"])
+        elif message.get("kind") == "request":
             done = self.request(message["part"], message["action"], *message["values"])
             self.send({"kind": "reply", "id": message["id"], "done": done})
 

@@ -6,12 +6,17 @@ import json
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 from functools import cache
+from importlib.metadata import version
 from importlib.resources import files
 from typing import Any
 
 import anywidget
 import pandas as pd
+from platformdirs import user_cache_path
+
+from verbclust_lab.io.atomic import write_atomically
 
 _BUNDLE = (
     "import sys, vl_convert;"
@@ -41,8 +46,15 @@ def _joined(*names: str) -> str:
 
 @cache
 def _vega() -> bytes:
+    kept = user_cache_path("verbclust-lab") / f"vega-{version('vl-convert-python')}.js"
+    with suppress(OSError):
+        return kept.read_bytes()
     # Bundling takes two seconds and starts a JavaScript engine, which the kernel need not keep.
-    return subprocess.run([sys.executable, "-c", _BUNDLE], capture_output=True, check=True).stdout
+    bundle = subprocess.run([sys.executable, "-c", _BUNDLE], capture_output=True, check=True).stdout
+    with suppress(OSError, ValueError):
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(kept, bundle)
+    return bundle
 
 
 class ThemedWidget(anywidget.AnyWidget):
@@ -59,9 +71,11 @@ class ThemedWidget(anywidget.AnyWidget):
             threading.Thread(target=self._send_vega, name="verbclust-vega", daemon=True).start()
 
     def _send_vega(self) -> None:
-        with _bundling:
-            bundle = _vega()
-        self.send({"kind": "vega"}, [bundle])
+        try:
+            with _bundling:
+                self.send({"kind": "vega"}, [_vega()])
+        except (OSError, ImportError, subprocess.CalledProcessError) as error:
+            self.send({"kind": "vega", "error": f"vl-convert could not bundle Vega. {error}"})
 
     def __repr__(self) -> str:
         return f"{type(self).__name__.lstrip('_')}()"

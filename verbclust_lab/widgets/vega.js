@@ -1,10 +1,11 @@
 /** Fetch Vega from the kernel, once for the whole page. */
 async function loadVega(model) {
   const shared = (globalThis.verbclustVega ??= { asked: -Infinity });
-  shared.loaded ??= new Promise((resolve) => (shared.resolve = resolve));
+  shared.loaded ??= new Promise((resolve, reject) => Object.assign(shared, { resolve, reject }));
   if (shared.module) return shared.module;
   const receive = async (message, buffers) => {
     if (message.kind !== "vega") return;
+    if (message.error) return shared.reject(Error(message.error));
     const url = URL.createObjectURL(new Blob(buffers, { type: "text/javascript" }));
     shared.resolve((shared.module ??= await import(url)));
     URL.revokeObjectURL(url);
@@ -18,10 +19,10 @@ async function loadVega(model) {
   model.on("msg:custom", receive);
   const timer = setInterval(ask, 1000);
   ask();
-  await shared.loaded;
-  clearInterval(timer);
-  model.off("msg:custom", receive);
-  return shared.module;
+  return shared.loaded.finally(() => {
+    clearInterval(timer);
+    model.off("msg:custom", receive);
+  });
 }
 
 /** Give a spec whose width or height is "container" the size of its element. */
@@ -40,6 +41,7 @@ function fitContainer(spec, width, height) {
  */
 function liveChart(element, model, { fit = fitContainer, onclick } = {}) {
   element.classList.add("vc-chart");
+  fill(element, h("p.vc-muted", "Loading the chart…"));
   const tables = {};
   const changed = new Set();
   let spec, embedded, stale, busy, disposed;

@@ -33,7 +33,7 @@ def heat_table(found: VerbClass, max_roles: int) -> pd.DataFrame:
     shares = found.shares
     roles = list(dict.fromkeys(role for role, _ in shares))[:max_roles]
     types = list(dict.fromkeys(kind for role, kind in shares if role in roles))[:MAX_TYPES]
-    roles.sort(key=role_order)
+    roles.sort(key=lambda role: role_order(role)[0])
     rows = [
         (_words(role), _words(kind), row, column, shares.get((role, kind), 0.0))
         for row, role in enumerate(roles)
@@ -126,6 +126,19 @@ def omega_typicality(tree: Ciaula, **level: Any) -> Any:
     return _filled(plane_template(), tables, width=340, height=240)
 
 
+def _novelty(found: VerbClass, letters: int) -> str:
+    """Say what a class adds to its parent, or else its verbs, in the longest way that fits."""
+    if found.parent is None:
+        return "all uses"
+    above, verbs = found.parent.shares, list(found.verbs)
+    added = [p for p, share in found.shares.items() if share > found.alpha >= above.get(p, 0)]
+    if added and len(verbs) > 1:
+        ways = [describe(added), " · ".join(_words(kind) for _, kind in added)]
+    else:
+        ways = [", ".join(verbs[:n] + ["…"] * (n < len(verbs))) for n in (3, 2, 1)]
+    return next((way for way in ways if len(way) <= letters), "")
+
+
 def icicle(tree: Ciaula, **level: Any) -> Any:
     """Draw the classes from the root down, as wide as their instances, the basic level in blue."""
     chosen, classes, width = Level(**level), tree._fitted(), 720
@@ -133,12 +146,7 @@ def icicle(tree: Ciaula, **level: Any) -> Any:
     wide = np.flatnonzero(classes.size * width >= len(tree))
     for index in wide[np.argsort(classes.depth[wide], kind="stable")[:4000]].tolist():
         found, start = VerbClass(classes, index, chosen.alpha), int(classes.start[index])
-        above = found.parent.shares if found.parent else {}
-        typical = [pair for pair, share in found.shares.items() if share > chosen.alpha]
-        label = describe(pair for pair in typical if above.get(pair, 0) <= chosen.alpha)
-        label = label if found.children else next(iter(found.verbs))
-        fits = int(found.size / len(tree) * width / 5.4) - 1
-        label = label if len(label) <= fits else f"{label[: fits - 1]}…" * (fits > 6)
+        label = _novelty(found, letters=int(found.size / len(tree) * width / 5.2))
         rows.append((start, start + found.size, found.depth, index in basic, label))
     table = pd.DataFrame(rows, columns=["start", "end", "depth", "basic", "label"])
     boxes = alt.Chart(table).encode(

@@ -69,6 +69,7 @@ def serve(home, *, voila=False):
         port = probe.getsockname()[1]
     server = Server(f"http://127.0.0.1:{port}", secrets.token_hex(16), folder)
     if voila:
+        shutil.copy(Path(__file__).parents[2] / "notebooks/voila.json", folder)
         command = ["voila", "--Voila.ip=127.0.0.1", f"--token={server.token}"]
     else:
         command = [

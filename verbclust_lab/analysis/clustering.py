@@ -139,7 +139,8 @@ class Clustering:
         ]
 
     def to_frame(self) -> pd.DataFrame:
-        data, rows = self.draws.data, []
+        data = self.draws.data
+        rows: list[tuple[Any, ...]] = []
         for number, verbs in sorted(self.members.items()):
             status = "cluster" if len(verbs) > 1 else "singleton"
             annotation = self.annotation(number)

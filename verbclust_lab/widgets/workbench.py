@@ -79,7 +79,7 @@ class Workbench(ipywidgets.VBox):
 
     def _replace_earlier_run(self) -> None:
         """Close what this cell made when it last ran: its output is gone, but not its thread."""
-        request = getattr(get_ipython(), "get_parent", dict)()
+        request: dict[str, Any] = getattr(get_ipython(), "get_parent", dict)()
         cell = request.get("metadata", {}).get("cellId") or request.get("content", {}).get("code")
         if not cell:
             return

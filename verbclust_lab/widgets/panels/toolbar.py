@@ -73,7 +73,8 @@ class Toolbar(Panel):
         self.analysis.load(load_verbs(table) if isinstance(table, str) else table)
 
     def on_subset(self, text: str, classes: list[str]) -> None:
-        known, verbs = set(self.analysis.source.verbs), []
+        known = set(self.analysis.source.verbs)
+        verbs: list[str] = []
         for entry in (entry.strip() for entry in re.split(r"[,;\n\t]", text)):
             verbs += [entry] if entry in known else entry.split()
         self.analysis.select(verbs or None, classes=classes or None)

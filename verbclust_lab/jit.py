@@ -1,16 +1,27 @@
 """The one way in which kernels are compiled."""
 
+import hashlib
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 import numba
+
+
+@cache
+def _fingerprint(folder: Path) -> str:
+    sources = (path.read_bytes() for path in sorted(folder.glob("*.py")))
+    return hashlib.sha256(b"".join(text for text in sources if b"@kernel" in text)).hexdigest()[:8]
 
 
 def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     """Compile on first use, release the GIL, and cache the result where a folder is writable."""
     if function is None:
         return partial(kernel, **options)
+    # numba notices a change to a kernel's own file only, and would go on running an old copy of a
+    # kernel that it calls from another. Its cache is filed by this name.
+    function.__qualname__ += "_" + _fingerprint(Path(function.__code__.co_filename).parent)
     options = {"nogil": True, "error_model": "numpy", **options}
     try:
         return numba.njit(cache=True, **options)(function)

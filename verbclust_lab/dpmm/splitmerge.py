@@ -3,7 +3,8 @@
 Two anchor groups are chosen without regard to the partition, so that choice cancels from the
 acceptance ratio. If they share a cluster, its other groups are dealt to one anchor or the other
 in random order. If not, the proposal is to merge, and the same dealing gives the chance of the
-reverse move. A split keeps every link; a merge across a cannot-link is refused.
+reverse move. Every other proposal instead merges two clusters and splits them afresh in one step,
+which lets many verbs change sides together. A proposal that breaks a cannot-link is refused.
 """
 
 from __future__ import annotations
@@ -28,7 +29,7 @@ class Deal(NamedTuple):
     first: np.ndarray  # cluster -> group
     following: np.ndarray  # group -> next group of its cluster
     members: np.ndarray  # the anchors, then the other groups of their clusters
-    side: np.ndarray  # beside members: 0 or 1
+    side: np.ndarray  # group -> 0 or 1
     counts: np.ndarray  # (side, feature); zero between uses
     sizes: np.ndarray
     totals: np.ndarray
@@ -103,43 +104,54 @@ def _gather(seating: Seating, deal: Deal, left: int, right: int) -> int:
 
 @kernel(_nrt=False)
 def _deal(
-    rows: Rows, seating: Seating, deal: Deal, members: int, rng: np.random.Generator
-) -> tuple[float, float]:
-    """Deal the members to the anchors; return the split's log odds and its log chance.
+    rows: Rows, seating: Seating, deal: Deal, members: int, free: bool, rng: np.random.Generator
+) -> float:
+    """Deal the members to the anchors: at random if free, or else to the sides that they are on.
 
-    Members of two clusters are dealt to the sides that they are on already.
+    Returns the log odds of that split against the union, less the log chance of dealing it.
     """
-    shuffle(deal.members[2:], members - 2, rng)
     right = seating.label[deal.members[1]]
-    free = seating.label[deal.members[0]] == right
+    # Large counts make each choice all but certain, so that a split unlike the usual deal could
+    # never be left. About one member in ten deals may therefore go against the odds.
+    surest = math.log(10.0 * members)
     log_chance = 0.0
     for member in range(members):
         group, side = deal.members[member], member
         if member >= 2:
             lead = _log_join(rows, deal, group, 1) - _log_join(rows, deal, group, 0)
+            lead = min(max(lead, -surest), surest)
             log_right = min(lead, 0.0) - math.log1p(math.exp(-abs(lead)))
             side = int(
                 rng.random() < math.exp(log_right) if free else seating.label[group] == right
             )
             log_chance += log_right if side else log_right - lead
-        deal.side[member] = side
+        deal.side[group] = side
         _join(rows, deal, group, side)
-    return _log_split_odds(rows, deal, members), log_chance
+    return _log_split_odds(rows, deal, members) - log_chance
 
 
 @kernel(_nrt=False)
 def _log_merge_odds(rows: Rows, seating: Seating, deal: Deal, members: int) -> float:
     """The log joint of the members as one cluster less that as they are, alpha aside."""
-    left, right = seating.label[deal.members[0]], seating.label[deal.members[1]]
-    allowed = True
+    right = seating.label[deal.members[1]]
     for member in range(members):
         group = deal.members[member]
         _join(rows, deal, group, int(seating.label[group] == right))
+    return -_log_split_odds(rows, deal, members)
+
+
+@kernel(_nrt=False)
+def _keeps_links(rows: Rows, seating: Seating, deal: Deal, members: int, merged: bool) -> bool:
+    """Whether the members' cannot-links hold once they are merged, or on the sides dealt."""
+    left, right = seating.label[deal.members[0]], seating.label[deal.members[1]]
+    for member in range(members):
+        group = deal.members[member]
         for at in range(rows.apart_start[group], rows.apart_start[group + 1]):
-            cluster = seating.label[rows.apart_group[at]]
-            allowed = allowed and cluster != left and cluster != right
-    odds = -_log_split_odds(rows, deal, members)
-    return odds if allowed else -math.inf
+            other = rows.apart_group[at]
+            among = seating.label[other] == left or seating.label[other] == right
+            if among and (merged or deal.side[other] == deal.side[group]):
+                return False
+    return True
 
 
 @kernel(_nrt=False)
@@ -164,23 +176,27 @@ def split_and_merge(
         deal.first[cluster] = END
     for group in range(len(label)):
         _enlist(seating, deal, group, label[group])
-    for _ in range(proposals):
+    for proposal in range(proposals):
         anchor = int(rng.random() * len(label))
         partner = _partner(rows, anchor, rng)
-        if partner == anchor:
-            continue
-        members = _gather(seating, deal, anchor, partner)
         left, right = label[anchor], label[partner]
+        redeal = proposal % 2 == 1
+        if partner == anchor or (redeal and left == right):
+            continue
+        split, merge = left == right, left != right and not redeal
+        members = _gather(seating, deal, anchor, partner)
         needed = math.log1p(-rng.random())
         # A chance is at most 1, so most merges can be refused before any dealing.
-        if left != right and _log_merge_odds(rows, seating, deal, members) - log_alpha < needed:
+        if merge and _log_merge_odds(rows, seating, deal, members) - log_alpha < needed:
             continue
-        log_odds, log_chance = _deal(rows, seating, deal, members, rng)
-        log_ratio = log_alpha + log_odds - log_chance
-        if (log_ratio if left == right else -log_ratio) < needed:
+        shuffle(deal.members[2:], members - 2, rng)
+        before = 0.0 if split else log_alpha + _deal(rows, seating, deal, members, split, rng)
+        after = 0.0 if merge else log_alpha + _deal(rows, seating, deal, members, not merge, rng)
+        if after - before < needed or not _keeps_links(rows, seating, deal, members, merge):
             continue
         deal.first[left] = deal.first[right] = END
-        second = opened if left == right else left
-        opened += left == right
+        second = opened if split else left if merge else right
+        opened += split
         for member in range(members):
-            _enlist(seating, deal, deal.members[member], second if deal.side[member] else left)
+            group = deal.members[member]
+            _enlist(seating, deal, group, second if deal.side[group] else left)

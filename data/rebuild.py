@@ -8,7 +8,7 @@ import lzma
 import re
 from collections import Counter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -26,9 +26,20 @@ from verbclust_lab.verbdata import VerbData
 HERE = Path(__file__).parent
 MIN_OCCURRENCES = 50
 MIN_FEATURE_COUNT, MIN_FEATURE_VERBS = 30, 5
-# The folder of each domain, and its number of verbs and of instances.
-DOMAINS = {"legal": ("statutes", 400, 6000), "commercial": ("contracts", 150, 3000)}
 MIN_LOWER_CASE = 5
+
+
+class Domain(NamedTuple):
+    folder: str
+    files: int
+    verbs: int
+    instances: int
+
+
+DOMAINS = {
+    "legal": Domain("statutes", files=27, verbs=400, instances=6000),
+    "commercial": Domain("contracts", files=120, verbs=150, instances=3000),
+}
 
 
 def write_noun_types(wordnet_folder: Path) -> None:
@@ -61,7 +72,7 @@ def frequent_features(data: VerbData, verbs: list[str], classes: dict[str, Any])
 
 
 def write_counts(data: VerbData) -> None:
-    """Write the layout that io/bundled.py reads, which packs to a fifth of a long table."""
+    """Write the layout that io/bundled.py reads: small steps between columns compress well."""
     lines = ["\t".join(data.features)]
     counts = data.counts
     for verb, start, end in zip(data.verbs, counts.indptr, counts.indptr[1:], strict=False):
@@ -86,10 +97,10 @@ def write_novels(counted: VerbData, verbnet: Path, known_verbs: set[str]) -> Non
     write_classes("levin17", levin17)
 
 
-def common_nouns(folder: Path) -> set[str]:
+def common_nouns(files: list[Path]) -> set[str]:
     """Return WordNet's common nouns that the corpus itself writes in lower case."""
     words: Counter[str] = Counter()
-    for file in folder.glob("*.txt"):
+    for file in files:
         words.update(re.findall(r"(?<= )[a-z]+(?=[ ,;])", file.read_text(encoding="utf-8")))
     return {noun for noun in wordnet_types() if words[noun] + words[noun + "s"] >= MIN_LOWER_CASE}
 
@@ -131,11 +142,11 @@ def main() -> None:
         counted = extract(novels, min_count=MIN_OCCURRENCES, roles=no_rules, **parsing).verbs
         print(*counted.notes)
         write_novels(counted, options.sources / "verbnet" / "2.1", known_verbs)
-    for name, (corpus, verbs, size) in DOMAINS.items():
+    for name, (corpus, count, verbs, size) in DOMAINS.items():
         if name in options.only:
-            folder = options.sources / corpus
-            uses = extract(folder, noun_types=HERE / "domain_types.csv", **parsing).instances
-            sample = sample_instances(uses, common_nouns(folder), known_verbs, verbs, size)
+            files = sorted((options.sources / corpus).glob("*.txt"))[:count]
+            uses = extract(files, noun_types=HERE / "domain_types.csv", **parsing).instances
+            sample = sample_instances(uses, common_nouns(files), known_verbs, verbs, size)
             write_atomically(HERE / f"{name}.csv", csv_text(sample))
 
 

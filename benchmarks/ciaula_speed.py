@@ -3,10 +3,8 @@
 Times are CPU seconds, after compilation, from the table to the finished tree and its basic level.
 """
 
-import os
 import subprocess
 import sys
-import tempfile
 import time
 
 import numpy as np
@@ -17,12 +15,6 @@ import verbclust_lab as vc
 from benchmarks.ciaula_classes import PAPER_SIZE, first
 from benchmarks.sweep import milliseconds
 
-FIRST_FIT = """
-import time, verbclust_lab as vc
-tree, start = vc.Ciaula(), time.process_time()
-tree.fit("a/(R:T)\\nb/(R:U)")
-print(f"{time.process_time() - start:.1f} s")
-"""
 LARGE_FIT = """
 import resource, sys
 from benchmarks.ciaula_speed import fit, recombined
@@ -82,11 +74,6 @@ def main() -> None:
     time_growth()
     sys.stdout.flush()
     subprocess.run([sys.executable, "-c", LARGE_FIT], check=True)
-    with tempfile.TemporaryDirectory() as cache:
-        for name in ("cold", "cached"):
-            print(f"first fit, {name}:", end=" ", flush=True)
-            environment = {**os.environ, "NUMBA_CACHE_DIR": cache}
-            subprocess.run([sys.executable, "-c", FIRST_FIT], env=environment, check=True)
 
 
 if __name__ == "__main__":

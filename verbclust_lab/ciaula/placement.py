@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from verbclust_lab.ciaula import operators as op
+from verbclust_lab.ciaula import utility as op
 from verbclust_lab.ciaula.classes import Classes, VerbClass
 from verbclust_lab.ciaula.hierarchy import Hierarchy
 from verbclust_lab.ciaula.nodes import NONE, Forest, has_room
+from verbclust_lab.ciaula.operators import apply
 from verbclust_lab.ciaula.uses import Uses
 
 # Each operator's name, and what it does to the class at hand, its target and the other class.
@@ -91,5 +92,5 @@ def place(tree: Hierarchy, forest: Forest, uses: Uses, utility: op.Utility) -> P
             rows.append((step, name(index, verbs=False), word, action, *figures, at == winner))
         if index < len(tree) and options["operator"][winner] not in (op.SPLIT, op.FORK):
             path.append(VerbClass(tree, index))
-        index, rests = op.apply(forest, index, keys, instance, options[winner])
+        index, rests = apply(forest, index, keys, instance, options[winner])
     return Placement(uses.written(instance), path, pd.DataFrame(rows, columns=_COLUMNS))

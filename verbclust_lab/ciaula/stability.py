@@ -9,8 +9,9 @@ import numpy as np
 
 from verbclust_lab.ciaula.hierarchy import Hierarchy, Level
 from verbclust_lab.ciaula.nodes import Forest
-from verbclust_lab.ciaula.operators import Utility, grow
+from verbclust_lab.ciaula.operators import grow
 from verbclust_lab.ciaula.uses import Uses
+from verbclust_lab.ciaula.utility import Utility
 
 _CLASSES_AT_ONCE = 2048
 

@@ -17,10 +17,11 @@ from verbclust_lab.ciaula import exports, storage, usage
 from verbclust_lab.ciaula.classes import Classes, VerbClass
 from verbclust_lab.ciaula.hierarchy import Hierarchy, Level, check_share
 from verbclust_lab.ciaula.nodes import Forest
-from verbclust_lab.ciaula.operators import Utility, grow
+from verbclust_lab.ciaula.operators import grow
 from verbclust_lab.ciaula.placement import Placement, place
 from verbclust_lab.ciaula.stability import best_overlaps, refit_shuffled
 from verbclust_lab.ciaula.uses import Uses
+from verbclust_lab.ciaula.utility import Utility
 from verbclust_lab.io.atomic import write_atomically
 from verbclust_lab.io.spreadsheet import write_table
 from verbclust_lab.io.table import plural

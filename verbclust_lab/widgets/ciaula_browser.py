@@ -61,13 +61,13 @@ class CiaulaBrowser(ipywidgets.VBox):
     Parameters
     ----------
     tree
-        A fitted Ciaula, a DataFrame of instances, or the name of a bundled set.
+        A fitted Ciaula, instances as for its ``fit``, or the name of a bundled set.
     **settings
         As for ``show``.
     """
 
     def __init__(self, tree: Ciaula | pd.DataFrame | str = "legal", **settings: Any) -> None:
-        name = tree if isinstance(tree, str) and tree in INSTANCE_SETS else _OWN
+        name = tree if isinstance(tree, str) and "/" not in tree else _OWN
         if not isinstance(tree, Ciaula):
             tree = Ciaula().fit(tree) if name == _OWN else _bundled(name)
         state = self._opened(_State(name, tree._fit.uses, tree), name, copy.copy(tree))

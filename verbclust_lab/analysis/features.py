@@ -30,6 +30,8 @@ class _Family:
     def __init__(self, data: VerbData, columns: np.ndarray) -> None:
         counts = data.counts[:, columns]
         self.names = [data.features[column] for column in columns]
+        # Extraction pools the rare frames under one name, which describes no cluster.
+        self.pooled = self.names.index("OTHER") if "OTHER" in self.names else -1
         self.totals = counts.sum(axis=1)
         self.shares = sparse.csr_array(counts, copy=True)
         self.shares.data /= np.repeat(self.totals, np.diff(counts.indptr))
@@ -45,6 +47,7 @@ class _Family:
             columns, sums = roots.indices[span], roots.data[span]
             others = max(members.shape[1] - size, 1)
             lead = sums / size - (self.root_sums[columns] - sums) / others
+            lead[columns == self.pooled] = 0
             best = np.argpartition(-lead, limit)[:limit] if len(lead) > limit else range(len(lead))
             ranked = sorted((-lead[i], columns[i]) for i in best if lead[i] > 1e-9)
             found.append([column for _, column in ranked])

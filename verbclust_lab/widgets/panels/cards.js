@@ -39,7 +39,7 @@ function cardView(page, card, verbChips) {
       `splits ${list(card.splits.map(([name]) => name), ", ")}`),
     card.bridged && h("span.vc-badge.vc-bad", { title: "No draw joins them, but a chain of other pairs does. Raise prob_link." }, `bridges ${card.bridged}`),
   ];
-  return h("article.vc-card", { "data-cluster": card.number, "--size": Math.min(card.verbs.length, 40) },
+  return h("article.vc-card", { "data-cluster": card.number, "--size": Math.max(Math.min(card.verbs.length, 40), 7 * marks.filter(Boolean).length + 2) },
     h("header", h("b", `#${card.number}`), name, !card.note && note, marks),
     card.note && note, h(".vc-wrap", verbChips),
     h(".vc-features", card.features.map(([name, share, elsewhere]) =>

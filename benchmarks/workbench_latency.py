@@ -9,7 +9,7 @@ from playwright.sync_api import Page, expect
 
 from tests.browser.lab import Lab, chromium, serve
 
-# Down and up again in steps of 0.03, so that no two moves in a row have the same clusters.
+# Down and up again, over the range in which the clusters change most.
 THRESHOLDS = [value / 100 for value in [*range(98, 40, -3), *range(42, 100, 3)]]
 APART = """
 import json

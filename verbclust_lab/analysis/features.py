@@ -30,7 +30,7 @@ class _Family:
     def __init__(self, data: VerbData, columns: np.ndarray) -> None:
         counts = data.counts[:, columns]
         self.names = [data.features[column] for column in columns]
-        # Extraction pools the rare frames under one name, which describes no cluster.
+        # The bundled tables pool rare frames under one name, which describes no cluster.
         self.pooled = self.names.index("OTHER") if "OTHER" in self.names else -1
         self.totals = counts.sum(axis=1)
         self.shares = sparse.csr_array(counts, copy=True)

@@ -1,5 +1,7 @@
-// Cards are drawn a screenful or two at a time, so a slider costs the same with any number of verbs.
-const CARD_BATCH = 36;
+// Cards are drawn a few screenfuls at a time, so a slider costs the same with any number of verbs.
+// A batch is measured in chips, and a card's own frame counts as three.
+const CARD_BATCH = 380;
+const CARD_CHIPS = 40;
 
 /** A name or note that turns into a text box when it is clicked. */
 function annotation(page, card, field) {
@@ -39,7 +41,7 @@ function cardView(page, card, verbChips) {
       `splits ${list(card.splits.map(([name]) => name), ", ")}`),
     card.bridged && h("span.vc-badge.vc-bad", { title: "No draw joins them, but a chain of other pairs does. Raise prob_link." }, `bridges ${card.bridged}`),
   ];
-  return h("article.vc-card", { "data-cluster": card.number, "--size": Math.max(Math.min(card.verbs.length, 40), 7 * marks.filter(Boolean).length + 2) },
+  return h("article.vc-card", { "data-cluster": card.number, "--size": Math.max(Math.min(card.verbs.length, CARD_CHIPS), 7 * marks.filter(Boolean).length + 2) },
     h("header", h("b", `#${card.number}`), name, !card.note && note, marks),
     card.note && note, h(".vc-wrap", verbChips),
     h(".vc-features", card.features.map(([name, share, elsewhere]) =>
@@ -73,7 +75,7 @@ function cardsPanel(page) {
   }
 
   function extend() {
-    limit += CARD_BATCH;
+    limit += 3 * CARD_BATCH;
     draw();
   }
 
@@ -110,9 +112,11 @@ function cardsPanel(page) {
 
     const editing = grid.querySelector(".vc-card:has(input:focus)");
     const earlier = views;
-    views = new Map(cards.slice(0, limit).map((card) => {
+    let spent = 0;
+    const drawn = cards.filter((card) => (spent += Math.min(card.verbs.length, CARD_CHIPS) + 3) <= limit);
+    views = new Map(drawn.map((card) => {
       const key = JSON.stringify([card, query, card.verbs.filter((verb) => linked.has(verb))]);
-      return [key, earlier.get(key) ?? cardView(page, card, verbChips(card.verbs, 40))];
+      return [key, earlier.get(key) ?? cardView(page, card, verbChips(card.verbs, CARD_CHIPS))];
     }));
     const wanted = [...views.values()];
     if (editing && !wanted.includes(editing)) {
@@ -124,8 +128,8 @@ function cardsPanel(page) {
     }
     arrange(grid, wanted, editing);
 
-    more.hidden = cards.length <= limit;
-    more.textContent = `Show more of the other ${count(cards.length - limit)} clusters`;
+    more.hidden = cards.length === drawn.length;
+    more.textContent = `${plural(cards.length - drawn.length, "more cluster")}…`;
     const group = (kind, title, hint, size, chips) => size > 0 &&
       h(`section.vc-${kind}`, h(".vc-row", h(".vc-heading", `${title} · ${count(size)}`), h(".vc-muted.vc-clip", hint)), h(".vc-wrap", chips));
     fill(rest,

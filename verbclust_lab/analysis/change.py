@@ -10,6 +10,10 @@ import pandas as pd
 from verbclust_lab.analysis.clustering import Clustering
 from verbclust_lab.analysis.history import Link, as_links
 from verbclust_lab.dpmm.linkage import link_counts
+from verbclust_lab.io.table import plural
+
+# A verb whose link probabilities shifted less than this has only crossed a threshold.
+SLIGHT = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +64,12 @@ class Change:
         return cls("; ".join(parts) or "the same links again", moved, pd.DataFrame(scores))
 
     def __repr__(self) -> str:
-        others = (~self.moved["named"]).sum()
-        return f"{self.description}: {len(self.moved)} verbs moved, {others} of them not named"
+        named = self.moved["named"]
+        others = (~named & (self.moved["shift"] >= SLIGHT)).sum()
+        return (
+            f"{self.description}: {plural(named.sum(), 'named verb')} and {others} more moved; "
+            f"{(~named).sum() - others} only crossed a threshold"
+        )
 
 
 def links_beyond(one: Clustering, other: Clustering) -> list[Link]:

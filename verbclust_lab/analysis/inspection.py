@@ -63,5 +63,6 @@ class Inspection:
 
     def __repr__(self) -> str:
         place = "not covered" if self.cluster is None else f"cluster {self.cluster}"
-        wavers = ", ".join(f"{n} ({share:.0%})" for n, share in self.wavers.head(4).items())
+        notable = self.wavers[self.wavers >= 0.01].head(4)
+        wavers = ", ".join(f"{n} ({share:.0%})" for n, share in notable.items())
         return f"{self.verb}: {place}; drawn with clusters {wavers or 'of its own'}"

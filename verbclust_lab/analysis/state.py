@@ -24,6 +24,7 @@ from verbclust_lab.analysis.runner import Job, Runner
 from verbclust_lab.constraints import Constraints, Pair
 from verbclust_lab.dpmm.posterior import Posterior
 from verbclust_lab.dpmm.settings import Settings
+from verbclust_lab.io.table import plural
 from verbclust_lab.verbdata import VerbData, as_verb_data, unknown
 
 
@@ -281,7 +282,7 @@ class Analysis:
     def __repr__(self) -> str:
         return (
             f"Analysis of {self.data.name}: {len(self.data):,} verbs, "
-            f"recipe {self.settings.recipe!r}, {len(self.constraints):,} links"
+            f"recipe {self.settings.recipe!r}, {plural(len(self.constraints), 'link')}"
         )
 
     def _clustering(self) -> Clustering:

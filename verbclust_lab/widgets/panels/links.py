@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from verbclust_lab.analysis.change import SLIGHT
 from verbclust_lab.analysis.clustering import Clustering
 from verbclust_lab.analysis.state import Analysis
 from verbclust_lab.constraints import Constraints
@@ -15,8 +16,6 @@ from verbclust_lab.widgets.panels.panel import Panel, number
 
 # Seconds of sampling after which a pair from unfinished draws is better than none.
 IMPATIENCE = 4
-# A verb whose link probabilities shifted less than this has only crossed a threshold.
-SLIGHT = 0.25
 HEADLINE = {"clusters": "|K|", "ami": "AMI", "v_measure": "V", "covered": "covered"}
 
 

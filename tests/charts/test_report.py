@@ -23,7 +23,10 @@ class Page(HTMLParser):
 
 
 def test_the_report_holds_everything_as_text_and_fetches_nothing(tmp_path):
-    page = Page(afternoon().report(tmp_path / "report.html"))
+    analysis = afternoon()
+    # Whatever the draws, these two then have a card, which names the frame that they share.
+    analysis.must_link("run", "null")
+    page = Page(analysis.report(tmp_path / "report.html"))
     for text in (
         *VERBS,
         "@look <script>",

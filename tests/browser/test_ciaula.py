@@ -92,7 +92,7 @@ def test_teaching_with_uploaded_and_typed_instances(lab):
     expect(summary).to_contain_text("2 instances")
     typed.fill("go/(GOAL:PLACE)")
     typed.press("Enter")
-    expect(page.locator(".vc-ci-won")).to_contain_text("start a new class")
+    expect(page.locator(".vc-ci-won").first).to_contain_text("start a new class")
     expect(error).to_be_hidden()
     page.get_by_role("button", name="Add", exact=True).click()
     expect(summary).to_contain_text("3 instances")

@@ -41,6 +41,7 @@ class Moves(NamedTuple):
 
     alpha_prior: int  # a value of ALPHA_PRIORS, or FIXED
     split_merges: int
+    changing_views: bool
 
 
 @kernel(_nrt=False)
@@ -65,12 +66,12 @@ def _reseat(rows: Rows, state: State, everyone: bool, rng: np.random.Generator) 
         if everyone or state.seating.label[group] == UNSEATED:
             cluster = draw_cluster(rows, state.seating, state.options, group, log_alpha, rng)
             move(rows, state.seating, group, cluster)
-    reindex(rows, state.seating)
 
 
 @kernel
 def _sweeps(
     rows: Rows,
+    traced: Rows,
     state: State,
     moves: Moves,
     rng: np.random.Generator,
@@ -79,19 +80,22 @@ def _sweeps(
 ) -> None:
     """Run a sweep for each row of ``trace``. With no rows, only seat the unseated groups."""
     seating, alpha, verbs = state.seating, state.alpha, len(rows.of_size) // 2
-    reindex(rows, seating)
     for sweep in range(max(len(trace), 1)):
+        if sweep == 0 or moves.changing_views:
+            reindex(rows, seating)
         _reseat(rows, state, len(trace) > 0, rng)
         if len(trace) == 0:
+            reindex(rows, seating)
             return
         if moves.split_merges:
-            split_and_merge(rows, seating, state.deal, moves.split_merges, math.log(alpha[0]), rng)
             reindex(rows, seating)
+            split_and_merge(rows, seating, state.deal, moves.split_merges, math.log(alpha[0]), rng)
+        reindex(traced, seating)
         if moves.alpha_prior != FIXED:
             alpha[0] = draw_alpha(alpha[0], seating.opened[0], verbs, moves.alpha_prior, rng)
         trace[sweep, 0] = alpha[0]
         trace[sweep, 1] = seating.opened[0]
-        trace[sweep, 2] = log_joint(rows, seating, alpha[0])
+        trace[sweep, 2] = log_joint(traced, seating, alpha[0])
         for group in range(len(seating.label)):
             labels[sweep, group] = seating.label[group]
 
@@ -101,11 +105,13 @@ class Chain:
 
     Groups labelled UNSEATED are seated one by one, each given those before it. With several views
     of the rows, the chain turns to the next every few sweeps, by a clock that starts at ``time``.
+    The log joint is always that of the ``traced`` rows, so that it follows the partition alone.
     """
 
     def __init__(
         self,
         views: list[Rows],
+        traced: Rows,
         time: int,
         labels: np.ndarray,
         alpha: float,
@@ -113,7 +119,8 @@ class Chain:
         rng: np.random.Generator,
     ) -> None:
         self._views, self._time, self._moves, self._rng = views, time, moves, rng
-        seating = new_seating(max(views, key=lambda rows: len(rows.row_count)), labels)
+        self._traced = traced
+        seating = new_seating(max([*views, traced], key=lambda rows: len(rows.row_count)), labels)
         order = np.zeros(len(labels), np.int64)
         self._state = State(
             seating, new_options(seating), new_deal(seating), order, np.array([float(alpha)])
@@ -144,5 +151,5 @@ class Chain:
 
     def _run(self, trace: np.ndarray, labels: np.ndarray) -> None:
         rows = self._views[self._time // SWEEPS_PER_VIEW % len(self._views)]
-        _sweeps(rows, self._state, self._moves, self._rng, trace, labels)
+        _sweeps(rows, self._traced, self._state, self._moves, self._rng, trace, labels)
         self._time += len(trace)

@@ -91,8 +91,7 @@ class VerbClusterer(ClusterMixin, BaseEstimator):
         labels = np.full(len(filled), -1)
         if filled.any():
             features, fitted = self._features, self.labels_[self.labels_ >= 0]
-            known = sum(features.views) / len(features.views)
-            stacked = sparse.vstack([known, features.transform(counts)], format="csr")
+            stacked = sparse.vstack([features.rows, features.transform(counts)], format="csr")
             scaled = RECIPES[self._settings.recipe].scaled(stacked, self._settings.granularity)
             unlinked = Constraints().closure([str(row) for row in range(scaled.shape[0])])
             rows = mixture_rows(scaled, features.prior, unlinked)

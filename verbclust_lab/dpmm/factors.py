@@ -30,7 +30,8 @@ class FrameFactors:
             self._nmf = NMF(
                 min(DIMENSIONS, len(data)), init="nndsvd", max_iter=300, tol=1e-3, random_state=0
             )
-        self.views = [self._reduced(data.counts, fit=True)]
+        self.rows = self._reduced(data.counts, fit=True)
+        self.views = [self.rows]
 
     def transform(self, counts: sparse.csr_array) -> sparse.csr_array:
         return self._reduced(counts, fit=False)

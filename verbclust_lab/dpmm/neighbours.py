@@ -18,13 +18,9 @@ from verbclust_lab.verbdata import VerbData
 VIEWS = 13
 CANDIDATES = 64  # the verbs among which a view finds each verb's neighbours
 NEIGHBOURS, NEIGHBOURS_SPREAD = 16, 0.4  # the views range over NEIGHBOURS * exp(+-spread)
-DIMENSION_SHAPE = 8.0  # of the Gamma weights on dimensions; less makes the views differ more
+DIMENSION_SHAPE = 5.0  # of the Gamma weights on dimensions; less makes the views differ more
 # A neighbourhood widens by this much for each unit by which resampling moves the verb.
 WIDENING = 1.0
-# A verb in a crowd is near to many by accident. This share of its crowding is taken off.
-CROWDING, CROWD = 0.5, 10
-HUB = 0.5
-PRIOR, PRIOR_POWER = 0.1, 0.0
 # Rows of relative frequencies do not say how often a verb was seen. They are given this count.
 ASSUMED_COUNT = 500.0
 
@@ -65,16 +61,15 @@ def _weights(similarity: np.ndarray, neighbours: int, widening: np.ndarray | flo
 class Neighbourhoods:
     """Each verb's shares of its neighbours, itself included, in several views."""
 
+    prior = 0.1
+
     def __init__(self, data: VerbData) -> None:
         verbs, rng = len(data), np.random.default_rng(0)
-        self.prior = PRIOR * (verbs / 204) ** PRIOR_POWER
         self._columns, self._shares = data.families(), _holds_shares(data.counts)
         tables = self._tables(data.counts)
         self._profiles = Profiles(tables)
         self.points = self._profiles.points(tables)
         candidates = nearest(self.points, min(CANDIDATES, verbs - 1))
-        closest = np.sort(_similarities(self.points, self.points, candidates))[:, -CROWD:]
-        crowding = CROWDING * np.maximum(closest, 0).sum(axis=1) / CROWD
         redrawn = [
             self._profiles.points({name: _resampled(tables[name], rng) for name in tables})
             for _ in range(VIEWS)
@@ -86,10 +81,9 @@ class Neighbourhoods:
             stress = rng.standard_gamma(DIMENSION_SHAPE, points.shape[1], dtype=np.float32)
             points = unit(points * np.sqrt(stress))
             similarity = _similarities(points, points, candidates)
-            similarity -= crowding[candidates] - crowding[:, None]
             graph = as_graph(candidates, _weights(similarity, round(size), WIDENING * moved), verbs)
-            graph = graph + graph.T + 2 * sparse.eye_array(verbs)
-            self.views.append(row_shares(graph @ sparse.diags_array(graph.sum(axis=0) ** -HUB)))
+            self.views.append(row_shares(graph + graph.T + 2 * sparse.eye_array(verbs)))
+        self.rows = sum(self.views[1:], self.views[0]) / VIEWS
 
     def _tables(self, counts: sparse.csr_array) -> Tables:
         if self._shares:

@@ -15,17 +15,17 @@ from verbclust_lab.dpmm.shares import row_shares
 
 Tables = dict[str, sparse.csr_array]  # family -> counts
 
-FAMILY_WEIGHTS = {"frame": 1.0, "type": 1.0, "head": 2.0, "form": 0.1}
+FAMILY_WEIGHTS = {"frame": 1.0, "type": 1.0, "head": 5.0, "form": 0.05}
 # Shares are smoothed as if each verb had been seen this many more times, behaving as usual.
-PSEUDO_COUNTS = 20.0
+PSEUDO_COUNTS = 40.0
 # Frequent features count for more, but far less than in proportion.
 FREQUENCY_POWER = 0.2
 # Some of the mean is left in, so that verbs which hardly differ still point the same way.
 CENTRING = 0.85
 # Broad patterns are stressed over faint ones by this power of their singular values.
-STRESS = 0.4
+STRESS = 0.25
 # SVD keeps this many dimensions for each square root of the number of verbs, up to a limit.
-RANK, MAX_DIMENSIONS = 2.0, 100
+RANK, MAX_DIMENSIONS = 2.5, 100
 # Features are weighted by how well they agree among each verb's few nearest neighbours (after the
 # Laplacian score of He, Cai and Niyogi 2005), measured on at most this many verbs.
 WITNESSES, MAX_WITNESSED, LEAST_AGREEMENT = 7, 3_000, 0.05

@@ -25,6 +25,7 @@ class Features(Protocol):
     """What a recipe learnt from a table."""
 
     views: list[sparse.csr_array]  # the table's rows at a granularity of 1, in one or more forms
+    rows: sparse.csr_array  # the mean of the views
     prior: float  # lambda, the symmetric Dirichlet prior
 
     def transform(self, counts: sparse.csr_array) -> sparse.csr_array:
@@ -37,7 +38,8 @@ class RawCounts:
     prior = 1.0
 
     def __init__(self, data: VerbData) -> None:
-        self.views = [data.counts]
+        self.rows = data.counts
+        self.views = [self.rows]
 
     def transform(self, counts: sparse.csr_array) -> sparse.csr_array:
         return counts
@@ -72,7 +74,7 @@ RECIPES = {
     "default": Recipe(
         "Each verb's nearest neighbours by frames and arguments, with split-merge moves",
         Neighbourhoods,
-        16.0,
+        14.0,
         (6.0, 60.0),
         True,
     ),

@@ -58,7 +58,8 @@ class Sampler:
         self.threads = joblib.cpu_count()
         recipe = RECIPES[settings.recipe]
         self.features = features or recipe.fit(data)
-        self.views = [recipe.scaled(rows, settings.granularity) for rows in self.features.views]
+        self.counts = recipe.scaled(self.features.rows, settings.granularity)
+        self._views = [recipe.scaled(rows, settings.granularity) for rows in self.features.views]
         self._split_merge = (
             recipe.split_merge if settings.split_merge is None else settings.split_merge
         )
@@ -71,18 +72,20 @@ class Sampler:
     def _start(self, labels: np.ndarray, constraints: Constraints) -> None:
         """Begin a phase from these labels of the verbs, reseating what the links forbid."""
         links = constraints.closure(self.data.verbs)
-        views = [mixture_rows(counts, self.features.prior, links) for counts in self.views]
+        views = [mixture_rows(counts, self.features.prior, links) for counts in self._views]
+        traced = mixture_rows(self.counts, self.features.prior, links) if views[1:] else views[0]
         sampled = self.settings.alpha is None
         moves = Moves(
             ALPHA_PRIORS[self.settings.alpha_prior] if sampled else FIXED,
             split_merges(len(views[0].size)) if self._split_merge else 0,
+            len(views) > 1,
         )
         self._chains = []
         for number, rng in enumerate(self._generators):
             # The chains are spread evenly over the cycle of views.
             time = self.sweep + SWEEPS_PER_VIEW * (number * len(views) // len(labels))
             start = _group_labels(labels[number], links)
-            self._chains.append(Chain(views, time, start, self._alphas[number], moves, rng))
+            self._chains.append(Chain(views, traced, time, start, self._alphas[number], moves, rng))
         self.constraints, self._group = constraints, links.group
         self._draws = [np.empty((len(labels), 0, len(self.data)), np.int32)]
         self._wanted = self.settings.draws

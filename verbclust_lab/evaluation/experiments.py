@@ -83,7 +83,7 @@ def _baseline_scores(paper: _Trial, default: _Trial, found: int) -> dict[str, pd
     classes, verbs = paper.gold.nunique(), len(paper.gold)
     methods: dict[str, Callable[[int], np.ndarray]] = {
         "k-means on the paper's rows, told |C|": lambda seed: baselines.k_means(
-            paper.features.views[0], classes, seed
+            paper.features.rows, classes, seed
         ),
         "spectral on the default's profiles, told |C|": lambda seed: baselines.spectral(
             default.features.points, classes, seed

@@ -1,0 +1,35 @@
+"""Do chains from opposite starts meet? Plain Gibbs beside split-merge on levin17's raw frames."""
+
+import numpy as np
+import pandas as pd
+
+import verbclust_lab as vc
+from verbclust_lab.dpmm.sampler import Sampler
+from verbclust_lab.dpmm.settings import Settings
+
+SWEEPS, CHAINS = 1000, 5
+
+
+def main() -> None:
+    frames = vc.load_verbs("levin17").select(family="frame")
+    starts = {"one cluster": np.zeros(len(frames), int), "singletons": np.arange(len(frames))}
+    rows = {}
+    for name, split_merge in (("plain Gibbs", False), ("split-merge", True)):
+        for start, labels in starts.items():
+            half = SWEEPS // 2
+            settings = Settings("raw", None, CHAINS, half, 1, half, split_merge=split_merge)
+            sampler = Sampler(frames, settings)
+            sampler.restart(labels)
+            trace = sampler.finish().trace.query(f"sweep > {half}")
+            rows[name, start] = {
+                "lowest log joint": trace["log_joint"].min(),
+                "mean": trace["log_joint"].mean(),
+                "highest": trace["log_joint"].max(),
+                "clusters": trace["n_clusters"].mean(),
+            }
+    print(f"{CHAINS} chains from each start, over the second half of {SWEEPS:,} sweeps")
+    print(pd.DataFrame(rows).T.round(1))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,61 @@
+"""A sweep of the tuned kernel beside a plain one, and the time to compile."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+import verbclust_lab as vc
+from benchmarks.plain_kernel import plain_sweep
+from verbclust_lab.dpmm.sampler import Sampler
+from verbclust_lab.dpmm.settings import Settings
+
+FIRST_RUN = """
+import time, verbclust_lab as vc
+cluster = vc.cluster
+start = time.perf_counter()
+post = cluster([[3, 1], [1, 3]], "raw")
+sampled = time.perf_counter()
+post.partition(), post.consensus(), post.suggest()
+print(f"sampler {sampled - start:.1f} s, summaries {time.perf_counter() - sampled:.1f} s")
+"""
+
+
+def milliseconds(run: Callable[[], object], repeats: int = 15) -> float:
+    """The median CPU time of a call."""
+    times = []
+    for _ in range(repeats):
+        start = time.process_time()
+        run()
+        times.append(time.process_time() - start)
+    return 1000 * float(np.median(times))
+
+
+def compare_kernels() -> None:
+    sampler = Sampler(vc.load_verbs("levin17"), Settings("paper", chains=1, draws=10_000))
+    sampler.advance(100)
+    tuned = milliseconds(lambda: sampler.advance(200)) / 200
+    rows, labels, trace = sampler.counts.toarray(), sampler.labels[0], sampler.trace(100)
+    alpha, rng = trace["alpha"].mean(), np.random.default_rng(0)
+    print(f"levin17, paper recipe: {rows.shape}, {trace['n_clusters'].mean():.1f} clusters")
+    print(f"  tuned, with alpha and the log joint: {tuned:.3f} ms a sweep")
+    for skip, name in ((False, "plain"), (True, "plain, skipping zeros")):
+        plain = milliseconds(lambda skip=skip: plain_sweep(rows, labels, alpha, skip, rng), 41)
+        print(f"  {name}: {plain:.2f} ms, {plain / tuned:.0f} times as long")
+
+
+def time_compiling() -> None:
+    with tempfile.TemporaryDirectory() as cache:
+        for name in ("cold", "cached"):
+            print(f"first run, {name}:", end=" ", flush=True)
+            environment = {**os.environ, "NUMBA_CACHE_DIR": cache}
+            subprocess.run([sys.executable, "-c", FIRST_RUN], env=environment, check=True)
+
+
+if __name__ == "__main__":
+    compare_kernels()
+    time_compiling()

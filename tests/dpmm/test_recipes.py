@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from scipy import sparse
+
+import verbclust_lab as vc
+from tests.dpmm.tables import planted
+from verbclust_lab.dpmm import profiles
+from verbclust_lab.dpmm.recipes import GRID, RECIPES
+
+tables = arrays(float, (9, 5), elements=st.sampled_from([0, 0, 1, 2, 7.5, 300])).filter(
+    lambda counts: counts.sum(axis=1).all()
+)
+
+
+@given(tables)
+def test_sparse_profiles_equal_their_dense_definition(counts):
+    usual = np.maximum((counts / counts.sum(1, keepdims=True)).mean(0), 1e-30)
+    smoothed = counts + profiles.PSEUDO_COUNTS * usual
+    values = np.log1p(smoothed / smoothed.sum(1, keepdims=True) / usual)
+    values *= usual**profiles.FREQUENCY_POWER
+    expected = profiles.unit(values - profiles.CENTRING * values.mean(0))
+    family = profiles._Family(sparse.csr_array(counts), 1.0)
+    rows, mix = family.scaled(sparse.csr_array(counts))
+    np.testing.assert_allclose(rows.toarray() + mix @ family.vectors, expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("name", ["default", "paper"])
+@given(counts=tables)
+def test_rows_sum_to_the_granularity_on_the_grid(name, counts):
+    recipe = RECIPES[name]
+    for view in recipe.fit(vc.VerbData(counts)).views:
+        rows = recipe.scaled(view, 30).toarray()
+        assert not (rows % GRID).any()
+        np.testing.assert_allclose(rows.sum(axis=1), 30, atol=rows.shape[1] * GRID / 2)
+
+
+@pytest.mark.parametrize(("classes", "size"), [(2, 5), (3, 4), (12, 10), (3, 100), (40, 25)])
+def test_the_default_recovers_plain_tables_small_and_large(classes, size):
+    data = planted(classes, size, features=80, total=200)
+    found = vc.cluster(data, chains=2, burn_in=40, draws=13).partition()
+    assert vc.score(data.gold, found)["ami"] > 0.95
+
+
+@pytest.mark.parametrize("total", [1, 100])
+@pytest.mark.parametrize("recipe", ["default", "paper"])
+def test_relative_frequencies_give_the_classes_of_the_counts(recipe, total):
+    data = planted(features=30)
+    shares = data.to_frame() / 300 * total
+    assert vc.cluster(shares, recipe).partition().equals(vc.cluster(data, recipe).partition())
+
+
+def test_a_rare_verb_is_less_certain_than_a_frequent_one():
+    data = vc.load_verbs("levin17")
+    seen = data.select(family="frame").counts.sum(axis=1)
+    frequent = np.flatnonzero(seen >= 3000)
+    kept = np.where(seen >= 3000, 50 / seen, 1)[:, None]
+    thinned = np.random.default_rng(0).binomial(data.counts.toarray().astype(int), kept)
+    sureness = []
+    for table in (data, vc.VerbData(thinned, features=data.features)):
+        links = vc.cluster(table).link_probabilities().iloc[frequent]
+        sureness.append(((links**2).sum(axis=1) / links.sum(axis=1)).mean())
+    assert sureness[1] < sureness[0] - 0.05
+
+
+def test_the_papers_recipe_reads_only_frames_and_reproduces_its_figures():
+    data = vc.load_verbs("levin17")
+    post = vc.cluster(data, "paper")
+    np.testing.assert_array_equal(
+        post.labels, vc.cluster(data.select(family="frame"), "paper").labels
+    )
+    scores = vc.score(data.gold, post)
+    assert 30 <= scores["clusters"] <= 45
+    assert scores["v_measure"] >= 0.57
+    assert scores["ami"] >= 0.36
+
+
+@pytest.mark.parametrize(("recipe", "coarse", "fine"), [("paper", 20, 100), ("default", 10, 40)])
+def test_more_granularity_gives_more_clusters(recipe, coarse, fine):
+    data = vc.load_verbs("levin17")
+    few, many = (
+        vc.cluster(data, recipe, granularity=total, chains=1).trace["n_clusters"].mean()
+        for total in (coarse, fine)
+    )
+    assert many > 1.3 * few

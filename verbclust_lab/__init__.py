@@ -24,7 +24,7 @@ _HOMES = {
     "Workbench": "widgets.workbench",
     "CiaulaBrowser": "widgets.ciaula_browser",
 }
-_MODULES = {"charts": "charts", "experiments": "evaluation.experiments"}
+_MODULES = {"charts": "charts", "experiments": "evaluation.experiments", "lessons": "lessons"}
 __all__ = [*_HOMES, *_MODULES]
 
 

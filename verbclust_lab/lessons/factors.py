@@ -1,0 +1,29 @@
+"""The paper's NMF, opened up to be read."""
+
+from __future__ import annotations
+
+import pandas as pd
+
+from verbclust_lab.dpmm.factors import DIMENSIONS, FrameFactors
+from verbclust_lab.dpmm.recipes import RECIPES
+from verbclust_lab.verbdata import VerbData, as_verb_data
+
+
+def frame_factors(data: VerbData | pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the "paper" recipe's two tables of shares: verbs by factors, and factors by frames.
+
+    The first holds the rows that the recipe clusters, before they are scaled to the granularity.
+    Factors are numbered from 1, the most used first.
+    """
+    data = as_verb_data(data)
+    fitted = RECIPES["paper"].fit(data)
+    if not isinstance(fitted, FrameFactors) or fitted._nmf is None:
+        raise ValueError(f"NMF has nothing to reduce: the table needs over {DIMENSIONS} frames.")
+    weights = pd.DataFrame(fitted.rows.toarray(), pd.Index(data.verbs, name="verb"))
+    frames = pd.Index(data.features, name="frame")[fitted._columns]
+    factors = pd.DataFrame(fitted._nmf.components_, columns=frames)
+    use = weights.sum().sort_values(ascending=False, kind="stable")
+    order = use.index[use > 0]
+    numbers = pd.RangeIndex(1, len(order) + 1, name="factor")
+    factors = factors.loc[order].set_axis(numbers)
+    return weights[order].set_axis(numbers, axis=1), factors.div(factors.sum(axis=1), axis=0)

@@ -14,7 +14,7 @@ from scipy import sparse
 
 
 def run_bnpy(counts: np.ndarray, start: int) -> list[dict[str, Any]]:
-    """Labels and CPU seconds under a growing allowance of passes; the last run is to convergence."""
+    """Labels and CPU seconds under a growing allowance of passes, the last to convergence."""
     # bnpy predates the removal of these names.
     inspect.getargspec = lambda function: inspect.getfullargspec(function)[:4]
     np.float, np.int, np.bool8 = float, int, np.bool_

@@ -43,7 +43,7 @@ def compare_sets() -> None:
 
 def doubt(posterior: vc.Posterior) -> pd.Series:
     """For each verb, the share of its expected cluster-mates that change from draw to draw."""
-    links = posterior.link_probabilities()
+    links = posterior.link_probabilities() - np.eye(len(posterior.verbs))
     return 1 - (links**2).sum() / links.sum()
 
 
@@ -67,7 +67,7 @@ def compare_uncertainty() -> None:
             after.extend(doubt(rare).iloc[batch])
         print(
             f"doubt about the {len(frequent)} verbs seen 2,000 times or more: "
-            f"{np.mean(before):.2f}; thinned to 50 occurrences: {np.mean(after):.2f}\n"
+            f"{np.nanmean(before):.2f}; thinned to 50 occurrences: {np.nanmean(after):.2f}\n"
         )
 
 

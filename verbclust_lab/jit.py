@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from numba.extending import register_jitable
 
 
 @cache
 def _fingerprint(folder: Path) -> str:
     sources = (path.read_bytes() for path in sorted(folder.glob("*.py")))
-    return hashlib.sha256(b"".join(text for text in sources if b"@kernel" in text)).hexdigest()[:8]
+    compiled = b"".join(text for text in sources if __name__.encode() in text)
+    return hashlib.sha256(compiled).hexdigest()[:8]
 
 
 def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
@@ -28,3 +30,12 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     except RuntimeError:
         # numba raises when neither the package's folder nor the user's cache can be written.
         return numba.njit(**options)(function)
+
+
+def routine(function: Callable[..., Any]) -> Any:
+    """Mark a part of a kernel that allocates nothing. Called from Python, it runs as Python.
+
+    It gets no Python wrapper, which for tuples of arrays is most of the time to compile, and keeps
+    no reference counts, for which threads would contend.
+    """
+    return register_jitable(_nrt=False, error_model="numpy", forceinline=True)(function)

@@ -60,7 +60,7 @@ def test_a_rare_verb_is_less_certain_than_a_frequent_one():
     thinned = np.random.default_rng(0).binomial(data.counts.toarray().astype(int), kept)
     sureness = []
     for table in (data, vc.VerbData(thinned, features=data.features)):
-        links = vc.cluster(table).link_probabilities().iloc[frequent]
+        links = (vc.cluster(table).link_probabilities() - np.eye(len(data))).iloc[frequent]
         sureness.append(((links**2).sum(axis=1) / links.sum(axis=1)).mean())
     assert sureness[1] < sureness[0] - 0.05
 

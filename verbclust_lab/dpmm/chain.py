@@ -20,7 +20,7 @@ from verbclust_lab.dpmm.seating import (
     summed_entries,
 )
 from verbclust_lab.dpmm.splitmerge import Deal, new_deal, split_and_merge
-from verbclust_lab.jit import kernel
+from verbclust_lab.jit import kernel, routine
 
 TRACED = ("alpha", "n_clusters", "log_joint")
 SWEEPS_PER_VIEW = 5
@@ -44,7 +44,7 @@ class Moves(NamedTuple):
     changing_views: bool
 
 
-@kernel(_nrt=False)
+@routine
 def log_joint(rows: Rows, seating: Seating, alpha: float) -> float:
     """log p(z, x | alpha), leaving out the multinomial coefficients, of a reindexed seating."""
     clusters, verbs = seating.opened[0], len(rows.of_size) // 2
@@ -55,7 +55,7 @@ def log_joint(rows: Rows, seating: Seating, alpha: float) -> float:
     return joint + summed_entries(rows, seating)
 
 
-@kernel(_nrt=False)
+@routine
 def _reseat(rows: Rows, state: State, everyone: bool, rng: np.random.Generator) -> None:
     # The order is random, so that the order of a user's rows carries no information.
     for group in range(len(state.order)):

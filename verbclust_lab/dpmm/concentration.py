@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from verbclust_lab.dpmm.rows import log_rising
-from verbclust_lab.jit import kernel
+from verbclust_lab.jit import routine
 
 # Both priors have shape 1 and scale 1, so the density of log alpha is a exp(-a), where a is alpha
 # raised to this power. The power 0 stands for a fixed alpha.
@@ -15,13 +15,13 @@ ALPHA_PRIORS = {"inverse-gamma": -1, "gamma": 1}
 FIXED = 0
 
 
-@kernel(_nrt=False)
+@routine
 def _log_density(log_alpha: float, clusters: int, verbs: int, power: int) -> float:
     prior = power * log_alpha - math.exp(power * log_alpha)
     return prior + clusters * log_alpha - log_rising(math.exp(log_alpha), float(verbs))
 
 
-@kernel(_nrt=False)
+@routine
 def draw_alpha(
     alpha: float, clusters: int, verbs: int, power: int, rng: np.random.Generator
 ) -> float:

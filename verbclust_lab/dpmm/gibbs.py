@@ -13,7 +13,7 @@ import numpy as np
 
 from verbclust_lab.dpmm.rows import Rows, gain
 from verbclust_lab.dpmm.seating import UNSEATED, Seating, forbid_partners, measure_overlap, reindex
-from verbclust_lab.jit import kernel
+from verbclust_lab.jit import kernel, routine
 
 # A cluster this far below the best, in log weight, goes under the bound.
 FAR = 7.0
@@ -35,7 +35,7 @@ def new_options(seating: Seating) -> Options:
     return Options(np.zeros(room, np.int64), np.zeros(room), np.zeros(room), np.zeros(room, bool))
 
 
-@kernel(_nrt=False, forceinline=True)
+@routine
 def log_weight(rows: Rows, seating: Seating, group: int, cluster: int) -> float:
     """Equation 2 for an existing cluster: prior n(n+1)...(n+m-1) times the likelihood."""
     at = np.uint64(cluster)
@@ -47,7 +47,7 @@ def log_weight(rows: Rows, seating: Seating, group: int, cluster: int) -> float:
     return prior + seating.overlap[at] - gain(rows.of_total, total, rows.total[group])
 
 
-@kernel(_nrt=False)
+@routine
 def _list_sharing(rows: Rows, seating: Seating, options: Options, group: int) -> int:
     """List, after the new cluster, those that share a feature with the group."""
     listed = 1
@@ -63,7 +63,7 @@ def _list_sharing(rows: Rows, seating: Seating, options: Options, group: int) ->
     return listed
 
 
-@kernel(_nrt=False)
+@routine
 def _list_rest(rows: Rows, seating: Seating, options: Options, group: int, listed: int) -> int:
     for cluster in range(seating.opened[0]):
         if not options.listed[cluster]:
@@ -73,7 +73,7 @@ def _list_rest(rows: Rows, seating: Seating, options: Options, group: int, liste
     return listed
 
 
-@kernel(_nrt=False, forceinline=True)
+@routine
 def _largest(values: np.ndarray, length: int) -> float:
     largest = values[0]
     for at in range(1, length):
@@ -81,7 +81,7 @@ def _largest(values: np.ndarray, length: int) -> float:
     return largest
 
 
-@kernel(_nrt=False)
+@routine
 def _pick(options: Options, listed: int, point: float) -> int:
     """Return the cluster at this point along the weights laid end to end."""
     chosen = 0
@@ -94,7 +94,7 @@ def _pick(options: Options, listed: int, point: float) -> int:
     return options.cluster[chosen]
 
 
-@kernel(_nrt=False)
+@routine
 def draw_cluster(
     rows: Rows,
     seating: Seating,

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from verbclust_lab.jit import kernel
+from verbclust_lab.jit import kernel, routine
 
 
 def compact(draws: np.ndarray) -> np.ndarray:
@@ -16,7 +16,7 @@ def compact(draws: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(draws, dtype=np.uint16)
 
 
-@kernel(_nrt=False)
+@routine
 def _count_row(own: np.ndarray, draws: np.ndarray, counts: np.ndarray) -> None:
     for verb in range(len(counts)):
         counts[verb] = 0

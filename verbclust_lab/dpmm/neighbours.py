@@ -20,7 +20,10 @@ CANDIDATES = 64  # the verbs among which a view finds each verb's neighbours
 NEIGHBOURS, NEIGHBOURS_SPREAD = 16, 0.4  # the views range over NEIGHBOURS * exp(+-spread)
 DIMENSION_SHAPE = 5.0  # of the Gamma weights on dimensions; less makes the views differ more
 # A neighbourhood widens by this much for each unit by which resampling moves the verb.
-WIDENING = 1.0
+WIDENING = 0.5
+# Uses of a verb come in bursts, by text and author, and the profiles were fitted to this very
+# sample. So each count is resampled as this share of an independent observation.
+INDEPENDENCE = 1 / 3
 # Rows of relative frequencies do not say how often a verb was seen. They are given this count.
 ASSUMED_COUNT = 500.0
 
@@ -35,7 +38,7 @@ def _holds_shares(counts: sparse.csr_array) -> bool:
 def _resampled(counts: sparse.csr_array, rng: np.random.Generator) -> sparse.csr_array:
     """The Bayesian bootstrap (Rubin 1981) of every verb's observations."""
     redrawn = counts.copy()
-    redrawn.data = rng.standard_gamma(counts.data)
+    redrawn.data = rng.standard_gamma(counts.data * INDEPENDENCE) / INDEPENDENCE
     return redrawn
 
 

@@ -62,6 +62,12 @@ def _descend(rows: Rows, seating: Seating, draws: int) -> bool:
     return moved
 
 
+@kernel
+def _overlaps(rows: Rows, seating: Seating) -> float:
+    reindex(rows, seating)
+    return summed_entries(rows, seating)
+
+
 class _Search:
     def __init__(self, draws: np.ndarray, links: Closure) -> None:
         self.draws, self.links = len(draws), links
@@ -80,8 +86,7 @@ class _Search:
 
     def loss(self, labels: np.ndarray) -> float:
         seating = new_seating(self.rows, labels)
-        reindex(self.rows, seating)
-        overlaps = summed_entries(self.rows, seating)
+        overlaps = _overlaps(self.rows, seating)
         return round(self.f.table[seating.size].sum() - 2 * overlaps / self.draws, 7)
 
     def refined(self, labels: np.ndarray) -> np.ndarray:

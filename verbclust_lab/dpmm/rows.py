@@ -17,7 +17,7 @@ from scipy import sparse
 from scipy.special import gammaln
 
 from verbclust_lab.constraints import Closure
-from verbclust_lab.jit import kernel
+from verbclust_lab.jit import routine
 
 MAX_TOTAL_COUNT = 1e15
 TABLE_SIZE = 2**18
@@ -40,6 +40,7 @@ class Rows(NamedTuple):
     column_start: np.ndarray
     column_group: np.ndarray
     column_count: np.ndarray
+    column_total: np.ndarray
     total: np.ndarray  # each group's summed counts
     size: np.ndarray  # each group's number of verbs
     apart_start: np.ndarray
@@ -92,6 +93,7 @@ def grouped_rows(
         by_column.indptr.astype(np.uint32),
         by_column.indices.astype(np.uint32),
         by_column.data,
+        by_column.sum(axis=0),
         by_row.sum(axis=1),
         np.bincount(links.group),
         links.apart.indptr.astype(np.uint32),
@@ -110,7 +112,7 @@ def mixture_rows(counts: sparse.csr_array, prior: float, links: Closure) -> Rows
     return grouped_rows(whole, links, of_count, of_total)
 
 
-@kernel(_nrt=False)
+@routine
 def log_rising(start: float, steps: float) -> float:
     """log Gamma(start + steps) - log Gamma(start), without cancellation when start is large."""
     end = start + steps
@@ -120,7 +122,7 @@ def log_rising(start: float, steps: float) -> float:
     return stirling - steps / (12.0 * start * end)
 
 
-@kernel(_nrt=False, forceinline=True)
+@routine
 def gain(gamma: LogGamma, held: int, added: int) -> float:
     """How much log Gamma(prior + count) grows when a count goes from held to held + added."""
     if held + added < len(gamma.table):

@@ -6,14 +6,17 @@ than groups, so the lists fit in the space of the rows themselves, however many 
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from verbclust_lab.dpmm.rows import Rows, gain
-from verbclust_lab.jit import kernel
+from verbclust_lab.jit import routine
 
 UNSEATED = -1
+# In a kernel, int() would leave an unsigned index unsigned.
+signed: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
 
 class Seating(NamedTuple):
@@ -47,7 +50,7 @@ def new_seating(rows: Rows, label: np.ndarray) -> Seating:
     )
 
 
-@kernel(_nrt=False)
+@routine
 def reindex(rows: Rows, seating: Seating) -> None:
     """Number the clusters by their first group, and rebuild their sums.
 
@@ -71,7 +74,7 @@ def reindex(rows: Rows, seating: Seating) -> None:
     for cluster in range(opened):
         place[cluster] = -1
     for feature in range(len(seating.entry_end)):
-        start = end = np.int64(rows.column_start[feature])
+        start = end = signed(rows.column_start[feature])
         for at in range(rows.column_start[feature], rows.column_start[feature + 1]):
             cluster = label[rows.column_group[at]]
             if cluster != UNSEATED:
@@ -86,7 +89,7 @@ def reindex(rows: Rows, seating: Seating) -> None:
         seating.entry_end[feature] = end
 
 
-@kernel(_nrt=False)
+@routine
 def measure_overlap(rows: Rows, seating: Seating, group: int) -> int:
     """Add to ``overlap`` what each cluster's counts raise this group's log-likelihood by.
 
@@ -94,23 +97,28 @@ def measure_overlap(rows: Rows, seating: Seating, group: int) -> int:
     The group's own counts are left out of its cluster. Returns the number of entries read.
     """
     own, overlap, table = seating.label[group], seating.overlap, rows.of_count.table
+    clusters, counts = seating.entry_cluster, seating.entry_count
     read = 0
     for at in range(rows.row_start[group], rows.row_start[group + 1]):
         feature, added = rows.row_feature[at], rows.row_count[at]
         start, end = rows.column_start[feature], seating.entry_end[feature]
         alone = gain(rows.of_count, 0, added)
-        read += np.int64(end) - np.int64(start)
-        for entry in range(start, end):
-            cluster = seating.entry_cluster[entry]
-            held = seating.entry_count[entry] - (added if cluster == own else 0)
-            if held + added < len(table):
+        read += signed(end) - signed(start)
+        # The sampler spends most of its time here, so the usual case has a loop with no test.
+        if rows.column_total[feature] < len(table):
+            for entry in range(start, end):
+                cluster = clusters[entry]
+                held = counts[entry] - added * (cluster == own)
                 overlap[cluster] += table[np.uint64(held + added)] - table[np.uint64(held)] - alone
-            else:
+        else:
+            for entry in range(start, end):
+                cluster = clusters[entry]
+                held = counts[entry] - added * (cluster == own)
                 overlap[cluster] += gain(rows.of_count, held, added) - alone
     return read
 
 
-@kernel(_nrt=False)
+@routine
 def forbid_partners(rows: Rows, seating: Seating, group: int, overlap: float) -> None:
     """Set the overlap of each cluster that holds a cannot-link partner of this group."""
     for at in range(rows.apart_start[group], rows.apart_start[group + 1]):
@@ -119,7 +127,7 @@ def forbid_partners(rows: Rows, seating: Seating, group: int, overlap: float) ->
             seating.overlap[cluster] = overlap
 
 
-@kernel(_nrt=False)
+@routine
 def move(rows: Rows, seating: Seating, group: int, target: int) -> None:
     """Move a group to a cluster. The number ``opened[0]`` opens a new one."""
     source = seating.label[group]
@@ -138,11 +146,11 @@ def move(rows: Rows, seating: Seating, group: int, target: int) -> None:
     clusters, counts = seating.entry_cluster, seating.entry_count
     for at in range(rows.row_start[group], rows.row_start[group + 1]):
         feature, count = rows.row_feature[at], rows.row_count[at]
-        end = np.int64(seating.entry_end[feature])
+        end = signed(seating.entry_end[feature])
         leaves = joins = -1
         for entry in range(rows.column_start[feature], seating.entry_end[feature]):
-            leaves = max(leaves, np.int64(entry) if clusters[entry] == source else -1)
-            joins = max(joins, np.int64(entry) if clusters[entry] == target else -1)
+            leaves = max(leaves, signed(entry) if clusters[entry] == source else -1)
+            joins = max(joins, signed(entry) if clusters[entry] == target else -1)
         if joins >= 0:
             counts[joins] += count
         if leaves >= 0:
@@ -156,7 +164,7 @@ def move(rows: Rows, seating: Seating, group: int, target: int) -> None:
         seating.entry_end[feature] = end
 
 
-@kernel(_nrt=False)
+@routine
 def summed_entries(rows: Rows, seating: Seating) -> float:
     """Sum the gain of every cluster's count of every feature over an empty cluster's."""
     summed = 0.0
@@ -166,7 +174,7 @@ def summed_entries(rows: Rows, seating: Seating) -> float:
     return summed
 
 
-@kernel(_nrt=False)
+@routine
 def shuffle(order: np.ndarray, length: int, rng: np.random.Generator) -> None:
     """Shuffle the first ``length`` items. Generator.shuffle takes seconds to compile."""
     for last in range(length - 1, 0, -1):

@@ -15,8 +15,8 @@ from typing import NamedTuple
 import numpy as np
 
 from verbclust_lab.dpmm.rows import Rows, gain
-from verbclust_lab.dpmm.seating import Seating, shuffle
-from verbclust_lab.jit import kernel
+from verbclust_lab.dpmm.seating import Seating, shuffle, signed
+from verbclust_lab.jit import routine
 
 # The share of anchor pairs chosen uniformly. The rest share a feature.
 UNIFORM_PAIRS = 0.1
@@ -42,17 +42,17 @@ def new_deal(seating: Seating) -> Deal:
     return Deal(*(np.zeros(shape, np.int64) for shape in shapes))
 
 
-@kernel(_nrt=False)
+@routine
 def _partner(rows: Rows, group: int, rng: np.random.Generator) -> int:
     start, end = rows.row_start[group], rows.row_start[group + 1]
     if start == end or rng.random() < UNIFORM_PAIRS:
         return int(rng.random() * len(rows.size))
     feature = rows.row_feature[start + int(rng.random() * (end - start))]
     start, end = rows.column_start[feature], rows.column_start[feature + 1]
-    return np.int64(rows.column_group[start + int(rng.random() * (end - start))])
+    return signed(rows.column_group[start + int(rng.random() * (end - start))])
 
 
-@kernel(_nrt=False)
+@routine
 def _log_join(rows: Rows, deal: Deal, group: int, side: int) -> float:
     """The change in log joint when the group joins a side, alpha aside."""
     size = deal.sizes[side]
@@ -62,7 +62,7 @@ def _log_join(rows: Rows, deal: Deal, group: int, side: int) -> float:
     return change - gain(rows.of_total, deal.totals[side], rows.total[group])
 
 
-@kernel(_nrt=False)
+@routine
 def _join(rows: Rows, deal: Deal, group: int, side: int) -> None:
     deal.sizes[side] += rows.size[group]
     deal.totals[side] += rows.total[group]
@@ -70,7 +70,7 @@ def _join(rows: Rows, deal: Deal, group: int, side: int) -> None:
         deal.counts[side, rows.row_feature[at]] += rows.row_count[at]
 
 
-@kernel(_nrt=False)
+@routine
 def _log_split_odds(rows: Rows, deal: Deal, members: int) -> float:
     """The log joint of the two sides apart less that of their union, alpha aside. Empties them."""
     sizes, totals = deal.sizes, deal.totals
@@ -87,7 +87,7 @@ def _log_split_odds(rows: Rows, deal: Deal, members: int) -> float:
     return odds
 
 
-@kernel(_nrt=False)
+@routine
 def _gather(seating: Seating, deal: Deal, left: int, right: int) -> int:
     """List the anchors, then the other groups of their clusters."""
     deal.members[0], deal.members[1] = left, right
@@ -102,7 +102,7 @@ def _gather(seating: Seating, deal: Deal, left: int, right: int) -> int:
     return members
 
 
-@kernel(_nrt=False)
+@routine
 def _deal(
     rows: Rows, seating: Seating, deal: Deal, members: int, free: bool, rng: np.random.Generator
 ) -> float:
@@ -130,7 +130,7 @@ def _deal(
     return _log_split_odds(rows, deal, members) - log_chance
 
 
-@kernel(_nrt=False)
+@routine
 def _log_merge_odds(rows: Rows, seating: Seating, deal: Deal, members: int) -> float:
     """The log joint of the members as one cluster less that as they are, alpha aside."""
     right = seating.label[deal.members[1]]
@@ -140,7 +140,7 @@ def _log_merge_odds(rows: Rows, seating: Seating, deal: Deal, members: int) -> f
     return -_log_split_odds(rows, deal, members)
 
 
-@kernel(_nrt=False)
+@routine
 def _keeps_links(rows: Rows, seating: Seating, deal: Deal, members: int, merged: bool) -> bool:
     """Whether the members' cannot-links hold once they are merged, or on the sides dealt."""
     left, right = seating.label[deal.members[0]], seating.label[deal.members[1]]
@@ -154,14 +154,14 @@ def _keeps_links(rows: Rows, seating: Seating, deal: Deal, members: int, merged:
     return True
 
 
-@kernel(_nrt=False)
+@routine
 def _enlist(seating: Seating, deal: Deal, group: int, cluster: int) -> None:
     seating.label[group] = cluster
     deal.following[group] = deal.first[cluster]
     deal.first[cluster] = group
 
 
-@kernel(_nrt=False)
+@routine
 def split_and_merge(
     rows: Rows,
     seating: Seating,

@@ -8,8 +8,9 @@ from collections.abc import Iterable
 from verbclust_lab.verbdata import VerbData
 
 # The classes of Sun, Korhonen and Krymolowski (2008), which Vlachos et al. (2009) clustered.
-LEVIN17 = tuple(
-    "9.1 10.1 11.1 13.5.1 18.1 22.2 29.2 30.3 31.1 36.1 37.3 37.7 40.2 43.1 45.4 47.3 51.3.2".split()
+LEVIN17 = (
+    *("9.1", "10.1", "11.1", "13.5.1", "18.1", "22.2", "29.2", "30.3", "31.1"),
+    *("36.1", "37.3", "37.7", "40.2", "43.1", "45.4", "47.3", "51.3.2"),
 )
 
 

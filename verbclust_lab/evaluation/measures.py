@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from verbclust_lab.constraints import Constraints
 from verbclust_lab.dpmm.posterior import Posterior
 from verbclust_lab.verbdata import classes_by_verb
 
-Labels = pd.Series | Mapping[str, Any]
+Labels: TypeAlias = pd.Series | Mapping[str, Any]
 
 
 def score(

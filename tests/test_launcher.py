@@ -39,6 +39,12 @@ def test_an_installed_package_copies_its_notebooks_but_never_over_edits(installe
     assert (home / "02_data.ipynb").read_text() == "as shipped"
 
 
+def test_the_lessons_sample_files_are_copied_with_them(tmp_path):
+    copied = launcher.notebook_folder(tmp_path) / "samples"
+    for sample in (ROOT / "notebooks/samples").iterdir():
+        assert (copied / sample.name).read_bytes() == sample.read_bytes()
+
+
 def test_starting_inside_the_working_folder_makes_no_second_one(installed, monkeypatch):
     home = launcher.notebook_folder()
     monkeypatch.chdir(home)

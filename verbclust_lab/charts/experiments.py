@@ -28,9 +28,11 @@ PAPERS_PANELS = ("homogeneity", "completeness", "v_measure", "vi", "constrained_
 def link_curves(runs: pd.DataFrame, measures: Sequence[str] = PAPERS_PANELS) -> alt.ConcatChart:
     """Plot ``table3`` or ``suggested_links``: the mean over repeats, and its standard error."""
     kinds = alt.Scale(domain=list(runs["kind"].unique()), range=CHAINS)
+    # The legend would otherwise be as faint as the bands.
+    legend = alt.Legend(title=None, orient="top", symbolOpacity=1)
     base = alt.Chart(width=190, height=130).encode(
         x=alt.X("links:Q", axis=alt.Axis(grid=False, tickCount=5)),
-        color=alt.Color("kind:N", scale=kinds, legend=alt.Legend(title=None, orient="top")),
+        color=alt.Color("kind:N", scale=kinds, legend=legend),
     )
     panels = []
     for measure in [measures] if isinstance(measures, str) else measures:
@@ -44,7 +46,7 @@ def link_curves(runs: pd.DataFrame, measures: Sequence[str] = PAPERS_PANELS) -> 
     return alt.concat(*panels, data=runs, columns=3).configure_view(stroke=None)
 
 
-def calibration(**tables: pd.DataFrame) -> alt.LayerChart:
+def calibration(**tables: pd.DataFrame) -> alt.LayerChart | alt.FacetChart:
     """Plot tables from ``experiments.calibration``, each under its keyword, beside the diagonal."""
     if not tables:
         raise ValueError("Name at least one table, as in calibration(default=table).")

@@ -65,7 +65,7 @@ def _pipeline(model: str) -> Any:
         import spacy
     except ImportError:
         raise ValueError(
-            "Plain text needs spaCy: pip install 'verbclust-lab[text]', then "
+            "Plain text needs spaCy: pip install spacy, then "
             "python -m spacy download en_core_web_sm. CoNLL-U needs no parser."
         ) from None
     try:

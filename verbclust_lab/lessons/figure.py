@@ -20,7 +20,12 @@ def alpha_slider(alpha: float) -> ipywidgets.FloatLogSlider:
     if not isinstance(alpha, Real) or not low <= alpha <= high:
         raise ValueError(f"alpha must be a number from {low:g} to {high:g}; got {alpha!r}.")
     return ipywidgets.FloatLogSlider(
-        alpha, min=math.log10(low), max=math.log10(high), step=0.05, description="alpha"
+        alpha,
+        min=math.log10(low),
+        max=math.log10(high),
+        step=0.05,
+        description="alpha",
+        layout={"width": "400px"},
     )
 
 

@@ -153,3 +153,24 @@ def test_broken_xml_is_named(verbnet):
     (verbnet / "put-9.1.xml").write_text("<VNCLASS>\n<MEMBERS></VNCLASS>")
     with pytest.raises(ValueError, match="put-9.1.xml.*line 2"):
         read_gold(verbnet)
+
+
+@pytest.mark.parametrize(
+    ("gold", "cause"),
+    [
+        ("Putting,Bagging,Other\nput,pocket,pick up\nplace,null,\n", "line 1.*down the columns"),
+        ("9.1 Put verbs\nput place\n\n9.10 Bag verbs\npocket null\n", "line 1.*below it"),
+        ("class,verb\n9.1,put\n,place\n9.10,pocket\n,null\n", "line 3.*class above it"),
+    ],
+)
+def test_a_class_named_apart_from_its_verbs_is_not_misread(gold, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(gold)
+
+
+def test_one_line_may_part_its_verbs_by_spaces_and_another_by_commas():
+    assert read("9.1: put, place\n9.10: pocket null\n").gold.to_dict() == TRUTH
+
+
+def test_the_note_gives_the_heading_as_written():
+    assert "'Levin class'" in read("verb,Levin class\n" + PAIRS).notes[1]

@@ -68,3 +68,9 @@ def test_bare_pairs_need_a_kind():
 def test_a_bad_line_is_named(text, message):
     with pytest.raises(ValueError, match=message):
         read_links(text, verbs=["gaze", "stare", "run"])
+
+
+def test_a_column_may_answer_whether_the_verbs_are_the_same():
+    assert read_links("verb1,verb2,same\ngaze,stare,yes\ncharge,null,no\n") == LINKS
+    with pytest.raises(ValueError, match=r"line 1.*either kind"):
+        read_links("verb1,verb2,cannot\ngaze,stare,0\ncharge,null,1\n")

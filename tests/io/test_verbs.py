@@ -302,3 +302,18 @@ def test_any_text_is_read_or_refused_with_a_value_error(text):
         assert "the file" in str(error).lower()
     else:
         assert data.counts.sum() > 0
+
+
+def test_the_year_of_an_occurrence_is_not_its_count():
+    data = read("verb,frame,year\nrun,PP,1990\ngive,NP,1991\ngive,NP,2001\n")
+    assert cells(data) == {("run", "PP"): 1, ("give", "NP"): 2}
+    assert "'year'" in told(data)
+
+
+def test_a_sample_size_beside_shares_is_not_a_frame():
+    assert list(read("verb,NP,PP,N\ngive,25%,75%,300\nrun,50%,50%,70\n").features) == ["NP", "PP"]
+
+
+def test_a_row_of_means_is_left_out_and_the_verb_mean_stays():
+    assert read("verb,NP,PP\ngive,1,2\nrun,3,4\nAverage,2,3\n").verbs == ["give", "run"]
+    assert "mean" in read("verb,NP,PP\ngive,1,2\nrun,3,4\nmean,2,3\n").verbs

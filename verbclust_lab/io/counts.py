@@ -110,7 +110,13 @@ class Counts:
             # "N" or "all" may be a frame; it is a total if it adds up, or if it never falls short.
             covers = len(self.verbs) >= 10 and np.all(column >= others)
             fits = len(rest) > 1 and (covers or np.allclose(column, others, rtol=0.005))
-            if fits or keyword(self.features[at]) not in ("n", "all"):
+            # Beside shares that add up to a whole, "N" is the size of the sample.
+            whole = any(np.allclose(others, one, rtol=0.02) for one in (1, 100))
+            if (
+                fits
+                or (whole and len(rest) > 1 and column.min() >= 1)
+                or keyword(self.features[at]) not in ("n", "all")
+            ):
                 dropped.append(at)
         if dropped:
             self.notes.append(
@@ -121,6 +127,7 @@ class Counts:
 
     def _drop_total_rows(self) -> None:
         # "total" and "sum" are verbs too, so the name alone never decides.
+        self._drop_mean_rows()
         suspects = [at for at, verb in enumerate(self.verbs) if names_a_total(verb)]
         if not suspects or len(self.verbs) == 1:
             return
@@ -139,6 +146,18 @@ class Counts:
                     f"{self.name}: {verb!r} looks like a row of totals, but is not the sum of the "
                     "other rows. Remove it; if it is a verb, spell it as the others are spelled."
                 )
+
+    def _drop_mean_rows(self) -> None:
+        rows = [at for at, verb in enumerate(self.verbs) if not names_a_total(verb)]
+        for at in rows if len(rows) > 2 else []:
+            verb = self.verbs[at]
+            if verb.lower() in ("average", "mean") and not verb.islower():
+                own = self.matrix[[at]].toarray().ravel()
+                means = (self.matrix[rows].sum(axis=0) - own) / (len(rows) - 1)
+                if np.allclose(own, means, rtol=0.01, atol=0.005):
+                    self.notes.append(f"Left out {verb!r}, the mean of the other rows.")
+                    self._drop_verbs([verb])
+                    return
 
     def _drop_verbs(self, verbs: list[str]) -> None:
         dropped = set(verbs)

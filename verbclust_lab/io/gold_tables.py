@@ -51,7 +51,10 @@ def table_pairs(table: Table, known: set[str], layout: str | None) -> list[tuple
         pairs = _verb_first(table, spread)
     else:
         rows = _with_labels_parted(table)
-        layout = layout or _layout(table, rows, known)
+        if layout is None:
+            layout = _layout(table, rows, known)
+            if layout == "verbs-only":
+                _refuse_headings(table, rows, known)
         if layout != "verbs-only":
             table.leave_out([row for row in rows if len(row.cells) < 2], "without verb and class")
             rows = [row for row in rows if len(row.cells) > 1]
@@ -101,9 +104,24 @@ def _headed(table: Table) -> list[Row] | None:
                 cells += beyond
             rows.append(Row(row.line, cells))
         table.leave_out([row for row in rows if not row.cells[0]], "without a verb")
-        table.notes.insert(0, f"Read gold classes from the column {keys[classes[0]]!r}.")
+        if classes[0] < verb:
+            _refuse_dittos(table, rows)
+        heading = head.cells[classes[0] - len(keys) + len(head.cells)]
+        table.notes.insert(0, f"Read gold classes from the column {heading!r}.")
         return rows
     return None
+
+
+def _refuse_dittos(table: Table, rows: list[Row]) -> None:
+    """Stop where each class is written once, beside its first verb, as merged cells leave it."""
+    named = [row.cells[1] for row in rows if row.cells[1]]
+    blank = [row for row in rows if row.cells[0] and not any(row.cells[1:])]
+    if blank and rows[0].cells[1] and len(blank) >= len(named) == len(set(named)) > 1:
+        raise ValueError(
+            f"{table.place(blank[0].line)}: {some(blank[0].cells[:1])} has an empty class, which "
+            "could mean the class above it, or none. Fill the class in on every line, with NA "
+            "for none."
+        )
 
 
 def _has_labels(table: Table) -> bool:
@@ -136,9 +154,40 @@ def _member_lists(lines: list[list[str]], known: Collection[str]) -> list[list[s
         for cells in lines
     ]
     spaced = sum(len(verbs) == 1 and " " in verbs[0] and verbs[0] not in known for verbs in listed)
+    # "pocket bag" is two verbs even among lines with commas, if the counts have each of them.
+    listed = [_parted(verbs, known) for verbs in listed]
     if spaced > len(listed) / 2:
         return [" ".join(verbs).split() for verbs in listed]
     return listed
+
+
+def _parted(verbs: list[str], known: Collection[str]) -> list[str]:
+    words = verbs[0].split() if len(verbs) == 1 and verbs[0] not in known else []
+    return words if words and all(word in known for word in words) else verbs
+
+
+def _refuse_headings(table: Table, rows: list[Row], known: set[str]) -> None:
+    """Stop where classes are named on lines of their own, which would pass for lists of verbs."""
+    lines = _member_lists([row.cells for row in rows], known)
+    bare = [at for at, verbs in enumerate(lines) if not known.intersection(verbs)]
+    if not known or not bare or len(bare) == len(rows):
+        return
+    head = rows[0].cells
+    names = all(re.search(r"[\dA-Z]", cell) for cell in head)
+    across = bare == [0] and names and len(head) == max(len(row.cells) for row in rows) > 1
+    if across and table.separator != " ":
+        cause = "the classes may run down the columns"
+    elif len(bare) > 1 and all(re.search(r"\d", rows[at].cells[0]) for at in bare):
+        cause = "it may name the class of the verbs below it"
+    else:
+        return
+    raise Ambiguous(
+        f"{table.place(rows[bare[0]].line)} ({some(rows[bare[0]].cells)}) holds none of the "
+        f"verbs, so {cause}. Write each class on one line with its verbs, unless every line "
+        "already lists one unnamed class.",
+        "layout",
+        ["verbs-only"],
+    )
 
 
 def _layout(table: Table, rows: list[Row], known: set[str]) -> str:

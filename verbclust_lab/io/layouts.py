@@ -17,7 +17,11 @@ CLASS_NAMES = re.compile(
     r"(gold|levin|verbnet|vn|verb|semantic)?(class|classes|classid|classname)\d*|gold|levin|verbnet"
 )
 _ROW_NUMBERS = re.compile(r"unnamed\d+|id|no|nr|row|rank|index|(sent|sentence|token|verb)id")
-
+# In a list of occurrences, these numbers say where each was found.
+_WHERE = re.compile(
+    r"(year|decade|century|page|line|chapter|sent|sentence|doc|document|text|file|speaker|position)"
+    r"(id|no|nr|num|number)?"
+)
 _REMARKS = re.compile(r"(note|comment|remark|gloss|example|translation|meaning|source)e?s?")
 
 
@@ -200,7 +204,9 @@ class CountTable:
         named = [at for at in others if self.keys[at] in COUNT_NAMES]
         if named:
             return min(named, key=lambda at: COUNT_NAMES.index(self.keys[at]))
-        numeric = [at for at in others if at not in self.textual]
+        numeric = [
+            at for at in others if at not in self.textual and not _WHERE.fullmatch(self.keys[at])
+        ]
         if len(numeric) > 1:
             raise Ambiguous(
                 f"Several columns of {self.table.name} could hold the counts.",

@@ -165,7 +165,10 @@ def _below_header(table: Table) -> list[Row]:
         keys = [keyword(cell) for cell in head.cells]
         columns = [at for at, key in enumerate(keys) if _VERB_HEADING.fullmatch(key)]
         kinds = [at for at, key in enumerate(keys) if key in _KIND_HEADINGS][:1]
-        if len(columns) != 2 or any(map(_kind, head.cells)) or (keys == ["a", "b"]):
+        asked = [at for at, cell in enumerate(head.cells) if _kind(cell)]
+        if keys[:2] in (["verb1", "verb2"], ["verba", "verbb"]) and asked == [2]:
+            return _answers(table, start, head.cells[2])
+        if len(columns) != 2 or asked or (keys == ["a", "b"]):
             continue
         kinds = kinds or [at for at, key in enumerate(keys) if key and at not in columns][:1]
         # Links above the header are kept; what else stands there is a title.
@@ -180,3 +183,13 @@ def _below_header(table: Table) -> list[Row]:
             rows.append(Row(row.line, picked if picked[-1] or not kinds else picked[:2]))
         return rows
     return [Row(row.line, row.filled()) for row in table.rows]
+
+
+def _answers(table: Table, start: int, question: str) -> list[Row]:
+    """Read a column headed "same" or "must_link", whose cells answer yes or no."""
+    if _kind(question) != "must":
+        raise ValueError(
+            f"{table.place(table.rows[start].line)}: under the heading {question!r}, 1 or yes "
+            "could mean either kind of link. Head the column 'link', and write must or cannot."
+        )
+    return [Row(row.line, row.filled()) for row in table.rows[start + 1 :]]

@@ -56,3 +56,13 @@ def test_extract_writes_what_cluster_reads(folder, capsys):
     assert set(vc.read_instances("out/instances.csv")["verb"]) == {"chase"}
     assert main(["cluster", "out/counts.csv"]) == 0
     assert capsys.readouterr().out == "verb,cluster\nchase,1\n"
+
+
+def test_an_ambiguous_gold_file_has_a_flag_of_its_own(folder, capsys):
+    (folder / "counts.csv").write_text("verb,NP\nput,1\nset,2\nrun,3\nfly,4\n")
+    (folder / "gold.txt").write_text("put set\nrun fly\n")
+    command = ["cluster", "counts.csv", "--recipe", "raw", "--gold", "gold.txt"]
+    assert main(command) == 1
+    assert "--gold-layout 'verbs-only'" in capsys.readouterr().err
+    assert main([*command, "--gold-layout", "verbs-only"]) == 0
+    assert "2 gold classes over 4 verbs" in capsys.readouterr().err

@@ -38,6 +38,10 @@ _READING = {
     "frame_column": (_name_or_number, "of a long table, by name or by number from 1"),
     "count_column": (_name_or_number, "likewise"),
 }
+_GOLD = {
+    "gold_layout": (str, "verb-first, class-first or verbs-only"),
+    "gold_version": (str, "the subfolder, where there are several versions of VerbNet"),
+}
 _EXTRACTING = {
     "min_count": (int, "leave out verbs with fewer occurrences (default: 1)"),
     "model": (str, "the spaCy model's name or folder (default: en_core_web_sm)"),
@@ -78,7 +82,7 @@ def _parser() -> argparse.ArgumentParser:
     cluster.add_argument("--gold", metavar="FILE", help="classes to score against, on stderr")
     _add(cluster, _SAMPLING)
     reading = cluster.add_argument_group("for a file that is ambiguous")
-    _add(reading, _READING)
+    _add(reading, _READING | _GOLD)
     reading.add_argument("--drop-empty", action="store_true", help="leave out all-zero verbs")
     cluster.set_defaults(run=_cluster)
 
@@ -96,9 +100,10 @@ def _report(*lines: object) -> None:
 
 def _cluster(arguments: argparse.Namespace) -> None:
     reading = _given(arguments, _READING)
-    data = vc.read_verbs(
-        arguments.file, gold=arguments.gold, drop_empty=arguments.drop_empty, **reading
-    )
+    gold, layout, release = arguments.gold, arguments.gold_layout, arguments.gold_version
+    if gold is not None and (layout or release):
+        gold = vc.read_gold(gold, layout=layout, version=release, encoding=arguments.encoding)
+    data = vc.read_verbs(arguments.file, gold=gold, drop_empty=arguments.drop_empty, **reading)
     _report(data, *data.notes)
     links = None
     if arguments.constraints is not None:
@@ -120,6 +125,9 @@ def _extract(arguments: argparse.Namespace) -> None:
 
 def _explained(error: Exception, arguments: argparse.Namespace) -> str:
     """Name a flag where the library names a keyword argument."""
+    doubt = error.__cause__
+    if isinstance(doubt, Ambiguous) and f"gold_{doubt.argument}" in _GOLD:
+        error = Ambiguous(doubt.cause, f"gold_{doubt.argument}", doubt.choices)
     if isinstance(error, Ambiguous) and hasattr(arguments, error.argument):
         ways = " or ".join(f"{_flag(error.argument)} {choice!r}" for choice in error.choices[:3])
         return f"{error.cause} Pass {ways}."

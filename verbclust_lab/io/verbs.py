@@ -135,7 +135,7 @@ def with_gold(data: VerbData, gold: Any, encoding: str | None = None) -> VerbDat
         # read_verbs has arguments of the same names, which describe the counts.
         raise ValueError(
             f"{doubt} It goes in gold=read_gold(file, {doubt.argument}=...)."
-        ) from None
+        ) from doubt
     covered = [verb for verb in data.verbs if verb in classes]
     if not covered:
         raise ValueError(

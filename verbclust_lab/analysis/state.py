@@ -270,7 +270,8 @@ class Analysis:
 
     def report(self, path: str | Path) -> Path:
         """Write one HTML page that opens offline."""
-        # The report is made of charts, so they are loaded only when one is asked for.
+        # The package's one upward import. The report is made of charts, which read an analysis;
+        # importing it here keeps Altair unloaded until a report is asked for.
         from verbclust_lab.charts.report import write_report
 
         return write_report(self, path)

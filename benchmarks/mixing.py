@@ -13,7 +13,7 @@ SWEEPS, CHAINS = 1000, 5
 def main() -> None:
     frames = vc.load_verbs("levin17").select(family="frame")
     starts = {"one cluster": np.zeros(len(frames), int), "singletons": np.arange(len(frames))}
-    rows = {}
+    rows, means = {}, {}
     for name, split_merge in (("plain Gibbs", False), ("split-merge", True)):
         for start, labels in starts.items():
             half = SWEEPS // 2
@@ -21,6 +21,7 @@ def main() -> None:
             sampler = Sampler(frames, settings)
             sampler.restart(labels)
             trace = sampler.finish().trace.query(f"sweep > {half}")
+            means[name, start] = trace.groupby("chain")["log_joint"].mean()
             rows[name, start] = {
                 "lowest log joint": trace["log_joint"].min(),
                 "mean": trace["log_joint"].mean(),
@@ -28,7 +29,9 @@ def main() -> None:
                 "clusters": trace["n_clusters"].mean(),
             }
     print(f"{CHAINS} chains from each start, over the second half of {SWEEPS:,} sweeps")
-    print(pd.DataFrame(rows).T.round(1))
+    table, chains = pd.DataFrame(rows).T, pd.DataFrame(means)
+    table["chains within 20 of the best"] = (chains > chains.max(axis=None) - 20).sum()
+    print(table.round(1).to_string())
 
 
 if __name__ == "__main__":

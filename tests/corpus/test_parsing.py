@@ -23,7 +23,7 @@ def test_a_text_without_line_breaks_is_cut_and_loses_no_word():
 
 def test_missing_spacy_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "spacy", None)
-    with pytest.raises(ValueError, match=r"verbclust-lab\[text\]"):
+    with pytest.raises(ValueError, match="pip install spacy"):
         parsing.parse(["She ran."], "any", tmp_path)
 
 

@@ -18,7 +18,7 @@ tables = arrays(float, (9, 5), elements=st.sampled_from([0, 0, 1, 2, 7.5, 300]))
 @given(tables)
 def test_sparse_profiles_equal_their_dense_definition(counts):
     usual = np.maximum((counts / counts.sum(1, keepdims=True)).mean(0), 1e-30)
-    smoothed = counts + profiles.PSEUDO_COUNTS * usual
+    smoothed = counts + min(profiles.PSEUDO_COUNTS, np.median(counts.sum(1)) / 2) * usual
     values = np.log1p(smoothed / smoothed.sum(1, keepdims=True) / usual)
     values *= usual**profiles.FREQUENCY_POWER
     expected = profiles.unit(values - profiles.CENTRING * values.mean(0))
@@ -42,6 +42,11 @@ def test_the_default_recovers_plain_tables_small_and_large(classes, size):
     data = planted(classes, size, features=80, total=200)
     found = vc.cluster(data, chains=2, burn_in=40, draws=13).partition()
     assert vc.score(data.gold, found)["ami"] > 0.95
+
+
+def test_the_default_reads_a_table_of_ticks():
+    ticks = np.eye(3).repeat(5, axis=0).repeat(3, axis=1)
+    assert vc.cluster(ticks).partition().tolist() == [1] * 5 + [2] * 5 + [3] * 5
 
 
 @pytest.mark.parametrize("total", [1, 100])

@@ -16,7 +16,8 @@ from verbclust_lab.dpmm.shares import row_shares
 Tables = dict[str, sparse.csr_array]  # family -> counts
 
 FAMILY_WEIGHTS = {"frame": 1.0, "type": 1.0, "head": 5.0, "form": 0.05}
-# Shares are smoothed as if each verb had been seen this many more times, behaving as usual.
+# Shares are smoothed as if each verb had been seen this many more times, behaving as usual,
+# or half as often as the median verb if that is less.
 PSEUDO_COUNTS = 40.0
 # Frequent features count for more, but far less than in proportion.
 FREQUENCY_POWER = 0.2
@@ -63,6 +64,8 @@ class _Family:
 
     def __init__(self, counts: sparse.csr_array, weight: float) -> None:
         self.weight = weight
+        totals = counts.sum(axis=1)
+        self.smoothing = min(PSEUDO_COUNTS, np.median(totals[totals > 0]) / 2) if counts.nnz else 1
         self.usual = np.maximum(row_shares(counts).mean(axis=0), 1e-30)
         self.weigh(counts, np.ones(counts.shape[1]))
 
@@ -74,12 +77,12 @@ class _Family:
 
     def values(self, counts: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
         """Return each verb's values less its floor, and that floor: the value of a zero count."""
-        totals = counts.sum(axis=1) + PSEUDO_COUNTS
-        expected = np.repeat(totals + PSEUDO_COUNTS, np.diff(counts.indptr))
+        totals = counts.sum(axis=1) + self.smoothing
+        expected = np.repeat(totals + self.smoothing, np.diff(counts.indptr))
         expected *= self.usual[counts.indices]
         excess = counts.copy()
         excess.data = np.log1p(counts.data / expected) * self.scale[counts.indices]
-        return excess, np.log1p(PSEUDO_COUNTS / totals)
+        return excess, np.log1p(self.smoothing / totals)
 
     def scaled(self, counts: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
         """Return the sparse rows and the mixes, with each verb's squared length the weight."""

@@ -75,7 +75,8 @@ def diagnose(trace: pd.DataFrame, labels: np.ndarray) -> Diagnostics:
     elif labels.shape[1] > 1 and labels.shape[2] >= 30 and within - agreement > 0.15:
         fault = f"on the clusters (ARI {agreement:.2f} between chains, {within:.2f} within one)"
     else:
-        return Diagnostics(table, agreement, True, "The chains agree.")
+        caveat = " as well as their draws do: the clusters are uncertain" if agreement < 0.5 else ""
+        return Diagnostics(table, agreement, True, f"The chains agree{caveat}.")
     return Diagnostics(table, agreement, False, f"The chains disagree {fault}. {advice}")
 
 

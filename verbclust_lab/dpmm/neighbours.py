@@ -73,8 +73,11 @@ class Neighbourhoods:
         self._profiles = Profiles(tables)
         self.points = self._profiles.points(tables)
         candidates = nearest(self.points, min(CANDIDATES, verbs - 1))
+        # Only stored in single precision, to halve their memory.
         redrawn = [
-            self._profiles.points({name: _resampled(tables[name], rng) for name in tables})
+            self._profiles.points({name: _resampled(tables[name], rng) for name in tables}).astype(
+                np.float32
+            )
             for _ in range(VIEWS)
         ]
         moved = 1 - np.mean([(points * self.points).sum(axis=1) for points in redrawn], axis=0)
@@ -82,7 +85,7 @@ class Neighbourhoods:
         self.views = []
         for points, size in zip(redrawn, rng.permutation(sizes), strict=True):
             stress = rng.standard_gamma(DIMENSION_SHAPE, points.shape[1], dtype=np.float32)
-            points = unit(points * np.sqrt(stress))
+            points = unit(points * np.sqrt(stress, dtype=float))
             similarity = _similarities(points, points, candidates)
             graph = as_graph(candidates, _weights(similarity, round(size), WIDENING * moved), verbs)
             self.views.append(row_shares(graph + graph.T + 2 * sparse.eye_array(verbs)))

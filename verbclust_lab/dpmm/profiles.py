@@ -3,6 +3,9 @@
 A verb's value for a feature is log(1 + its share / the usual share). Each family of features is
 centred and scaled to a fixed length, and the whole is reduced by SVD. The table stays sparse
 throughout: what smoothing and centring add is a mix of the same two vectors for every verb.
+
+All arithmetic is in double precision. In single precision, processors differ by enough to change
+the rounded rows, and with them the draws.
 """
 
 from __future__ import annotations
@@ -92,7 +95,7 @@ class _Family:
         squares = excess.power(2).sum(axis=1) + (cross * mix).sum(axis=1)
         filled = np.diff(excess.indptr)
         factor = np.sqrt(self.weight / np.maximum(squares, 1e-30)) * (filled > 0)
-        excess.data = (excess.data * np.repeat(factor, filled)).astype(np.float32)
+        excess.data *= np.repeat(factor, filled)
         return excess, mix * factor[:, None]
 
     def agreement(self, counts: sparse.csr_array, neighbours: sparse.csr_array) -> np.ndarray:
@@ -141,4 +144,4 @@ class Profiles:
 
     def points(self, tables: Tables) -> np.ndarray:
         """Place verbs that have the table's features. Dot products are their similarities."""
-        return unit(self._projected(tables) @ self._stress).astype(np.float32)
+        return unit(self._projected(tables) @ self._stress)

@@ -39,6 +39,8 @@ def test_steering_the_clusters_of_levin17(lab):
     lab.assert_charts_drawn()
     expect(page.locator(".vc-trace-titles")).to_contain_text(re.compile(r"R-hat \d"))
     expect(page.locator(".vc-bench")).to_be_in_viewport(ratio=1)
+    subjects = page.locator(".vc-features span[title^='type:subj=']")
+    expect(subjects.first).to_have_text(re.compile(r"^subject: [a-z ]+ <?\d+%$"))
 
     # The cards follow the slider before it is let go.
     box = page.get_by_role("slider", name="prob_link").bounding_box()
@@ -162,3 +164,13 @@ def test_the_notebook_runs_under_voila(voila):
     button(page, ".85").click()
     expect(page.locator(".vc-cards")).to_have_attribute("data-prob-link", "0.85")
     expect(page.locator(".vc-card").first).to_be_visible()
+
+
+def test_example_sentences_stand_beside_the_frames(lab):
+    page = lab.open(TINY + "vc.Workbench(analysis())")
+    finished(page)
+    chip(page, "gaze").click()
+    examples = page.locator(".vc-examples")
+    expect(examples).to_contain_text("She <i>gazed</i> at it.")
+    frames = page.locator(".vc-inspection section").first
+    assert examples.bounding_box()["y"] == frames.bounding_box()["y"]

@@ -5,10 +5,14 @@ const fixed = (value, digits) => (value === null ? "–" : value.toFixed(digits)
 const empty = (text) => h("p.vc-empty.vc-muted", text);
 const bar = (share, tone = "") => h(`span.vc-bar${tone}`, { "--share": Math.min(share, 1) });
 
-/** "type:obj=GOODS" reads as "obj GOODS", and "head:obj=door" as "obj “door”". */
+const SLOT_NAMES = new Map([["subj", "subject"], ["obj", "object"], ["iobj", "indirect object"], ["conj", "conjoined with"]]);
+const slotLabel = (slot) => SLOT_NAMES.get(slot) ?? slot;
+
+/** "type:obj=GOODS" reads as "object: goods", and "head:obj=door" as "object “door”". */
 function featureLabel(name) {
   const [, family, slot, filler] = name.match(/^(type|head):(.*)=([^=]*)$/s) ?? [];
-  return family ? `${slot} ${family === "head" ? `“${filler}”` : filler}` : name;
+  if (!family) return name;
+  return slotLabel(slot) + (family === "head" ? ` “${filler}”` : `: ${filler.toLowerCase().replaceAll("_", " ")}`);
 }
 
 /** Keep each verb's gold class at hand, and return the list that completes a typed verb. */

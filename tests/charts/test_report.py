@@ -47,6 +47,7 @@ def test_one_verb_with_no_gold_class_and_no_draw_yet_makes_a_report(tmp_path):
     analysis.advance(1)
     text = Page(analysis.report(tmp_path / "report.html")).text
     assert "provisional" in text and "AMI" not in text
+    assert "1verb\n" in text and "0links" in text
 
 
 def test_charts_are_saved_as_svg_and_png(tmp_path):

@@ -178,7 +178,7 @@ def verb_profile(data: VerbData, verb: str, companions: Sequence[str] = ()) -> a
     table = frames.reset_index().melt(
         "frame", ["verb", "companions"][: 1 + bool(others)], "of", "share"
     )
-    table["of"] = table["of"].map({"verb": verb, "companions": "its companions"})
+    table["of"] = table["of"].map({"verb": verb, "companions": "the other verbs"})
     order = list(table["of"].unique())
     return (
         alt.Chart(table, width=260, height=alt.Step(10))

@@ -83,7 +83,7 @@ def main() -> None:
         "synthetic 204x35": (mixture(204, 35, 17, total=15), 51),
         "synthetic 3000x300": (mixture(3000, 300, 50, total=15), 150),
     }
-    print(pd.DataFrame({name: race(*table) for name, table in tables.items()}).round(4))
+    print(pd.DataFrame({name: race(*table) for name, table in tables.items()}).round(4).to_string())
     for peer in ("pylace", "dphmix"):
         print(f"{peer}: {run_peer(peer, real):.4f} s a sweep on levin17 204x35")
 

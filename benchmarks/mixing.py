@@ -8,19 +8,26 @@ from verbclust_lab.dpmm.sampler import Sampler
 from verbclust_lab.dpmm.settings import Settings
 
 SWEEPS, CHAINS = 1000, 5
+HALF = SWEEPS // 2
+# Split-merge, and burn-in. The search between modes runs only in burn-in.
+MOVES = {
+    "plain Gibbs": (False, HALF),
+    "split-merge, no search": (True, 0),
+    "split-merge": (True, HALF),
+}
 
 
 def main() -> None:
     frames = vc.load_verbs("levin17").select(family="frame")
     starts = {"one cluster": np.zeros(len(frames), int), "singletons": np.arange(len(frames))}
     rows, means = {}, {}
-    for name, split_merge in (("plain Gibbs", False), ("split-merge", True)):
+    for name, (split_merge, burn_in) in MOVES.items():
         for start, labels in starts.items():
-            half = SWEEPS // 2
-            settings = Settings("raw", None, CHAINS, half, 1, half, split_merge=split_merge)
+            lag = SWEEPS - burn_in
+            settings = Settings("raw", None, CHAINS, burn_in, 1, lag, split_merge=split_merge)
             sampler = Sampler(frames, settings)
             sampler.restart(labels)
-            trace = sampler.finish().trace.query(f"sweep > {half}")
+            trace = sampler.finish().trace.query(f"sweep > {HALF}")
             means[name, start] = trace.groupby("chain")["log_joint"].mean()
             rows[name, start] = {
                 "lowest log joint": trace["log_joint"].min(),

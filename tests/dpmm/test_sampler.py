@@ -71,17 +71,34 @@ pairs = st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7)), max_size=4)
 
 
 @given(arrays(float, (8, 4), elements=cells), pairs, pairs, st.integers(0, 99))
-def test_draws_keep_the_links_and_report_their_own_log_joint(counts, must, cannot, seed):
+def test_sweeps_keep_the_links_and_report_their_own_log_joint(counts, must, cannot, seed):
     counts[counts.sum(axis=1) == 0, 0] = 1
     group = vc.Constraints(must).closure(list("01234567")).group
     links = vc.Constraints(must, [(a, b) for a, b in cannot if group[a] != group[b]])
-    post = vc.cluster(counts, "raw", constraints=links, chains=1, burn_in=0, lag=1, seed=seed)
-    for labels, traced in zip(post.labels[0], post.trace.itertuples(), strict=True):
+    settings = Settings("raw", chains=1, burn_in=10, draws=10, lag=1, seed=seed)
+    sampler, states = Sampler(vc.VerbData(counts), settings, links), []
+    while sampler.remaining:
+        sampler.advance(1)
+        states.append(sampler.labels[0])
+    post = sampler.posterior()
+    np.testing.assert_array_equal(post.labels[0], states[10:])
+    for labels, traced in zip(states, post.trace.itertuples(), strict=True):
         assert exact.keeps(labels, links)
         assert traced.n_clusters == len(set(labels))
         expected = exact.log_joint(counts, labels, traced.alpha)
         assert traced.log_joint == pytest.approx(expected, abs=1e-7 + 1e-13 * counts.sum())
     assert exact.keeps(post.partition().to_numpy(), links)
+
+
+def test_the_search_in_burn_in_finds_better_modes_than_sweeps_alone():
+    frames = vc.load_verbs("levin17").select(family="frame")
+    ends = []
+    for burn_in in (0, 100):
+        sampler = Sampler(frames, Settings("raw", chains=6, burn_in=burn_in))
+        sampler.restart(np.zeros(len(frames), int))
+        sampler.advance(100)
+        ends.append(sampler.trace(99)["log_joint"].mean())
+    assert ends[1] > ends[0] + 50
 
 
 @pytest.mark.parametrize("start", [0.1, 999.0, 1000.0, 1e9, 1e15])

@@ -24,6 +24,9 @@ from verbclust_lab.jit import kernel, routine
 
 TRACED = ("alpha", "n_clusters", "log_joint")
 SWEEPS_PER_VIEW = 5
+# A shaken partition gets this many sweeps to settle, and may then be this much worse in log joint,
+# which is about what the log joint wanders by within one mode.
+SETTLING, SLACK = 2, 5.0
 
 
 class State(NamedTuple):
@@ -148,6 +151,27 @@ class Chain:
             self._run(trace[done : done + stay], labels[done : done + stay])
             done += stay
         return trace, labels
+
+    def search(self) -> tuple[np.ndarray, np.ndarray]:
+        """Make a sweep, then shake two clusters and keep the result unless it is worse.
+
+        Large counts put hundreds of nats between modes that no single split or merge joins. This
+        basin hopping crosses them, but does not keep the posterior, so it is for burn-in only.
+        """
+        before = self.advance(1)
+        labels, alpha, rng = self.labels, self.alpha, self._rng
+        clusters = labels.max() + 1
+        shaken = rng.choice(clusters, min(2, clusters), replace=False)
+        # Their groups are scattered over all clusters, or dealt between those two and a new one.
+        # Any cannot-link that this breaks is mended by the next sweep, which moves every group.
+        targets = np.arange(clusters) if rng.random() < 0.5 else np.append(shaken, clusters)
+        moved = np.isin(labels, shaken)
+        labels[moved] = rng.choice(targets, moved.sum())
+        trace, settled = self.advance(SETTLING)
+        if trace[-1, -1] >= before[0][0, -1] - SLACK:
+            return trace[-1:], settled[-1:]
+        labels[:], self._state.alpha[0] = before[1][0], alpha
+        return before
 
     def _run(self, trace: np.ndarray, labels: np.ndarray) -> None:
         rows = self._views[self._time // SWEEPS_PER_VIEW % len(self._views)]

@@ -63,6 +63,11 @@ class Sampler:
         self._split_merge = (
             recipe.split_merge if settings.split_merge is None else settings.split_merge
         )
+        # Scaled rows carry little evidence each, and their chains need no help between modes.
+        searches = self._split_merge and recipe.granularity is None
+        # The search leaves a tenth of the first burn-in to descend in, and a tenth to forget it.
+        margin = -(-settings.burn_in // 10)
+        self._searching = range(margin, settings.burn_in - margin) if searches else range(0)
         self._generators = np.random.default_rng(settings.seed).spawn(settings.chains)
         self._alphas = [settings.alpha or 1.0] * settings.chains
         self._traces = [np.empty((settings.chains, 0, len(TRACED)))]
@@ -121,8 +126,13 @@ class Sampler:
         end = self.sweep + min(sweeps, self.remaining)
         with ThreadPoolExecutor(self.threads) as pool:
             while self.sweep < end:
-                stretch = min(end - self.sweep, max(1, STRETCH // len(self.data)))
-                results = pool.map(Chain.advance, self._chains, [stretch] * len(self._chains))
+                if self.sweep in self._searching:
+                    stretch, results = 1, pool.map(Chain.search, self._chains)
+                else:
+                    stretch = min(end - self.sweep, max(1, STRETCH // len(self.data)))
+                    if self.sweep < self._searching.start:
+                        stretch = min(stretch, self._searching.start - self.sweep)
+                    results = pool.map(Chain.advance, self._chains, [stretch] * len(self._chains))
                 traces, labels = zip(*results, strict=True)
                 since_burn_in = self.sweep + np.arange(1, stretch + 1) - self.phases[-1][1]
                 kept = (since_burn_in > 0) & (since_burn_in % self.settings.lag == 0)

@@ -1,11 +1,13 @@
 """CIAULA's fitting time beside concept_formation's COBWEB, and how time and memory grow.
 
 Times are CPU seconds, after compilation, from the table to the finished tree and its basic level.
+The two sides of a ratio are timed in turns, since a shared machine's speed drifts.
 """
 
 import subprocess
 import sys
 import time
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -46,16 +48,19 @@ def fit(uses: pd.DataFrame) -> vc.Ciaula:
 
 def compare_with_cobweb() -> None:
     uses = first(vc.load_instances("legal"), PAPER_SIZE)
-    ours = milliseconds(lambda: fit(uses)) / 1000
     # COBWEB has one value an attribute, so a role that an instance has twice keeps its last type.
     instances = [
         dict(zip(rows["role"], rows["type"], strict=True))
         for _, rows in uses.groupby("instance", sort=False)
     ]
-    start, cobweb = time.process_time(), CobwebTree()
-    for instance in instances:
-        cobweb.ifit(instance)
-    theirs = time.process_time() - start
+    cobweb, theirs, own = CobwebTree(), 0.0, []
+    for start in range(0, len(instances), 100):
+        began = time.process_time()
+        for instance in instances[start : start + 100]:
+            cobweb.ifit(instance)
+        theirs += time.process_time() - began
+        own.append(milliseconds(lambda: fit(uses), 1) / 1000)
+    ours = np.median(own)
     print(
         f"first {PAPER_SIZE:,} legal instances: ours {ours:.3f} s, concept_formation {theirs:.1f} s"
     )
@@ -65,7 +70,11 @@ def compare_with_cobweb() -> None:
 def time_growth() -> None:
     for size in (PAPER_SIZE, 10_000):
         small, large = recombined(size), recombined(10 * size)
-        few, many = (milliseconds(lambda uses=uses: fit(uses), 3) / 1000 for uses in (small, large))
+        turns = [
+            [milliseconds(partial(fit, small), 10), milliseconds(partial(fit, large), 1)]
+            for _ in range(7)
+        ]
+        few, many = np.median(turns, axis=0) / 1000
         print(f"{size:,}: {few:.3f} s; {10 * size:,}: {many:.2f} s; {many / few:.1f} times as long")
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verbclust_lab.jit import kernel
+from verbclust_lab.jit import kernel, routine
 
 NONE = -1
 # A verb's key is VERB plus its code, so that in every tally the (role, type) pairs come first.
@@ -84,18 +84,18 @@ def _repack(tallies: np.ndarray, forest: Forest) -> None:
     forest.header[0].tallies = used
 
 
-@kernel(inline="always")
+@routine
 def _position(tallies: np.ndarray, low: int, high: int, key: int) -> int:
-    while low < high:
-        middle = (low + high) >> 1
-        if tallies[middle].key < key:
-            low = middle + 1
-        else:
-            high = middle
-    return low
+    """Find the first entry from ``low`` with a key of at least ``key``, without branching."""
+    length = high - low
+    while length > 1:
+        half = length >> 1
+        low += half * (tallies[np.uint64(low + half - 1)].key < key)
+        length -= half
+    return low + (length > 0 and tallies[np.uint64(low)].key < key)
 
 
-@kernel
+@routine
 def times(forest: Forest, index: int, key: int) -> int:
     """Count the instances of a class that have a pair or a verb."""
     node, tallies = forest.nodes[index], forest.tallies
@@ -104,18 +104,20 @@ def times(forest: Forest, index: int, key: int) -> int:
     return tallies[at].times if at < end and tallies[at].key == key else 0
 
 
-@kernel
+@routine
 def shared(forest: Forest, one: int, other: int) -> int:
     """Sum, over pairs, the product of two classes' counts."""
-    node, total = forest.nodes[one], 0
-    for at in range(node.start, node.start + node.length):
-        if forest.tallies[at].key >= VERB:
-            break
-        total += forest.tallies[at].times * times(forest, other, np.int64(forest.tallies[at].key))
+    tallies, total = forest.tallies, 0
+    i, j = np.uint64(forest.nodes[one].start), np.uint64(forest.nodes[other].start)
+    # Every class has a verb, which ends its pairs. The walk has no branch to mispredict.
+    while max(tallies[i].key, tallies[j].key) < VERB:
+        a, b = tallies[i], tallies[j]
+        total += np.int64(a.times) * b.times * (a.key == b.key)
+        i, j = i + np.uint64(a.key <= b.key), j + np.uint64(b.key <= a.key)
     return total
 
 
-@kernel
+@routine
 def _reserve(forest: Forest, index: int, capacity: int) -> None:
     node, header = forest.nodes[index], forest.header[0]
     for at in range(node.length):
@@ -124,7 +126,7 @@ def _reserve(forest: Forest, index: int, capacity: int) -> None:
     header.tallies += capacity
 
 
-@kernel
+@routine
 def count_in(forest: Forest, index: int, keys: np.ndarray) -> None:
     """Count one instance, given as its pairs and then its verb, into a class."""
     node, tallies = forest.nodes[index], forest.tallies
@@ -145,7 +147,7 @@ def count_in(forest: Forest, index: int, keys: np.ndarray) -> None:
         tallies[at].times += 1
 
 
-@kernel
+@routine
 def attach(forest: Forest, index: int, parent: int) -> None:
     """Make a class a subclass of ``parent``, or the root."""
     forest.nodes[index].parent = parent
@@ -156,7 +158,7 @@ def attach(forest: Forest, index: int, parent: int) -> None:
         forest.nodes[parent].child = index
 
 
-@kernel
+@routine
 def detach(forest: Forest, index: int) -> None:
     """Take a class, with its subclasses, from under its parent."""
     nodes = forest.nodes
@@ -172,14 +174,14 @@ def detach(forest: Forest, index: int) -> None:
     nodes[before].sibling = nodes[index].sibling
 
 
-@kernel
+@routine
 def retire(forest: Forest, index: int) -> None:
     """Mark a detached node as gone, so that its tally can be reclaimed."""
     node = forest.nodes[index]
     node.instances = node.length = node.capacity = 0
 
 
-@kernel
+@routine
 def found(forest: Forest, founder: int) -> int:
     """Make an empty class with no parent."""
     index = forest.header[0].nodes
@@ -190,7 +192,7 @@ def found(forest: Forest, founder: int) -> int:
     return index
 
 
-@kernel
+@routine
 def union(forest: Forest, one: int, other: int) -> int:
     """Make a class, with no parent or subclasses, that counts the instances of two."""
     a, b, tallies = forest.nodes[one], forest.nodes[other], forest.tallies

@@ -26,10 +26,10 @@ from verbclust_lab.ciaula.utility import (
     Utility,
     weigh,
 )
-from verbclust_lab.jit import kernel
+from verbclust_lab.jit import kernel, routine
 
 
-@kernel
+@routine
 def _merge(forest: Forest, parent: int, one: int, other: int) -> int:
     """Give two classes a common parent. In the elementary merge, singletons of one verb fuse."""
     nodes = forest.nodes
@@ -65,6 +65,10 @@ def apply(
         count_in(forest, index, keys)
     if operator == ABSORB:
         return index, True
+    if operator == FOLLOW:
+        # Frequent verbs gather at the front of the list, where the next search stops soonest.
+        detach(forest, option["target"])
+        attach(forest, option["target"], index)
     if operator in (INSERT, FOLLOW):
         return option["target"], False
     if operator == MERGE:

@@ -43,32 +43,30 @@ class Uses:
     def plus(self, source: Any, *, renumber: bool = False) -> Uses:
         """Return these instances followed by those of a table or of text in the notation."""
         table = instance_table(source, known=self.verbs, known_pairs=self.pairs)
-        columns = [table[name].tolist() if name in table else [""] * len(table) for name in COLUMNS]
-        groups: dict[Any, tuple[str, list[tuple[tuple[str, str], str]]]] = {}
-        for id_, verb, role, kind, head in zip(*columns, strict=True):
-            _, arguments = groups.setdefault(id_, (verb, []))
-            if (role, kind) != NO_ROLE:
-                arguments.append(((role, kind), head))
-        if len(self) + len(groups) > MAX_INSTANCES:
+        instance, new_ids = _coded(table["instance"].tolist(), [])
+        if len(self) + len(new_ids) > MAX_INSTANCES:
             raise ValueError(
                 f"A tree holds at most {MAX_INSTANCES:,} instances, and this one would have "
-                f"{len(self) + len(groups):,}. Take a sample."
+                f"{len(self) + len(new_ids):,}. Take a sample."
             )
-        ids = self._unused(list(groups), renumber or table.attrs.get(NUMBERED, False))
-        verbs, pairs, heads = _codes(self.verbs), _codes(self.pairs), _codes(self.heads)
-        verb_of = [verbs.setdefault(verb, len(verbs)) for verb, _ in groups.values()]
-        rows = [
-            (instance, pairs.setdefault(pair, len(pairs)), heads.setdefault(head, len(heads)))
-            for instance, (_, arguments) in enumerate(groups.values(), len(self))
-            for pair, head in arguments
-        ]
+        ids = self._unused(new_ids, renumber or table.attrs.get(NUMBERED, False))
+        verb, role, kind, head = (
+            np.asarray(table[name] if name in table else [""] * len(table), object)
+            for name in COLUMNS[1:]
+        )
+        verb_of, verbs = _coded(verb[np.unique(instance, return_index=True)[1]], self.verbs)
+        order = np.argsort(instance, kind="stable")
+        order = order[role[order] != ""]
+        pair_of, pairs = _coded(zip(role[order], kind[order], strict=True), self.pairs)
+        head_of, heads = _coded(head[order], self.heads)
+        rows = np.column_stack([instance[order] + len(self), pair_of, head_of])
         return Uses(
             self.ids + ids,
-            list(verbs),
-            list(pairs),
-            list(heads),
-            np.concatenate([self.verb_of, np.array(verb_of, np.int32)]),
-            np.concatenate([self.rows, np.array(rows, np.int32).reshape(-1, 3)]),
+            verbs,
+            pairs,
+            heads,
+            np.concatenate([self.verb_of, verb_of]),
+            np.concatenate([self.rows, rows]),
         )
 
     def _unused(self, ids: list[Any], renumber: bool) -> list[Any]:
@@ -138,5 +136,7 @@ class Uses:
         )
 
 
-def _codes(names: Iterable[Hashable]) -> dict[Any, int]:
-    return {name: code for code, name in enumerate(names)}
+def _coded(names: Iterable[Hashable], known: list[Any]) -> tuple[np.ndarray, list[Any]]:
+    """Return the names' codes, and the known names followed by the new ones."""
+    codes = {name: code for code, name in enumerate(known)}
+    return np.array([codes.setdefault(name, len(codes)) for name in names], np.int32), list(codes)

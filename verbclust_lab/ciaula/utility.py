@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from verbclust_lab.ciaula.nodes import NONE, Forest, shared, times
-from verbclust_lab.jit import kernel
+from verbclust_lab.jit import kernel, routine
 
 # The first four are weighed by utility, and the earlier wins a tie. The rest are forced moves.
 INSERT, NEW, MERGE, SPLIT, ABSORB, FORK, FOLLOW, BESIDE = range(8)
@@ -36,7 +36,7 @@ class Utility(NamedTuple):
     scaled: bool
 
 
-@kernel
+@routine
 def _uniform(forest: Forest, index: int) -> bool:
     """Tell whether every instance of a class has the same pairs.
 
@@ -47,13 +47,13 @@ def _uniform(forest: Forest, index: int) -> bool:
     return node.squares == node.instances * node.pairs
 
 
-@kernel
+@routine
 def _predictiveness(forest: Forest, index: int) -> float:
     """Return c_k sum_ij x_ijk^2, a class's term in Equation 5 times its parent's size."""
     return forest.nodes[index].squares / forest.nodes[index].instances
 
 
-@kernel
+@routine
 def _squares_gained(forest: Forest, index: int, keys: np.ndarray) -> int:
     gained = 0
     for at in range(len(keys) - 1):
@@ -61,32 +61,32 @@ def _squares_gained(forest: Forest, index: int, keys: np.ndarray) -> int:
     return gained
 
 
-@kernel
+@routine
 def _predictiveness_gained(forest: Forest, index: int, keys: np.ndarray) -> float:
     node = forest.nodes[index]
     after = (node.squares + _squares_gained(forest, index, keys)) / (node.instances + 1)
     return after - _predictiveness(forest, index)
 
 
-@kernel
+@routine
 def mnemonic_inertia(forest: Forest, index: int, keys: np.ndarray) -> float:
     """Equation 6: the share of the class that is already the instance's verb."""
     return times(forest, index, keys[-1]) / forest.nodes[index].instances
 
 
-@kernel
+@routine
 def _global_utility(option: np.void, category_utility: float, inertia: float, nu: float) -> None:
     """Equation 7."""
     option["category_utility"], option["inertia"] = category_utility, inertia
     option["utility"] = nu * category_utility + (1 - nu) * inertia
 
 
-@kernel
+@routine
 def _name(option: np.void, operator: int, target: int, other: int) -> None:
     option["operator"], option["target"], option["other"] = operator, target, other
 
 
-@kernel
+@routine
 def _best_host(forest: Forest, hosts: np.ndarray, tie: float, barred: int) -> int:
     """Find the option of highest utility. Among equals, the class founded first wins."""
     top = -np.inf
@@ -101,7 +101,7 @@ def _best_host(forest: Forest, hosts: np.ndarray, tie: float, barred: int) -> in
     return best
 
 
-@kernel
+@routine
 def _partition(forest: Forest, parent: int) -> tuple[int, float]:
     """Return the number of subclasses and their summed predictiveness."""
     k, total, child = 0, 0.0, forest.nodes[parent].child
@@ -111,7 +111,7 @@ def _partition(forest: Forest, parent: int) -> tuple[int, float]:
     return k, total
 
 
-@kernel
+@routine
 def _weigh_hosts(
     forest: Forest,
     parent: int,
@@ -129,7 +129,7 @@ def _weigh_hosts(
         at, child = at + 1, forest.nodes[child].sibling
 
 
-@kernel
+@routine
 def _weigh_operators(
     forest: Forest, index: int, keys: np.ndarray, utility: Utility, options: np.ndarray
 ) -> tuple[int, int]:
@@ -185,22 +185,22 @@ def weigh(
     """Write the options at a class into ``options``, and return their number and the winner."""
     nodes = forest.nodes
     node, host = nodes[index], np.int64(NONE)
-    has_verb = times(forest, index, keys[-1]) > 0
+    of_verb = times(forest, index, keys[-1])
     if node.child == NONE:
-        operator = ABSORB if has_verb else FORK
+        operator = ABSORB if of_verb else FORK
     elif not _uniform(forest, index):
         return _weigh_operators(forest, index, keys, utility, options)
     elif node.pairs != node.instances * (len(keys) - 1) or (
         _squares_gained(forest, index, keys) != 2 * node.pairs + len(keys) - 1
     ):
         operator = FORK
-    elif has_verb:
+    elif of_verb:
         operator, child = FOLLOW, node.child
-        while child != NONE:
-            earlier = host == NONE or nodes[child].founder < nodes[host].founder
-            if earlier and times(forest, child, keys[-1]) > 0:
+        while of_verb:
+            held = times(forest, child, keys[-1])
+            if held and (host == NONE or nodes[child].founder < nodes[host].founder):
                 host = child
-            child = nodes[child].sibling
+            child, of_verb = nodes[child].sibling, of_verb - held
     else:
         operator = BESIDE
     _name(options[0], operator, host, np.int64(NONE))

@@ -91,22 +91,18 @@ def instance_table(
         )
     cells = {}
     for name, at in found.items():
-        column = frame.iloc[:, at]
-        spell = _id if name == "instance" else _text
-        values = zip(column.tolist(), column.isna().tolist(), strict=True)
-        cells[name] = ["" if absent else spell(value) for value, absent in values]
+        values = frame.iloc[:, at].astype(object).to_numpy(na_value="").tolist()
+        cells[name] = (
+            [*map(_id, values)] if name == "instance" else [str(v).strip() for v in values]
+        )
     table = _checked(cells, lambda at: f"The DataFrame, row {frame.index[at]}")
     table.attrs.update(source.attrs)
     return table
 
 
-def _text(value: Any) -> str:
-    return value.strip() if isinstance(value, str) else str(value)
-
-
 def _id(value: Any) -> int | float | str:
     value = value.item() if isinstance(value, np.number) else value
-    return value if isinstance(value, int | float | str) else str(value)
+    return value if isinstance(value, (int, float, str)) else str(value)
 
 
 def _is_notation(lines: Iterable[str]) -> bool:

@@ -54,6 +54,14 @@ def test_a_posterior_scores_the_mean_of_its_draws_over_the_gold_verbs():
     np.testing.assert_allclose(vc.score(gold, posterior_of(draws)), each.mean())
 
 
+def test_a_linked_posterior_scores_the_mean_of_its_draws():
+    rng = np.random.default_rng(0)
+    gold, draws = pd.Series(rng.integers(3, size=12)), rng.integers(5, size=(8, 12))
+    links = vc.Constraints(must=[(0, 1), (1, 2), (5, 6)], cannot=[(2, 5), (7, 9)])
+    each = pd.DataFrame([vc.score(gold, pd.Series(draw), links) for draw in draws])
+    np.testing.assert_allclose(vc.score(gold, posterior_of(draws), links), each.mean())
+
+
 @pytest.mark.parametrize(("gold", "message"), [(None, "no gold"), ({"x": "a"}, "No verb has both")])
 def test_nothing_to_score(gold, message):
     with pytest.raises(ValueError, match=message):

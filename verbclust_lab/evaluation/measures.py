@@ -46,7 +46,11 @@ def score(
         raise ValueError("No verb has both a gold class and a cluster, so nothing can be scored.")
     groups, apart = _decided([v for v, kept in zip(verbs, known, strict=True) if kept], constraints)
     distinct, repeats = np.unique(draws[:, known], axis=0, return_counts=True)
-    table = pd.DataFrame([_measures(classes[known], draw, groups, apart) for draw in distinct])
+    classes = classes[known]
+    decided, mistakes = _decided_pairs(classes, distinct, groups, apart)
+    table = pd.DataFrame(
+        [_measures(classes, draw, decided, n) for draw, n in zip(distinct, mistakes, strict=True)]
+    )
     return pd.Series(np.average(table, axis=0, weights=repeats), table.columns, name="score")
 
 
@@ -104,7 +108,7 @@ def _crossed(one: np.ndarray, other: np.ndarray, rows: int | None = None) -> spa
 
 
 def _measures(
-    classes: np.ndarray, labels: np.ndarray, groups: np.ndarray, apart: Any
+    classes: np.ndarray, labels: np.ndarray, decided: float, decided_wrong: float
 ) -> dict[str, float]:
     verbs = len(labels)
     labels = np.unique(labels, return_inverse=True)[1]
@@ -124,7 +128,6 @@ def _measures(
         ami = (mutual - expected) / ((of_classes + of_clusters) / 2 - expected)
     pairs = verbs * (verbs - 1) / 2
     wrong = ((class_sizes**2).sum() + (cluster_sizes**2).sum()) / 2 - (table.data**2).sum()
-    decided, decided_wrong = _decided_pairs(classes, labels, groups, apart)
     return {
         "clusters": len(cluster_sizes),
         "homogeneity": h,
@@ -147,19 +150,28 @@ def _harmonic(h: float, c: float, beta: float = 1.0) -> float:
 
 
 def _decided_pairs(
-    classes: np.ndarray, labels: np.ndarray, groups: np.ndarray, apart: Any
-) -> tuple[float, float]:
-    """Count the pairs that the links decide, and those of them on which the labels are wrong."""
-    if apart.nnz == 0 and len(np.unique(groups)) == len(groups):
-        return 0.0, 0.0
+    classes: np.ndarray, draws: np.ndarray, groups: np.ndarray, apart: Any
+) -> tuple[float, np.ndarray]:
+    """Count the pairs that the links decide, and those of them on which each draw is wrong."""
+    linked = (np.bincount(groups)[groups] > 1) | (apart.sum(axis=1)[groups] > 0)
+    if not linked.any():
+        return 0.0, np.zeros(len(draws))
+    classes, draws, groups = classes[linked], draws[:, linked].astype(np.int64), groups[linked]
     related = apart + sparse.eye_array(apart.shape[0])
 
-    def alike(kinds: np.ndarray) -> float:
-        table = _crossed(groups, kinds, apart.shape[0])
-        return ((table * (related @ table)).sum() - len(kinds)) / 2
+    def alike(kinds: np.ndarray) -> np.ndarray:
+        """The decided pairs of one kind in each row. Every row's kinds go into a single table."""
+        span = kinds.max() + 1
+        cells, column = np.unique(
+            kinds + span * np.arange(len(kinds))[:, None], return_inverse=True
+        )
+        table = _crossed(np.tile(groups, len(kinds)), column.ravel(), apart.shape[0])
+        return (
+            np.bincount(cells // span, (table * (related @ table)).sum(axis=0)) - len(groups)
+        ) / 2
 
-    both = pd.factorize(classes * (labels.max() + 1) + labels)[0]
-    return alike(np.zeros_like(labels)), alike(classes) + alike(labels) - 2 * alike(both)
+    decided, same_class = alike(np.stack([np.zeros_like(classes), classes]))
+    return decided, same_class + alike(draws) - 2 * alike(draws * (classes.max() + 1) + classes)
 
 
 def _expected_mutual_information(class_sizes: np.ndarray, cluster_sizes: np.ndarray) -> float:

@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP ?= $(BIN)/python -m pip
 
 .PHONY: lab test lint notebooks wheel-check
 
@@ -7,11 +8,12 @@ BIN := .venv/bin
 lab: .venv/installed
 	$(BIN)/verbclust-lab $(ARGS)
 
-# Run the unit, documentation and browser tests, then every notebook against its saved outputs.
+# Run the unit, documentation and browser tests, and every notebook against its saved outputs.
+# A file stays with one worker, as a notebook's cells must.
 test: .venv/installed-dev
-	$(BIN)/python -m pytest -q -rfEs tests
-	$(BIN)/python -m pytest -q --nbval --nbval-current-env \
-		--nbval-sanitize-with tests/nbval.cfg --ignore-glob '*.py' notebooks
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -rfEs --durations=5 \
+		--numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder \
+		--nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg notebooks tests
 	@$(BIN)/python -c "from tests.browser.lab import find_chromium; find_chromium() or \
 		print('The browser tests were SKIPPED: put Chromium on PATH to run them.')"
 
@@ -34,9 +36,9 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/python -m pip install --editable .
+	$(PIP) install --editable .
 	@touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(PIP) install --quiet --editable '.[dev]'
 	@touch $@ .venv/installed

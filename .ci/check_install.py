@@ -1,6 +1,6 @@
 """Install the package outside the checkout, make it read-only, and use it as a newcomer would.
 
-With no argument this builds and checks the wheel. An argument is any other thing that pip can
+With no argument this builds and checks the wheel. An argument is any other thing that uv can
 install, such as git+file:///path/to/checkout.
 """
 
@@ -16,6 +16,7 @@ from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 CHECKOUT = Path(__file__).resolve().parent.parent
+UV = [sys.executable, "-m", "uv"]
 # Root may write anywhere. Without this capability it is bound by file modes like any user.
 AS_USER = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-all"] * (os.geteuid() == 0)
 USE = """
@@ -36,7 +37,7 @@ print("The bundled data clusters:", analysis)
 
 
 def build_wheel(folder: Path) -> str:
-    command = [sys.executable, "-m", "build", "--quiet", "--outdir", str(folder), str(CHECKOUT)]
+    command = [*UV, "build", "--quiet", "--out-dir", str(folder), str(CHECKOUT)]
     subprocess.run(command, check=True, cwd=folder)
     return str(next(folder.glob("*.whl")))
 
@@ -83,11 +84,11 @@ def main() -> None:
         prefix, home = Path(scratch, "environment"), Path(scratch, "home")
         home.mkdir()
         requirement = sys.argv[1] if len(sys.argv) > 1 else build_wheel(Path(scratch))
-        venv.create(prefix, with_pip=True, symlinks=True)
+        venv.create(prefix, symlinks=True)
         python = str(prefix / "bin/python")
-        subprocess.run(
-            [python, "-m", "pip", "install", "--quiet", requirement], check=True, cwd=home
-        )
+        # Copies, because making links read-only would do the same to uv's cache.
+        install = [*UV, "pip", "install", "--quiet", "--link-mode=copy", "--python", python]
+        subprocess.run([*install, requirement], check=True, cwd=home)
         check_complete(next(prefix.glob("lib/*/site-packages/verbclust_lab")))
         subprocess.run(["chmod", "-R", "a-w", str(prefix)], check=True)
         own = ("PYTHON", "JUPYTER", "IPYTHON", "NUMBA", "XDG_", "VERBCLUST")

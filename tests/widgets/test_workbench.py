@@ -104,6 +104,8 @@ def test_data_subset_and_recipe_change_on_the_page(bench):
     assert workbench._screen.toolbar["granularity"] == 20
     assert len(workbench.analysis.posterior().verbs) == 7
     assert ask(workbench, "toolbar", "recipe", "raw")
+    assert workbench.analysis.settings.granularity is None
+    assert ask(workbench, "toolbar", "recipe", "paper")
     assert ask(workbench, "toolbar", "table", 0)
     for tab in TABS:
         workbench._screen.tab = tab

@@ -67,6 +67,9 @@ def check_launcher(program: Path, home: Path, environment: dict[str, str]) -> No
         notebook = json.load(get(f"{url}api/contents/{first}?token={token}", timeout=60))
         assert notebook["writable"] and notebook["content"]["cells"]
         assert (home / "verbclust-notebooks" / first).is_file()
+        news = f"{url}lab/api/settings/@jupyterlab/apputils-extension:notification?token={token}"
+        setting = json.load(get(news, timeout=60))["schema"]["properties"]["fetchNews"]
+        assert setting["default"] == "false", "JupyterLab would ask about news."
         try:
             get(f"{url}api/contents", timeout=60)
         except HTTPError as refusal:

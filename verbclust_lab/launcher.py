@@ -1,7 +1,9 @@
 """Open JupyterLab on the first notebook."""
 
+import json
 import os
 import sys
+import tempfile
 from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
@@ -15,6 +17,8 @@ _OFFLINE = {
     "--LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager": "readonly",
 }
+# Its question about news would cover a corner of the workbench, and has no option.
+_NO_NEWS = {"@jupyterlab/apputils-extension:notification": {"fetchNews": "false"}}
 
 
 def launch(
@@ -29,7 +33,13 @@ def launch(
         print(error, file=sys.stderr)
         return 1
     print(f"The notebooks are in {home}", flush=True)
-    LabApp.launch_instance(lab_arguments(home, jupyter_arguments))
+    with tempfile.TemporaryDirectory() as config:
+        defaults = Path(config, "labconfig", "default_setting_overrides.json")
+        defaults.parent.mkdir()
+        defaults.write_text(json.dumps(_NO_NEWS))
+        paths = [os.environ.get("JUPYTER_CONFIG_PATH"), config]
+        os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, paths))
+        LabApp.launch_instance(lab_arguments(home, jupyter_arguments))
     return 0
 
 

@@ -111,5 +111,5 @@ def _bars(table: pd.DataFrame, at: int, *, visible: bool) -> Any:
     bars = base.mark_bar(opacity=float(visible)).encode(color=alt.Color("colour:N", scale=None))
     labels = base.mark_text(align="left", dx=4, color="currentColor", opacity=float(visible))
     title = alt.Title(heading, anchor="start", frame="group", fontWeight="normal")
-    labels = labels.encode(text=alt.Text(f"{column}:Q", format=".3f"))
+    labels = labels.encode(text=alt.Text(f"{column}:Q", format=".2g"))
     return alt.layer(bars, labels, title=title, width=150, height=alt.Step(26))

@@ -24,6 +24,9 @@ def compare_sets() -> None:
     print(f"levin17, mean of {len(SEEDS)} seeds")
     print(levin.xs("mean", axis=1, level=1).round(3).to_string())
     print(levin.loc[list(METHODS), ["ami", "f"]].rename(index=METHODS).round(3), end="\n\n")
+    frames = vc.load_verbs("levin17").select(family="frame")
+    alone = [vc.score(frames.gold, vc.cluster(frames, seed=s).partition())["ami"] for s in SEEDS]
+    print(f"default on the frames alone, partition(): AMI {np.mean(alone):.3f}\n")
     novels = vc.load_verbs("novels")
     for pool in ("tuning", "held-out"):
         rows = {

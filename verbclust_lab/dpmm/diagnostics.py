@@ -68,7 +68,10 @@ def diagnose(trace: pd.DataFrame, labels: np.ndarray) -> Diagnostics:
     if chains == 1:
         return Diagnostics(table, agreement, False, "One chain cannot show convergence: run more.")
     within = np.mean([adjusted_rand(own[0], own[-1]) for own in labels])
-    advice = "Some links may reflect where a chain got stuck: run longer, or lower the granularity."
+    advice = (
+        "Some links may reflect where a chain got stuck: "
+        "run longer, or try another recipe or a lower granularity."
+    )
     if table["r_hat"].max() > MAX_R_HAT:
         worst = table["r_hat"].idxmax()
         fault = f"on {_WORDS[worst]} (R-hat {table['r_hat'].max():.2f})"

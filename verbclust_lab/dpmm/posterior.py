@@ -16,6 +16,7 @@ from verbclust_lab.dpmm.diagnostics import Diagnostics, by_chain, diagnose
 from verbclust_lab.dpmm.linkage import LinkTree, link_counts
 from verbclust_lab.dpmm.partition import nearest_partition
 from verbclust_lab.dpmm.suggestions import suggest_pairs
+from verbclust_lab.io.table import plural
 from verbclust_lab.verbdata import unknown
 
 MAX_MATRIX_VERBS = 5_000
@@ -164,5 +165,5 @@ class Posterior:
         clusters = self._draws.max(axis=1).mean() + 1
         return (
             f"Posterior: {verbs:,} verbs, {chains} chains of {draws:,} draws, "
-            f"{clusters:.1f} clusters on average, {len(self.constraints)} links"
+            f"{clusters:.1f} clusters on average, {plural(len(self.constraints), 'link')}"
         )

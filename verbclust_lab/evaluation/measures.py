@@ -166,9 +166,8 @@ def _decided_pairs(
             kinds + span * np.arange(len(kinds))[:, None], return_inverse=True
         )
         table = _crossed(np.tile(groups, len(kinds)), column.ravel(), apart.shape[0])
-        return (
-            np.bincount(cells // span, (table * (related @ table)).sum(axis=0)) - len(groups)
-        ) / 2
+        ordered_pairs = np.bincount(cells // span, (table * (related @ table)).sum(axis=0))
+        return (ordered_pairs - len(groups)) / 2
 
     decided, same_class = alike(np.stack([np.zeros_like(classes), classes]))
     return decided, same_class + alike(draws) - 2 * alike(draws * (classes.max() + 1) + classes)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,14 +17,12 @@ def _fingerprint(folder: Path) -> str:
     return hashlib.sha256(compiled).hexdigest()[:8]
 
 
-def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
+def kernel(function: Callable[..., Any]) -> Any:
     """Compile on first use, release the GIL, and cache the result where a folder is writable."""
-    if function is None:
-        return partial(kernel, **options)
     # numba notices a change to a kernel's own file only, and would go on running an old copy of a
     # kernel that it calls from another. Its cache is filed by this name.
     function.__qualname__ += "_" + _fingerprint(Path(function.__code__.co_filename).parent)
-    options = {"nogil": True, "error_model": "numpy", **options}
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
     try:
         return numba.njit(cache=True, **options)(function)
     except RuntimeError:

@@ -14,6 +14,7 @@ import textwrap
 import uuid
 from collections.abc import Iterable, Iterator
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,10 @@ PASSAGE_CHARACTERS = 200_000
 # The parser's memory grows with the length of one paragraph.
 PARAGRAPH_CHARACTERS = 20_000
 _DASH = re.compile(r"-{2,}|—")
+# The English models misread "she’s", which they know only with a straight apostrophe.
+_APOSTROPHE = re.compile(r"(?<=\w)’(?=\w)")
+# The English models were trained on text that keeps these on their word: "re-read", "co-write".
+_PREFIXES = "co counter cross de dis ill inter mis out over pre re sub un under".split()
 
 # One token: form, lemma, coarse tag, Penn tag, index of its head in the sentence (its own index
 # for the root), dependency label, and whether a space follows.
@@ -80,21 +85,52 @@ def _pipeline(model: str) -> Any:
             f"The model {model!r} is not an English dependency parser. For another language, "
             "parse the text into CoNLL-U and pass that."
         )
+    after_prefix = "".join(rf"(?<!\b(?i:{prefix})(?=-\w))" for prefix in _PREFIXES)
+    infixes = pipeline.tokenizer.infix_finditer.__self__.pattern
+    pipeline.tokenizer.infix_finditer = re.compile(f"{after_prefix}(?:{infixes})").finditer
+    # NumPy's matrix product parses a third faster than the one that spaCy brings.
+    for _, component in pipeline.pipeline:
+        for layer in component.model.walk() if hasattr(component, "listeners") else ():
+            layer.ops.use_blis = False
     return pipeline
+
+
+@cache
+def _identity(model: str) -> str:
+    """Hash the model's files: its name does not tell one trained model from the next."""
+    package = None if Path(model).exists() or not model.isidentifier() else find_spec(model)
+    folder = Path(package.origin).parent if package and package.origin else Path(model)
+    digest = hashlib.sha256()
+    for file in sorted(folder.rglob("*")):
+        if file.name in ("model", "config.cfg", "meta.json", "patterns", "lookups.bin"):
+            digest.update(file.read_bytes() if file.is_file() else b"")
+    return digest.hexdigest()
+
+
+def _lemma(token: Any, pipeline: Any) -> str:
+    """Lemmatise "co-wrote" by its stem, which is the part that the lemmatiser knows."""
+    prefix, hyphen, stem = token.text.rpartition("-")
+    if not (prefix and stem and token.pos_ == "VERB" and pipeline.has_pipe("lemmatizer")):
+        return token.lemma_
+    alone = type(token.doc)(token.vocab, [stem], pos=["VERB"])
+    return prefix.lower() + hyphen + pipeline.get_pipe("lemmatizer")(alone)[0].lemma_
 
 
 def parse(passage: list[str], model: str, cache_folder: Path) -> list[list[ParsedToken]]:
     """Return the passage's sentences, parsing them only if the cache lacks them."""
-    key = hashlib.sha256("\n".join([Path(model).name, *passage]).encode()).hexdigest()
+    key = hashlib.sha256("\n".join([_identity(model), *passage]).encode()).hexdigest()
     path = cache_folder / f"{key[:32]}.json.gz"
     if path.exists():
         return json.loads(gzip.decompress(path.read_bytes()))
+    pipeline = _pipeline(model)
+    documents = pipeline.pipe((_APOSTROPHE.sub("'", text) for text in passage), batch_size=64)
     sentences = [
         [
-            (t.text, t.lemma_, t.pos_, t.tag_, t.head.i - span.start, t.dep_, bool(t.whitespace_))
+            (text[t.idx : t.idx + len(t)], _lemma(t, pipeline), t.pos_, t.tag_)
+            + (t.head.i - span.start, t.dep_, bool(t.whitespace_))
             for t in span
         ]
-        for document in _pipeline(model).pipe(passage, batch_size=64)
+        for text, document in zip(passage, documents, strict=True)
         for span in document.sents
     ]
     cache_folder.mkdir(parents=True, exist_ok=True)

@@ -8,6 +8,7 @@ dependencies:
   - anywidget>=0.9
   - arviz-stats>=0.8
   - conllu>=6
+  - ipykernel!=7.0.0
   - ipywidgets>=8.1
   - jinja2>=3.1
   - joblib>=1.4
@@ -17,11 +18,13 @@ dependencies:
   - openpyxl>=3.1
   - pandas>=2.2
   - platformdirs>=4
+  - pooch>=1.8
+  - pyarrow>=17
   - scikit-learn>=1.6
   - scipy>=1.15
   - threadpoolctl>=3.5
   - tqdm>=4.66
-  - vl-convert-python>=1.8
+  - vl-convert-python>=1.9
   - pip
   - pip:
       - --editable .

@@ -10,8 +10,8 @@ import verbclust_lab as vc
 
 PACKAGE = Path(vc.__file__).parent
 LAYERS = [
-    *("jit", "verbdata", "constraints", "io", "corpus", "dpmm", "ciaula", "evaluation"),
-    *("analysis", "charts", "widgets", "lessons", "launcher", "cli", "__main__"),
+    *("jit", "verbdata", "constraints", "io", "uses", "corpus", "dpmm", "ciaula", "evaluation"),
+    *("questions", "analysis", "charts", "widgets", "lessons", "launcher", "cli", "__main__"),
 ]
 DISPLAY = {"altair", "anywidget", "ipywidgets"}
 

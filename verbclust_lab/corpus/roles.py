@@ -37,17 +37,26 @@ SYNTACTIC_RULES = tuple(
 )
 
 
-def role_pairs(use: Occurrence, rules: Sequence[Rule]) -> list[tuple[str, str, str]]:
-    """List (role, conceptual type, head word) by the first rule that fits each argument.
+def argument_roles(use: Occurrence, rules: Sequence[Rule]) -> tuple[str, ...]:
+    """Give each argument its role, by the first rule that fits it, or "" if it has none.
 
-    A role goes to the first argument that earns it. One with no type or no rule is left out.
+    A role goes to the first argument that earns it. One with no type or no rule has none.
     """
-    pairs: dict[str, tuple[str, str, str]] = {}
+    roles: list[str] = []
     for argument in use.arguments:
+        role = ""
         if argument.noun.concept:
-            role = next((rule.role for rule in rules if rule.matches(argument)), None)
-            if role == MARKER:
-                role = (argument.marker or argument.relation).upper()
-            if role is not None:
-                pairs.setdefault(role, (role, argument.noun.concept, argument.noun.head))
-    return list(pairs.values())
+            role = next((rule.role for rule in rules if rule.matches(argument)), "")
+        if role == MARKER:
+            role = (argument.marker or argument.relation).upper()
+        roles.append("" if role in roles else role)
+    return tuple(roles)
+
+
+def role_pairs(use: Occurrence, rules: Sequence[Rule]) -> list[tuple[str, str, str]]:
+    """List (role, conceptual type, head word) for the arguments that have a role."""
+    return [
+        (role, argument.noun.concept, argument.noun.head)
+        for role, argument in zip(argument_roles(use, rules), use.arguments, strict=True)
+        if role
+    ]

@@ -6,15 +6,17 @@ Arguments are those of the active clause: the subject of a passive is its object
 from __future__ import annotations
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from verbclust_lab.corpus import clauses, english, prepositions
+from verbclust_lab.corpus import clauses, english, prepositions, reasons
 from verbclust_lab.corpus.nouns import Noun, describe
 from verbclust_lab.corpus.quotations import mend_quotations
 from verbclust_lab.corpus.trees import NOMINALS, SUBJECTS, Tree
+from verbclust_lab.uses.codings import ADJUNCT, Coding, Part
 
 _NOT_PREDICATES = frozenset({"aux", "aux:pass", "case", "compound", "cop", "fixed", "flat", "mark"})
 
@@ -24,6 +26,8 @@ class Argument(NamedTuple):
     marker: str  # the preposition or case of an obl
     noun: Noun
     adjunct: bool = False
+    word: int = -1  # its position, or -1 if it is unspoken
+    case: str = ""
 
 
 @dataclass(slots=True)
@@ -37,9 +41,30 @@ class Occurrence:
     forms: list[str] = field(default_factory=list)
     reflexive: bool = False  # with a clitic that is part of the verb: "sich erinnern"
     attributive: bool = False  # "a broken cup": it has an argument, but no clause and no frame
+    word: int = -1
+    language: str = "en"
+
+    def coding(self) -> str:
+        """Write all that a frame could show."""
+        if self.attributive:
+            return str(Coding(self.language, (Part("attributive"),)))
+        parts = [Part("refl")] if self.reflexive else []
+        parts += [Part("prt", self.particle)] if self.particle else []
+        for a in self.arguments:
+            if a.relation == "obl":
+                adjunct = a.adjunct or a.noun.concept == "TEMPORAL_ENTITY"
+                word, _, case = a.marker.partition("+")
+                word, case = ("", word) if word[0].isupper() else (word, case)
+                parts.append(Part("obl", word, case, ADJUNCT if adjunct else ""))
+            elif a.relation != "subj":
+                parts.append(Part(a.relation))
+        parts += [Part("comp", self.complement)] if self.complement else []
+        return str(Coding(self.language, tuple(parts)))
 
 
-def occurrences(tree: Tree, overrides: Mapping[str, str]) -> Iterator[Occurrence]:
+def occurrences(
+    tree: Tree, overrides: Mapping[str, str], left_out: Counter[str] | None = None
+) -> Iterator[Occurrence]:
     """Yield each use of a lexical verb in the sentence. ``overrides`` maps nouns to types."""
     if "VERB" not in tree.tags:
         return
@@ -49,20 +74,32 @@ def occurrences(tree: Tree, overrides: Mapping[str, str]) -> Iterator[Occurrence
         for word, tag in enumerate(tree.tags)
         if tag == "VERB" and (lemma := _lexical_verb(tree, word))
     }
+    if left_out is not None:
+        left_out[reasons.AUXILIARY] += tree.tags.count("VERB") - len(verbs)
     for verb, lemma in verbs.items():
-        use = Occurrence(lemma)
+        use = Occurrence(lemma, word=verb, language=tree.language)
         passive = verb not in reporting and clauses.is_passive(tree, verb)
         if clauses.is_attributive(tree, verb):
             use.attributive = True
+            if left_out is not None:
+                left_out[reasons.ATTRIBUTIVE] += 1
             use.forms = ["attributive-passive" if passive else "attributive-active"]
             noun = describe(tree, tree.heads[verb], overrides)
-            use.arguments = [Argument("obj" if passive else "subj", "", noun)]
+            use.arguments = [
+                Argument("obj" if passive else "subj", "", noun, word=tree.heads[verb])
+            ]
         else:
             obliques = _read_modifiers(tree, verb, use)
             if verb in reporting:
                 use.complement = "QUOTE"
             use.arguments = [
-                Argument(relation, marker, describe(tree, noun, overrides), adjunct)
+                Argument(
+                    relation,
+                    marker,
+                    describe(tree, noun, overrides),
+                    adjunct,
+                    -1 if noun == verb else noun,
+                )
                 for relation, marker, noun, adjunct in _arguments(
                     tree, verb, obliques, passive, use
                 )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from conllu.parser import parse_dict_value
 
 from verbclust_lab.corpus import english
+from verbclust_lab.corpus.languages import UNKNOWN
 from verbclust_lab.corpus.nouns import wordnet_types
 from verbclust_lab.corpus.spacy_labels import SPACY_LABELS, to_universal
 from verbclust_lab.corpus.trees import ROOT, Tree
@@ -79,12 +80,15 @@ def is_english(batch: Lines) -> bool:
     return known > 0.8 * len(nouns) or any(row[4] in ("VBD", "VBP", "VBZ") for row in rows)
 
 
-def read_trees(batch: Lines, in_english: bool) -> list[Tree]:
+def language_of(batch: Lines) -> str:
+    return "en" if is_english(batch) else UNKNOWN
+
+
+def read_trees(batch: Lines, language: str | bool) -> list[Tree]:
     """Read the sentences, in UD's relations whether the file has those or spaCy's."""
-    trees = [
-        _tree(batch.file, numbers, rows, text, in_english)
-        for numbers, rows, text in _sentences(batch)
-    ]
+    if isinstance(language, bool):
+        language = "en" if language else UNKNOWN
+    trees = [_tree(batch.file, *sentence, language) for sentence in _sentences(batch)]
     if any(not SPACY_LABELS.isdisjoint(tree.relations) for tree in trees):
         for tree in trees:
             to_universal(tree)
@@ -96,19 +100,19 @@ def read_trees(batch: Lines, in_english: bool) -> list[Tree]:
     return trees
 
 
-def _sentences(batch: Lines) -> Iterator[tuple[list[int], list[list[str]], str]]:
+def _sentences(batch: Lines) -> Iterator[tuple[list[int], list[list[str]], dict[str, str]]]:
     numbers: list[int] = []
     rows: list[list[str]] = []
-    text = ""
+    text: dict[str, str] = {}
     for number, padded in enumerate([*batch.lines, ""], batch.first_line):
         line = padded.strip()
         if not line:
             if rows:
                 yield numbers, rows, text
-            numbers, rows, text = [], [], ""
+                numbers, rows, text = [], [], {}
         elif line.startswith("#"):
             key, _, value = line[1:].partition("=")
-            text = value.strip() if key.strip() == "text" else text
+            text[key.strip()] = value.strip()
         else:
             row = _cells(line)
             if len(row) != 10:
@@ -133,7 +137,7 @@ def _morphology(column: str) -> Mapping[str, str]:
 
 
 def _tree(
-    file: str, numbers: list[int], rows: list[list[str]], text: str, in_english: bool
+    file: str, numbers: list[int], rows: list[list[str]], text: dict[str, str], language: str
 ) -> Tree:
     _, forms, lemmas, tags, penn, features, parents, labels, _, notes = zip(*rows, strict=True)
     for number, parent in zip(numbers, parents, strict=True):
@@ -166,7 +170,10 @@ def _tree(
         relations,
         ["SpaceAfter=No" not in note for note in notes],
         [_morphology(column) for column in features],
-        in_english,
-        written=text,
+        language,
+        written=text.get("text", ""),
+        sent_id=text.get("sent_id", ""),
+        document=text.get("newdoc id", text.get("newdoc")),
+        metadata={key[6:]: value for key, value in text.items() if key.startswith("meta::")},
         lemmatised=any(lemma not in ("_", "") for lemma in lemmas),
     )

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 ROOT = -1
 SUBJECTS = ("nsubj", "nsubj:pass")
 NOMINALS = frozenset({"NOUN", "PROPN", "PRON", "NUM", "DET", "SYM"})
+_LONGEST_GAP = 8
 _PENN_INFLECTIONS = {
     "VB": "base",
     "VBD": "past",
@@ -20,7 +21,7 @@ _PENN_INFLECTIONS = {
 
 @dataclass(slots=True)
 class Tree:
-    """One sentence, held by column. A word is its position, counted from 0."""
+    """One sentence, held by column. A word is its position from 0: its CoNLL-U ID less one."""
 
     forms: Sequence[str]
     lemmas: Sequence[str]
@@ -30,14 +31,22 @@ class Tree:
     relations: list[str]
     spaces: Sequence[bool]
     morphology: Sequence[Mapping[str, str]] = ()
-    english: bool = True
+    language: str = "en"
     # A parser often ends a sentence at the closing quotation mark, before "he asked".
     previous_word: str = ""
     written: str = ""
     lemmatised: bool = True
+    sent_id: str = ""
+    # The id of the document that this sentence opens, which may be empty, or None if it opens none.
+    document: str | None = None
+    metadata: Mapping[str, str] = field(default_factory=dict)
+    # A token that holds several words, such as "zum", by its first word: its last word and form.
+    contractions: Mapping[int, tuple[int, str]] = field(default_factory=dict)
+    english: bool = field(init=False)
     children: list[list[int]] = field(init=False)
 
     def __post_init__(self) -> None:
+        self.english = self.language == "en"
         self.index_children()
 
     def index_children(self) -> None:
@@ -87,5 +96,34 @@ class Tree:
     def text(self) -> str:
         if self.written:
             return self.written
-        pairs = zip(self.forms, self.spaces, strict=True)
-        return "".join(form + " " * space for form, space in pairs).strip()
+        return "".join(form + " " * self.spaces[last] for _, last, form in self._tokens()).strip()
+
+    def spans(self) -> list[tuple[int, int]]:
+        """Locate each word in ``text()``. One that the text lacks gets an empty span."""
+        text, at = self.text(), 0
+        spans: list[tuple[int, int]] = []
+        unmatched = 0
+        for first, last, form in self._tokens():
+            # The bound keeps a word that the text spells otherwise from matching far ahead.
+            start = text.find(form, at, at + unmatched + len(form) + _LONGEST_GAP)
+            if start < 0:
+                spans += [(at, at)] * (last + 1 - first)
+                unmatched += len(form) + 1
+                continue
+            at, unmatched = start + len(form), 0
+            if first == last:
+                spans.append((start, at))
+            elif "".join(self.forms[first : last + 1]) == form:
+                for piece in self.forms[first : last + 1]:
+                    spans.append((start, start + len(piece)))
+                    start += len(piece)
+            else:
+                spans += [(start, at)] * (last + 1 - first)
+        return spans
+
+    def _tokens(self) -> Iterator[tuple[int, int, str]]:
+        last = -1
+        for word, form in enumerate(self.forms):
+            if word > last:
+                last, form = self.contractions.get(word, (word, form))
+                yield word, last, form

@@ -116,75 +116,86 @@ def load(source: Source) -> File:
         try:
             check_size(path.name, path.stat().st_size)
             with path.open("rb") as stream:
-                file = File(path.name, stream.read(MAX_BYTES + 1))
+                return load(stream)
         except OSError as error:
             raise ValueError(f"Cannot read {path}: {error.strerror}.") from None
-    elif isinstance(source, File):
-        file = File(source.name, bytes(source.content))
+    if isinstance(source, File):
+        name, content = source
     elif isinstance(source, bytes | bytearray | memoryview):
-        file = File("the file", bytes(source))
+        name, content = "the file", source
     elif hasattr(source, "read"):
-        content = source.read(MAX_BYTES + 1)
         name = os.path.basename(str(getattr(source, "name", "the file")))
-        file = File(name, content.encode() if isinstance(content, str) else content)
+        read = source.read(MAX_BYTES + 1)
+        content = read.encode() if isinstance(read, str) else read
     else:
         raise ValueError(f"Expected a path, bytes or an open file; got {type(source).__name__}.")
-    for magic, opener in _COMPRESSIONS.items():
-        if file.content.startswith(magic):
-            try:
-                file = File(file.name, opener(BytesIO(file.content)).read(MAX_BYTES + 1))
-            except UNREADABLE as error:
-                raise damaged(file.name, error) from None
-    check_size(file.name, len(file.content))
-    return file
+    try:
+        content = _decompressed(BytesIO(content)).read(MAX_BYTES + 1)
+    except UNREADABLE as error:
+        raise damaged(name, error) from None
+    check_size(name, len(content))
+    return File(name, content)
+
+
+def _start(stream: IO[bytes]) -> bytes:
+    start = stream.read(262)
+    stream.seek(0)
+    return start
+
+
+def _decompressed(stream: IO[bytes]) -> IO[bytes]:
+    start = _start(stream)
+    openers = (opener for magic, opener in _COMPRESSIONS.items() if start.startswith(magic))
+    return next((opener(stream) for opener in openers), stream)
+
+
+def _shown(name: str) -> bool:
+    return not any(re.match(r"\.[^.]|~\$|__MACOSX", part) for part in PurePosixPath(name).parts)
+
+
+def folder_files(folder: Path) -> Iterator[tuple[str, Path]]:
+    """Yield a folder's files by relative name, in order, but for hidden files and lock files."""
+    for path in sorted(folder.rglob("*"), key=lambda path: path.parts):
+        if _shown(name := path.relative_to(folder).as_posix()) and path.is_file():
+            yield name, path
+
+
+def unpack(raw: IO[bytes], wanted: Callable[[str], bool]) -> Iterator[tuple[str, IO[bytes]]]:
+    """Stream the wanted files of a zip or tar archive by name; any other file as the name "".
+
+    Compression is undone. Read each stream before asking for the next, and expect UNREADABLE.
+    """
+    stream = _decompressed(raw)
+    start = _start(stream)
+    if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        with zipfile.ZipFile(stream) as archive:
+            for name in sorted(archive.namelist()):
+                if not name.endswith("/") and _shown(name) and wanted(name):
+                    yield name, _decompressed(archive.open(name))
+    elif start[257:] == b"ustar":
+        with tarfile.TarFile(fileobj=stream) as tar:
+            for entry in tar:
+                chosen = entry.isfile() and _shown(entry.name) and wanted(entry.name)
+                if chosen and (member := tar.extractfile(entry)):
+                    yield entry.name, _decompressed(member)
+    else:
+        yield "", stream
 
 
 def members(source: Source, wanted: Callable[[str], bool]) -> Iterator[File]:
-    """Yield the files of a folder or archive whose ``plain_name`` is wanted, by relative path.
-
-    Any other source yields itself. Hidden files and a spreadsheet's lock files are passed over.
-    """
-
-    def chosen(name: str) -> bool:
-        hidden = any(re.match(r"\.[^.]|~\$|__MACOSX", part) for part in PurePosixPath(name).parts)
-        return not hidden and wanted(plain_name(name))
-
+    """Load the files of a folder or archive whose ``plain_name`` is wanted, or else the source."""
     if isinstance(source, str | os.PathLike) and is_folder(source):
-        folder = Path(source).expanduser()
-        for path in sorted(folder.rglob("*")):
-            name = path.relative_to(folder).as_posix()
-            if chosen(name) and path.is_file():
+        for name, path in folder_files(Path(source).expanduser()):
+            if wanted(plain_name(name)):
                 yield File(name, load(path).content)
-        return
-    archive = load(source)
-    if not archive.is_archive():
+    elif not (archive := load(source)).is_archive():
         yield archive
-        return
-    unpacked = 0
-    try:
-        for name, size, read in sorted(_entries(archive), key=lambda entry: entry[0]):
-            if chosen(name):
-                check_size(archive.name, unpacked + size)
-                member = load(File(name, read()))
-                unpacked += len(member.content)
-                check_size(archive.name, unpacked)
-                yield member
-    except UNREADABLE as error:
-        raise damaged(archive.name, error) from None
-
-
-def _entries(archive: File) -> list[tuple[str, int, Callable[..., bytes]]]:
-    stream = BytesIO(archive.content)
-    if archive.content.startswith(b"PK"):
-        zipped = zipfile.ZipFile(stream)
-        return [
-            (info.filename, info.file_size, lambda at=info: zipped.open(at).read(at.file_size))
-            for info in zipped.infolist()
-            if not info.is_dir()
-        ]
-    tar = tarfile.TarFile(fileobj=stream)
-    return [
-        (info.name, info.size, contents.read)
-        for info in tar
-        if info.isfile() and (contents := tar.extractfile(info))
-    ]
+    else:
+        files, size = [], 0
+        try:
+            for name, stream in unpack(BytesIO(archive.content), lambda n: wanted(plain_name(n))):
+                files.append(File(name, stream.read(MAX_BYTES + 1 - size)))
+                check_size(archive.name, size := size + len(files[-1].content))
+        except UNREADABLE as error:
+            raise damaged(archive.name, error) from None
+        yield from sorted(files)

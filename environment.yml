@@ -8,6 +8,7 @@ dependencies:
   - anywidget>=0.9
   - arviz-stats>=0.8
   - conllu>=6
+  - filelock>=3.13
   - ipykernel!=7.0.0
   - ipywidgets>=8.1
   - jinja2>=3.1

@@ -20,8 +20,11 @@ def canonical(labels):
 
 
 def keeps(labels, links):
-    return all(labels[int(a)] == labels[int(b)] for a, b in links.must) and all(
-        labels[int(a)] != labels[int(b)] for a, b in links.cannot
+    clusters = [{str(v) for v, own in enumerate(labels) if own == k} for k in set(labels)]
+    return (
+        all(labels[int(a)] == labels[int(b)] for a, b in links.must)
+        and all(labels[int(a)] != labels[int(b)] for a, b in links.cannot)
+        and all(set(members) in clusters for members in links.locked)
     )
 
 

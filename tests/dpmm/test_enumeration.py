@@ -19,6 +19,7 @@ LINKS = {
     "none": vc.Constraints(),
     "must": vc.Constraints(must=[(0, 2), (2, 4)]),
     "cannot between groups": vc.Constraints(must=[(0, 5), (1, 3)], cannot=[(5, 1)]),
+    "a locked class": vc.Constraints(cannot=[(2, 3)], locked=[(0, 5)]),
 }
 # Independent draws of this number lie about 0.01 from the exact distribution over 203 partitions.
 DRAWS, TOLERANCE = 100_000, 0.02

@@ -66,7 +66,7 @@ def _reseat(rows: Rows, state: State, everyone: bool, rng: np.random.Generator) 
     shuffle(state.order, len(state.order), rng)
     log_alpha = math.log(state.alpha[0])
     for group in state.order:
-        if everyone or state.seating.label[group] == UNSEATED:
+        if (everyone or state.seating.label[group] == UNSEATED) and not rows.locked[group]:
             cluster = draw_cluster(rows, state.seating, state.options, group, log_alpha, rng)
             move(rows, state.seating, group, cluster)
 
@@ -160,11 +160,11 @@ class Chain:
         """
         before = self.advance(1)
         labels, alpha, rng = self.labels, self.alpha, self._rng
-        clusters = labels.max() + 1
-        shaken = rng.choice(clusters, min(2, clusters), replace=False)
+        free = np.unique(labels[~self._traced.locked])
+        shaken = rng.choice(free, min(2, len(free)), replace=False)
         # Their groups are scattered over all clusters, or dealt between those two and a new one.
         # Any cannot-link that this breaks is mended by the next sweep, which moves every group.
-        targets = np.arange(clusters) if rng.random() < 0.5 else np.append(shaken, clusters)
+        targets = free if rng.random() < 0.5 else np.append(shaken, labels.max() + 1)
         moved = np.isin(labels, shaken)
         labels[moved] = rng.choice(targets, moved.sum())
         trace, settled = self.advance(SETTLING)

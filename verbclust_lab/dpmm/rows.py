@@ -45,6 +45,8 @@ class Rows(NamedTuple):
     size: np.ndarray  # each group's number of verbs
     apart_start: np.ndarray
     apart_group: np.ndarray
+    locked: np.ndarray  # by group: it is a cluster of its own, whole
+    locked_groups: np.ndarray
     of_count: LogGamma  # for one feature's count: the prior is lambda
     of_total: LogGamma  # for a cluster's total: the prior is lambda times the features
     of_size: np.ndarray  # log Gamma(n), for a number of verbs n
@@ -98,6 +100,8 @@ def grouped_rows(
         np.bincount(links.group),
         links.apart.indptr.astype(np.uint32),
         links.apart.indices.astype(np.uint32),
+        np.isin(np.arange(by_row.shape[0]), links.locked),
+        links.locked,
         of_count,
         of_total,
         gammaln(np.arange(2.0 * verbs + 1)),

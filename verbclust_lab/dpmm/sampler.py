@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -17,6 +18,7 @@ from verbclust_lab.dpmm.recipes import RECIPES, Features
 from verbclust_lab.dpmm.rows import mixture_rows
 from verbclust_lab.dpmm.seating import UNSEATED
 from verbclust_lab.dpmm.settings import Settings
+from verbclust_lab.dpmm.snapshots import Arrays, Stored, posterior_of, trace_table
 from verbclust_lab.verbdata import VerbData, as_verb_data
 
 MAX_VERBS = 50_000
@@ -24,6 +26,10 @@ MAX_CELLS = 50_000_000  # counts that are not zero
 MAX_LABELS = 100_000_000  # chains * draws * verbs
 # Verbs times sweeps between returns to Python, where an interrupt is noticed.
 STRETCH = 50_000
+
+
+class OtherBasis(ValueError):
+    """Saved draws come from another model than this release's, so none may be added to them."""
 
 
 class Sampler:
@@ -51,7 +57,7 @@ class Sampler:
         constraints: Constraints,
         features: Features | None = None,
     ) -> None:
-        _refuse_oversize(data, settings.chains * settings.draws)
+        refuse_oversize(data, settings.chains * settings.draws)
         # An unknown verb is reported before the rows are prepared, which can take seconds.
         constraints.closure(data.verbs)
         self.data, self.settings = data, settings
@@ -118,7 +124,7 @@ class Sampler:
 
     def extend(self) -> None:
         """Ask for as many draws again as the settings name."""
-        _refuse_oversize(self.data, self.settings.chains * (self._wanted + self.settings.draws))
+        refuse_oversize(self.data, self.settings.chains * (self._wanted + self.settings.draws))
         self._wanted += self.settings.draws
 
     def advance(self, sweeps: int) -> None:
@@ -148,36 +154,39 @@ class Sampler:
 
     def trace(self, since: int = 0) -> pd.DataFrame:
         """Return alpha, the number of clusters and the log joint after each later sweep."""
-        values = _joined(self._traces)[:, since:]
-        chain, sweep = np.indices(values.shape[:2]).reshape(2, -1)
-        table = pd.DataFrame(values.reshape(-1, len(TRACED)), columns=list(TRACED))
-        table.insert(0, "chain", chain)
-        table.insert(1, "sweep", sweep + since + 1)
-        return table.astype({"n_clusters": int})
+        return trace_table(_joined(self._traces), since)
 
     def posterior(self) -> Posterior:
         """Return the draws under the present links, or the present clusters if there are none."""
-        draws = _joined(self._draws)
-        provisional = draws.shape[1] == 0
-        labels = self.labels[:, None] if provisional else draws
-        return Posterior(
-            self.data.verbs, labels, self.trace(), self.constraints, self.phases, provisional
-        )
+        return posterior_of(self.data.verbs, self.constraints, self.phases, self._arrays())
 
-    def snapshot(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    @property
+    def basis(self) -> str:
+        """A fingerprint of the model that the draws rest on: its prior and every view's rows."""
+        digest = hashlib.sha256(repr(self.features.prior).encode())
+        for rows in self._views:
+            rows = rows.sorted_indices()
+            for part in (rows.indptr, rows.indices, rows.data):
+                digest.update(part.astype("<f8"))
+        return digest.hexdigest()
+
+    def _arrays(self) -> Arrays:
+        return {
+            "labels": self.labels,
+            "draws": _joined(self._draws),
+            "trace": _joined(self._traces),
+        }
+
+    def snapshot(self) -> tuple[dict[str, Any], Arrays]:
         """Return all that ``restore`` needs: plain values for JSON, and arrays."""
         values = {
+            "basis": self.basis,
             "phases": [list(phase) for phase in self.phases],
             "wanted_draws": self._wanted,
             "alphas": self._alphas,
             "generators": [rng.bit_generator.state for rng in self._generators],
         }
-        arrays = {
-            "labels": self.labels,
-            "draws": _joined(self._draws),
-            "trace": _joined(self._traces),
-        }
-        return values, arrays
+        return values, self._arrays()
 
     @classmethod
     def restore(
@@ -186,19 +195,20 @@ class Sampler:
         settings: Settings,
         constraints: Constraints,
         values: dict[str, Any],
-        arrays: dict[str, np.ndarray],
+        arrays: Arrays,
     ) -> Sampler:
         """Rebuild a sampler that goes on exactly as the one in the snapshot would have."""
-        _check_snapshot(len(data), settings.chains, values, arrays)
+        stored = Stored(data.verbs, settings, constraints, values, arrays)
         sampler = cls.__new__(cls)
         sampler._prepare(data, settings, constraints)
         sampler._alphas = [float(alpha) for alpha in values["alphas"]]
         for rng, state in zip(sampler._generators, values["generators"], strict=True):
             rng.bit_generator.state = state
-        sampler.sweep = arrays["trace"].shape[1]
+        sampler.sweep = stored.sweep
         sampler._start(arrays["labels"], constraints)
-        sampler.phases = [(int(start), int(end)) for start, end in values["phases"]]
-        sampler._wanted = int(values["wanted_draws"])
+        if values.get("basis") != sampler.basis:
+            raise OtherBasis("These draws were made from other rows than the recipe now prepares.")
+        sampler.phases, sampler._wanted = stored.phases, stored.wanted
         sampler._draws, sampler._traces = [arrays["draws"]], [arrays["trace"]]
         return sampler
 
@@ -272,12 +282,14 @@ def _group_labels(labels: np.ndarray, links: Closure) -> np.ndarray:
     grouped[links.group[grouped[links.group] != labels]] = UNSEATED
     one, other = links.apart.nonzero()
     grouped[one[grouped[one] == grouped[other]]] = UNSEATED
+    grouped[links.locked] = labels.max() + 1 + np.arange(len(links.locked))
     seated = grouped != UNSEATED
     grouped[seated] = np.unique(grouped[seated], return_inverse=True)[1]
     return grouped
 
 
-def _refuse_oversize(data: VerbData, draws: int) -> None:
+def refuse_oversize(data: VerbData, draws: int) -> None:
+    """Refuse a run that would keep so many draws, over all its chains, if it is past a limit."""
     for size, limit, what in (
         (len(data), MAX_VERBS, "verbs"),
         (data.counts.nnz, MAX_CELLS, "counts that are not zero"),
@@ -285,20 +297,3 @@ def _refuse_oversize(data: VerbData, draws: int) -> None:
     ):
         if size > limit:
             raise ValueError(f"This run has {size:,} {what}; the limit is {limit:,}.")
-
-
-def _check_snapshot(
-    verbs: int, chains: int, values: dict[str, Any], arrays: dict[str, np.ndarray]
-) -> None:
-    """The kernels trust their indices, so nothing unchecked may reach them from a file."""
-    labels, draws, trace = arrays["labels"], arrays["draws"], arrays["trace"]
-    if not (
-        labels.shape == (chains, verbs) == draws.shape[::2]
-        and trace.shape[::2] == (chains, len(TRACED))
-        and draws.ndim == trace.ndim == 3
-        and all(a.dtype.kind == "i" and np.all((a >= 0) & (a < verbs)) for a in (labels, draws))
-        and len(values["alphas"]) == chains
-        and all(1e-100 <= alpha <= 1e100 for alpha in values["alphas"])
-        and values["phases"]
-    ):
-        raise ValueError("The sampler's saved state does not fit its verbs and settings.")

@@ -120,7 +120,9 @@ def measure_overlap(rows: Rows, seating: Seating, group: int) -> int:
 
 @routine
 def forbid_partners(rows: Rows, seating: Seating, group: int, overlap: float) -> None:
-    """Set the overlap of each cluster that holds a cannot-link partner of this group."""
+    """Set the overlap of each cluster that is locked or holds a cannot-link partner of a group."""
+    for locked in rows.locked_groups:
+        seating.overlap[seating.label[locked]] = overlap
     for at in range(rows.apart_start[group], rows.apart_start[group + 1]):
         cluster = seating.label[rows.apart_group[at]]
         if cluster != UNSEATED:

@@ -183,6 +183,8 @@ def split_and_merge(
         redeal = proposal % 2 == 1
         if partner == anchor or (redeal and left == right):
             continue
+        if rows.locked[anchor] or rows.locked[partner]:
+            continue
         split, merge = left == right, left != right and not redeal
         members = _gather(seating, deal, anchor, partner)
         needed = math.log1p(-rng.random())

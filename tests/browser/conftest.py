@@ -1,4 +1,6 @@
 import os
+import shutil
+from contextlib import ExitStack, contextmanager
 
 import pytest
 
@@ -22,10 +24,20 @@ def jupyterlab(browser, tmp_path_factory):
         yield server
 
 
-def checked(lab):
+@pytest.fixture(scope="session")
+def voila_server(browser, tmp_path_factory):
+    with serve(tmp_path_factory.mktemp("voila"), voila=True) as server:
+        yield server
+
+
+@contextmanager
+def checked(browser, server):
+    """Give a Lab that fails its test on a page error, a blank chart or a foreign request."""
+    lab = Lab(browser, server)
     try:
         yield lab
         lab.assert_charts_drawn()
+        assert lab.errors == [], "The page's scripts failed."
         assert lab.foreign == [], "The page asked another host for these."
     finally:
         lab.close()
@@ -33,23 +45,18 @@ def checked(lab):
 
 @pytest.fixture
 def lab(browser, jupyterlab):
-    """A JupyterLab page. The test fails on a request to another host, or a blank chart."""
+    """A JupyterLab page, in a folder that holds no other test's autosaves."""
     try:
-        yield from checked(Lab(browser, jupyterlab))
+        with checked(browser, jupyterlab) as lab:
+            yield lab
     finally:
         for session in jupyterlab.call("/api/sessions"):
             jupyterlab.call(f"/api/sessions/{session['id']}", "DELETE")
+        shutil.rmtree(jupyterlab.folder / ".verbclust-autosave", ignore_errors=True)
 
 
 @pytest.fixture
-def voila(browser, tmp_path):
-    """A function that opens a notebook under Voila and returns its Lab, with the same checks."""
-    with serve(tmp_path, voila=True) as server:
-        for lab in checked(Lab(browser, server)):
-
-            def render(notebook, lab=lab):
-                (server.folder / notebook.name).write_bytes(notebook.read_bytes())
-                lab.page.goto(f"{server.url}/voila/render/{notebook.name}?token={server.token}")
-                return lab
-
-            yield render
+def voila(browser, voila_server):
+    """A function that opens a notebook, or cells, under Voila as a new user. It returns a Lab."""
+    with ExitStack() as users:
+        yield lambda *cells: users.enter_context(checked(browser, voila_server)).render(*cells)

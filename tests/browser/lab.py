@@ -112,18 +112,45 @@ def _await_port(port, process, log):
     raise RuntimeError(f"The server did not start:\n{log.read_text()}")
 
 
+def button(scope, name):
+    return scope.get_by_role("button", name=name, exact=True)
+
+
+def type_in(box, text):
+    """Replace what a box holds by real key presses; "\\n" is Enter. ``fill`` presses no key."""
+    box.click()
+    box.page.keyboard.press("ControlOrMeta+a")
+    box.page.keyboard.press("Backspace")
+    box.page.keyboard.type(text)
+
+
 class Lab:
-    """One 1366x768 page. Requests to other hosts are stopped, and kept in ``foreign``."""
+    """One user's 1366x768 page.
+
+    Requests to other hosts are stopped, and kept in ``foreign``. Uncaught errors are kept in
+    ``errors``.
+    """
 
     def __init__(self, browser, server):
         self.server = server
         self.foreign = []
-        self.context = browser.new_context(viewport={"width": 1366, "height": 768})
+        self.errors = []
+        self.context = browser.new_context(
+            viewport={"width": 1366, "height": 768},
+            permissions=["clipboard-read", "clipboard-write"],
+        )
         self.context.route(self._is_foreign, self._refuse)
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE)
         self.page.on("websocket", lambda s: self._is_foreign(s.url) and self.foreign.append(s.url))
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
+        # anywidget catches what a widget's script throws while it is first drawn, and logs it.
+        self.page.on("console", self._note_failure)
         expect.set_options(timeout=PATIENCE)
+
+    def _note_failure(self, message):
+        if message.type == "error" and "[anywidget]" in message.text:
+            self.errors.append(message.text)
 
     def _is_foreign(self, url):
         parts = urlsplit(url)
@@ -135,7 +162,28 @@ class Lab:
         route.abort()
 
     def open(self, *cells):
-        """Open a new notebook of these cells, or a copy of the notebook at a Path, and run it."""
+        """Open a new notebook of these cells, or a copy of the notebook at a Path, and run it.
+
+        A second one opens in a tab beside the first, with a kernel of its own.
+        """
+        name = self._write(*cells)
+        if self.page.url.startswith(self.server.url):
+            self.command("docmanager:open", path=name)
+            self.page.wait_for_function(
+                "name => jupyterapp.shell.currentWidget?.context?.path === name", arg=name
+            )
+        else:
+            self.page.goto(f"{self.server.url}/lab/tree/{name}?reset&token={self.server.token}")
+        self.run_all()
+        return self.page
+
+    def render(self, *cells):
+        """As ``open``, under Voila."""
+        name = self._write(*cells)
+        self.page.goto(f"{self.server.url}/voila/render/{name}?token={self.server.token}")
+        return self
+
+    def _write(self, *cells):
         name = f"{secrets.token_hex(3)}.ipynb"
         if isinstance(cells[0], Path):
             name = Path(shutil.copy(cells[0], self.server.folder)).name
@@ -143,9 +191,23 @@ class Lab:
             notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
             notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
             nbformat.write(notebook, self.server.folder / name)
-        self.page.goto(f"{self.server.url}/lab/tree/{name}?reset&token={self.server.token}")
-        self.run_all()
-        return self.page
+        return name
+
+    def paste(self, text):
+        """Put text on the clipboard, and press Ctrl+V."""
+        self.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+        self.page.keyboard.press("ControlOrMeta+v")
+
+    def kill_kernel(self):
+        """End the notebook's kernel as a crash would, and wait for Jupyter to start another."""
+        self.page.evaluate(
+            """() => new Promise((resolve) => {
+                const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
+                kernel.statusChanged.connect((_, now) => now.endsWith('restarting') && resolve());
+                kernel.requestExecute({code: 'import os; os._exit(1)'}).done.catch(() => {});
+            })"""
+        )
+        self.page.locator(".jp-Dialog button").click()
 
     def run_all(self):
         self.page.wait_for_function(

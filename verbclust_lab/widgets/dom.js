@@ -8,9 +8,21 @@ function h(selector, ...children) {
     if (value === undefined || value === null) continue;
     if (key.startsWith("--")) element.style.setProperty(key, value);
     else if (key.includes("-") || key === "list") element.setAttribute(key, value);
+    else if (key === "onenter") onEnter(element, value);
+    // A handler that returns false would cancel its key or click, so its result is dropped.
+    else if (key.startsWith("on")) element[key] = (event) => void value.call(element, event);
     else element[key] = value;
   }
   return fill(element, children);
+}
+
+/** Call back when Enter is pressed, unless it only ends an input method's composition. */
+function onEnter(element, callback) {
+  element.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    callback(event);
+  });
 }
 
 /** Replace an element's children. Lists are flattened; false, null and undefined are left out. */
@@ -23,5 +35,9 @@ function fill(element, ...children) {
 function themed(element) {
   element.classList.add("vc", "tex2jax_ignore", "mathjax_ignore");
   element.dataset.lmSuppressShortcuts = "true";
+  // The browser's own menu has Copy and Paste for text; JupyterLab's has them for cells.
+  element.dataset.jpSuppressContextMenu = "true";
+  // JupyterLab cancels Enter's beforeinput on any box inside a cell, so it must not get that far.
+  element.addEventListener("beforeinput", (event) => event.inputType === "insertLineBreak" && event.stopPropagation(), true);
   return element;
 }

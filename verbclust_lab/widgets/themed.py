@@ -27,12 +27,12 @@ _bundling = threading.Lock()
 
 def script(*names: str) -> str:
     """Join .js files of this package into one module, after dom.js and vega.js."""
-    return _joined("dom.js", "vega.js", *names)
+    return joined("dom.js", "vega.js", *names)
 
 
 def stylesheet(*names: str) -> str:
     """Join .css files of this package, after theme.css."""
-    return _joined("theme.css", *names)
+    return joined("theme.css", *names)
 
 
 def columns(table: pd.DataFrame) -> dict[str, list[Any]]:
@@ -40,7 +40,8 @@ def columns(table: pd.DataFrame) -> dict[str, list[Any]]:
     return {str(name): json.loads(table[name].to_json(orient="values")) for name in table}
 
 
-def _joined(*names: str) -> str:
+def joined(*names: str) -> str:
+    """Join files of this package as they are."""
     return "\n".join(files(__package__).joinpath(name).read_text("utf-8") for name in names)
 
 

@@ -1,0 +1,44 @@
+"""A part that uses everything that a page offers."""
+
+from pathlib import Path
+
+from verbclust_lab.io.sources import File
+from verbclust_lab.widgets.part import Confirm, Part
+
+
+class Toy(Part):
+    assets = (str(Path(__file__).with_name("toy.js")),)
+    kept = ""
+
+    def inputs(self):
+        return (self.kept,)
+
+    def paint(self, kept):
+        return kept
+
+    def on_keep(self, text):
+        if text == "bad":
+            raise ValueError("Not <b>that</b>.")
+        self.kept = text
+
+    def on_erase(self, confirmed=False):
+        if not confirmed:
+            raise Confirm(f"Erase {self.kept}?", "Erase it")
+        self.kept = "nothing"
+
+    def on_read(self, files):
+        return " ".join(f"{file.name}:{len(file.content)}" for file in files)
+
+    def on_fetch(self):
+        self.page.work("Fetching…", lambda _: File("kept.txt", self.kept.encode()))
+
+    def on_toil(self):
+        def toil(work):
+            try:
+                while True:
+                    work.progress(0.5, "Half way")
+                    work.cancelled.wait(0.05)
+            finally:
+                self.kept = "stopped"
+
+        self.page.work("Toiling…", toil)

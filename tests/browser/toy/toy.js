@@ -1,0 +1,11 @@
+// @ts-check
+definePart("toy", (page) => {
+  const line = h("input", { "aria-label": "line", onkeydown: () => false, onchange: () => page.ask("toy", "keep", line.value) });
+  const text = h("textarea", { "aria-label": "text" });
+  const file = h("input", { type: "file", multiple: true, "aria-label": "files", onchange: () => page.upload("toy", "read", file.files) });
+  const kept = h("output");
+  page.watch("toy", (now) => (kept.value = now));
+  return h(".vc-row", line, kept, file, h("span", page.notebook ? "in a notebook" : "with no cells"),
+    h("button", { onclick: () => page.sheet("Form", text) }, "form"),
+    ["erase", "fetch", "toil"].map((action) => h("button", { onclick: () => page.ask("toy", action) }, action)));
+});

@@ -149,7 +149,7 @@ class Lab:
         expect.set_options(timeout=PATIENCE)
 
     def _note_failure(self, message):
-        if message.type == "error" and "[anywidget]" in message.text:
+        if message.type == "error" and "blob:http" in message.text:
             self.errors.append(message.text)
 
     def _is_foreign(self, url):

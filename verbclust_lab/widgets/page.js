@@ -70,7 +70,7 @@ class PageBase {
    * @returns {() => void} Stops watching.
    */
   watch = (names, draw) => {
-    const redraw = () => void draw(...names.split(" ").map(this.get));
+    const redraw = () => draw(...names.split(" ").map(this.get));
     const ends = names.split(" ").map((name) => (name === "lost" ? this.on(name, redraw) : this.listen(`change:${name}`, redraw)));
     redraw();
     return () => ends.forEach((end) => end());
@@ -78,7 +78,7 @@ class PageBase {
 
   /** @param {string} event @param {(value: any) => any} callback @returns {() => void} Stops listening. */
   on = (event, callback) => {
-    const listener = (/** @type {any} */ { detail }) => void callback(detail);
+    const listener = (/** @type {any} */ { detail }) => callback(detail);
     this.#events.addEventListener(event, listener);
     return () => this.#events.removeEventListener(event, listener);
   };

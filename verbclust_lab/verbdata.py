@@ -5,7 +5,8 @@ from __future__ import annotations
 import difflib
 import html
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,12 +15,19 @@ from scipy import sparse
 
 # A feature named "type:obj=GOODS" belongs to the family "type". Any other name is a frame.
 FAMILIES = ("frame", "type", "head", "form")
+# What a user can choose to cluster by. Verb forms are too slight to be a choice of their own.
+EVIDENCE = ("frame", "type", "head", "vector")
+
+
+def split_feature(feature: str) -> tuple[str, str]:
+    """Return a feature's family, and its name within the family."""
+    prefix, colon, rest = feature.partition(":")
+    return (prefix, rest) if colon and prefix in FAMILIES else ("frame", feature)
 
 
 def family_of(feature: str) -> str:
     """Name the family of a feature: frame, argument type, head word or verb form."""
-    prefix, colon, _ = feature.partition(":")
-    return prefix if colon and prefix in FAMILIES else "frame"
+    return split_feature(feature)[0]
 
 
 def unknown(kind: str, name: str, known: Collection[str]) -> ValueError:
@@ -30,7 +38,7 @@ def unknown(kind: str, name: str, known: Collection[str]) -> ValueError:
 
 
 class VerbData:
-    """Counts of features for each verb, with gold classes and examples where known.
+    """Counts of features, or vectors, or both, for each verb, with gold classes where known.
 
     Parameters
     ----------
@@ -46,9 +54,24 @@ class VerbData:
         What to call the table on the page.
     notes
         Sentences on what a reader merged or left out.
+    vectors
+        Any real numbers for each verb, such as ratings or embeddings. A DataFrame's rows are
+        matched to the verbs by name. With vectors, the counts are optional.
+    encoder
+        The model that the vectors came from. Only their direction then counts, and a verb may
+        lack one. Without it their level counts too, as it must for ratings.
+    relative
+        Whether the rows are relative frequencies rather than counts. None decides by the numbers.
+    uses
+        The Uses that were counted, or a function that loads them.
 
     Attributes
     ----------
+    counts : sparse array of shape (verbs, features)
+        It has no columns if only vectors were given.
+    vectors : DataFrame or None
+    evidence : tuple of str
+        Those of "frame", "type", "head" and "vector" that the table has.
     gold : Series or None
         Verb to class, for the verbs that have one. A verb with several is scored by its first.
     classes : dict
@@ -57,7 +80,7 @@ class VerbData:
 
     def __init__(
         self,
-        counts: Any,
+        counts: Any = None,
         *,
         verbs: Iterable[str] | None = None,
         features: Iterable[str] | None = None,
@@ -65,20 +88,32 @@ class VerbData:
         examples: Mapping[str, Sequence[str]] | None = None,
         name: str = "your data",
         notes: Iterable[str] = (),
+        vectors: Any = None,
+        encoder: str | None = None,
+        relative: bool | None = None,
+        uses: Any | Callable[[], Any] = None,
     ) -> None:
-        if isinstance(counts, pd.DataFrame):
-            verbs = counts.index if verbs is None else verbs
-            features = counts.columns if features is None else features
-        elif not sparse.issparse(counts):
-            counts = np.asarray(counts)
-        if counts.ndim != 2 or 0 in counts.shape:
-            raise ValueError(
-                f"The counts must be a table of at least one verb by one feature; "
-                f"their shape is {counts.shape}."
-            )
-        self.verbs = _names("verb", verbs, counts.shape[0])
-        self.features = _names("feature", features, counts.shape[1])
-        self.counts = self._checked(counts)
+        if counts is None and vectors is None:
+            raise ValueError("Give counts, vectors or both.")
+        if relative not in (None, True, False):
+            raise ValueError(f"relative must be True, False or None; got {relative!r}.")
+        table = _table("vectors", vectors) if counts is None else _table("counts", counts)
+        if isinstance(table, pd.DataFrame):
+            verbs = table.index if verbs is None else verbs
+            features = table.columns if features is None else features
+        self.verbs = _names("verb", verbs, table.shape[0])
+        if counts is None:
+            self.features, self.counts = [], sparse.csr_array((len(self.verbs), 0))
+            vectors = pd.DataFrame(table).set_axis(self.verbs)
+        else:
+            self.features = _names("feature", features, table.shape[1])
+            self.counts = self._checked(table)
+        self.encoder = None if vectors is None else encoder
+        self.vectors = None if vectors is None else self._matched(_table("vectors", vectors))
+        if vectors is None:
+            self._refuse_empty_rows()
+        self.relative = _looks_relative(self.counts) if relative is None else bool(relative)
+        self._uses = uses
         self.name = name
         self.notes = tuple(notes)
         self._rows = {verb: row for row, verb in enumerate(self.verbs)}
@@ -90,36 +125,72 @@ class VerbData:
 
     def _checked(self, table: Any) -> sparse.csr_array:
         if not sparse.issparse(table):
-            cells = pd.DataFrame(table)
-            try:
-                table = cells.to_numpy(dtype=float, na_value=np.nan)
-            except (TypeError, ValueError):
-                numbers = cells.apply(pd.to_numeric, errors="coerce")
-                row, column = np.argwhere(numbers.isna().to_numpy())[0]
-                raise self._bad_cell(
-                    row, column, f"{cells.iat[row, column]!r}, not a number"
-                ) from None
+            table = _numbers("count", pd.DataFrame(table), self.verbs, self.features)
         counts = sparse.csr_array(table, dtype=np.float64, copy=True)
         counts.sum_duplicates()
         counts.eliminate_zeros()
         for at in np.flatnonzero(~np.isfinite(counts.data) | (counts.data < 0))[:1]:
-            value = counts.data[at]
-            fault = "missing" if np.isnan(value) else "infinite" if np.isinf(value) else "negative"
             row = np.searchsorted(counts.indptr, at, side="right") - 1
-            raise self._bad_cell(row, counts.indices[at], f"{fault} ({value:g})")
-        empty = [self.verbs[row] for row in np.flatnonzero(np.diff(counts.indptr) == 0)]
-        if empty:
-            more = f" and {len(empty) - 5} more" if len(empty) > 5 else ""
-            raise ValueError(
-                f"Every count is zero for {', '.join(map(repr, empty[:5]))}{more}. "
-                "A verb needs at least one count: remove the row."
+            raise _bad_cell(
+                "count", self.verbs[row], self.features[counts.indices[at]], counts.data[at]
             )
         return counts
 
-    def _bad_cell(self, row: Any, column: Any, fault: str) -> ValueError:
-        return ValueError(
-            f"The count for verb {self.verbs[row]!r}, feature {self.features[column]!r} is {fault}."
-        )
+    def _matched(self, table: Any) -> pd.DataFrame:
+        """Check the vectors, and put them in the order of the verbs."""
+        cells = pd.DataFrame(table)
+        positional = isinstance(cells.index, pd.RangeIndex) and len(cells) == len(self.verbs)
+        if not isinstance(table, pd.DataFrame) or (positional and "0" not in self.verbs):
+            cells = cells.set_axis(_names("verb", self.verbs, len(cells)))
+        cells = cells.set_axis(_names("verb", cells.index, len(cells)))
+        lacking = [verb for verb in self.verbs if verb not in cells.index]
+        if lacking and (self.encoder is None or len(lacking) == len(self.verbs)):
+            raise ValueError(
+                f"There is no vector for {_some(lacking)}. Add one, or leave such verbs out."
+            )
+        columns = _names("feature", cells.columns, cells.shape[1])
+        values = _numbers("value", cells.reindex(self.verbs, fill_value=0), self.verbs, columns)
+        for row, column in np.argwhere(~np.isfinite(values))[:1]:
+            raise _bad_cell("value", self.verbs[row], columns[column], values[row, column])
+        return pd.DataFrame(values, pd.Index(self.verbs, name="verb"), columns)
+
+    def _refuse_empty_rows(self) -> None:
+        empty = [self.verbs[row] for row in np.flatnonzero(np.diff(self.counts.indptr) == 0)]
+        if empty:
+            raise ValueError(
+                f"Every count is zero for {_some(empty)}. "
+                "A verb needs at least one count: remove the row."
+            )
+
+    @property
+    def uses(self) -> Any:
+        """The Uses that these counts were made from, or None."""
+        if callable(self._uses):
+            self._uses = self._uses()
+        return self._uses
+
+    @property
+    def evidence(self) -> tuple[str, ...]:
+        """The kinds of evidence that the table has."""
+        held = {*self._families, *(() if self.vectors is None else ["vector"])}
+        return tuple(kind for kind in EVIDENCE if kind in held)
+
+    def _replace(self, **changes: Any) -> VerbData:
+        """Copy the table, with other values for some of the constructor's arguments."""
+        arguments = {
+            "counts": self.counts if self.features else None,
+            "verbs": self.verbs,
+            "features": self.features,
+            "gold": self.classes,
+            "examples": self.examples,
+            "name": self.name,
+            "notes": self.notes,
+            "vectors": self.vectors,
+            "encoder": self.encoder,
+            "relative": self.relative,
+            "uses": self._uses,
+        }
+        return VerbData(**arguments | changes)
 
     def row(self, verb: str) -> int:
         """Return the verb's row, or raise an error with its nearest spellings."""
@@ -129,6 +200,10 @@ class VerbData:
 
     def families(self) -> dict[str, np.ndarray]:
         """Return the columns of each feature family that the table has."""
+        return dict(self._families)
+
+    @cached_property
+    def _families(self) -> dict[str, np.ndarray]:
         names = np.array([family_of(feature) for feature in self.features])
         return {family: np.flatnonzero(names == family) for family in FAMILIES if family in names}
 
@@ -142,6 +217,7 @@ class VerbData:
         """Keep the named verbs and the members of the named gold classes, in one feature family.
 
         With neither verbs nor classes, every verb is kept. Features that no kept verb has go.
+        The vectors stay unless a family of counts is named.
         """
         chosen = self.verbs if verbs is None and classes is None else _listed(verbs)
         known = {name for names in self.classes.values() for name in names}
@@ -152,19 +228,20 @@ class VerbData:
         chosen = list(dict.fromkeys(chosen))
         if not chosen:
             raise ValueError("Select at least one verb or class.")
-        counts = self.counts[[self.row(verb) for verb in chosen]]
+        rows = [self.row(verb) for verb in chosen]
+        counts = self.counts[rows]
         columns = np.unique(counts.indices)
         if family is not None:
-            if family not in self.families():
-                raise unknown("feature family", family, list(self.families()))
-            columns = np.intersect1d(columns, self.families()[family])
-        return VerbData(
-            counts[:, columns],
+            if family not in (*self._families, *self.evidence):
+                raise unknown("feature family", family, {*self._families, *self.evidence})
+            columns = columns[np.isin(columns, self._families.get(family, []))]
+        vectors = self.vectors if family in (None, "vector") else None
+        return self._replace(
+            counts=counts[:, columns] if len(columns) or vectors is None else None,
             verbs=chosen,
             features=[self.features[column] for column in columns],
-            gold=self.classes,
-            examples=self.examples,
-            name=self.name,
+            vectors=None if vectors is None else vectors.iloc[rows],
+            notes=(),
         )
 
     def to_frame(self) -> pd.DataFrame:
@@ -183,7 +260,12 @@ class VerbData:
         gold = "no gold classes"
         if self.gold is not None:
             gold = f"{self.gold.nunique():,} gold classes over {len(self.gold):,} verbs"
-        return f"{self.name}: {len(self):,} verbs, {len(self.features):,} features, {gold}"
+        held = [f"{len(self.features):,} features"] if self.features else []
+        if self.relative and self.features:
+            held[0] += " as relative frequencies"
+        if self.vectors is not None:
+            held.append(f"vectors of {self.vectors.shape[1]:,} numbers")
+        return f"{self.name}: {len(self):,} verbs, {', '.join(held)}, {gold}"
 
     def _repr_html_(self) -> str:
         notes = "".join(f"<li>{html.escape(note)}</li>" for note in self.notes)
@@ -204,6 +286,48 @@ def classes_by_verb(gold: Mapping[str, Any] | pd.Series) -> dict[str, tuple[str,
         if names:
             gathered[str(verb)] = tuple(dict.fromkeys([*gathered.get(str(verb), ()), *names]))
     return gathered
+
+
+def _looks_relative(counts: sparse.csr_array) -> bool:
+    """Whether rows are fractional and either small or all of about one total."""
+    low, middle, high = np.percentile(counts.sum(axis=1), [10, 50, 90])
+    return bool(np.any(counts.data % 1) and (middle < 10 or high < 1.1 * low))
+
+
+def _table(kind: str, table: Any) -> Any:
+    if sparse.issparse(table):
+        table = table if kind == "counts" else table.toarray()
+    elif not isinstance(table, pd.DataFrame):
+        table = np.asarray(table)
+    if table.ndim != 2 or 0 in table.shape:
+        raise ValueError(
+            f"The {kind} must be a table of at least one verb by one feature; "
+            f"their shape is {table.shape}."
+        )
+    return table
+
+
+def _numbers(kind: str, cells: pd.DataFrame, verbs: list[str], features: list[str]) -> np.ndarray:
+    try:
+        return cells.to_numpy(dtype=float, na_value=np.nan)
+    except (TypeError, ValueError):
+        row, column = np.argwhere(cells.apply(pd.to_numeric, errors="coerce").isna().to_numpy())[0]
+        raise _bad_cell(kind, verbs[row], features[column], cells.iat[row, column]) from None
+
+
+def _bad_cell(kind: str, verb: str, feature: str, value: Any) -> ValueError:
+    if not isinstance(value, float):
+        fault = f"{value!r}, not a number."
+    elif np.isfinite(value):
+        fault = f"negative ({value:g}). Pass ratings or embeddings as VerbData(vectors=...)."
+    else:
+        fault = f"{'missing' if np.isnan(value) else 'infinite'} ({value:g})."
+    return ValueError(f"The {kind} for verb {verb!r}, feature {feature!r} is {fault}")
+
+
+def _some(verbs: list[str]) -> str:
+    more = f" and {len(verbs) - 5} more" if len(verbs) > 5 else ""
+    return ", ".join(map(repr, verbs[:5])) + more
 
 
 def _listed(names: Iterable[str] | None) -> list[str]:

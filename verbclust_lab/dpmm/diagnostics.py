@@ -11,6 +11,8 @@ import pandas as pd
 from verbclust_lab.dpmm.chain import TRACED
 
 MAX_R_HAT = 1.1
+# Chains that each stand still at different values have an infinite R-hat. It is cut off here.
+R_HAT_CEILING = 10.0
 FEWEST_SWEEPS = 8
 _WORDS = {"alpha": "alpha", "n_clusters": "the number of clusters", "log_joint": "the log joint"}
 
@@ -23,7 +25,7 @@ class Diagnostics:
     ----------
     table
         Rank-normalised R-hat and bulk effective sample size of each traced quantity. They are
-        missing for a quantity that never changed.
+        missing for a quantity that never changed. R-hat is cut off at 10.
     agreement
         The mean adjusted Rand index between draws of different chains.
     converged
@@ -64,7 +66,9 @@ def diagnose(trace: pd.DataFrame, labels: np.ndarray) -> Diagnostics:
             with np.errstate(all="ignore"):
                 table.loc[quantity, "ess"] = float(array_stats.ess(values))
                 if chains > 1:
-                    table.loc[quantity, "r_hat"] = float(array_stats.rhat(values))
+                    table.loc[quantity, "r_hat"] = min(
+                        float(array_stats.rhat(values)), R_HAT_CEILING
+                    )
     if chains == 1:
         return Diagnostics(table, agreement, False, "One chain cannot show convergence: run more.")
     within = np.mean([adjusted_rand(own[0], own[-1]) for own in labels])
@@ -74,7 +78,9 @@ def diagnose(trace: pd.DataFrame, labels: np.ndarray) -> Diagnostics:
     )
     if table["r_hat"].max() > MAX_R_HAT:
         worst = table["r_hat"].idxmax()
-        fault = f"on {_WORDS[worst]} (R-hat {table['r_hat'].max():.2f})"
+        r_hat = table["r_hat"].max()
+        shown = f"{r_hat:.2f}" if r_hat < R_HAT_CEILING else f"{R_HAT_CEILING:.0f} or more"
+        fault = f"on {_WORDS[worst]} (R-hat {shown})"
     elif labels.shape[1] > 1 and labels.shape[2] >= 30 and within - agreement > 0.15:
         fault = f"on the clusters (ARI {agreement:.2f} between chains, {within:.2f} within one)"
     else:

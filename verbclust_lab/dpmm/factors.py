@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
 from sklearn.decomposition import NMF
 from sklearn.exceptions import ConvergenceWarning
 
+from verbclust_lab.dpmm.evidence import Evidence, in_columns
 from verbclust_lab.dpmm.shares import row_shares
 from verbclust_lab.verbdata import VerbData
 
@@ -23,21 +25,22 @@ class FrameFactors:
 
     prior = 1.0
 
-    def __init__(self, data: VerbData) -> None:
-        self._columns = data.families().get("frame", np.arange(len(data.features)))
+    def __init__(self, data: VerbData, evidence: Sequence[str] | None = None) -> None:
+        chosen = Evidence(data, evidence)
+        self._columns = chosen.columns.get("frame", chosen.counted("paper"))
         self._nmf = None
         if len(self._columns) > DIMENSIONS:
             self._nmf = NMF(
                 min(DIMENSIONS, len(data)), init="nndsvd", max_iter=300, tol=1e-3, random_state=0
             )
-        self.rows = self._reduced(data.counts, fit=True)
+        self.rows = self._reduced(data.counts[chosen.order], fit=True)[chosen.places]
         self.views = [self.rows]
 
     def transform(self, counts: sparse.csr_array) -> sparse.csr_array:
         return self._reduced(counts, fit=False)
 
     def _reduced(self, counts: sparse.csr_array, fit: bool) -> sparse.csr_array:
-        shares = row_shares(counts[:, self._columns])
+        shares = row_shares(in_columns(counts, self._columns))
         if self._nmf is None:
             return shares
         # The factors need not be optimal, and a low-rank table's spare ones are harmlessly zero.

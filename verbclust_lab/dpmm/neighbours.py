@@ -8,9 +8,12 @@ A rare verb's neighbours change from view to view; a frequent verb's hardly do.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy import sparse
 
+from verbclust_lab.dpmm.evidence import Evidence, in_columns
 from verbclust_lab.dpmm.profiles import BLOCK_CELLS, Profiles, Tables, as_graph, nearest, unit
 from verbclust_lab.dpmm.shares import row_shares
 from verbclust_lab.verbdata import VerbData
@@ -26,13 +29,6 @@ WIDENING = 0.5
 INDEPENDENCE = 1 / 3
 # Rows of relative frequencies do not say how often a verb was seen. They are given this count.
 ASSUMED_COUNT = 500.0
-
-
-def _holds_shares(counts: sparse.csr_array) -> bool:
-    """Whether rows are fractional and either small or all of about one total."""
-    totals = counts.sum(axis=1)
-    low, middle, high = np.percentile(totals, [10, 50, 90])
-    return bool(np.any(counts.data % 1) and (middle < 10 or high < 1.1 * low))
 
 
 def _resampled(counts: sparse.csr_array, rng: np.random.Generator) -> sparse.csr_array:
@@ -66,10 +62,12 @@ class Neighbourhoods:
 
     prior = 0.1
 
-    def __init__(self, data: VerbData) -> None:
+    def __init__(self, data: VerbData, evidence: Sequence[str] | None = None) -> None:
         verbs, rng = len(data), np.random.default_rng(0)
-        self._columns, self._shares = data.families(), _holds_shares(data.counts)
-        tables = self._tables(data.counts)
+        chosen = Evidence(data, evidence)
+        chosen.counted("default")
+        self._columns, self._shares = chosen.columns, data.relative
+        tables = self._tables(data.counts[chosen.order])
         self._profiles = Profiles(tables)
         self.points = self._profiles.points(tables)
         candidates = nearest(self.points, min(CANDIDATES, verbs - 1))
@@ -89,17 +87,19 @@ class Neighbourhoods:
             similarity = _similarities(points, points, candidates)
             graph = as_graph(candidates, _weights(similarity, round(size), WIDENING * moved), verbs)
             self.views.append(row_shares(graph + graph.T + 2 * sparse.eye_array(verbs)))
+        self.views = [view[chosen.places] for view in self.views]
+        self._sorted, self.points = self.points, self.points[chosen.places]
         self.rows = sum(self.views[1:], self.views[0]) / VIEWS
 
     def _tables(self, counts: sparse.csr_array) -> Tables:
         if self._shares:
             counts = row_shares(counts) * ASSUMED_COUNT
-        return {name: counts[:, columns] for name, columns in self._columns.items()}
+        return {name: in_columns(counts, columns) for name, columns in self._columns.items()}
 
     def transform(self, counts: sparse.csr_array) -> sparse.csr_array:
         points = self._profiles.points(self._tables(counts))
-        candidates = nearest(points, min(CANDIDATES, len(self.points)), self.points)
-        similarity = _similarities(points, self.points, candidates)
+        candidates = nearest(points, min(CANDIDATES, len(self.points)), self._sorted)
+        similarity = _similarities(points, self._sorted, candidates)
         weights = _weights(similarity, NEIGHBOURS, 0.0)
         # A verb that is like none still goes with the one that it is least unlike.
         weights[np.arange(len(points)), similarity.argmax(axis=1)] = 1

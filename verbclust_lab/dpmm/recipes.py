@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
+from verbclust_lab.dpmm.evidence import Evidence, in_columns
 from verbclust_lab.dpmm.factors import FrameFactors
 from verbclust_lab.dpmm.neighbours import Neighbourhoods
 from verbclust_lab.verbdata import VerbData
@@ -37,12 +38,13 @@ class RawCounts:
 
     prior = 1.0
 
-    def __init__(self, data: VerbData) -> None:
-        self.rows = data.counts
+    def __init__(self, data: VerbData, evidence: Sequence[str] | None = None) -> None:
+        self._columns = Evidence(data, evidence).counted("raw")
+        self.rows = self.transform(data.counts)
         self.views = [self.rows]
 
     def transform(self, counts: sparse.csr_array) -> sparse.csr_array:
-        return counts
+        return in_columns(counts, self._columns)
 
 
 @dataclass(frozen=True)
@@ -50,15 +52,15 @@ class Recipe:
     """A way to prepare rows, with its usual granularity and a useful range for it."""
 
     description: str
-    features: Callable[[VerbData], Features]
+    features: Callable[[VerbData, Sequence[str] | None], Features]
     granularity: float | None
     granularity_range: tuple[float, float] | None
     split_merge: bool
 
-    def fit(self, data: VerbData) -> Features:
+    def fit(self, data: VerbData, evidence: Sequence[str] | None = None) -> Features:
         """Prepare the rows on one thread, which gives the same rows on any number of cores."""
         with _BLAS_LOCK, _BLAS.limit(limits=1):
-            return self.features(data)
+            return self.features(data, evidence)
 
     def scaled(self, rows: sparse.csr_array, granularity: float | None) -> sparse.csr_array:
         """Scale rows to a granularity, or to the usual one, and round them to the grid."""

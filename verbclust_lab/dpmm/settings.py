@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
 
 from verbclust_lab.dpmm.concentration import ALPHA_PRIORS
 from verbclust_lab.dpmm.recipes import RECIPES
+from verbclust_lab.verbdata import EVIDENCE, FAMILIES
 
 MAX_CHAINS = 1_000
 MAX_SWEEPS = 10_000_000  # over all chains
@@ -27,6 +29,7 @@ class Settings:
     alpha: float | None = None
     alpha_prior: str = "inverse-gamma"
     split_merge: bool | None = None
+    evidence: Sequence[str] | None = None
 
     def __post_init__(self) -> None:
         for name, choices in (("recipe", RECIPES), ("alpha_prior", ALPHA_PRIORS)):
@@ -50,12 +53,23 @@ class Settings:
             raise self._refusal("split_merge", "True, False or None")
         if self.granularity is not None and RECIPES[self.recipe].granularity is None:
             raise self._refusal("granularity", f"None for the {self.recipe!r} recipe")
+        if self.evidence is not None:
+            object.__setattr__(self, "evidence", self._kinds())
         if self.chains > MAX_CHAINS:
             raise self._refusal("chains", f"at most {MAX_CHAINS:,}")
         if self.chains * (self.burn_in + self.draws * self.lag) > MAX_SWEEPS:
             raise ValueError(
                 f"chains * (burn_in + draws * lag) is past the limit of {MAX_SWEEPS:,} sweeps."
             )
+
+    def _kinds(self) -> tuple[str, ...]:
+        """The evidence in one order, so that equal choices make equal settings."""
+        named = [self.evidence] if isinstance(self.evidence, str) else self.evidence
+        named = list(named) if isinstance(named, Iterable) else []
+        known = (*FAMILIES, "vector")
+        if not named or any(kind not in known for kind in named):
+            raise self._refusal("evidence", f"one or more of {', '.join(map(repr, EVIDENCE))}")
+        return tuple(kind for kind in known if kind in named)
 
     def _refusal(self, name: str, wanted: str) -> ValueError:
         return ValueError(f"{name} must be {wanted}; got {getattr(self, name)!r}.")

@@ -35,11 +35,4 @@ def class_set(data: VerbData, classes: Iterable[str], size: int, *, name: str = 
         if len(members) < size:
             raise ValueError(f"The class {wanted!r} has {len(members)} verbs left, not {size}.")
         gold.update(members[:size])
-    chosen = data.select(gold)
-    return VerbData(
-        chosen.counts,
-        verbs=chosen.verbs,
-        features=chosen.features,
-        gold=gold,
-        name=name or data.name,
-    )
+    return data.select(gold)._replace(gold=gold, name=name or data.name)

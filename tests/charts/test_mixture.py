@@ -1,10 +1,13 @@
+import copy
 import re
 
+import altair as alt
 import numpy as np
 import pandas as pd
 import pytest
 import vl_convert
 
+import verbclust_lab as vc
 from tests.analysis.tiny import analysis, verb_data
 from verbclust_lab.charts import mixture
 
@@ -59,3 +62,23 @@ def test_coverage_and_profile_draw_their_figures(posterior):
     bars = marks(mixture.verb_profile(verb_data(), "<b>x</b>", ["gaze"]), "bar")
     assert len(bars) == 8
     assert any("PP-to" in bar and "91%" in bar for bar in bars)
+
+
+def test_a_large_matrix_can_name_every_verb():
+    counts = pd.DataFrame(np.eye(45) + 1, index=[f"verb{n}" for n in range(45)]).add_prefix("f")
+    many = analysis(counts).posterior()
+    for labels, expected in ((False, 0), (True, 2)):
+        svg = vl_convert.vegalite_to_svg(mixture.link_matrix(many, labels=labels).to_dict())
+        assert {svg.count(f">{verb}</text>") for verb in many.verbs} == {expected}
+
+
+def test_our_charts_show_as_pictures_and_other_charts_are_left_alone(posterior):
+    theirs = alt.Chart(pd.DataFrame({"n": [1]})).mark_bar()
+    ours = vc.charts.coverage(posterior)
+    for chart in (ours, ours.properties(title="Mine"), ours | theirs, copy.deepcopy(ours)):
+        shown, _ = chart._repr_mimebundle_()
+        assert list(shown) == ["image/png"] and shown["image/png"].startswith(b"\x89PNG")
+    assert "text/html" in theirs._repr_mimebundle_()
+    assert type(alt.Chart.from_dict(ours.to_dict())) is alt.LayerChart
+    with alt.renderers.enable("svg"):
+        assert "image/svg+xml" in ours._repr_mimebundle_()

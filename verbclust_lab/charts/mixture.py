@@ -133,10 +133,17 @@ def matrix_order(posterior: Posterior, clusters: pd.Series) -> list[str]:
     return [posterior.verbs[row] for row in np.lexsort((labels[-1], loose, numbers))]
 
 
-def link_matrix(posterior: Posterior, clusters: pd.Series | None = None) -> alt.Chart:
-    """Plot link probabilities, ordered by cluster, for up to the first 300 verbs in that order."""
+def link_matrix(
+    posterior: Posterior, clusters: pd.Series | None = None, *, labels: bool = False, start: int = 0
+) -> alt.Chart:
+    """Plot link probabilities, ordered by cluster, for up to 300 verbs from ``start`` on.
+
+    Up to 40 verbs are named. With ``labels`` the chart grows until every verb can be.
+    """
     clusters = posterior.consensus() if clusters is None else clusters
-    verbs = matrix_order(posterior, clusters)[:MAX_MATRIX_VERBS]
+    verbs = matrix_order(posterior, clusters)[start : start + MAX_MATRIX_VERBS]
+    if not verbs:
+        raise ValueError(f"start must be below the {len(posterior.verbs):,} verbs; got {start}.")
     shares = posterior.link_probabilities(verbs).to_numpy().round(2)
     # One row a verb, flattened in the browser, keeps the table far below Altair's limit.
     rows: list[Any] = [
@@ -149,10 +156,14 @@ def link_matrix(posterior: Posterior, clusters: pd.Series | None = None) -> alt.
         for at, (verb, row) in enumerate(zip(verbs, shares, strict=True))
     ]
     names = alt.InlineData([{"to": at, "other": verb} for at, verb in enumerate(verbs)])
-    named, side = len(verbs) <= 40, min(480, 14 * len(verbs))
-    axis = alt.Axis(labels=named, ticks=False, domain=False, title=None)
+    few = len(verbs) <= 40
+    side = 8 * len(verbs) if labels and not few else min(480, 14 * len(verbs))
+    axis = alt.Axis(
+        labels=labels or few, labelFontSize=10 if few else 7, ticks=False, domain=False, title=None
+    )
     order = alt.Scale(domain=verbs)
-    shown = f"the first {len(verbs)} of " if len(verbs) < len(posterior.verbs) else ""
+    span = f"{start + 1:,} to {start + len(verbs):,}" if start else f"the first {len(verbs)}"
+    shown = f"{span} of " if len(verbs) < len(posterior.verbs) else ""
     title = f"Link probabilities of {shown}{len(posterior.verbs):,} verbs"
     return (
         alt.Chart(alt.InlineData(rows), width=side, height=side, title=title)

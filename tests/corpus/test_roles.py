@@ -2,7 +2,9 @@ import pandas as pd
 import pytest
 
 from tests.corpus.notation import GERMAN, uses
-from verbclust_lab.corpus.roles import SYNTACTIC_RULES, role_pairs
+from verbclust_lab.corpus.nouns import CONCEPTS, Noun, wordnet_types
+from verbclust_lab.corpus.occurrences import Argument, Occurrence
+from verbclust_lab.corpus.roles import SYNTACTIC_RULES, argument_roles, role_pairs
 from verbclust_lab.corpus.rule_tables import read_noun_types, read_rules
 
 PRODUCE = (
@@ -37,7 +39,56 @@ def test_the_papers_example():
     ],
 )
 def test_the_role_depends_on_the_preposition_and_the_type(preposition, noun, role):
-    assert pairs(f"act/VB/root/0 {preposition}/IN/case/3 {noun}/NN/obl/1")[0][0] == role
+    assert pairs(f"blick/VB/root/0 {preposition}/IN/case/3 {noun}/NN/obl/1")[0][0] == role
+
+
+def roles(clause, rules=None):
+    """Take "put subj:woman obj:book on:table" to its roles."""
+    verb, *written = clause.split()
+    arguments = []
+    for slot, noun in (argument.split(":") for argument in written):
+        kind, core = wordnet_types()[noun], slot in ("subj", "obj", "iobj")
+        noun = Noun(kind, CONCEPTS[kind], noun)
+        arguments.append(Argument(slot, "", noun) if core else Argument("obl", slot, noun))
+    return " ".join(argument_roles(Occurrence(verb, arguments), read_rules(rules)))
+
+
+@pytest.mark.parametrize(
+    ("clause", "expected"),
+    [
+        ("arrive subj:train", "THEME"),
+        ("leave subj:train obj:city", "THEME SOURCE"),
+        ("blick subj:train", "THEME"),
+        ("blick subj:hammer obj:window", "INSTRUMENT OBJECT"),
+        ("receive subj:man obj:money from:woman", "RECIPIENT OBJECT SOURCE"),
+        ("incur subj:company obj:debt", "PATIENT OBJECT"),
+        ("put subj:woman obj:cup on:table", "AGENT OBJECT DESTINATION"),
+        ("leave subj:woman obj:cup on:table", "AGENT OBJECT LOCATION"),
+        ("lie subj:cup on:table", "THEME LOCATION"),
+        ("write subj:woman on:table", "AGENT LOCATION"),
+        ("speak subj:woman on:subject", "AGENT TOPIC"),
+        ("break subj:window", "PATIENT"),
+        ("break subj:boy obj:window with:hammer", "AGENT PATIENT INSTRUMENT"),
+        ("break subj:hammer obj:window", "INSTRUMENT PATIENT"),
+        ("frighten subj:noise obj:child", "STIMULUS EXPERIENCER"),
+        ("fear subj:child obj:noise", "EXPERIENCER STIMULUS"),
+        ("tell subj:man obj:boy about:war", "AGENT RECIPIENT TOPIC"),
+        ("load subj:man obj:truck with:hay", "AGENT DESTINATION THEME"),
+        ("buy subj:man obj:cup for:dollar", "AGENT OBJECT PRICE"),
+    ],
+)
+def test_roles_see_the_verb(clause, expected):
+    assert roles(clause) == expected
+
+
+def test_a_users_rules_win_over_verbnet_and_may_name_verbs_or_defer_to_it():
+    columns = ["relation", "preposition", "type", "role", "verb"]
+    own = [("subj", "", "*", "SCARER", "frighten"), ("subj", "", "*", "DOER", "")]
+    clause = "frighten subj:noise obj:child"
+    assert roles(clause, pd.DataFrame(own, columns=columns)) == "SCARER "
+    assert roles("fear subj:child", pd.DataFrame(own, columns=columns)) == "DOER"
+    deferring = pd.DataFrame([*own, ("obj", "", "*", "VerbNet", "")], columns=columns)
+    assert roles(clause, deferring) == "SCARER EXPERIENCER"
 
 
 def test_a_name_has_a_type_but_no_head_word_and_it_has_neither():

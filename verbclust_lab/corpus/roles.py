@@ -2,58 +2,96 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from verbclust_lab.corpus.occurrences import Argument, Occurrence
+from verbclust_lab.corpus.occurrences import Occurrence
+from verbclust_lab.corpus.verb_frames import Filler, verbnet_roles
 
-RELATIONS = ("subj", "obj", "iobj", "obl")
+# An "intr" is a subject whose verb has no object. Rules for "subj" fit it too.
+RELATIONS = ("subj", "obj", "iobj", "obl", "intr")
 # As a rule's role: name the role after the argument's preposition or case.
 MARKER = "*"
+# As a rule's role: take VerbNet's role if it has one, and otherwise go on to the next rule.
+VERBNET = "VERBNET"
 
 
 class Rule(NamedTuple):
-    """An empty set of prepositions or types matches any."""
+    """An empty set of prepositions, types or verbs matches any."""
 
     relation: str
     prepositions: frozenset[str]
     types: frozenset[str]
     role: str
+    verbs: frozenset[str] = frozenset()
 
-    def matches(self, argument: Argument) -> bool:
-        noun, marker = argument.noun, argument.marker.lower()
+    def matches(self, filler: Filler, transitive: bool) -> bool:
+        marker = filler.marker.lower()
         spellings = (marker, marker.partition("+")[0])
+        sole = filler.relation == "subj" and not transitive
+        relations = ("subj", "intr") if sole else (filler.relation,)
         return (
-            self.relation == argument.relation
+            self.relation in relations
             and (not self.prepositions or not self.prepositions.isdisjoint(spellings))
-            and (not self.types or noun.concept in self.types or noun.type in self.types)
+            and (not self.types or filler.concept in self.types or filler.type in self.types)
         )
 
 
 # The meanings of prepositions do not carry over to other languages; the relations do.
 SYNTACTIC_RULES = tuple(
     Rule(relation, frozenset(), frozenset(), role)
-    for relation, role in zip(RELATIONS, ("AGENT", "OBJECT", "RECIPIENT", MARKER), strict=True)
+    for relation, role in {
+        "subj": "AGENT",
+        "obj": "OBJECT",
+        "iobj": "RECIPIENT",
+        "obl": MARKER,
+    }.items()
 )
 
 
-def argument_roles(use: Occurrence, rules: Sequence[Rule]) -> tuple[str, ...]:
+def argument_roles(use: Occurrence, rules: tuple[Rule, ...]) -> tuple[str, ...]:
     """Give each argument its role, by the first rule that fits it, or "" if it has none.
 
     A role goes to the first argument that earns it. One with no type or no rule has none.
     """
+    fillers = tuple((a.relation, a.marker, a.noun.type, a.noun.concept) for a in use.arguments)
+    return _roles(rules, use.verb, use.particle, bool(use.complement), fillers)
+
+
+@lru_cache(maxsize=100_000)
+def _roles(
+    rules: tuple[Rule, ...],
+    verb: str,
+    particle: str,
+    clause: bool,
+    arguments: tuple[tuple[str, str, str, str], ...],
+) -> tuple[str, ...]:
+    fillers = [Filler(*argument) for argument in arguments]
+    verbs, from_verbnet = (verb, f"{verb}_{particle}"), None
+    transitive = any(filler.relation == "obj" for filler in fillers)
     roles: list[str] = []
-    for argument in use.arguments:
+    for at, filler in enumerate(fillers):
         role = ""
-        if argument.noun.concept:
-            role = next((rule.role for rule in rules if rule.matches(argument)), "")
+        for rule in _candidates(rules, filler, transitive) if filler.concept else ():
+            if not rule.verbs or not rule.verbs.isdisjoint(verbs):
+                role = rule.role
+                if role == VERBNET:
+                    from_verbnet = from_verbnet or verbnet_roles(verb, particle, clause, fillers)
+                    role = from_verbnet[at]
+                if role:
+                    break
         if role == MARKER:
-            role = (argument.marker or argument.relation).upper()
+            role = (filler.marker or filler.relation).upper()
         roles.append("" if role in roles else role)
     return tuple(roles)
 
 
-def role_pairs(use: Occurrence, rules: Sequence[Rule]) -> list[tuple[str, str, str]]:
+@lru_cache(maxsize=20_000)
+def _candidates(rules: tuple[Rule, ...], filler: Filler, transitive: bool) -> list[Rule]:
+    return [rule for rule in rules if rule.matches(filler, transitive)]
+
+
+def role_pairs(use: Occurrence, rules: tuple[Rule, ...]) -> list[tuple[str, str, str]]:
     """List (role, conceptual type, head word) for the arguments that have a role."""
     return [
         (role, argument.noun.concept, argument.noun.head)

@@ -20,8 +20,10 @@ TableSource: TypeAlias = str | os.PathLike[str] | pd.DataFrame | File
 _RULE_COLUMNS = ("relation", "preposition", "type", "role")
 
 
-def _records(source: TableSource, columns: tuple[str, ...]) -> Iterator[tuple[str, list[str]]]:
-    """Yield each row below the header with its place, its cells in the order of ``columns``."""
+def _records(
+    source: TableSource, columns: tuple[str, ...], optional: tuple[str, ...] = ()
+) -> Iterator[tuple[str, list[str]]]:
+    """Yield each row below the header with its place, and its cells in the order asked for."""
     if isinstance(source, pd.DataFrame):
         cells = source.fillna("").astype(str).to_numpy().tolist()
         rows = [("The header", [str(name) for name in source.columns])]
@@ -34,7 +36,8 @@ def _records(source: TableSource, columns: tuple[str, ...]) -> Iterator[tuple[st
         if set(columns) <= set(header):
             for place, cells in rows[at + 1 :]:
                 padded = [*cells, *[""] * len(header)]
-                yield place, [padded[header.index(column)].strip() for column in columns]
+                found = {name: padded[header.index(name)].strip() for name in header}
+                yield place, [found.get(name, "") for name in (*columns, *optional)]
             return
     raise ValueError(f"{rows[0][0]}: expected the columns {', '.join(columns)}.")
 
@@ -69,7 +72,7 @@ def read_rules(source: TableSource | None, own_types: Collection[str] = ()) -> t
         source = File(name, files("verbclust_lab.corpus").joinpath(name).read_bytes())
     known = {*CONCEPTS, *CONCEPTS.values(), *own_types, "ENTITY"} - {""}
     rules = []
-    for place, (relation, listed, types, role) in _records(source, _RULE_COLUMNS):
+    for place, (relation, listed, types, role, verb) in _records(source, _RULE_COLUMNS, ("verb",)):
         relation, kinds = relation.lower(), _alternatives(types.upper())
         prepositions = _alternatives(listed.lower())
         if relation not in RELATIONS:
@@ -82,5 +85,6 @@ def read_rules(source: TableSource | None, own_types: Collection[str] = ()) -> t
             if kind not in known:
                 raise ValueError(f"{place}: {unknown('type', kind, [k.lower() for k in known])}")
         prepositions += [PREPOSITION_SPELLINGS.get(word, word) for word in prepositions]
-        rules.append(Rule(relation, frozenset(prepositions), frozenset(kinds), role.upper()))
+        verbs = frozenset(_alternatives(verb.lower()))
+        rules.append(Rule(relation, frozenset(prepositions), frozenset(kinds), role.upper(), verbs))
     return tuple(rules)

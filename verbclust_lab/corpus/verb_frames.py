@@ -1,0 +1,205 @@
+"""The roles that VerbNet's frames give the arguments of an English verb (Kipper et al. 2008).
+
+Each class of the verb offers its best frame, weighed by how common that sense is and by how well
+the arguments fit. An argument gets a role only if most of the weight agrees on it.
+"""
+
+from __future__ import annotations
+
+import gzip
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+
+class Filler(NamedTuple):
+    """All that an argument's role depends on."""
+
+    relation: str
+    marker: str
+    type: str
+    concept: str
+
+
+class _Slot(NamedTuple):
+    relation: str
+    prepositions: frozenset[str]
+    role: str
+    selects: frozenset[str]
+
+
+_Frame = tuple[_Slot, ...]
+_CORE = ("subj", "iobj", "obj")
+_AGREEMENT = 0.6
+# What a frame's weight is multiplied by for each thing that speaks for or against it.
+_FITS, _MISFITS, _LACKS_PART, _HAS_OBLIQUE = 1.5, 0.3, 0.3, 4.0
+# Senses that VerbNet lacks vote for the general rules, but mostly have the same roles.
+_UNLISTED = 0.15
+
+_ANIMATE = frozenset({"HUMAN_ENTITY", "ANIMAL"})
+_PLACES = frozenset({"PLACE", "REAL_ESTATE"})
+_THINGS = frozenset({"GOODS", "MACHINE"})
+_CONCRETE = _ANIMATE | _PLACES | _THINGS | {"DOCUMENT"}
+_ABSTRACT = frozenset({"ABSTRACT_ENTITY", "ACT", "STATE", "QUALITY", "MANNER"})
+_SELECTED = {
+    kind: types
+    for kinds, types in {
+        "animate animal biotic human int_control organization": _ANIMATE,
+        "machine vehicle vehicle_part": frozenset({"MACHINE"}),
+        "concrete solid": _CONCRETE | {"AMOUNT"},
+        "location": _PLACES | _THINGS,
+        "body_part": frozenset({"BODY"}),
+        "comestible elongated garment nonrigid pointy substance": frozenset({"GOODS"}),
+        "currency": frozenset({"AMOUNT"}),
+        "communication question sound": frozenset({"ABSTRACT_ENTITY", "DOCUMENT"}),
+        "abstract eventive force": _ABSTRACT,
+    }.items()
+    for kind in kinds.split()
+}
+_SPATIAL = ("Destination", "Initial_Location", "Location", "Source")
+# What a role needs in any class. VerbNet often leaves it unsaid.
+_NEEDED = {
+    **dict.fromkeys(("Co-Agent", "Experiencer", "Recipient", "Beneficiary"), _ANIMATE),
+    **dict.fromkeys(("Destination", "Initial_Location", "Location"), _CONCRETE | {"AMOUNT"}),
+    **dict.fromkeys(("Asset", "Extent", "Value"), frozenset({"AMOUNT"})),
+    "Duration": frozenset({"TEMPORAL_ENTITY"}),
+    "Instrument": _THINGS,
+    "Topic": _ABSTRACT | _THINGS | _PLACES | {"DOCUMENT", "AMOUNT", "TEMPORAL_ENTITY"},
+    "Material": _THINGS,
+    "Trajectory": _PLACES | _THINGS,
+}
+# One name for a role, whether VerbNet or a general rule gave it. Others are VerbNet's own.
+_NAMES = {
+    "Affector": "CAUSE",
+    "Asset": "THEME",
+    "Causer": "CAUSE",
+    "Circumstance": "THEME",
+    "Co-Agent": "PARTNER",
+    "Co-Patient": "COUNTERPART",
+    "Co-Theme": "COUNTERPART",
+    "Eventuality": "THEME",
+    "Extent": "MEASURE",
+    "Initial_Location": "SOURCE",
+    "Initial_State": "SOURCE",
+    "Maleficiary": "OPPONENT",
+    "Precondition": "THEME",
+    "Product": "RESULT",
+    "Subeventuality": "THEME",
+    "Trajectory": "PATH",
+    "Value": "MEASURE",
+}
+_OBJECTS = ("THEME", "ATTRIBUTE", "COUNTERPART", "PIVOT", "REFLEXIVE")
+
+
+@cache
+def _table() -> tuple[dict[str, list[_Frame]], dict[str, dict[str, int]]]:
+    packed = files("verbclust_lab.data").joinpath("verb_roles.json.gz").read_bytes()
+    table = json.loads(gzip.decompress(packed))
+    frames = {
+        name: [tuple(_slot(*slot) for slot in frame) for frame in own]
+        for name, own in table["frames"].items()
+    }
+    return frames, table["verbs"]
+
+
+def _slot(relation: str, prepositions: str, role: str, kinds: str) -> _Slot:
+    selects = frozenset().union(*(_SELECTED.get(kind, ()) for kind in kinds.split()))
+    return _Slot(relation, frozenset(prepositions.split()), role, selects)
+
+
+def _fit(slot: _Slot, filler: Filler) -> float:
+    """Weigh a noun in a slot. 0 rules it out, and a noun of no known type says nothing."""
+    if not filler.concept:
+        return 1.0
+    types = {filler.type, filler.concept}
+    if slot.role == "Agent" and types.isdisjoint(_ANIMATE):
+        return _MISFITS**2 if slot.selects else _MISFITS
+    if types.isdisjoint(_NEEDED.get(slot.role, types)):
+        return 0.0
+    # "Write on the table" names a place, where "write on the war" names a topic.
+    spatial = filler.marker in ("in", "on") and filler.concept in _PLACES | _THINGS
+    if spatial and slot.role in ("Attribute", "Stimulus", "Topic"):
+        return 0.0
+    if slot.role in _SPATIAL:
+        # A bare place is one that can be entered or left, and a person "with" one is no place.
+        if slot.relation == "obj" and filler.concept == "GOODS" and slot.role != "Destination":
+            return 0.0
+        if filler.concept == "HUMAN_ENTITY" and filler.marker == "with":
+            return 0.0
+    if not slot.selects:
+        return 1.0
+    return _MISFITS if types.isdisjoint(slot.selects) else _FITS
+
+
+def _reading(
+    frame: _Frame, frames: list[_Frame], fillers: Sequence[Filler], clause: bool
+) -> tuple[float, list[str]]:
+    """Weigh a frame, and give its role to each filler. Obliques may come from sister frames."""
+    core = {slot.relation: slot for slot in frame if slot.relation in _CORE}
+    present = {filler.relation for filler in fillers}
+    if any(relation in present and relation not in core for relation in _CORE):
+        return 0.0, []
+    weight = _LACKS_PART ** (2 * len(core.keys() - present - {"subj"}))
+    if clause != any(slot.relation == "clause" for slot in frame):
+        weight *= _LACKS_PART
+    roles = [core[f.relation].role if f.relation in core else "" for f in fillers]
+    taken = {slot.role for slot in core.values() if slot.relation in present | {"subj"}}
+    sisters = [slot for other in frames if other[0].role == frame[0].role for slot in other]
+    unfilled = {slot for slot in frame if slot.relation == "obl"}
+    for at, filler in enumerate(fillers):
+        if filler.relation in core:
+            weight *= _fit(core[filler.relation], filler)
+            continue
+        for slot in (*frame, *sisters):
+            if filler.marker in slot.prepositions and slot.role not in taken and _fit(slot, filler):
+                weight *= _HAS_OBLIQUE * _fit(slot, filler)
+                roles[at] = slot.role
+                taken.add(slot.role)
+                unfilled.discard(slot)
+                break
+    return weight * _LACKS_PART ** len(unfilled), roles
+
+
+def _name(role: str, filler: Filler, transitive: bool) -> str:
+    name = _NAMES.get(role, role.upper())
+    if filler.relation == "subj" and role in ("Agent", "Causer"):
+        if not _ANIMATE.isdisjoint((filler.type, filler.concept)):
+            return "AGENT"
+        if not transitive:
+            return "THEME"
+        return "INSTRUMENT" if filler.concept == "MACHINE" else "CAUSE"
+    if name == "LOCATION" and filler.concept == "HUMAN_ENTITY" and filler.relation == "obj":
+        return "OBJECT"
+    if name == "GOAL" and filler.concept in _PLACES:
+        return "DESTINATION"
+    if role == "Attribute" and filler.marker == "as":
+        return "FUNCTION"
+    if name in ("DESTINATION", "GOAL") and filler.concept == "HUMAN_ENTITY":
+        return "RECIPIENT" if filler.marker in ("to", "") else ""
+    if role == "Asset" and filler.marker in ("for", "at"):
+        return "PRICE"
+    # The paper's name, which the objects of verbs that VerbNet lacks have too.
+    return "OBJECT" if name in _OBJECTS and filler.relation == "obj" else name
+
+
+def verbnet_roles(verb: str, particle: str, clause: bool, fillers: Sequence[Filler]) -> list[str]:
+    """Give each filler its role, or "" where VerbNet lacks the verb or leaves the role in doubt."""
+    frames, verbs = _table()
+    senses = verbs.get(f"{verb}_{particle}") or verbs.get(verb, {})
+    votes: list[dict[str, float]] = [defaultdict(float) for _ in fillers]
+    transitive = clause or any(filler.relation == "obj" for filler in fillers)
+    total = _UNLISTED * senses.get("", 0)
+    for name, count in senses.items():
+        if name:
+            readings = (_reading(frame, frames[name], fillers, clause) for frame in frames[name])
+            weight, roles = max(readings, key=lambda reading: reading[0])
+            total += weight * (count + 1)
+            for own, role, filler in zip(votes, roles, fillers, strict=False):
+                own[role and _name(role, filler, transitive)] += weight * (count + 1)
+    return [
+        next((role for role, weight in own.items() if weight > _AGREEMENT * total), "")
+        for own in votes
+    ]

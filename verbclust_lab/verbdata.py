@@ -78,6 +78,9 @@ class VerbData:
         Verb to all its classes.
     """
 
+    # The call to a reader that gives this table again, where a reader made it.
+    _origin: dict[str, Any] | None = None
+
     def __init__(
         self,
         counts: Any = None,

@@ -10,9 +10,11 @@ import pandas as pd
 from IPython.core.getipython import get_ipython
 
 from verbclust_lab.analysis.state import Analysis
+from verbclust_lab.constraints import Constraints
 from verbclust_lab.io.bundled import load_verbs
 from verbclust_lab.verbdata import VerbData, unknown
-from verbclust_lab.widgets.workbench.screen import PANELS, Screen
+from verbclust_lab.widgets.screen import PANELS, Screen
+from verbclust_lab.widgets.upload import VerbUpload
 
 # For each notebook cell, its latest run and the workbenches that the run made.
 _made_in: dict[str, tuple[str, list[Workbench]]] = {}
@@ -27,8 +29,7 @@ class Workbench(ipywidgets.VBox):
         A VerbData, a DataFrame of verbs by features, or an Analysis. By default, levin17.
     panels
         Show only these: "toolbar", "thresholds", "cards", "links", "suggestion", "change",
-        "traces", "matrix", "inspector", "scores", "names". Workbenches on one Analysis stay in
-        step.
+        "traces", "matrix", "inspector", "scores". Workbenches on one Analysis stay in step.
     **options
         Passed to ``Analysis``, unless ``data`` is one.
     """
@@ -47,11 +48,12 @@ class Workbench(ipywidgets.VBox):
             data = Analysis(load_verbs("levin17") if data is None else data, **options)
         elif options:
             raise ValueError(f"Set {', '.join(options)} on the Analysis, which has its own.")
-        # What this cell made when it last ran goes first, so that its work can be offered back.
-        made = _made_by_this_run()
-        self._screen = Screen(data, chosen)
+        self._screen = Screen(chosen)
+        self._upload: VerbUpload | None = None
         super().__init__([self._screen])
-        made.append(self)
+        self._replace_earlier_run()
+        self._screen.observe(self._toggle_upload, "uploading")
+        self._screen.attach(data)
 
     @property
     def analysis(self) -> Analysis:
@@ -60,32 +62,45 @@ class Workbench(ipywidgets.VBox):
 
     def wait(self) -> None:
         """Return when the draws are complete and shown. Raise any error met in showing them."""
-        self._screen.wait()
         self.analysis.wait()
         self._screen.wait()
 
     def close(self) -> None:
         """Take the workbench off the page and end its threads. The analysis stays usable."""
         # ipywidgets also closes an object whose constructor raised.
-        if hasattr(self, "_screen"):
+        if hasattr(self, "_upload"):
             self._screen.close()
+            if self._upload is not None:
+                self._upload.close()
             super().close()
 
     def __repr__(self) -> str:
         return f"Workbench({self.analysis.data.name!r}, {len(self.analysis.data):,} verbs)"
 
+    def _replace_earlier_run(self) -> None:
+        """Close what this cell made when it last ran: its output is gone, but not its thread."""
+        request: dict[str, Any] = getattr(get_ipython(), "get_parent", dict)()
+        cell = request.get("metadata", {}).get("cellId") or request.get("content", {}).get("code")
+        if not cell:
+            return
+        run = request["header"]["msg_id"]
+        last_run, made = _made_in.get(cell, (run, []))
+        if last_run != run:
+            while made:
+                made.pop().close()
+        _made_in[cell] = (run, [*made, self])
 
-def _made_by_this_run() -> list[Workbench]:
-    """Close what the running cell made last time: its output is gone, but not its threads.
+    def _toggle_upload(self, change: Any) -> None:
+        if change.new and self._upload is None:
+            self._upload = VerbUpload(self._take_upload, on_open=self._take_analysis)
+            self.children = [self._upload, self._screen]
+        if self._upload is not None:
+            self._upload.layout.display = None if change.new else "none"
 
-    Only an id tells a cell from another with the same text. With none, nothing is closed.
-    """
-    request: dict[str, Any] = getattr(get_ipython(), "get_parent", dict)()
-    if not (cell := request.get("metadata", {}).get("cellId")):
-        return []
-    run = request["header"]["msg_id"]
-    last_run, made = _made_in.get(cell, (run, []))
-    while made and last_run != run:
-        made.pop().close()
-    _made_in[cell] = (run, made)
-    return made
+    def _take_upload(self, data: VerbData, links: Constraints | None) -> None:
+        self.analysis.load(data, constraints=links)
+        self._screen.uploading = False
+
+    def _take_analysis(self, analysis: Analysis) -> None:
+        self._screen.attach(analysis)
+        self._screen.uploading = False

@@ -5,20 +5,18 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from verbclust_lab.dpmm.evidence import WORDS
+from verbclust_lab.analysis.state import Analysis
 from verbclust_lab.dpmm.recipes import RECIPES
 from verbclust_lab.io.bundled import VERB_SETS, load_verbs
 from verbclust_lab.verbdata import VerbData
-from verbclust_lab.widgets.page import sentence
-from verbclust_lab.widgets.workbench.panel import Panel
+from verbclust_lab.widgets.panels.panel import Panel
 
 
 class Vocabulary(Panel):
     """The verbs and their gold classes, which colour the chips and complete what is typed."""
 
     def inputs(self) -> tuple[Any, ...]:
-        now = self.now
-        return now.source, now.data
+        return self.analysis.source, self.analysis.data
 
     def paint(self, *inputs: Any) -> dict[str, Any]:
         source, data = inputs
@@ -33,30 +31,28 @@ class Vocabulary(Panel):
 
 class Status(Panel):
     def inputs(self) -> tuple[Any, ...]:
-        now = self.now
-        return now.status, now.error, now.current and now.current.draws, now.outdated
+        runner, current = self.analysis._runner, self.current
+        return runner.status(), runner.error, current and current.draws
 
     def paint(self, *inputs: Any) -> dict[str, Any]:
-        status, error, draws, outdated = inputs
+        status, error, draws = inputs
         burning = draws is None or draws.posterior.provisional
         return status | {
             "draws": 0 if burning else draws.posterior.labels[..., 0].size,
-            "failure": f"Sampling stopped. {sentence(error)}" if error else "",
-            "outdated": outdated,
+            "failure": f"Sampling stopped. {error}" if error else "",
         }
 
 
 class Toolbar(Panel):
-    def __init__(self) -> None:
+    def __init__(self, analysis: Analysis) -> None:
+        super().__init__(analysis)
         self._tables: list[VerbData | str] = list(VERB_SETS)
-        self._ticked: list[str] = []
 
     def inputs(self) -> tuple[Any, ...]:
-        now = self.now
-        return now.source, now.data, now.settings, self._ticked
+        return self.analysis.source, self.analysis.settings
 
     def paint(self, *inputs: Any) -> dict[str, Any]:
-        source, data, settings, ticked = inputs
+        source, settings = inputs
         if source not in self._tables:
             if source.name in self._tables:
                 self._tables[self._tables.index(source.name)] = source
@@ -70,37 +66,27 @@ class Toolbar(Panel):
             "recipe": settings.recipe,
             "granularity": settings.granularity or recipe.granularity,
             "range": recipe.granularity_range,
-            "evidence": [
-                [kind, WORDS[kind], kind in (settings.evidence or source.evidence)]
-                for kind in source.evidence
-            ],
-            "subset": _subset(source, data, ticked),
         }
 
     def on_table(self, at: int) -> None:
         table = self._tables[at]
-        self.page.take_table(load_verbs(table) if isinstance(table, str) else table)
+        self.analysis.load(load_verbs(table) if isinstance(table, str) else table)
 
     def on_subset(self, text: str, classes: list[str]) -> None:
-        self.analysis.select(self.now.verbs(text) or None, classes=classes or None)
-        self._ticked = classes
-
-    def on_evidence(self, kinds: list[str]) -> None:
-        if not kinds:
-            raise ValueError("Tick at least one kind of evidence.")
-        everything = set(kinds) == set(self.now.source.evidence)
-        self.analysis.configure(evidence=None if everything else kinds)
+        known = set(self.analysis.source.verbs)
+        verbs: list[str] = []
+        for entry in (entry.strip() for entry in re.split(r"[,;\n\t]", text)):
+            verbs += [entry] if entry in known else entry.split()
+        self.analysis.select(verbs or None, classes=classes or None)
 
     def on_recipe(self, recipe: str) -> None:
         self.analysis.configure(recipe=recipe)
 
     def on_granularity(self, granularity: float | None) -> None:
-        if granularity is not None and granularity <= 0:
-            raise ValueError("The granularity must be a number above 0.")
         self.analysis.configure(granularity=granularity)
 
     def on_run(self) -> None:
-        if self.now.status["state"] == "done":
+        if self.analysis._runner.status()["state"] == "done":
             self.analysis.extend()
         self.analysis.start()
 
@@ -109,17 +95,6 @@ class Toolbar(Panel):
 
     def on_reset(self) -> None:
         self.analysis.reset()
-
-
-def _subset(source: VerbData, data: VerbData, ticked: list[str]) -> dict[str, list[str]]:
-    """Put the selected verbs as the ticks that still hold, and the verbs beyond those classes."""
-    if len(data) == len(source):
-        return {"classes": [], "verbs": []}
-    known = {name for names in source.classes.values() for name in names}
-    members = {name: set(source.select(classes=[name]).verbs) for name in ticked if name in known}
-    whole = {name: verbs for name, verbs in members.items() if verbs <= set(data.verbs)}
-    covered = set[str]().union(*whole.values())
-    return {"classes": list(whole), "verbs": [verb for verb in data.verbs if verb not in covered]}
 
 
 def _in_class_order(name: str) -> list[Any]:

@@ -4,7 +4,6 @@ import io
 import lzma
 import tarfile
 import zipfile
-from types import SimpleNamespace
 
 import joblib
 import pandas as pd
@@ -135,7 +134,7 @@ def test_other_languages_and_missing_lemmas_are_reported(tmp_path):
     rows = [line.split("\t") for line in german.splitlines()]
     bare = "\n".join("\t".join([*row[:2], "_", *row[3:]]) for row in rows if len(row) > 1)
     result = vc.extract(written(tmp_path / "de.conllu", bare))
-    assert result.verbs.verbs == ["schreibt"]
+    assert result.verbs.verbs == ["schreibt ab"]
     assert "not English" in repr(result) and "no lemmas" in repr(result)
     assert set(result.instances["type"]) == {"ENTITY"}
 
@@ -185,26 +184,21 @@ class Parser:
     def __init__(self, interrupt_at=None):
         self.seen, self.interrupt_at = [], interrupt_at
 
-    def pipe(self, paragraphs, batch_size):
+    def __call__(self, passage, model):
         if len(self.seen) == self.interrupt_at:
             raise KeyboardInterrupt
-        self.seen += paragraphs
-        names = ("text", "lemma_", "pos_", "tag_", "head", "dep_", "whitespace_")
-        span = type("Span", (list,), {"start": 0})()
-        for token in parsed("dogs=dog/NNS/nsubj/2 bark/VBP/ROOT/0"):
-            cells = dict(zip(names, token, strict=True))
-            span.append(SimpleNamespace(**cells | {"head": SimpleNamespace(i=cells["head"])}))
-        return [SimpleNamespace(sents=[span])]
+        self.seen += passage
+        return [parsed("dogs=dog/NNS/nsubj/2 bark/VBP/ROOT/0") for _ in passage]
 
 
 def interrupted_then_resumed(folder, cache, monkeypatch):
     for number in range(3):
         written(folder / f"{number}.txt", f"Text {number}.")
     first, second = Parser(interrupt_at=2), Parser()
-    monkeypatch.setattr(parsing, "_pipeline", lambda model: first)
+    monkeypatch.setattr(parsing, "_sentences", first)
     with pytest.raises(KeyboardInterrupt):
         vc.extract(folder, cache=cache, jobs=1)
-    monkeypatch.setattr(parsing, "_pipeline", lambda model: second)
+    monkeypatch.setattr(parsing, "_sentences", second)
     return vc.extract(folder, cache=cache, jobs=1), second.seen
 
 
@@ -215,7 +209,7 @@ def test_an_interrupted_run_resumes(tmp_path, monkeypatch):
 
 
 def test_text_in_another_language_is_reported(tmp_path, monkeypatch):
-    monkeypatch.setattr(parsing, "_pipeline", lambda model: Parser())
+    monkeypatch.setattr(parsing, "_sentences", Parser())
     written(tmp_path / "en.txt", "The dogs bark at the door. " * 10)
     written(tmp_path / "fr.txt", "Les chiens aboient devant la porte. " * 10)
     notes = vc.extract(tmp_path, cache=tmp_path / "cache", jobs=1).verbs.notes

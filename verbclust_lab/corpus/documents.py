@@ -2,24 +2,20 @@
 
 from __future__ import annotations
 
-import bz2
-import gzip
 import io
-import lzma
 import re
-import tarfile
 import unicodedata
-import zipfile
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
-from verbclust_lab.io.sources import UNREADABLE, damaged, plain_name
+from verbclust_lab.io.sources import UNREADABLE, damaged, folder_files, plain_name, unpack
 
-TREEBANK_SUFFIXES = (".conllu", ".conll")
+TREEBANK_SUFFIXES = (".conllu", ".conllup", ".conll")
 _CORPUS_SUFFIXES = (*TREEBANK_SUFFIXES, ".txt", ".text", "")
-_TAR_SUFFIXES = (".tar", ".tgz", ".tbz2", ".txz")
-_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_ARCHIVE_SUFFIXES = (".tar", ".tgz", ".tbz2", ".txz", ".zip")
+# A longer line is read in pieces, so that a text with no line breaks is streamed like any other.
+LONGEST_LINE = 500_000
 _ABOUT_THE_CORPUS = re.compile(
     r"(authors|changelog|citation|contributing|copying|licen[cs]es?|notice|readme)(\.[a-z]+)?"
 )
@@ -31,7 +27,8 @@ def _is_about_the_corpus(name: str) -> bool:
 
 
 class Document(NamedTuple):
-    name: str
+    name: str  # in full, for messages
+    short_name: str  # from the folder or archive that was named
     lines: Iterator[str]
     bytes_read: Callable[[], int]  # of all the files on disk, for the progress bar
 
@@ -46,30 +43,25 @@ class Documents:
     def __init__(self, paths: Collection[Path], encoding: str, outputs: Collection[Path]) -> None:
         self.skipped: list[str] = []
         self._encoding = encoding
-        files: dict[Path, Path] = {}
+        files: dict[Path, tuple[str, Path]] = {}
         for path in paths:
             if not path.exists():
                 raise ValueError(f"Cannot read {path}: there is no such file or folder.")
             # A shell's * names the licence along with the corpus.
             if len(paths) > 1 and path.is_file() and _is_about_the_corpus(path.name):
                 self.skipped.append(path.name)
-                continue
-            for file in self._walk(path, outputs) if path.is_dir() else [path]:
-                files.setdefault(file.resolve(), file)
+            elif not path.is_dir():
+                files.setdefault(path.resolve(), (path.name, path))
+            else:
+                prefix = f"{path.resolve().name}/" if len(paths) > 1 else ""
+                for name, file in folder_files(path):
+                    own = any(file.resolve().is_relative_to(output) for output in outputs)
+                    if not own and self._wanted(name, (*_CORPUS_SUFFIXES, *_ARCHIVE_SUFFIXES)):
+                        files.setdefault(file.resolve(), (prefix + name, file))
         self._files = list(files.values())
-        self.size = sum(file.stat().st_size for file in self._files)
+        self.size = sum(file.stat().st_size for _, file in self._files)
 
-    def _walk(self, folder: Path, outputs: Collection[Path]) -> Iterator[Path]:
-        for file in sorted(folder.rglob("*")):
-            resolved = file.resolve()
-            if file.is_file() and not any(resolved.is_relative_to(own) for own in outputs):
-                name = file.relative_to(folder).as_posix()
-                if self._wanted(name, (*_CORPUS_SUFFIXES, *_TAR_SUFFIXES, ".zip")):
-                    yield file
-
-    def _wanted(self, name: str, suffixes: Collection[str]) -> bool:
-        if any(re.match(r"\.[^.]|__MACOSX", part) for part in PurePosixPath(name).parts):
-            return False
+    def _wanted(self, name: str, suffixes: Collection[str] = _CORPUS_SUFFIXES) -> bool:
         if _is_about_the_corpus(name) or PurePosixPath(plain_name(name)).suffix not in suffixes:
             self.skipped.append(name)
             return False
@@ -77,45 +69,35 @@ class Documents:
 
     def __iter__(self) -> Iterator[Document]:
         done = 0
-        for file in self._files:
+        for short_name, file in self._files:
             try:
                 with file.open("rb") as raw:
 
                     def bytes_read(raw: IO[bytes] = raw, done: int = done) -> int:
                         return done + raw.tell()
 
-                    for name, stream in self._members(file, raw):
-                        yield Document(name, self._lines(name, stream), bytes_read)
+                    for member, stream in unpack(raw, self._wanted):
+                        packed = file.suffix.lower() in (*_ARCHIVE_SUFFIXES, ".gz", ".bz2", ".xz")
+                        if packed and stream is raw:
+                            raise OSError(f"it is no {file.suffix} file")
+                        name = f"{file}/{member}" if member else str(file)
+                        short = member.removeprefix("./") or short_name
+                        yield Document(name, short, self._lines(name, stream), bytes_read)
             except PermissionError as error:
                 raise ValueError(f"Cannot read {file}: {error.strerror}.") from None
             except UNREADABLE as error:
                 raise damaged(str(file), error) from None
             done += file.stat().st_size
 
-    def _members(self, file: Path, raw: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
-        plain = plain_name(file.name)
-        if plain.endswith(_TAR_SUFFIXES):
-            with tarfile.open(fileobj=raw) as tar:
-                for member in tar:
-                    wanted = member.isfile() and self._wanted(member.name, _CORPUS_SUFFIXES)
-                    if wanted and (stream := tar.extractfile(member)):
-                        yield f"{file}/{member.name}", stream
-        elif plain.endswith(".zip"):
-            with zipfile.ZipFile(raw) as archive:
-                for name in sorted(archive.namelist()):
-                    if not name.endswith("/") and self._wanted(name, _CORPUS_SUFFIXES):
-                        yield f"{file}/{name}", archive.open(name)
-        else:
-            yield str(file), raw
-
     def _lines(self, name: str, stream: IO[bytes]) -> Iterator[str]:
-        opener = _OPENERS.get(PurePosixPath(name).suffix.lower())
         advice = "Save it as UTF-8 text, or name its encoding, such as 'cp1252' or 'utf-16'."
         try:
-            text = io.TextIOWrapper(opener(stream) if opener else stream, encoding=self._encoding)
-            for number, line in enumerate(text, 1):
+            text = io.TextIOWrapper(stream, encoding=self._encoding)
+            number = 1
+            for line in _bounded_lines(text):
                 if "\0" in line:
                     raise ValueError(f"{name}, line {number}: a NUL is not text. {advice}")
+                number += line.endswith("\n")
                 yield unicodedata.normalize("NFC", line.removeprefix("\ufeff"))
             # The wrapper would otherwise close the file under the progress bar.
             text.detach()
@@ -125,3 +107,15 @@ class Documents:
             raise ValueError(f"Unknown encoding {self._encoding!r}.") from None
         except UNREADABLE as error:
             raise damaged(name, error) from None
+
+
+def _bounded_lines(text: IO[str]) -> Iterator[str]:
+    """Yield lines. One that is too long is cut after a sentence, or failing that after a word."""
+    held = ""
+    while line := held + text.readline(LONGEST_LINE - len(held)):
+        cut = len(line)
+        if cut == LONGEST_LINE and not line.endswith("\n"):
+            ends = (line.rfind(end, cut // 2) + len(end) for end in (". ", "。", " "))
+            cut = next((end for end in ends if end > cut // 2), cut)
+        yield line[:cut]
+        held = line[cut:]

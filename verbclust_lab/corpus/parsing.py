@@ -9,15 +9,21 @@ from __future__ import annotations
 import gzip
 import hashlib
 import json
+import os
 import re
 import textwrap
-import uuid
+import zlib
 from collections.abc import Iterable, Iterator
-from functools import cache
+from contextlib import suppress
+from functools import lru_cache
+from importlib import invalidate_caches
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from verbclust_lab.io.atomic import write_atomically
+
+MODEL = "en_core_web_sm"
 PASSAGE_CHARACTERS = 200_000
 # The parser's memory grows with the length of one paragraph.
 PARAGRAPH_CHARACTERS = 20_000
@@ -25,7 +31,8 @@ _DASH = re.compile(r"-{2,}|—")
 # The English models misread "she’s", which they know only with a straight apostrophe.
 _APOSTROPHE = re.compile(r"(?<=\w)’(?=\w)")
 # The English models were trained on text that keeps these on their word: "re-read", "co-write".
-_PREFIXES = "co counter cross de dis ill inter mis out over pre re sub un under".split()
+_PREFIXES = "co|counter|cross|de|dis|ill|inter|mis|out|over|pre|re|sub|un|under"
+_MODEL_FILES = ("model", "config.cfg", "meta.json", "patterns", "lookups.bin")
 
 # One token: form, lemma, coarse tag, Penn tag, index of its head in the sentence (its own index
 # for the root), dependency label, and whether a space follows.
@@ -64,28 +71,67 @@ def passages(lines: Iterable[str]) -> Iterator[list[str]]:
         yield held
 
 
-@cache
+def located(model: str | os.PathLike[str]) -> str:
+    """Return an installed package's name as it is, and a folder in full."""
+    name = os.path.expanduser(model)
+    invalidate_caches()
+    return name if _package(name) or not os.path.exists(name) else os.path.abspath(name)
+
+
+def _package(model: str) -> Path | None:
+    spec = find_spec(model) if model.isidentifier() else None
+    return Path(spec.origin).parent if spec and spec.origin else None
+
+
+def language_of(model: str) -> str:
+    """Read the model's language without loading it. One that is missing is taken for English."""
+    with suppress(OSError, ValueError, KeyError):
+        meta = json.loads(((_package(model) or Path(model)) / "meta.json").read_bytes())
+        return "und" if meta["lang"] == "xx" else meta["lang"]
+    return "en"
+
+
+def _identity(model: str) -> str:
+    """Hash the model's files: its name does not tell one trained model from the next."""
+    folder = _package(model) or Path(model)
+    files = [f for f in sorted(folder.rglob("*")) if f.name in _MODEL_FILES and f.is_file()]
+    return _digest(tuple((file, file.stat().st_mtime_ns, file.stat().st_size) for file in files))
+
+
+@lru_cache(maxsize=8)
+def _digest(files: tuple[tuple[Path, int, int], ...]) -> str:
+    digest = hashlib.sha256()
+    for file, _, _ in files:
+        digest.update(file.read_bytes())
+    return digest.hexdigest()
+
+
 def _pipeline(model: str) -> Any:
+    return _loaded(model, _identity(model))
+
+
+@lru_cache(maxsize=1)
+def _loaded(model: str, identity: str) -> Any:
+    """Load the model. Its identity is a key, so that one trained again in place is loaded again."""
+    download = f"python -m spacy download {model if model.isidentifier() else MODEL}"
     try:
         import spacy
     except ImportError:
         raise ValueError(
-            "Plain text needs spaCy: pip install spacy, then "
-            "python -m spacy download en_core_web_sm. CoNLL-U needs no parser."
+            f"Plain text needs spaCy: pip install spacy, then {download}. CoNLL-U needs no parser."
         ) from None
     try:
         pipeline = spacy.load(model, exclude=["ner"])
     except OSError:
         raise ValueError(
-            f"spaCy cannot load the model {model!r}. Install it (python -m spacy download "
-            "en_core_web_sm), or give the model's folder as model."
+            f"spaCy cannot load the model {model!r}. Install it ({download}), or name the "
+            "model's folder."
         ) from None
-    if pipeline.lang != "en" or "parser" not in pipeline.pipe_names:
-        raise ValueError(
-            f"The model {model!r} is not an English dependency parser. For another language, "
-            "parse the text into CoNLL-U and pass that."
-        )
-    after_prefix = "".join(rf"(?<!\b(?i:{prefix})(?=-\w))" for prefix in _PREFIXES)
+    if "parser" not in pipeline.pipe_names:
+        raise ValueError(f"The model {model!r} has no dependency parser.")
+    if pipeline.lang != "en":
+        return pipeline
+    after_prefix = "".join(rf"(?<!\b(?i:{prefix})(?=-\w))" for prefix in _PREFIXES.split("|"))
     infixes = pipeline.tokenizer.infix_finditer.__self__.pattern
     pipeline.tokenizer.infix_finditer = re.compile(f"{after_prefix}(?:{infixes})").finditer
     # NumPy's matrix product parses a third faster than the one that spaCy brings.
@@ -93,18 +139,6 @@ def _pipeline(model: str) -> Any:
         for layer in component.model.walk() if hasattr(component, "listeners") else ():
             layer.ops.use_blis = False
     return pipeline
-
-
-@cache
-def _identity(model: str) -> str:
-    """Hash the model's files: its name does not tell one trained model from the next."""
-    package = None if Path(model).exists() or not model.isidentifier() else find_spec(model)
-    folder = Path(package.origin).parent if package and package.origin else Path(model)
-    digest = hashlib.sha256()
-    for file in sorted(folder.rglob("*")):
-        if file.name in ("model", "config.cfg", "meta.json", "patterns", "lookups.bin"):
-            digest.update(file.read_bytes() if file.is_file() else b"")
-    return digest.hexdigest()
 
 
 def _lemma(token: Any, pipeline: Any) -> str:
@@ -120,11 +154,19 @@ def parse(passage: list[str], model: str, cache_folder: Path) -> list[list[Parse
     """Return the passage's sentences, parsing them only if the cache lacks them."""
     key = hashlib.sha256("\n".join([_identity(model), *passage]).encode()).hexdigest()
     path = cache_folder / f"{key[:32]}.json.gz"
-    if path.exists():
+    # A file that is missing or was cut short is made again.
+    with suppress(OSError, EOFError, ValueError, zlib.error):
         return json.loads(gzip.decompress(path.read_bytes()))
+    sentences = _sentences(passage, model)
+    cache_folder.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, gzip.compress(json.dumps(sentences).encode(), compresslevel=3))
+    return sentences
+
+
+def _sentences(passage: list[str], model: str) -> list[list[ParsedToken]]:
     pipeline = _pipeline(model)
     documents = pipeline.pipe((_APOSTROPHE.sub("'", text) for text in passage), batch_size=64)
-    sentences = [
+    return [
         [
             (text[t.idx : t.idx + len(t)], _lemma(t, pipeline), t.pos_, t.tag_)
             + (t.head.i - span.start, t.dep_, bool(t.whitespace_))
@@ -133,8 +175,3 @@ def parse(passage: list[str], model: str, cache_folder: Path) -> list[list[Parse
         for text, document in zip(passage, documents, strict=True)
         for span in document.sents
     ]
-    cache_folder.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(f".{uuid.uuid4().hex}.part")
-    partial.write_bytes(gzip.compress(json.dumps(sentences).encode(), compresslevel=3))
-    partial.replace(path)
-    return sentences

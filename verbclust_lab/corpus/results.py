@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from verbclust_lab.corpus.tallies import Tally
-from verbclust_lab.io.atomic import replacing
+from verbclust_lab.io.file_set import replacing_files
 from verbclust_lab.io.spreadsheet import csv_text
 from verbclust_lab.io.table import plural
-from verbclust_lab.verbdata import FAMILIES, VerbData, family_of
+from verbclust_lab.uses import derived
+from verbclust_lab.uses.folder import FILES, write_uses
+from verbclust_lab.uses.table import Uses
+from verbclust_lab.verbdata import VerbData
+
+_ROWS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,6 +27,8 @@ class Extraction:
 
     Attributes
     ----------
+    uses
+        A row for each use of a verb. The other two are derived from it.
     verbs
         Counts of features for each verb, with example sentences. Its ``notes`` say what was
         read and what was left out.
@@ -30,55 +36,48 @@ class Extraction:
         One row for each role of each use of a verb: instance, verb, role, type, head.
     """
 
-    verbs: VerbData
-    instances: pd.DataFrame
+    uses: Uses
+
+    @cached_property
+    def verbs(self) -> VerbData:
+        return self.uses.verbs()
+
+    @property
+    def instances(self) -> pd.DataFrame:
+        return self.uses.instances
 
     def __repr__(self) -> str:
-        uses = plural(self.instances["instance"].nunique(), "instance")
-        return "\n".join([f"{self.verbs!r}; {uses} with roles", *self.verbs.notes])
+        arguments = self.uses._store.arguments
+        with_roles = np.isin(self.uses._rows, arguments["row"][arguments["role"] != ""]).sum()
+        summary = f"{self.verbs!r}; {plural(int(with_roles), 'instance')} with roles"
+        return "\n".join([summary, *self.verbs.notes])
 
 
-def verb_table(tally: Tally, verbs: list[str], name: str, notes: Sequence[str]) -> VerbData:
-    seen = {feature for verb in verbs for feature in tally.counts[verb]}
-    features = sorted(seen, key=lambda feature: (FAMILIES.index(family_of(feature)), feature))
-    column = {feature: at for at, feature in enumerate(features)}
-    rows = [row for row, verb in enumerate(verbs) for _ in tally.counts[verb]]
-    columns = [column[feature] for verb in verbs for feature in tally.counts[verb]]
-    counts = [count for verb in verbs for count in tally.counts[verb].values()]
-    return VerbData(
-        sparse.coo_array((counts, (rows, columns)), shape=(len(verbs), len(features))),
-        verbs=verbs,
-        features=features,
-        examples={verb: tally.examples_of(verb) for verb in verbs},
-        name=name,
-        notes=notes,
-    )
+def write_results(result: Extraction, folder: Path) -> None:
+    """Write the uses, and the tables derived from them, in place of any earlier results."""
+    data, uses = result.verbs, result.uses
+    examples = [(verb, text) for verb in data.verbs for text in data.examples.get(verb, ())]
+    instances = (derived.instances(uses._store, uses._rows[part]) for part in _parts(len(uses)))
+    with replacing_files(folder, FILES) as draft:
+        _write_csv(draft / "counts.csv", _cells(data))
+        _write_csv(draft / "instances.csv", instances)
+        _write_csv(draft / "examples.csv", [pd.DataFrame(examples, columns=["verb", "sentence"])])
+        write_uses(uses, draft)
 
 
-def instance_table(tally: Tally, verbs: list[str]) -> pd.DataFrame:
-    kept = set(verbs)
-    uses = (instance for instance in tally.instances if instance[0] in kept)
-    rows = [(at, verb, *pair) for at, (verb, pairs) in enumerate(uses, 1) for pair in pairs]
-    return pd.DataFrame(rows, columns=["instance", "verb", "role", "type", "head"])
+def _parts(size: int) -> Iterator[slice]:
+    return (slice(at, at + _ROWS_AT_ONCE) for at in range(0, size, _ROWS_AT_ONCE))
 
 
-def write_tables(result: Extraction, folder: Path) -> None:
-    """Write the three tables. None replaces an earlier one until all have been written."""
-    data = result.verbs
-    cells = data.counts.tocoo()
-    examples = [(verb, sentence) for verb in data.verbs for sentence in data.examples[verb]]
-    tables = {
-        "counts.csv": pd.DataFrame(
-            {
-                "verb": pd.Index(data.verbs)[cells.row],
-                "feature": pd.Index(data.features)[cells.col],
-                "count": cells.data.astype(int),
-            }
-        ),
-        "instances.csv": result.instances,
-        "examples.csv": pd.DataFrame(examples, columns=["verb", "sentence"]),
-    }
-    folder.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as files:
-        for name, table in tables.items():
-            files.enter_context(replacing(folder / name)).write(csv_text(table).encode())
+def _cells(data: VerbData) -> Iterator[pd.DataFrame]:
+    cells, verbs, features = data.counts.tocoo(), pd.Index(data.verbs), pd.Index(data.features)
+    for part in _parts(cells.nnz):
+        names = {"verb": verbs[cells.row[part]], "feature": features[cells.col[part]]}
+        yield pd.DataFrame(names | {"count": cells.data[part].astype(int)})
+
+
+def _write_csv(path: Path, parts: Iterable[pd.DataFrame]) -> None:
+    with path.open("wb") as stream:
+        for number, part in enumerate(parts):
+            text = csv_text(part)
+            stream.write((text.partition("\n")[2] if number else text).encode())

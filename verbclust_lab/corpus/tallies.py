@@ -1,77 +1,84 @@
-"""The work of one process: a piece of the corpus to counts, instances and examples."""
+"""The work of one process: a piece of the corpus to columns of sentences, uses and arguments."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+import zlib
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from sys import intern
+from typing import Any, NamedTuple
+
+import pyarrow as pa
 
 from verbclust_lab.corpus import parsing, treebanks
-from verbclust_lab.corpus.features import features
+from verbclust_lab.corpus.features import evidence
 from verbclust_lab.corpus.occurrences import occurrences
-from verbclust_lab.corpus.roles import Rule, role_pairs
+from verbclust_lab.corpus.roles import Rule, argument_roles
 from verbclust_lab.corpus.spacy_labels import parsed_trees
 from verbclust_lab.corpus.trees import Tree
+from verbclust_lab.uses.store import SCHEMAS
 
-EXAMPLES = 5
-# A sentence of about this many tokens shows a verb's arguments and is still quick to read.
-_BEST_LENGTH = 14
-Instance = tuple[str, list[tuple[str, str, str]]]
+
+class Opening(NamedTuple):
+    """The start of a document, or more of its metadata if ``name`` is None."""
+
+    sentence: int
+    name: str | None
+    metadata: Mapping[str, str]
 
 
 @dataclass
 class Tally:
+    """The tables of ``SCHEMAS`` for one piece, whose rows count from 0.
+
+    Only sentences with a verb are kept. The piece does not know its documents, so their column
+    "document" holds the sentence's own number.
+    """
+
+    tables: dict[str, pa.Table] = field(default_factory=dict)
+    openings: list[Opening] = field(default_factory=list)
     sentences: int = 0
     unlemmatised: int = 0
-    occurrences: Counter[str] = field(default_factory=Counter)
-    counts: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    instances: list[Instance] = field(default_factory=list)
-    # Verb to frame to (distance from the best length, sentence).
-    examples: dict[str, dict[str, tuple[int, str]]] = field(
-        default_factory=lambda: defaultdict(dict)
-    )
-
-    def add(self, other: Tally) -> None:
-        self.sentences += other.sentences
-        self.unlemmatised += other.unlemmatised
-        self.occurrences.update(other.occurrences)
-        for verb, counted in other.counts.items():
-            self.counts[verb].update(counted)
-        self.instances += other.instances
-        for verb, offered in other.examples.items():
-            kept = self.examples[verb]
-            for frame, example in offered.items():
-                kept[frame] = min(example, kept.get(frame, example))
-
-    def examples_of(self, verb: str) -> list[str]:
-        """Give one sentence for each of the verb's commonest frames."""
-        kept, counts = self.examples[verb], self.counts[verb]
-        frames = sorted(kept, key=lambda frame: (-counts[frame], frame))
-        return list(dict.fromkeys(kept[frame][1] for frame in frames))[:EXAMPLES]
+    left_out: Counter[str] = field(default_factory=Counter)
 
 
 def tally_trees(
     trees: Iterable[Tree], rules: tuple[Rule, ...], overrides: Mapping[str, str]
 ) -> Tally:
     tally = Tally()
-    for tree in trees:
+    records: dict[str, list[tuple[Any, ...]]] = {name: [] for name in SCHEMAS}
+    sentences, uses, arguments, features = records.values()
+    for number, tree in enumerate(trees):
         tally.sentences += 1
         tally.unlemmatised += not tree.lemmatised and "VERB" in tree.tags
-        distance, text = abs(len(tree.forms) - _BEST_LENGTH), ""
-        for use in occurrences(tree, overrides):
-            names = features(use)
-            tally.counts[use.verb].update(names)
-            if use.attributive:
-                continue
-            tally.occurrences[use.verb] += 1
-            if rules and (pairs := role_pairs(use, rules)):
-                tally.instances.append((intern(use.verb), pairs))
-            kept, frame = tally.examples[use.verb], names[0]
-            if frame not in kept or distance <= kept[frame][0]:
-                text = text or tree.text()
-                kept[frame] = min((distance, text), kept.get(frame, (distance, text)))
+        if tree.document is not None or tree.metadata:
+            tally.openings.append(Opening(number, tree.document, tree.metadata))
+        found = list(occurrences(tree, overrides, tally.left_out))
+        if not found:
+            continue
+        text, spans = tree.text(), tree.spans()
+        encoded = text.encode()
+        for use in found:
+            row, (start, end) = len(uses), spans[use.word]
+            lot = zlib.crc32(encoded, zlib.crc32(f"{start} ".encode()))
+            place = (len(sentences), use.word + 1, start, end)
+            uses.append((*place, use.verb, use.coding(), use.particle, use.attributive, lot))
+            features += [(row, name) for name in dict.fromkeys(evidence(use))]
+            has_roles = rules and not use.attributive
+            roles = argument_roles(use, rules) if has_roles else [""] * len(use.arguments)
+            for argument, role in zip(use.arguments, roles, strict=True):
+                noun, word = argument.noun, argument.word
+                arguments.append(
+                    (row, argument.relation, argument.marker, argument.case, noun.head, noun.type)
+                    + (noun.concept, role, argument.adjunct, word + 1)
+                    + (spans[word] if word >= 0 else (0, 0))
+                )
+        sentences.append((number, tree.sent_id, len(tree.forms), text))
+    for name, schema in SCHEMAS.items():
+        columns = list(zip(*records[name], strict=True)) or [()] * len(schema)
+        arrays = [pa.array(cells, kind) for cells, kind in zip(columns, schema.types, strict=True)]
+        tally.tables[name] = pa.table(arrays, schema=schema)
     return tally
 
 
@@ -86,6 +93,6 @@ def tally_text(
 
 
 def tally_treebank(
-    batch: treebanks.Lines, in_english: bool, rules: tuple[Rule, ...], overrides: Mapping[str, str]
+    batch: treebanks.Lines, language: str, rules: tuple[Rule, ...], overrides: Mapping[str, str]
 ) -> Tally:
-    return tally_trees(treebanks.read_trees(batch, in_english), rules, overrides)
+    return tally_trees(treebanks.read_trees(batch, language), rules, overrides)

@@ -1,0 +1,119 @@
+"""The pieces that the processes return, joined in order into one store."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from verbclust_lab.corpus.tallies import Tally
+from verbclust_lab.uses.frames import Framing
+from verbclust_lab.uses.store import SCHEMAS, Store, as_frame
+
+
+class Source(NamedTuple):
+    """The file that a piece was cut from. Two files may have one name, but not one number."""
+
+    number: int
+    name: str
+    language: str
+
+
+class Assembly:
+    def __init__(self) -> None:
+        self.sentences = self.unlemmatised = 0
+        self.left_out: Counter[str] = Counter()
+        self._pieces: dict[str, list[pa.Table]] = {name: [] for name in SCHEMAS}
+        self._sizes = dict.fromkeys(SCHEMAS, 0)
+        self._documents: list[dict[str, str]] = []
+        self._source: Source | None = None
+        # Of the file being read: its documents by id, the open one, and its sentences so far.
+        self._ids: dict[str, int] = {}
+        self._open = self._read = 0
+
+    def add(self, source: Source, tally: Tally) -> None:
+        if source != self._source:
+            self._source, self._ids, self._read = source, {}, 0
+            self._begin(source, "")
+        sentences = tally.tables["sentences"]
+        numbers = sentences["document"].to_numpy()
+        opened = [self._open]
+        for _, name, metadata in tally.openings:
+            if name is not None:
+                self._begin(source, name)
+            described = self._documents[self._open]
+            described |= {f"meta_{k}" if k in _OWN else k: v for k, v in metadata.items()}
+            opened.append(self._open)
+        starts = [opening.sentence for opening in tally.openings]
+        documents = np.array(opened, dtype=np.int32)[np.searchsorted(starts, numbers, "right")]
+        counted = pa.array(numbers + self._read + 1).cast(pa.large_string())
+        ids = pc.if_else(pc.equal(sentences["sent_id"], ""), counted, sentences["sent_id"])
+        tables = {
+            "sentences": sentences.set_column(0, "document", [documents]).set_column(
+                1, "sent_id", ids
+            ),
+            "uses": _shifted(tally.tables["uses"], self._sizes["sentences"]),
+            "arguments": _shifted(tally.tables["arguments"], self._sizes["uses"]),
+            "features": _shifted(tally.tables["features"], self._sizes["uses"]),
+        }
+        for name, table in tables.items():
+            self._pieces[name].append(table)
+            self._sizes[name] += len(table)
+        self._read += tally.sentences
+        self.sentences += tally.sentences
+        self.unlemmatised += tally.unlemmatised
+        self.left_out += tally.left_out
+
+    def _begin(self, source: Source, name: str) -> None:
+        if not name or name not in self._ids:
+            self._ids[name] = len(self._documents)
+            self._documents.append(
+                {"document": name, "file": source.name, "language": source.language}
+            )
+        self._open = self._ids[name]
+
+    def is_empty(self) -> bool:
+        return not self._sizes["uses"]
+
+    def store(self, framing: Framing, min_count: int) -> Store:
+        """Join the pieces. The uses that are kept come first, and so have the ids from 1."""
+        tables = {}
+        for name in SCHEMAS:
+            tables[name] = as_frame(pa.concat_tables(self._pieces.pop(name)))
+            pa.default_memory_pool().release_unused()
+        sentences = tables["sentences"]
+        used, rows = np.unique(sentences["document"].to_numpy(), return_inverse=True)
+        sentences["document"] = rows.astype(np.int32)
+        documents = pd.DataFrame([self._documents[row] for row in used])
+        documents.index = pd.Index(_distinct_names(documents), name="document")
+        store = Store(
+            documents.drop(columns="document"),
+            sentences,
+            tables.pop("uses"),
+            tables.pop("arguments"),
+            tables.pop("features"),
+        )
+        store = replace(store.reframed(framing), min_count=min_count)
+        return store.reordered(np.argsort(~store.frequent() | store.attributive, kind="stable"))
+
+
+_OWN = ("document", "file", "language")
+
+
+def _shifted(table: pa.Table, by: int) -> pa.Table:
+    """Make the first column, which points into another table of the piece, point into the whole."""
+    return table.set_column(0, table.field(0), [table[0].to_numpy() + np.int32(by)])
+
+
+def _distinct_names(documents: pd.DataFrame) -> list[str]:
+    """Name a document by its id or else its file, and add what is needed to tell two apart."""
+    ids, files = documents["document"], documents["file"]
+    names = ids.where(ids != "", files)
+    names = names.where(~names.duplicated(keep=False) | (ids == ""), files + ": " + ids)
+    numbers = (names.groupby(names).cumcount() + 1).astype(str)
+    return names.where(~names.duplicated(keep=False), names + " #" + numbers).tolist()

@@ -1,0 +1,1 @@
+"""The single uses of verbs, and everything that is derived from them."""

@@ -1,0 +1,125 @@
+"""Counts, examples and CIAULA's instances, each a view of the same uses."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from verbclust_lab.uses.store import Store, Vectors, among, codes
+from verbclust_lab.verbdata import FAMILIES, family_of
+
+EXAMPLES = 5
+# A sentence of about this many tokens shows a verb's arguments and is still quick to read.
+BEST_LENGTH = 14
+_ROWS_AT_ONCE = 500_000
+
+
+def _membership(groups: np.ndarray, size: int) -> sparse.csr_array:
+    cells = (np.ones(len(groups)), (groups, np.arange(len(groups))))
+    return sparse.csr_array(cells, shape=(size, len(groups)))
+
+
+def counts(
+    store: Store, rows: np.ndarray, groups: np.ndarray, size: int
+) -> tuple[sparse.csr_array, list[str]]:
+    """Count each group's uses that have each feature. Columns are by family and then by name."""
+    names = store.feature_names
+    total = sparse.csr_array((size, len(names)))
+    for at in range(0, len(rows), _ROWS_AT_ONCE):
+        part = slice(at, at + _ROWS_AT_ONCE)
+        total += _membership(groups[part], size) @ store.matrix(rows[part])[0]
+    seen = np.unique(total.indices).tolist()
+    seen.sort(key=lambda column: (FAMILIES.index(family_of(names[column])), names[column]))
+    return total[:, seen], [names[column] for column in seen]
+
+
+def mean_vectors(vectors: Vectors, group_of_row: np.ndarray, size: int) -> np.ndarray:
+    """Average each group's vectors. A group with none has zeros."""
+    groups = group_of_row[vectors.rows]
+    inside = np.flatnonzero(groups >= 0)
+    places = inside if vectors.shared is None else vectors.shared[inside]
+    cells = (np.ones(len(inside), dtype=np.float32), (groups[inside], places))
+    members = sparse.csr_array(cells, shape=(size, len(vectors.values)))
+    return members @ vectors.values.astype(np.float32) / members.sum(axis=1).clip(1)[:, None]
+
+
+def examples(store: Store, rows: np.ndarray, groups: np.ndarray) -> dict[int, list[str]]:
+    """Give each group one sentence for each of its commonest frames."""
+    frames = store.uses["frame"]
+    width = len(frames.cat.categories)
+    pair_of_use, pairs = pd.factorize(groups.astype(np.int64) * width + codes(frames)[rows])
+    words = store.sentences["words"].to_numpy()[store.sentence_rows(rows)]
+    # Ties in length fall by lot, so the choice does not depend on the order of the files.
+    merit = np.minimum(abs(words - BEST_LENGTH), 255).astype(np.uint64) << np.uint64(56)
+    merit |= (store.uses["lot"].to_numpy()[rows] >> 8).astype(np.uint64) << np.uint64(32)
+    best = np.full(len(pairs), np.iinfo(np.uint64).max, dtype=np.uint64)
+    np.minimum.at(best, pair_of_use, merit | rows.astype(np.uint64))
+    order = np.lexsort((pairs, -np.bincount(pair_of_use), pairs // width))
+    texts = store.texts(best[order].astype(np.uint32))
+    found: dict[int, dict[str, None]] = {}
+    for group, text in zip((pairs[order] // width).tolist(), texts, strict=True):
+        if text and len(kept := found.setdefault(group, {})) < EXAMPLES:
+            kept[text] = None
+    return {group: list(kept) for group, kept in found.items()}
+
+
+def instances(store: Store, rows: np.ndarray) -> pd.DataFrame:
+    """List the arguments that have a role: instance, verb, role, type and head."""
+    arguments = store.arguments_of(rows)
+    arguments = arguments[~among(arguments["role"], [""])[codes(arguments["role"])]]
+    owners = arguments["row"].to_numpy()
+    return pd.DataFrame(
+        {
+            "instance": owners.astype(np.int64) + 1,
+            "verb": spelled(store.uses["verb"].take(owners)),
+            "role": spelled(arguments["role"]),
+            "type": spelled(arguments["concept"]),
+            "head": spelled(arguments["head"]),
+        }
+    )
+
+
+def spelled(column: pd.Series) -> Any:
+    """Turn a categorical column into plain text, which groups and compares as users expect."""
+    return pd.Series(column.cat.categories.astype(str)).array.take(codes(column), allow_fill=True)
+
+
+class Lead(str):
+    """A corpus's name in a table's ``attrs`` that leads back to its uses.
+
+    pandas copies ``attrs`` deeply and writes them as JSON, so this is a string that is never
+    copied. ``uses`` is a function, so that bundled uses load only when they are wanted.
+    """
+
+    uses: Any
+
+    def __deepcopy__(self, memo: Any) -> Lead:
+        return self
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return str, (str(self),)
+
+
+def leading_back(table: pd.DataFrame, name: str, uses: Any) -> pd.DataFrame:
+    table.attrs["uses"] = lead = Lead(name)
+    lead.uses = uses
+    return table
+
+
+def uses_of(table: Any) -> Any:
+    """Return the uses that a table of instances came from, or None.
+
+    A table whose ids or verbs have been changed leads nowhere, since its lines would be wrong.
+    """
+    lead = getattr(table, "attrs", {}).get("uses")
+    if not isinstance(lead, Lead) or not {"instance", "verb"} <= set(table.columns):
+        return None
+    uses, ids = lead.uses(), table["instance"].to_numpy()
+    if ids.dtype.kind not in "iu" or not ((ids > 0) & (ids <= len(uses._store))).all():
+        return None
+    verbs = uses._store.uses["verb"]
+    same = verbs.cat.categories.get_indexer(table["verb"]) == codes(verbs)[ids - 1]
+    return uses if same.all() else None

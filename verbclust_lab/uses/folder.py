@@ -1,0 +1,164 @@
+"""The folder that ``extract`` writes. docs/uses.md describes its files."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from verbclust_lab.io.file_set import finish
+from verbclust_lab.uses.frames import Framing
+from verbclust_lab.uses.store import SCHEMAS, Store, Vectors, as_frame, codes
+from verbclust_lab.uses.table import Uses
+
+FORMAT = 2
+MANIFEST = "extraction.json"
+_TABLES = ("documents", *SCHEMAS, "left_out", "vectors")
+FILES = (MANIFEST, "counts.csv", "instances.csv", "examples.csv") + tuple(
+    f"{table}.parquet" for table in _TABLES
+)
+# In the files, every table has an id that counts from 1, and the others point to it by that name.
+_POINTERS = {
+    "sentences": ("document", "document_id"),
+    "uses": ("sentence", "sentence_id"),
+    "arguments": ("row", "use"),
+    "features": ("row", "use"),
+}
+_IDS = {"documents": "document_id", "sentences": "sentence_id", "uses": "use"}
+_ROWS_IN_A_GROUP = 2_000_000
+
+
+def write_uses(uses: Uses, folder: Path, level: int = 3) -> None:
+    """Write the whole of the uses' store, compressed by zstd at this level."""
+    store = uses._store
+    stamp = {"verbclust_lab": store.fingerprint}
+
+    def write(name: str, table: pa.Table) -> None:
+        steps = [column for column in (*_IDS.values(),) if column in table.column_names]
+        pq.write_table(
+            table.replace_schema_metadata(stamp),
+            folder / f"{name}.parquet",
+            row_group_size=_ROWS_IN_A_GROUP,
+            compression="zstd",
+            compression_level=level,
+            use_dictionary=[c for c in table.column_names if c not in (*steps, "text", "lot")],
+            column_encoding=dict.fromkeys(steps, "DELTA_BINARY_PACKED"),
+            dictionary_pagesize_limit=2**26,
+        )
+
+    for name in ("documents", *SCHEMAS):
+        frame = store.documents.reset_index() if name == "documents" else getattr(store, name)
+        if name in _POINTERS:
+            inside, outside = _POINTERS[name]
+            frame = frame.assign(**{inside: frame[inside] + 1}).rename(columns={inside: outside})
+        table = pa.Table.from_pandas(frame, preserve_index=False)
+        if name in _IDS:
+            table = table.add_column(0, _IDS[name], [np.arange(1, len(table) + 1, dtype=np.int32)])
+        if name == "uses":
+            kept = int((store.frequent() & ~store.attributive).sum())
+            write("left_out", table.slice(kept))
+            table = table.slice(0, kept)
+        write(name, table)
+    if (vectors := uses._vectors) is not None:
+        flat = pa.array(vectors.values.astype(np.float32).ravel())
+        lists = pa.FixedSizeListArray.from_arrays(flat, vectors.values.shape[1])
+        write("vectors", pa.table({"use": vectors.rows.astype(np.int32) + 1, "vector": lists}))
+    manifest = {
+        "format": FORMAT,
+        "fingerprint": store.fingerprint,
+        "name": store.name,
+        "notes": store.notes,
+        "framing": asdict(store.framing),
+        "min_count": store.min_count,
+        "encoder": vectors and vectors.model,
+        "source": {key: value for key, value in store.source.items() if key != "folder"},
+    }
+    (folder / MANIFEST).write_text(json.dumps(manifest, ensure_ascii=False, indent=1), "utf-8")
+
+
+def read_uses(folder: str | os.PathLike[str]) -> Uses:
+    """Reopen the uses that ``extract`` wrote into its folder ``out``."""
+    path = Path(folder).expanduser()
+    path = path.parent if path.name in FILES and path.is_file() else path
+    if not path.is_dir():
+        raise ValueError(f"Cannot read {path}: there is no such folder.")
+    finish(path, FILES)
+    if not (path / MANIFEST).exists():
+        if (path / "counts.csv").exists():
+            raise ValueError(
+                f"{path} is from an earlier release, which kept counts but not single uses. "
+                "read_verbs opens its counts.csv and read_instances its instances.csv. For the "
+                "uses, run extract on the corpus again."
+            )
+        raise ValueError(f"{path} is not a folder that extract wrote: it has no {MANIFEST}.")
+    return read_files(str(path), lambda name: (path / name).read_bytes(), path.resolve())
+
+
+def read_files(where: str, read: Callable[[str], bytes], folder: Path | None = None) -> Uses:
+    """Make uses of the files that ``read`` gives by name, and check that they fit together."""
+    name = MANIFEST
+    try:
+        manifest = json.loads(read(name))
+        if (version := manifest["format"]) <= FORMAT:
+            tables = {}
+            for table in _TABLES if manifest["encoder"] else _TABLES[:-1]:
+                name = f"{table}.parquet"
+                tables[table] = _table(read(name), manifest["fingerprint"])
+            name = "a table"
+            return _uses(manifest, tables, folder)
+    except (OSError, ValueError, LookupError, TypeError, pa.ArrowException) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise ValueError(
+            f"Cannot read {name} in {where} ({cause}). Run extract on the corpus again."
+        ) from None
+    raise ValueError(
+        f"{where} has format {version}, from a later release. This one reads up to {FORMAT}: "
+        "upgrade verbclust-lab."
+    )
+
+
+def _table(content: bytes, fingerprint: str) -> pa.Table:
+    table = pq.ParquetFile(pa.BufferReader(content)).read()
+    if (table.schema.metadata or {}).get(b"verbclust_lab") != fingerprint.encode():
+        raise ValueError("it was changed, or is from another extraction")
+    return table
+
+
+def _uses(manifest: dict[str, Any], tables: dict[str, pa.Table], folder: Path | None) -> Uses:
+    tables["uses"] = pa.concat_tables([tables["uses"], tables.pop("left_out")])
+    documents = tables.pop("documents").drop_columns("document_id").to_pandas()
+    frames: dict[str, pd.DataFrame] = {}
+    for name, (inside, outside) in _POINTERS.items():
+        frame = as_frame(tables.pop(name)).drop(columns=_IDS.get(name, []))
+        frames[name] = frame.assign(**{outside: frame[outside] - 1}).rename(
+            columns={outside: inside}
+        )
+        for column in frame.select_dtypes("category"):
+            if len(frame) and codes(frame[column]).min() < 0:
+                raise ValueError(f"the column {column} has gaps")
+    pa.default_memory_pool().release_unused()
+    store = Store(
+        documents.set_index("document"),
+        **frames,
+        framing=Framing(**manifest["framing"]),
+        min_count=manifest["min_count"],
+        name=manifest["name"],
+        notes=tuple(manifest["notes"]),
+        source=manifest["source"] | ({"folder": str(folder)} if folder else {}),
+    )
+    # The stamps were checked, and hashing millions of rows again would only slow the opening.
+    store.__dict__["fingerprint"] = manifest["fingerprint"]
+    if "vectors" not in tables:
+        return Uses(store)
+    rows = tables["vectors"]["use"].to_numpy().astype(np.int64) - 1
+    values = tables["vectors"]["vector"].combine_chunks().flatten().to_numpy()
+    vectors = Vectors(rows, values.reshape(len(rows), -1).astype(np.float16), manifest["encoder"])
+    return Uses(store, _vectors=vectors)

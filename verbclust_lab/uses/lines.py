@@ -1,0 +1,152 @@
+"""Uses as lines of a concordance: aligned on the verb, with the arguments marked."""
+
+from __future__ import annotations
+
+import html
+import unicodedata
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from verbclust_lab.uses.table import Uses
+
+# Some text, and the slot of the argument that it is the head of, or "".
+Span = tuple[str, str]
+
+
+class Line(NamedTuple):
+    """One use. In a bundled sample, the contexts are a skeleton of head words and types."""
+
+    use: int
+    before: list[Span]
+    verb: str
+    after: list[Span]
+    frame: str
+    document: str
+    sentence: str
+    rtl: bool
+
+    @property
+    def left(self) -> str:
+        return "".join(text for text, _ in self.before)
+
+    @property
+    def right(self) -> str:
+        return "".join(text for text, _ in self.after)
+
+    @property
+    def source(self) -> str:
+        if self.sentence.startswith(self.document):
+            return self.sentence
+        return f"{self.document}, {self.sentence}" if self.sentence else self.document
+
+
+def lines(uses: Uses, rows: np.ndarray) -> list[Line]:
+    """Lay out these rows of the store, in the order given."""
+    store, table = uses._store, uses._table(rows)
+    arguments: dict[int, list[Any]] = {}
+    for argument in store.arguments_of(rows).itertuples(index=False):
+        arguments.setdefault(argument.row + 1, []).append(argument)
+    places = store.uses.take(rows)[["start", "end", "particle", "lemma"]].itertuples(index=False)
+    found = []
+    for use, place in zip(table.itertuples(index=False), places, strict=True):
+        own = arguments.get(use.use, [])
+        if text := use.text:
+            before, after = _marked(text, 0, place.start, own), _marked(text, place.end, None, own)
+            verb = text[place.start : place.end] or f" [{use.verb}] "
+        else:
+            before, after = _skeleton(own, place.particle, use.frame)
+            verb = place.lemma
+        found.append(
+            Line(use.use, before, verb, after, use.frame, use.document, use.sentence, _rtl(text))
+        )
+    return found
+
+
+def _slot(argument: Any) -> str:
+    return argument.marker or argument.slot
+
+
+def _marked(text: str, start: int, end: int | None, arguments: list[Any]) -> list[Span]:
+    end = len(text) if end is None else end
+    spans = []
+    for argument in sorted(arguments, key=lambda argument: argument.start):
+        if start <= argument.start < argument.end <= end:
+            spans += [(text[start : argument.start], "")]
+            spans += [(text[argument.start : argument.end], _slot(argument))]
+            start = argument.end
+    return [span for span in [*spans, (text[start:end], "")] if span[0]]
+
+
+def _skeleton(arguments: list[Any], particle: str, frame: str) -> tuple[list[Span], list[Span]]:
+    """Set out the clause in the active voice. A name or a pronoun shows only as its type."""
+    before: list[Span] = []
+    after: list[Span] = [(f" {particle}", "")] if particle else []
+    for argument in arguments:
+        kind = "something" if argument.type == "NOUN" else argument.type.lower().replace("_", " ")
+        head = (argument.head or f"‹{kind}›", _slot(argument))
+        if argument.slot == "subj":
+            before += [head, (" ", "")]
+        else:
+            marker = argument.marker.replace("_", " ")
+            after += [(f" {marker} " if marker else " ", ""), head]
+    last = frame.rpartition("-")[2].partition("(")[0]
+    if last in _COMPLEMENTS:
+        after.append((f" ‹{_COMPLEMENTS[last]}›", ""))
+    return before, after
+
+
+_COMPLEMENTS = {
+    "ADJ": "adjective",
+    "BARE": "bare infinitive",
+    "INF": "infinitive",
+    "ING": "-ing clause",
+    "PRED": "predicate",
+    "QUOTE": "quotation",
+    "S": "clause",
+    "WH": "wh-clause",
+}
+
+
+def _rtl(text: str) -> bool:
+    """Go by most of the letters: an Arabic sentence may open with a name in Latin script."""
+    if text.isascii():
+        return False
+    kinds = [unicodedata.bidirectional(letter) for letter in text[:400]]
+    return kinds.count("R") + kinds.count("AL") > kinds.count("L")
+
+
+def lines_html(shown: Iterable[Line], reach: int = 60) -> str:
+    """Write the lines as a table that needs no style sheet, with ``reach`` characters a side."""
+    rows = []
+    for line in shown:
+        left, right = _html(line.before[::-1], reach, -1), _html(line.after, reach, 1)
+        direction = "rtl" if line.rtl else "ltr"
+        cells = [
+            f'<td dir="{direction}" style="text-align:end;padding-inline-end:0">{left}</td>',
+            f'<td dir="{direction}" style="text-align:start;padding-inline-start:0">'
+            f"<b>{html.escape(line.verb)}</b>{right}</td>",
+        ]
+        about = (line.frame, line.source)
+        rows.append(
+            f"<tr>{''.join(cells[:: -1 if line.rtl else 1])}"
+            + "".join(
+                f'<td style="text-align:left;opacity:.7">{html.escape(t)}</td>' for t in about
+            )
+            + "</tr>"
+        )
+    return f'<table class="lines" style="white-space:pre">{"".join(rows)}</table>'
+
+
+def _html(spans: list[Span], room: int, step: int) -> str:
+    """Write spans outward from the verb, until the room runs out."""
+    written = []
+    for text, slot in spans:
+        kept = html.escape(text[::step][:room][::step])
+        written.append(f'<u title="{html.escape(slot)}">{kept}</u>' if slot else kept)
+        if (room := room - len(text)) < 0:
+            written.append("…")
+            break
+    return "".join(written[::step])

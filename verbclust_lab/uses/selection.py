@@ -1,0 +1,112 @@
+"""The conditions that ``Uses.select`` takes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterable
+from pathlib import PurePosixPath
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from verbclust_lab.io.table import some
+from verbclust_lab.uses.store import Store, among, codes
+from verbclust_lab.verbdata import unknown
+
+
+def listed(values: Any) -> list[Any]:
+    """Turn one value or several into a list of plain ones."""
+    if isinstance(values, np.ndarray | pd.Series | pd.Index):
+        return values.tolist()
+    several = isinstance(values, Iterable) and not isinstance(values, str)
+    return [_plain(value) for value in (values if several else [values])]
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def flags(
+    store: Store, senses: pd.Categorical | None, condition: str, values: Any, rows: np.ndarray
+) -> np.ndarray:
+    """Flag the rows that meet one condition. A name that the whole corpus lacks is an error."""
+    if condition == "use":
+        ids = np.asarray(values) if values else np.zeros(0, dtype=int)
+        if ids.dtype.kind not in "iu" or ((ids < 1) | (ids > len(store))).any():
+            raise ValueError(f"A use is a whole number from 1 to {len(store):,}.")
+        chosen = np.zeros(len(store), dtype=bool)
+        chosen[ids - 1] = True
+        return chosen[rows]
+    if condition == "documents":
+        return named_documents(store.documents, values)[store.document_rows(rows)]
+    if condition == "metadata":
+        return _described(store.documents, values)[store.document_rows(rows)]
+    if condition == "feature":
+        columns = [store.uses["frame"], store.features["feature"]]
+    elif condition == "frame":
+        columns = [store.uses["frame"]]
+    else:
+        columns = [store.uses["verb"]] + ([] if senses is None else [pd.Series(senses)])
+        if condition == "sense" and senses is None:
+            raise ValueError("These uses have no senses yet: call uses.senses() first.")
+    # A sample may lack a feature that the counts of its whole corpus have.
+    if "bundled" not in store.source or condition not in ("feature", "frame"):
+        _check(condition, values, [column.cat.categories for column in columns])
+    if condition == "feature":
+        return store.having(values)[rows]
+    hits = [among(column, values)[codes(column)[rows]] for column in columns]
+    if condition == "sense":
+        # A use with no sense is counted under its verb.
+        hits[0] &= codes(columns[1])[rows] < 0
+    return np.logical_or.reduce(hits)
+
+
+def _check(kind: str, names: Iterable[Any], known: Collection[Collection[str]]) -> None:
+    for name in names:
+        if not any(name in some_known for some_known in known):
+            raise unknown(kind, name, [other for some_known in known for other in some_known])
+
+
+def document_names(documents: pd.DataFrame) -> dict[str, list[int]]:
+    """Map every way of naming a document, by itself or by its file, to the rows that it means."""
+    by_file: dict[str, list[int]] = {}
+    for row, file in enumerate(documents["file"]):
+        path = PurePosixPath(file)
+        for name in {file, path.name, path.stem, path.name.partition(".")[0]}:
+            by_file.setdefault(name, []).append(row)
+    return by_file | {name: [row] for row, name in enumerate(documents.index)}
+
+
+def named_documents(documents: pd.DataFrame, names: list[Any]) -> np.ndarray:
+    known, chosen = document_names(documents), np.zeros(len(documents), dtype=bool)
+    for name in map(str, names):
+        if name not in known:
+            raise unknown("document", name, documents.index)
+        chosen[known[name]] = True
+    return chosen
+
+
+def _described(documents: pd.DataFrame, wanted: dict[str, list[Any]]) -> np.ndarray:
+    chosen = np.ones(len(documents), dtype=bool)
+    table = documents.reset_index()
+    for field, values in wanted.items():
+        if field not in table:
+            raise ValueError(
+                f"The documents have no metadata called {field!r}. "
+                f"They have {some(documents.columns, 12)}."
+            )
+        # Metadata are text, so year=1850 and year="1850" are one condition.
+        texts = [as_text(value) for value in values]
+        if texts and not table[field].isin(texts).any():
+            present = some(table[field].dropna().unique(), 12)
+            raise ValueError(f"No document's {field} is {some(texts)}. There are {present}.")
+        chosen &= table[field].isin(texts).to_numpy()
+    return chosen
+
+
+def as_text(value: Any) -> str:
+    whole = isinstance(value, float) and value.is_integer()
+    return str(int(value) if whole else value).strip()

@@ -1,0 +1,210 @@
+"""A whole corpus held by column. Every selection of uses is a list of its rows."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from scipy import sparse
+
+from verbclust_lab.uses.frames import Framing, framed
+
+NAME = pa.dictionary(pa.int32(), pa.string())
+# A token is counted from 1, as in CoNLL-U, and an unspoken one is 0. A span is in characters.
+_PLACE = {"token": pa.int32(), "start": pa.int32(), "end": pa.int32()}
+SCHEMAS = {
+    "sentences": pa.schema(
+        {
+            "document": pa.int32(),
+            "sent_id": pa.large_string(),
+            "words": pa.int32(),
+            "text": pa.large_string(),
+        }
+    ),
+    "uses": pa.schema(
+        {"sentence": pa.int32()}
+        | _PLACE
+        | dict.fromkeys(("lemma", "coding", "particle"), NAME)
+        | {"attributive": pa.bool_(), "lot": pa.uint32()}
+    ),
+    "arguments": pa.schema(
+        {"row": pa.int32()}
+        | dict.fromkeys(("slot", "marker", "case", "head", "type", "concept", "role"), NAME)
+        | {"adjunct": pa.bool_()}
+        | _PLACE
+    ),
+    "features": pa.schema({"row": pa.int32(), "feature": NAME}),
+}
+
+
+class Vectors(NamedTuple):
+    """A vector for each of some uses. If uses share them, ``shared`` has each one's place."""
+
+    rows: np.ndarray
+    values: np.ndarray
+    model: str
+    shared: np.ndarray | None = None
+
+
+def codes(column: pd.Series) -> np.ndarray:
+    """Return a categorical column's codes, with no copy."""
+    return column.array.codes
+
+
+def among(column: pd.Series, names: Any) -> np.ndarray:
+    """Flag each of a categorical column's categories that is among the names."""
+    wanted = np.zeros(len(column.cat.categories) + 1, dtype=bool)
+    wanted[column.cat.categories.get_indexer(list(names))] = True
+    wanted[-1] = False
+    return wanted
+
+
+def as_frame(table: pa.Table) -> pd.DataFrame:
+    """Convert a column at a time, so that only one is ever held twice."""
+    columns = {}
+    for name in table.column_names:
+        column, table = table[name], table.drop_columns(name)
+        whole = column.unify_dictionaries().combine_chunks()
+        if whole.type == pa.large_string():
+            columns[name] = pd.Series(pd.arrays.ArrowExtensionArray(whole))
+        else:
+            columns[name] = whole.to_pandas()
+    return pd.DataFrame(columns, copy=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Store:
+    """The tables of ``SCHEMAS``, and the documents by name. A use's id is its row plus one.
+
+    ``uses`` also has the columns verb and frame, which follow from ``framing``. ``arguments`` and
+    ``features`` are in order of row. ``features`` has no frames, and lists a feature once a use.
+    """
+
+    documents: pd.DataFrame
+    sentences: pd.DataFrame
+    uses: pd.DataFrame
+    arguments: pd.DataFrame
+    features: pd.DataFrame
+    framing: Framing = Framing()
+    min_count: int = 1
+    name: str = "your corpus"
+    notes: tuple[str, ...] = ()
+    # {"bundled": name}, or the paths and options of the call to extract, and its folder.
+    source: Mapping[str, Any] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.uses)
+
+    def reframed(self, framing: Framing) -> Store:
+        verbs, frames = framed(self.uses["lemma"].array, self.uses["coding"].array, framing)
+        return replace(self, uses=self.uses.assign(verb=verbs, frame=frames), framing=framing)
+
+    def frequent(self) -> np.ndarray:
+        """Flag the rows of the verbs that have ``min_count`` uses."""
+        verbs = codes(self.uses["verb"])
+        size = len(self.uses["verb"].cat.categories)
+        return (np.bincount(verbs[~self.attributive], minlength=size) >= self.min_count)[verbs]
+
+    def reordered(self, rows: np.ndarray) -> Store:
+        """Keep these rows, in this order."""
+        tables = {}
+        for name in ("arguments", "features"):
+            starts = self._starts(name)
+            sizes = starts[rows + 1] - starts[rows]
+            kept = getattr(self, name).drop(columns="row").take(_ranges(starts[rows], sizes))
+            kept.index = pd.RangeIndex(len(kept))
+            kept.insert(0, "row", np.repeat(np.arange(len(rows), dtype=np.int32), sizes))
+            tables[name] = kept
+        uses = self.uses.take(rows).reset_index(drop=True)
+        return replace(self, uses=uses, arguments=tables["arguments"], features=tables["features"])
+
+    @cached_property
+    def attributive(self) -> np.ndarray:
+        return self.uses["attributive"].to_numpy()
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Hash what was found, so that the same corpus read in the same way is recognised."""
+        digest = hashlib.sha256(np.ascontiguousarray(self.uses["lot"].to_numpy()).data)
+        names = [self.uses["verb"], self.uses["frame"], self.features["feature"]]
+        for column in (*names, self.arguments["role"], self.arguments["concept"]):
+            hashes = pd.util.hash_array(column.cat.categories.to_numpy(dtype=object))
+            digest.update(hashes.astype(np.uint32)[codes(column)].data)
+        return digest.hexdigest()[:20]
+
+    def texts(self, rows: np.ndarray) -> list[str]:
+        return self.sentences["text"].take(self.sentence_rows(rows)).tolist()
+
+    def sentence_rows(self, rows: np.ndarray) -> np.ndarray:
+        return self.uses["sentence"].to_numpy()[rows]
+
+    def document_rows(self, rows: np.ndarray) -> np.ndarray:
+        return self.sentences["document"].to_numpy()[self.sentence_rows(rows)]
+
+    def in_corpus_order(self, rows: np.ndarray) -> np.ndarray:
+        places = self.sentence_rows(rows).astype(np.int64) << 32
+        return rows[np.argsort(places | self.uses["token"].to_numpy()[rows], kind="stable")]
+
+    def arguments_of(self, rows: np.ndarray) -> pd.DataFrame:
+        """Return the arguments of these rows, in the order of the rows."""
+        owners = self.arguments["row"].to_numpy()
+        rows = np.asarray(rows, dtype=owners.dtype)
+        first = np.searchsorted(owners, rows)
+        return self.arguments.take(_ranges(first, np.searchsorted(owners, rows, "right") - first))
+
+    def having(self, features: list[str]) -> np.ndarray:
+        """Flag the rows that have any of the features, frames included."""
+        frames, others = self.uses["frame"], self.features["feature"]
+        flags = among(frames, features)[codes(frames)] & ~self.attributive
+        wanted = among(others, features)
+        if wanted.any():
+            alone = wanted.sum() == 1
+            hits = codes(others) == int(wanted.argmax()) if alone else wanted[codes(others)]
+            flags[self.features["row"].to_numpy()[hits]] = True
+        return flags
+
+    @cached_property
+    def feature_names(self) -> list[str]:
+        """Name the columns of ``matrix``: the frames, and then the other features."""
+        return [*self.uses["frame"].cat.categories, *self.features["feature"].cat.categories]
+
+    def matrix(self, rows: np.ndarray) -> tuple[sparse.csr_array, list[str]]:
+        """Return a row of ones and zeros for each of these uses, and the names of its columns."""
+        starts = self._starts("features")
+        sizes = starts[rows + 1] - starts[rows]
+        has_frame = ~self.attributive[rows]
+        ends = np.concatenate([[0], np.cumsum(sizes + has_frame)]).astype(np.int32)
+        is_frame = np.zeros(ends[-1], dtype=bool)
+        is_frame[ends[:-1][has_frame]] = True
+        columns = np.empty(ends[-1], dtype=np.int32)
+        columns[is_frame] = codes(self.uses["frame"])[rows[has_frame]]
+        others = codes(self.features["feature"])[_ranges(starts[rows], sizes)].astype(np.int32)
+        columns[~is_frame] = others + len(self.uses["frame"].cat.categories)
+        shape = (len(rows), len(self.feature_names))
+        ones = np.ones(len(columns), dtype=np.float32)
+        return sparse.csr_array((ones, columns, ends), shape=shape), self.feature_names
+
+    def _starts(self, table: str) -> np.ndarray:
+        if table not in self._offsets:
+            bounds = np.arange(len(self) + 1, dtype=np.int32)
+            found = np.searchsorted(getattr(self, table)["row"].to_numpy(), bounds)
+            self._offsets[table] = found.astype(np.int32)
+        return self._offsets[table]
+
+    @cached_property
+    def _offsets(self) -> dict[str, np.ndarray]:
+        return {}
+
+
+def _ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Join ``range(start, start + size)`` for each pair."""
+    shifts = (starts - (np.cumsum(sizes) - sizes)).astype(np.int32)
+    joined = np.repeat(shifts, sizes)
+    joined += np.arange(len(joined), dtype=np.int32)
+    return joined

@@ -3,7 +3,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from verbclust_lab.analysis.numbering import Annotation, Numbering
+from verbclust_lab.analysis.numbering import Numbering
 
 labellings = st.lists(st.integers(0, 4), min_size=8, max_size=8)
 
@@ -15,11 +15,9 @@ def clusters(labels):
 def test_merged_clusters_get_their_numbers_back_when_they_part():
     numbering = Numbering()
     assert list(numbering.assign(["abc", "de", "fg"])) == [1, 2, 3]
-    numbering.annotate(2, "de", Annotation("pair"))
     merged = numbering.assign(["fg", "abcde"])
     numbering.anchor(merged)
     assert list(merged) == [3, 1]
-    assert numbering.absorbed(merged) == {1: [Annotation("pair")]}
     assert list(numbering.fork().assign(["de", "abc", "xy"])) == [2, 1, 4]
 
 
@@ -27,13 +25,6 @@ def test_the_larger_part_of_a_split_keeps_the_number():
     numbering = Numbering()
     numbering.assign(["abcde"])
     assert numbering.assign(["ab", "cde"]) == {2: ("a", "b"), 1: ("c", "d", "e")}
-
-
-def test_an_adopted_name_finds_its_verbs_under_another_number():
-    numbering = Numbering()
-    numbering.assign(["abc", "def"])
-    numbering.adopt("de", Annotation("kept"), number=1)
-    assert numbering.annotations == {2: Annotation("kept")}
 
 
 @given(st.lists(labellings, min_size=1, max_size=6))

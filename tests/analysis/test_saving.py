@@ -10,15 +10,14 @@ import pytest
 
 from tests.analysis.sittings import QUICK, USES, afternoon, counts
 from verbclust_lab import Analysis
-from verbclust_lab.analysis.saving import reopen, saved_bytes
-from verbclust_lab.io import archive
+from verbclust_lab.analysis import archive
 
 FIXTURE = Path(__file__).with_name("format1.vclab")
 
 
 @pytest.fixture(scope="module")
 def saved():
-    return saved_bytes(afternoon())
+    return afternoon()._saved_bytes()
 
 
 def edited(content, name, change):
@@ -61,6 +60,8 @@ def test_reopening_restores_everything_and_sampling_goes_on_unchanged(tmp_path):
     assert np.array_equal(second.posterior().labels, first.posterior().labels)
     assert classes(second.tree) == classes(first.tree) != []
     second.undo()
+    assert second.named().empty
+    second.undo()
     assert second.constraints.cannot == ()
 
 
@@ -68,7 +69,7 @@ def test_a_subset_paused_in_burn_in_continues_where_it_stopped():
     first = Analysis(counts(), **QUICK)
     first.select(["gaze", "put", "place"])
     first.advance(2)
-    second = reopen(saved_bytes(first))
+    second = Analysis.open(first._saved_bytes())
     assert second.posterior().provisional and len(second.source) == 10
     for analysis in (first, second):
         analysis.advance(100)
@@ -100,7 +101,7 @@ DAMAGE = {
     "cut short": lambda content: content[: len(content) // 2],
     "another kind of file": lambda content: b"verb,NP\ngaze,1\n",
     "another format": lambda content: with_manifest(content, format="other"),
-    "a newer format": lambda content: with_manifest(content, version=2),
+    "a newer format": lambda content: with_manifest(content, version=3),
     "a pickle": lambda content: with_array(content, "data/counts", lambda a: a.astype(object)),
 }
 
@@ -110,7 +111,7 @@ def test_a_bad_file_is_refused_and_left_untouched(damage, saved, tmp_path):
     path, content = tmp_path / "bad.vclab", DAMAGE[damage](saved)
     path.write_bytes(content)
     message = "bad.vclab was saved by a newer" if "newer" in damage else "bad.vclab is damaged"
-    for act in (Analysis.open, reopen(saved).save):
+    for act in (Analysis.open, Analysis.open(saved).save):
         with pytest.raises(ValueError, match=message):
             act(path)
     assert path.read_bytes() == content and list(tmp_path.iterdir()) == [path]
@@ -125,7 +126,7 @@ def test_parts_that_do_not_fit_together_are_refused(saved):
         with_array(saved, "sampler/draws", lambda draws: draws[..., :-1]),
     ):
         with pytest.raises(ValueError, match="damaged"):
-            reopen(content)
+            Analysis.open(content)
 
 
 def test_no_changed_byte_goes_unnoticed(saved):
@@ -142,21 +143,21 @@ def test_no_changed_byte_goes_unnoticed(saved):
 
 
 def test_the_size_limit_holds_for_reading_and_writing(saved, monkeypatch):
-    analysis = reopen(saved)
+    analysis = Analysis.open(saved)
     monkeypatch.setattr(archive, "MAX_BYTES", 1000)
-    for act in (lambda: reopen(saved), lambda: saved_bytes(analysis)):
+    for act in (lambda: Analysis.open(saved), analysis._saved_bytes):
         with pytest.raises(ValueError, match="more than the limit"):
             act()
 
 
 STALLED_SAVE = """
-import sys, time, numpy as np, verbclust_lab as vc
+import os, sys, time, verbclust_lab as vc
 analysis = vc.Analysis.open(sys.argv[1])
-analysis.annotate("put", name="later")
+analysis.annotate(["put"], name="later")
 def stall(*arguments, **options):
     print("half written", flush=True)
     time.sleep(600)
-np.save = stall
+os.fsync = stall
 analysis.save(sys.argv[1])
 """
 

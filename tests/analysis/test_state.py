@@ -1,4 +1,3 @@
-import json
 import threading
 
 import numpy as np
@@ -31,9 +30,8 @@ def test_results_do_not_depend_on_the_speed_of_the_machine(monkeypatch):
 
     quick = sitting()
     monkeypatch.setattr(runner, "STEP", 0)
-    monkeypatch.setattr(
-        runner.Runner, "_next_glimpse", property(lambda _: 0, lambda *_: None), False
-    )
+    monkeypatch.setattr(runner, "GLIMPSE", 0)
+    monkeypatch.setattr(runner, "GLIMPSE_COST", 0)
     slow = sitting()
     pd.testing.assert_frame_equal(quick[0], slow[0])
     assert quick[1] == slow[1]
@@ -155,9 +153,7 @@ def test_it_pauses_resumes_extends_and_resets():
 def test_a_snapshot_taken_while_sampling_goes_on_to_the_same_draws():
     sitting = analysis(burn_in=3000)
     sitting.start()
-    meta, arrays = sitting._snapshot()
-    twin = vc.Analysis._restore(sitting.source, json.loads(json.dumps(meta)), arrays)
-    twin.start()
+    twin = vc.Analysis.open(sitting._saved_bytes())
     np.testing.assert_array_equal(twin.posterior().labels, sitting.posterior().labels)
 
 

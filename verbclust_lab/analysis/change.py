@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from verbclust_lab.analysis.clustering import Clustering
-from verbclust_lab.analysis.history import Link, as_links
+from verbclust_lab.analysis.edits import Link, as_links
+from verbclust_lab.analysis.numbering import Numbering
 from verbclust_lab.dpmm.linkage import link_counts
 from verbclust_lab.io.table import plural
 
 # A verb whose link probabilities shifted less than this has only crossed a threshold.
 SLIGHT = 0.25
+PAIRS = 3  # links whose verbs are reported on
+LISTED = 40  # verbs that a sentence names
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,20 +35,34 @@ class Change:
         Verbs that the links did not name come first.
     scores : DataFrame
         Each count and measure, ``before`` and ``after``.
+    pairs : DataFrame
+        The last few links that changed: ``verb1``, ``verb2``, ``link``, and where they stand now,
+        as ``cluster1``, ``cluster2`` and the ``probability`` that the two share a cluster.
+    provisional : bool
+        True if sampling was paused in burn-in, so that the clusters have not settled.
     """
 
     description: str
     moved: pd.DataFrame
     scores: pd.DataFrame
+    pairs: pd.DataFrame = field(default_factory=pd.DataFrame)
+    provisional: bool = False
 
     @classmethod
     def between(cls, before: Clustering, after: Clustering) -> Change:
+        before = _through_lens_of(after, before)
         added, removed = links_beyond(after, before), links_beyond(before, after)
+        locked, unlocked = _locks_beyond(after, before), _locks_beyond(before, after)
         named = {verb for link in added + removed for verb in (link.a, link.b)}
+        named.update(*locked, *unlocked)
         parts = [
             f"{word} {', '.join(map(str, links)) if len(links) < 3 else f'{len(links):,} links'}"
             for word, links in (("added", added), ("removed", removed))
             if links
+        ] + [
+            f"{word} the class of {verbs[0]}"
+            for word, classes in (("locked", locked), ("unlocked", unlocked))
+            for verbs in classes
         ]
         was, now = before.numbers(), after.numbers()
         verbs = [verb for verb in after.draws.data.verbs if was.get(verb) != now.get(verb)]
@@ -61,7 +79,35 @@ class Change:
             name: {"covered": side.counts()["verbs"], **side.draws.scores()}
             for name, side in (("before", before), ("after", after))
         }
-        return cls("; ".join(parts) or "the same links again", moved, pd.DataFrame(scores))
+        pairs = pd.DataFrame(
+            [
+                (a, b, kind, now.get(a), now.get(b), after.draws.posterior.neighbours(a)[b])
+                for a, b, kind in (removed + added)[-PAIRS:]
+            ],
+            columns=["verb1", "verb2", "link", "cluster1", "cluster2", "probability"],
+        ).astype({"cluster1": "Int64", "cluster2": "Int64"})
+        description = "; ".join(parts) or "the same links again"
+        provisional = after.draws.posterior.provisional
+        return cls(description, moved, pd.DataFrame(scores), pairs, provisional)
+
+    def sentences(self) -> list[str]:
+        """Say where the linked verbs stand, and account for every other verb that moved."""
+        others = self.moved[~self.moved["named"]]
+        real = others["shift"] >= SLIGHT
+        slight = others[~real]
+        lost, gained = slight["after"].isna(), slight["before"].isna()
+        kinds = {
+            "Changed company": others[real],
+            "No longer covered, though their company hardly changed": slight[lost],
+            "Newly covered, though their company hardly changed": slight[gained],
+            "On another card, though their company hardly changed": slight[~lost & ~gained],
+        }
+        moves = [f"{kind}: {_listed(rows.index)}." for kind, rows in kinds.items() if len(rows)]
+        return [
+            *["Sampling is paused in burn-in, so this is not settled."] * self.provisional,
+            *(_standing(*pair) for pair in self.pairs.itertuples(index=False)),
+            *(moves or ["No other verb moved."]),
+        ]
 
     def __repr__(self) -> str:
         named = self.moved["named"]
@@ -89,3 +135,28 @@ def _shifts(before: Clustering, after: Clustering, verbs: list[str]) -> np.ndarr
         kept, either = np.minimum(was, now).sum(axis=1) - 1, np.maximum(was, now).sum(axis=1) - 1
         shifts[start : start + 256] = (either - kept) / np.maximum(either, 1)
     return shifts
+
+
+def _locks_beyond(one: Clustering, other: Clustering) -> list[tuple[str, ...]]:
+    known = set(map(frozenset, other.draws.posterior.constraints.locked))
+    return [v for v in one.draws.posterior.constraints.locked if frozenset(v) not in known]
+
+
+def _through_lens_of(after: Clustering, before: Clustering) -> Clustering:
+    """Read the earlier draws at the present thresholds, so that a slider moves no verb."""
+    if before.lens == after.lens:
+        return before
+    return Clustering.read(before.draws, after.lens, Numbering.showing(after.consensus), ())
+
+
+def _standing(a: str, b: str, _kind: str, one: Any, other: Any, probability: float) -> str:
+    first, second = ("not covered" if pd.isna(n) else f"in cluster {n}" for n in (one, other))
+    where = f"{a} is {first} and {b} is {second}"
+    if first == second:
+        where = f"{a} and {b} are both {first}"
+    return f"{where}; they are together in {probability:.0%} of the draws."
+
+
+def _listed(verbs: pd.Index) -> str:
+    more = f" and {len(verbs) - LISTED:,} more" if len(verbs) > LISTED else ""
+    return ", ".join(verbs[:LISTED]) + more

@@ -1,35 +1,41 @@
-"""One reading of the draws: the numbered clusters at two thresholds, and their cards."""
+"""One reading of the draws: the numbered clusters, the names that they borrow, and their cards."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from verbclust_lab.analysis.features import Feature, Profiles
-from verbclust_lab.analysis.numbering import Annotation, Numbering
+from verbclust_lab.analysis import names
+from verbclust_lab.analysis.draws import Draws, grouped
+from verbclust_lab.analysis.edits import Name, Verbs
+from verbclust_lab.analysis.features import Feature, Level
+from verbclust_lab.analysis.numbering import Numbering
 from verbclust_lab.constraints import Pair
-from verbclust_lab.dpmm.posterior import Posterior
-from verbclust_lab.evaluation.measures import score
-from verbclust_lab.verbdata import VerbData
 
-T = TypeVar("T")
+VIEWS = ("consensus", "partition")
+Members = Mapping[int, Verbs]
 
 
-class Card(NamedTuple):
-    """A cluster as the workbench shows it.
+class Lens(NamedTuple):
+    """How draws are read: the consensus at two thresholds, or the best single partition."""
 
-    A gold class counts as present where it has two verbs or more. ``joins`` lists the classes
-    present, if there are several. ``splits`` gives the other clusters in which each is present.
-    A cluster that has absorbed a named one shows both names.
-    """
+    prob_link: float
+    prob_single: float
+    view: str = "consensus"
 
+
+class Annotation(NamedTuple):
+    name: str
+    note: str
+
+
+class _CardFields(NamedTuple):
     number: int
-    verbs: tuple[str, ...]
+    verbs: Verbs
     name: str
     note: str
     features: tuple[Feature, ...]
@@ -37,64 +43,75 @@ class Card(NamedTuple):
     splits: dict[str, tuple[int, ...]]
 
 
-@dataclass(frozen=True, eq=False)
-class Draws:
-    """A posterior with its data, and whatever has been worked out from it at no threshold."""
+class Card(_CardFields):
+    """A cluster as the workbench shows it.
 
-    data: VerbData
-    profiles: Profiles
-    posterior: Posterior
-    finished: bool
-    _known: dict[Any, Any] = field(default_factory=dict, repr=False)
+    A gold class counts as present where it has two verbs or more. ``joins`` lists the classes
+    present, if there are several. ``splits`` gives the other clusters in which each is present.
+    ``names`` are all those that it borrows, of which ``name`` and ``note`` are the joined text.
+    ``bridges`` are the cannot-links whose two verbs a chain of other pairs has brought into it.
+    ``sure`` gives each verb's mean link probability with the others, in the best partition.
+    ``vectors_only`` says that the vectors hold it together, since neither counts nor links do.
+    ``levels`` are the columns of a user's own vectors that set it apart.
+    """
 
-    def once(self, key: Any, compute: Callable[[], T]) -> T:
-        # Python 3.11's cached_property has one lock for all instances, which stalls the page.
-        if key not in self._known:
-            self._known[key] = compute()
-        return self._known[key]
-
-    def scores(self) -> pd.Series:
-        """Average each measure over the draws. With no gold classes there is only |K|."""
-
-        def compute() -> pd.Series:
-            if self.data.gold is not None:
-                return score(self.data.gold, self.posterior, self.posterior.constraints)
-            ordered = np.sort(self.posterior.labels, axis=-1)
-            return pd.Series({"clusters": 1 + (np.diff(ordered) != 0).sum(axis=-1).mean()})
-
-        return self.once("scores", compute).copy()
-
-    def suggestion(self, skipped: Collection[Pair]) -> Pair | None:
-        passed = set(map(frozenset, skipped))
-        pairs = self.posterior.suggest(len(passed) + 1)
-        return next((pair for pair in pairs if frozenset(pair) not in passed), None)
+    # Programs unpack a card into its seven fields, so these stand outside the tuple.
+    names: tuple[Name, ...] = ()
+    bridges: tuple[Pair, ...] = ()
+    locked: bool = False
+    sure: dict[str, float] | None = None
+    vectors_only: bool = False
+    levels: tuple[Level, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Clustering:
-    """The consensus clusters under the numbers that the page and the exports share."""
+    """The clusters under the numbers that the page and the exports share."""
 
     draws: Draws
-    prob_link: float
-    prob_single: float
-    members: Mapping[int, tuple[str, ...]]
-    annotations: Mapping[int, Annotation]
-    absorbed: Mapping[int, list[Annotation]]
+    lens: Lens
+    consensus: Members
+    members: Members
+    borrowed: Mapping[int, tuple[Name, ...]]
 
     @classmethod
     def read(
-        cls, draws: Draws, prob_link: float, prob_single: float, numbering: Numbering
+        cls, draws: Draws, lens: Lens, numbering: Numbering, given: tuple[Name, ...]
     ) -> Clustering:
-        consensus = draws.posterior.consensus(prob_link, prob_single)
-        groups = defaultdict(list)
-        for verb, label in zip(consensus.index.tolist(), consensus.tolist(), strict=True):
-            groups[label].append(verb)
-        members = numbering.assign([groups[label] for label in sorted(groups)])
-        annotations, absorbed = dict(numbering.annotations), numbering.absorbed(members)
-        return cls(draws, prob_link, prob_single, members, annotations, absorbed)
+        groups = grouped(draws.posterior.consensus(lens.prob_link, lens.prob_single))
+        members = consensus = numbering.assign(groups)
+        if lens.view == "partition":
+            members = _partition(draws, consensus)
+        return cls(draws, lens, consensus, members, names.borrowed(given, members))
+
+    @property
+    def prob_link(self) -> float:
+        return self.lens.prob_link
+
+    @property
+    def prob_single(self) -> float:
+        return self.lens.prob_single
+
+    def partition(self) -> Members:
+        """Return the best single partition, numbered after the consensus clusters in it."""
+        shown = self.lens.view == "partition"
+        return self.members if shown else _partition(self.draws, self.consensus)
+
+    def sureness(self) -> dict[str, float]:
+        return self.draws.sureness()
 
     def numbers(self) -> dict[str, int]:
         return {verb: number for number, verbs in self.members.items() for verb in verbs}
+
+    def number(self, cluster: int | str) -> int:
+        """Find a cluster by its number or by one of its verbs."""
+        if isinstance(cluster, str):
+            if (number := self.numbers().get(cluster)) is None:
+                raise ValueError(f"{cluster!r} is in no cluster at these thresholds.")
+            return number
+        if cluster not in list(self.members):
+            raise ValueError(f"There is no cluster {cluster!r} at these thresholds.")
+        return int(cluster)
 
     def to_series(self) -> pd.Series:
         numbers = self.numbers()
@@ -107,9 +124,15 @@ class Clustering:
         return {"verbs": sum(sizes), "clusters": len(sizes) - singletons, "singletons": singletons}
 
     def annotation(self, number: int) -> Annotation:
-        texts = [self.annotations.get(number, Annotation()), *self.absorbed.get(number, ())]
-        name, note = (" + ".join(filter(None, parts)) for parts in zip(*texts, strict=True))
-        return Annotation(name, note)
+        return Annotation(*names.joined(self.borrowed.get(number, ())))
+
+    def bridges(self) -> dict[int, list[Pair]]:
+        """List the cannot-links that each cluster breaks. No draw breaks any."""
+        numbers, broken = self.numbers(), defaultdict(list)
+        for a, b in self.draws.posterior.constraints.cannot:
+            if a in numbers and numbers[a] == numbers.get(b):
+                broken[numbers[a]].append((a, b))
+        return dict(broken)
 
     def cards(self) -> list[Card]:
         """Describe each cluster, in order of number, with the singletons last."""
@@ -122,10 +145,13 @@ class Clustering:
             for name in present[number]:
                 places[name].append(number)
         features = self.draws.profiles.distinctive([self.members[number] for number in order])
-        return [
-            Card(
+        bridges, cards = self.bridges(), []
+        locked = set(map(frozenset, self.draws.posterior.constraints.locked))
+        for number, distinctive in zip(order, features, strict=True):
+            verbs = self.members[number]
+            card = Card(
                 number,
-                self.members[number],
+                verbs,
                 *self.annotation(number),
                 features=distinctive,
                 joins=present[number] if len(present[number]) > 1 else (),
@@ -135,19 +161,15 @@ class Clustering:
                     if len(places[name]) > 1
                 },
             )
-            for number, distinctive in zip(order, features, strict=True)
-        ]
+            card.names, card.bridges = self.borrowed.get(number, ()), tuple(bridges.get(number, ()))
+            card.locked = frozenset(verbs) in locked
+            card.vectors_only = self.draws.held_by_vectors(verbs)
+            card.levels = self.draws.profiles.levels(verbs)
+            if self.lens.view == "partition":
+                card.sure = {verb: self.sureness()[verb] for verb in verbs}
+            cards.append(card)
+        return cards
 
-    def to_frame(self) -> pd.DataFrame:
-        data = self.draws.data
-        rows: list[tuple[Any, ...]] = []
-        for number, verbs in sorted(self.members.items()):
-            status = "cluster" if len(verbs) > 1 else "singleton"
-            annotation = self.annotation(number)
-            rows += [(verb, number, status, *annotation) for verb in verbs]
-        covered = self.numbers()
-        rows += [(verb, None, "not covered", "", "") for verb in data.verbs if verb not in covered]
-        table = pd.DataFrame(rows, columns=["verb", "cluster", "status", "name", "note"])
-        if data.gold is not None:
-            table["gold"] = table["verb"].map(data.gold)
-        return table.astype({"cluster": "Int64"})
+
+def _partition(draws: Draws, consensus: Members) -> dict[int, Verbs]:
+    return Numbering.showing(consensus).assign(draws.partition())

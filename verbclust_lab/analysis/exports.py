@@ -1,38 +1,53 @@
-"""Clusters and links as spreadsheets."""
+"""Clusters, links and names as spreadsheets."""
 
 from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from verbclust_lab.analysis.snapshot import Snapshot
 from verbclust_lab.io.atomic import write_atomically
 from verbclust_lab.io.spreadsheet import csv_bytes, xlsx_bytes
 
-if TYPE_CHECKING:
-    from verbclust_lab.analysis.state import Analysis
 
-TABLES = ("clusters", "links")
-
-
-def export(analysis: Analysis, path: str | os.PathLike[str], *, what: str = "clusters") -> Path:
-    """Write "clusters" or "links" as .csv, or both as the sheets of an .xlsx workbook."""
-    return write_atomically(path, export_bytes(analysis, Path(path).suffix, what=what))
+def export(now: Snapshot, path: str | os.PathLike[str], *, what: str = "clusters") -> Path:
+    """Write one table as .csv, or all as the sheets of an .xlsx workbook."""
+    return write_atomically(path, export_bytes(now, Path(path).suffix, what=what))
 
 
-def export_bytes(analysis: Analysis, suffix: str, *, what: str = "clusters") -> bytes:
+def export_bytes(now: Snapshot, suffix: str, *, what: str = "clusters") -> bytes:
     """Return the file's bytes. In a workbook, the sheet named by ``what`` comes first."""
     if what not in TABLES:
-        raise ValueError(f"what must be 'clusters' or 'links'; got {what!r}.")
+        raise ValueError(f"what must be 'clusters', 'links' or 'names'; got {what!r}.")
     kind = suffix.lower().lstrip(".")
     if kind == "csv":
-        return csv_bytes(_table(analysis, what))
+        return csv_bytes(TABLES[what](now))
     if kind == "xlsx":
-        return xlsx_bytes({name: _table(analysis, name) for name in dict.fromkeys((what, *TABLES))})
+        return xlsx_bytes({name: TABLES[name](now) for name in dict.fromkeys((what, *TABLES))})
     raise ValueError(f"Tables are exported as .csv or .xlsx, not as {suffix!r}.")
 
 
-def _table(analysis: Analysis, what: str) -> pd.DataFrame:
-    return analysis.to_frame() if what == "clusters" else analysis.constraints.to_frame()
+def _clusters(now: Snapshot) -> pd.DataFrame:
+    """A name with none of its verbs among the selected ones brings rows of its own."""
+    table, selected = now.to_frame(), set(now.data.verbs)
+    rows = [
+        {"verb": verb, "status": "not selected", "name": name, "note": note}
+        for _, verbs, name, note in now.edits.names
+        if selected.isdisjoint(verbs)
+        for verb in verbs
+    ]
+    return pd.concat([table.astype(object), pd.DataFrame(rows)], ignore_index=True)
+
+
+def _links(now: Snapshot) -> pd.DataFrame:
+    return now.edits.constraints().to_frame()
+
+
+def _names(now: Snapshot) -> pd.DataFrame:
+    table = now.names_frame()
+    return table.assign(verbs=[", ".join(verbs) for verbs in table["verbs"]])
+
+
+TABLES = {"clusters": _clusters, "links": _links, "names": _names}

@@ -16,6 +16,9 @@ from verbclust_lab.verbdata import VerbData
 QUOTA = {"frame": 2, "type": 1, "head": 1}
 _NOT_ARGUMENTS = ("adverb", "conj", "particle")
 _REMEMBERED = 20_000
+# Counts bind a cluster if its verbs are more alike than others by this many standard deviations.
+BINDING = 0.5
+_SAMPLED_VERBS = 200
 
 
 class Feature(NamedTuple):
@@ -23,6 +26,14 @@ class Feature(NamedTuple):
 
     name: str
     share: float
+    elsewhere: float
+
+
+class Level(NamedTuple):
+    """The mean of one column of the user's vectors, in a cluster and in all other verbs."""
+
+    name: str
+    mean: float
     elsewhere: float
 
 
@@ -71,17 +82,21 @@ class Profiles:
 
     def __init__(self, data: VerbData) -> None:
         self._data = data
-        self._families = {name: _Family(data, at) for name, at in data.families().items()}
+        families = data.families() or {"frame": np.empty(0, int)}
+        self._families = {name: _Family(data, at) for name, at in families.items()}
         self._main = next(iter(self._families))
         self._quota = {name: QUOTA[name] for name in self._families if name in QUOTA}
         if len(self._quota) < 2:
             self._quota = {self._main: sum(QUOTA.values())}
         self._known: dict[tuple[str, ...], tuple[Feature, ...]] = {}
+        self._bound: dict[tuple[str, ...], bool] = {}
+        self._spread: float | None = None
+        self._column_sums: np.ndarray | None = None
 
     def distinctive(self, clusters: Sequence[tuple[str, ...]]) -> list[tuple[Feature, ...]]:
         """Return the features that each cluster uses most beyond the other verbs."""
         if len(self._known) > _REMEMBERED:
-            self._known = {}
+            self._known, self._bound = {}, {}
         known = self._known
         new = [cluster for cluster in clusters if cluster not in known]
         # Batches bound the dense block of clusters by chosen features.
@@ -94,6 +109,50 @@ class Profiles:
             for cluster, *features in zip(batch, *parts, strict=True):
                 known[cluster] = tuple(feature for part in features for feature in part)
         return [known[cluster] for cluster in clusters]
+
+    def likeness(self, verbs: Sequence[str]) -> np.ndarray:
+        """Say how alike each pair of verbs is, by their counts and by any vectors."""
+        rows = [self._data.row(verb) for verb in verbs]
+        likeness = self._overlaps(rows)
+        if self._data.vectors is not None:
+            vectors = self._data.vectors.to_numpy()
+            own = vectors[rows] - vectors.mean(axis=0)
+            likeness += own @ own.T / max(np.square(own).sum(axis=1).mean(), 1e-300)
+        return likeness
+
+    def bound_by_counts(self, cluster: tuple[str, ...]) -> bool:
+        """Tell whether a cluster's verbs are clearly nearer each other in counts than to others."""
+        total, size = len(self._data), len(cluster)
+        if self._spread is None:
+            sample = self._overlaps(list(range(0, total, -(-total // _SAMPLED_VERBS))))
+            self._spread = float(sample[np.triu_indices(len(sample), 1)].std())
+        if (bound := self._bound.get(cluster)) is None:
+            rows, lead = [self._data.row(verb) for verb in cluster], 0.0
+            for family in (self._families[name] for name in self._quota):
+                roots = family.roots[rows]
+                sums = roots.sum(axis=0)
+                inside = (sums @ sums - roots.data @ roots.data) / (size * (size - 1))
+                lead += inside - sums @ (family.root_sums - sums) / (size * max(total - size, 1))
+            bound = bool(lead / len(self._quota) > BINDING * self._spread + 1e-9)
+            self._bound[cluster] = bound
+        return bound
+
+    def levels(self, cluster: Sequence[str], limit: int = 3) -> tuple[Level, ...]:
+        """Return the columns of the user's vectors that set a cluster apart most."""
+        vectors, others = self._data.vectors, len(self._data) - len(cluster)
+        if vectors is None or self._data.encoder is not None or not others:
+            return ()
+        if self._column_sums is None:
+            self._column_sums = vectors.to_numpy().sum(axis=0)
+        own = vectors.to_numpy()[[self._data.row(verb) for verb in cluster]].sum(axis=0)
+        means, rest = own / len(cluster), (self._column_sums - own) / others
+        best = np.argsort(-np.abs(means - rest), kind="stable")[:limit]
+        return tuple(Level(vectors.columns[c], float(means[c]), float(rest[c])) for c in best)
+
+    def _overlaps(self, rows: list[int]) -> np.ndarray:
+        """Return the Bhattacharyya coefficient of each pair of rows, averaged over families."""
+        roots = [self._families[name].roots[rows] for name in self._quota]
+        return np.mean([(own @ own.T).toarray() for own in roots], axis=0)
 
     def occurrences(self, verb: str) -> float:
         return float(self._families[self._main].totals[self._data.row(verb)])

@@ -1,83 +1,125 @@
-"""The links a user has entered, with undo and redo."""
+"""The one undo stack, and the one form in which saving and autosave store it."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from verbclust_lab.constraints import Constraints
+from verbclust_lab.analysis.edits import Correction, Edits, Link, Name, Verdict
+from verbclust_lab.analysis.plain import checked, texts, verb_set, whole
 
 UNDO_DEPTH = 100
 
-
-class Link(NamedTuple):
-    a: str
-    b: str
-    kind: str
-
-    @property
-    def key(self) -> tuple[frozenset[str], str]:
-        return frozenset((self.a, self.b)), self.kind
-
-    def __str__(self) -> str:
-        return f"{self.a} {'=' if self.kind == 'must' else '≠'} {self.b}"
+# By field of Edits: the entries from start to stop give way to these.
+Splices = dict[str, tuple[int, int, tuple[Any, ...]]]
 
 
-def as_links(constraints: Constraints) -> list[Link]:
-    return [Link(*pair, "must") for pair in constraints.must] + [
-        Link(*pair, "cannot") for pair in constraints.cannot
-    ]
+class Step(NamedTuple):
+    label: str
+    edits: Edits
+    splices: Splices
 
 
-def as_constraints(links: Collection[Link]) -> Constraints:
-    return Constraints(
-        must=[(a, b) for a, b, kind in links if kind == "must"],
-        cannot=[(a, b) for a, b, kind in links if kind == "cannot"],
-    )
+@dataclass(frozen=True, eq=False)
+class History:
+    """Successive edits, of which ``at`` is the present one."""
 
-
-class LinkHistory:
-    """Successive sets of links, each in the order entered. No set holds a conflict."""
-
-    def __init__(self, links: Iterable[Link] = ()) -> None:
-        self._states = [tuple(links)]
-        self._at = 0
-
-    @property
-    def links(self) -> tuple[Link, ...]:
-        return self._states[self._at]
-
-    def enter(self, links: Iterable[Link]) -> None:
-        """Make these the links. A conflict raises, and changes nothing."""
-        distinct: dict[Any, Link] = {}
-        for link in links:
-            distinct.setdefault(link.key, link)
-        state = tuple(distinct.values())
-        as_constraints(state)
-        if distinct.keys() != {link.key for link in self.links}:
-            self._states = [*self._states[: self._at + 1][-UNDO_DEPTH:], state]
-            self._at = len(self._states) - 1
-
-    def can_move(self, step: int) -> bool:
-        return 0 <= self._at + step < len(self._states)
-
-    def move(self, step: int) -> None:
-        """Undo with -1 and redo with 1."""
-        if not self.can_move(step):
-            raise ValueError(f"There is no change of links to {'undo' if step < 0 else 'redo'}.")
-        self._at += step
-
-    def within(self, verbs: Collection[str]) -> Constraints:
-        """Return the links that apply to these verbs. The others wait for their verbs."""
-        known = set(verbs)
-        return as_constraints([link for link in self.links if {link.a, link.b} <= known])
-
-    def to_json(self) -> dict[str, Any]:
-        return {"states": [list(map(list, state)) for state in self._states], "at": self._at}
+    steps: tuple[Step, ...]
+    at: int = 0
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> LinkHistory:
-        history = cls()
-        history._states = [tuple(Link(*link) for link in state) for state in stored["states"]]
-        history._at = range(len(history._states))[stored["at"]]
-        return history
+    def of(cls, edits: Edits, label: str = "") -> History:
+        return cls((Step(label, edits, _splices(Edits(), edits)),))
+
+    @property
+    def edits(self) -> Edits:
+        return self.steps[self.at].edits
+
+    @property
+    def undo(self) -> str | None:
+        """What undoing would take back."""
+        return self.steps[self.at].label if self.at else None
+
+    @property
+    def redo(self) -> str | None:
+        return self.steps[self.at + 1].label if self.at + 1 < len(self.steps) else None
+
+    def entering(self, edits: Edits, label: str) -> History:
+        if not (splices := _splices(self.edits, edits)):
+            return self
+        steps = (*self.steps[: self.at + 1], Step(label, edits, splices))
+        if len(steps) > UNDO_DEPTH + 1:
+            steps = (*History.of(steps[1].edits).steps, *steps[2:])
+        return History(steps, len(steps) - 1)
+
+    def moved(self, by: int) -> History:
+        """Undo with -1 and redo with 1."""
+        if not 0 <= self.at + by < len(self.steps):
+            act = "undo" if by < 0 else "redo"
+            raise ValueError(f"There is no change of links to {act}, nor of names.")
+        return History(self.steps, self.at + by)
+
+    def to_json(self) -> dict[str, Any]:
+        """Store each step as what it changed, so that a hundred cost little more than one."""
+        return {"steps": [[step.label, step.splices] for step in self.steps], "at": self.at}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> History:
+        edits, steps = Edits(), []
+        for label, changes in stored["steps"]:
+            splices: Splices = {}
+            for field, (start, stop, entries) in changes.items():
+                read, old = _READERS[field], getattr(edits, field)
+                new = tuple(read(*checked(entry, list)) for entry in checked(entries, list))
+                splices[field] = whole(start, 0, stop), whole(stop, 0, len(old)), new
+                edits = replace(edits, **{field: old[:start] + new + old[stop:]})
+            if splices.keys() & {"links", "locked"}:
+                edits.constraints()
+            if len({name.id for name in edits.names}) < len(edits.names):
+                raise ValueError("two of its names have one id")
+            steps.append(Step(checked(label, str), edits, splices))
+        return cls(tuple(steps), whole(stored["at"], 0, len(steps) - 1))
+
+
+def _splices(old: Edits, new: Edits) -> Splices:
+    splices = {}
+    for field, after in vars(new).items():
+        if (before := getattr(old, field)) != after:
+            start = _shared(before, after)
+            tail = _shared(before[start:][::-1], after[start:][::-1])
+            splices[field] = start, len(before) - tail, after[start : len(after) - tail]
+    return splices
+
+
+def _shared(one: tuple[Any, ...], other: tuple[Any, ...]) -> int:
+    """Count the entries with which both begin."""
+    differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))
+
+
+def _link(a: Any, b: Any, kind: Any) -> Link:
+    if kind not in ("must", "cannot"):
+        raise ValueError(f"it has a link of the kind {kind!r:.40}")
+    return Link(*texts([a, b, kind]))
+
+
+def _sense_correction(*parts: Any) -> tuple[Any, ...]:
+    return tuple(texts(part) if isinstance(part, list) else checked(part, str) for part in parts)
+
+
+_READERS: dict[str, Callable[..., Any]] = {
+    "links": _link,
+    "locked": lambda *verbs: verb_set(list(verbs)),
+    "corrections": lambda text, call, links: Correction(
+        checked(text, str), checked(call, str), tuple(_link(*link) for link in links)
+    ),
+    "names": lambda number, verbs, name, note: Name(
+        whole(number), verb_set(verbs), checked(name, str), checked(note, str)
+    ),
+    "skipped": lambda a, b: texts([a, b]),
+    "verdicts": lambda seeds, verb, accepted: Verdict(
+        verb_set(seeds), checked(verb, str), checked(accepted, bool)
+    ),
+    "senses": _sense_correction,
+}

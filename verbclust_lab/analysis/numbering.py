@@ -1,16 +1,13 @@
-"""Numbers, names and notes that follow a cluster as its verbs change."""
+"""Numbers that follow a cluster as its verbs change."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
-
-class Annotation(NamedTuple):
-    name: str = ""
-    note: str = ""
+from verbclust_lab.analysis.plain import verb_set, whole
 
 
 class Numbering:
@@ -22,7 +19,6 @@ class Numbering:
     """
 
     def __init__(self) -> None:
-        self.annotations: dict[int, Annotation] = {}
         self._anchors: dict[int, frozenset[str]] = {}
         self._holding: defaultdict[str, set[int]] = defaultdict(set)
         self._given: dict[frozenset[str], int] = {}
@@ -68,61 +64,31 @@ class Numbering:
             for verb in self._anchors[number]:
                 self._holding[verb].add(number)
 
-    def annotate(self, number: int, verbs: Iterable[str], annotation: Annotation) -> None:
-        self.anchor({number: verbs})
-        self.annotations[number] = annotation
-        if not any(annotation):
-            del self.annotations[number]
-
-    def adopt(self, verbs: Sequence[str], annotation: Annotation, number: int) -> None:
-        """Take in a name from another sitting, where the cluster had this number."""
-        overlaps = dict(self._overlaps(frozenset(verbs)))
-        free = [n for n in overlaps if self.annotations.get(n, annotation) == annotation]
-        if free:
-            number = max(free, key=lambda n: (overlaps[n], -n))
-        elif number in self._anchors:
-            number = max(self._anchors) + 1
-        self.annotate(number, verbs, annotation)
-        self._given.clear()
-
-    def absorbed(self, clusters: Mapping[int, Sequence[str]]) -> dict[int, list[Annotation]]:
-        """Find the annotated clusters that are gone, by the cluster that holds most of each."""
-        gone = sorted(self.annotations.keys() - clusters.keys())
-        home = {v: number for number, verbs in clusters.items() for v in verbs} if gone else {}
-        found = defaultdict(list)
-        for number in gone:
-            homes = Counter(home[verb] for verb in sorted(self._anchors[number]) if verb in home)
-            for host, verbs in homes.most_common(1):
-                if 2 * verbs >= len(self._anchors[number]):
-                    found[host].append(self.annotations[number])
-        return dict(found)
-
-    def fork(self, *, annotated_only: bool = False) -> Numbering:
+    def fork(self) -> Numbering:
         """Copy the anchors for new draws, in which the same verbs may deserve another number."""
         twin = Numbering()
-        twin.annotations = dict(self.annotations)
-        kept = self.annotations if annotated_only else self._anchors
-        twin.anchor({number: self._anchors[number] for number in kept})
+        twin.anchor(self._anchors)
         return twin
 
-    def entries(self) -> list[dict[str, Any]]:
-        """List what the user typed, each with the verbs that it describes."""
-        return [
-            {"number": number, "verbs": sorted(self._anchors[number]), **annotation._asdict()}
-            for number, annotation in self.annotations.items()
-        ]
+    @classmethod
+    def showing(cls, clusters: Mapping[int, Iterable[str]]) -> Numbering:
+        """Begin from clusters that already have their numbers."""
+        numbering = cls()
+        numbering.anchor(clusters)
+        return numbering
 
     def to_json(self, shown: Mapping[int, Sequence[str]]) -> dict[str, Any]:
         return {
             "anchors": [[number, sorted(verbs)] for number, verbs in self._anchors.items()],
-            "annotations": [[number, *text] for number, text in self.annotations.items()],
             "shown": [[number, list(verbs)] for number, verbs in shown.items()],
         }
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Numbering:
-        numbering = cls()
-        numbering.anchor(dict(stored["anchors"]))
-        numbering.annotations = {n: Annotation(*text) for n, *text in stored["annotations"]}
-        numbering._given = {frozenset(verbs): number for number, verbs in stored["shown"]}
+        anchors, shown = (
+            {whole(number, 1): verb_set(verbs) for number, verbs in stored[key]}
+            for key in ("anchors", "shown")
+        )
+        numbering = cls.showing(shown | anchors)
+        numbering._given = {frozenset(verbs): number for number, verbs in shown.items()}
         return numbering

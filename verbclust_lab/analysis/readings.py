@@ -2,98 +2,98 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from numbers import Real
+from collections.abc import Mapping
+from dataclasses import replace
+from numbers import Integral, Real
 
-from verbclust_lab.analysis.clustering import Clustering, Draws
-from verbclust_lab.analysis.numbering import Annotation, Numbering
+from verbclust_lab.analysis.clustering import VIEWS, Clustering, Lens
+from verbclust_lab.analysis.draws import Draws
+from verbclust_lab.analysis.edits import Name
+from verbclust_lab.analysis.names import borrowed
+from verbclust_lab.analysis.numbering import Numbering
+
+
+def checked_lens(prob_link: float, prob_single: float, view: str = "consensus") -> Lens:
+    for name, value in (("prob_link", prob_link), ("prob_single", prob_single)):
+        if not isinstance(value, Real) or not 0 <= value <= 1:
+            raise ValueError(f"{name} must be a number from 0 to 1; got {value!r}.")
+    if view not in VIEWS:
+        raise ValueError(f"The view must be 'consensus' or 'partition'; got {view!r}.")
+    return Lens(float(prob_link), float(prob_single), view)
 
 
 class Readings:
-    """The ``current`` clusters, and those from ``before`` the last change of links.
+    """The ``current`` clusters, and the settled ones from ``before`` the last change of links.
 
     How many provisional readings a run gives depends on the machine's speed. So they are numbered
     on a side copy, which counts only once the user has paused on it or named something in it.
     """
 
-    def __init__(
-        self,
-        prob_link: float,
-        prob_single: float,
-        numbering: Numbering | None = None,
-        draws: Draws | None = None,
-    ) -> None:
-        self.numbering = self._settled = Numbering() if numbering is None else numbering
+    def __init__(self, lens: Lens) -> None:
+        self.lens = lens
+        self.numbering = self._settled = Numbering()
         self.current: Clustering | None = None
         self.before: Clustering | None = None
-        self._marked = False
-        self.set_thresholds(prob_link, prob_single)
-        if draws is not None:
-            self._read(draws)
+        self.relinked = False
+        self._names: tuple[Name, ...] = ()
+        self._comparable: Clustering | None = None
 
-    def set_thresholds(self, prob_link: float, prob_single: float) -> None:
-        for name, value in (("prob_link", prob_link), ("prob_single", prob_single)):
-            if not isinstance(value, Real) or not 0 <= value <= 1:
-                raise ValueError(f"{name} must be a number from 0 to 1; got {value!r}.")
-        self.prob_link, self.prob_single = float(prob_link), float(prob_single)
-        self._reread()
+    def look(self, lens: Lens) -> None:
+        if lens != self.lens:
+            self.lens = lens
+            self._reread()
 
-    def take(self, draws: Draws, *, studied: bool) -> None:
-        """Read new draws. ``studied`` says that the user has paused to look at them."""
+    def lend(self, names: tuple[Name, ...]) -> None:
+        if names != self._names:
+            self._names = names
+            self._settled = self.numbering
+            if self.current is not None:
+                self._show(replace(self.current, borrowed=borrowed(names, self.current.members)))
+
+    def take(self, draws: Draws, *, studied: bool, whole: bool) -> None:
+        """Read new draws.
+
+        ``studied`` says that the user has paused to look at them, and ``whole`` that there are at
+        least as many as the settings name.
+        """
         self.numbering = (self._settled if draws.finished else self.numbering).fork()
-        clustering = self._read(draws)
+        self.current = Clustering.read(draws, self.lens, self.numbering, self._names)
         if draws.finished:
-            self.numbering.anchor(clustering.members)
+            self.numbering.anchor(self.current.consensus)
         if draws.finished or studied:
-            self._settled, self._marked = self.numbering, False
+            self._settled = self.numbering
+        if whole or (studied and not draws.posterior.provisional):
+            self._comparable = self.current
 
     def mark_change(self) -> None:
         """Keep the clusters to compare with. Changes made during one run count as one."""
-        if not self._marked:
-            self.before, self._marked = self.current, self.current is not None
-
-    def baseline(self) -> Clustering | None:
-        """Return ``before`` at the present thresholds, so that a slider moves no verb."""
-        before, thresholds = self.before, (self.prob_link, self.prob_single)
-        if before is None or (before.prob_link, before.prob_single) == thresholds:
-            return before
-        numbering = self.numbering.fork()
-        numbering.anchor(before.members)
-        return Clustering.read(before.draws, *thresholds, numbering)
+        self.before, self.relinked = self._comparable, True
 
     def clear(self, *, other_verbs: bool) -> None:
-        self.current, self.before, self._marked = None, None, False
-        self.numbering = self._settled = self._settled.fork(annotated_only=other_verbs)
+        self.current = self.before = self._comparable = None
+        self.relinked = False
+        self.numbering = self._settled = Numbering() if other_verbs else self._settled.fork()
 
-    def annotate(self, cluster: int | str, name: str | None, note: str | None) -> None:
-        if self.current is None:
-            raise ValueError("There are no clusters to name yet.")
-        members = self.current.members
-        number = cluster
-        if isinstance(cluster, str):
-            self.current.draws.data.row(cluster)
-            if (number := self.current.numbers().get(cluster, 0)) == 0:
-                raise ValueError(f"{cluster!r} is in no cluster at these thresholds.")
-        if isinstance(number, str) or number not in members:
-            raise ValueError(f"There is no cluster {cluster!r} at these thresholds.")
-        old = self.numbering.annotations.get(number, Annotation())
-        new = (
-            kept if text is None else str(text).strip()
-            for kept, text in zip(old, (name, note), strict=True)
-        )
-        self.numbering.annotate(int(number), members[number], Annotation(*new))
-        self._settled = self.numbering
+    def renumber(self, numbering: Numbering) -> None:
+        self.numbering = self._settled = numbering
         self._reread()
 
-    def adopt(self, verbs: Sequence[str], annotation: Annotation, number: int) -> None:
-        self.numbering.adopt(verbs, annotation, number)
-        self._settled = self.numbering
-        self._reread()
+    def set_numbers(self, numbers: Mapping[str, int]) -> None:
+        assert self.current is not None
+        homes = {verb: verbs for verbs in self.current.consensus.values() for verb in verbs}
+        if any(not isinstance(number, Integral) or number < 1 for number in numbers.values()):
+            raise ValueError("Clusters are numbered with whole numbers from 1.")
+        if len(set(numbers.values())) < len(numbers):
+            raise ValueError("Two clusters cannot have one number.")
+        chosen = {int(number): homes[verb] for verb, number in numbers.items() if verb in homes}
+        others = {n: v for n, v in self.current.consensus.items() if v not in chosen.values()}
+        self.renumber(Numbering.showing(others | chosen))
 
     def _reread(self) -> None:
         if self.current is not None:
-            self._read(self.current.draws)
+            self._show(Clustering.read(self.current.draws, self.lens, self.numbering, self._names))
 
-    def _read(self, draws: Draws) -> Clustering:
-        self.current = Clustering.read(draws, self.prob_link, self.prob_single, self.numbering)
-        return self.current
+    def _show(self, clustering: Clustering) -> None:
+        if self._comparable is self.current:
+            self._comparable = clustering
+        self.current = clustering

@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 import joblib
@@ -14,23 +14,35 @@ import pandas as pd
 
 from verbclust_lab.constraints import Constraints
 from verbclust_lab.dpmm.posterior import Posterior
-from verbclust_lab.dpmm.sampler import Sampler
+from verbclust_lab.dpmm.sampler import OtherBasis, Sampler
 from verbclust_lab.dpmm.settings import Settings
+from verbclust_lab.dpmm.snapshots import Stored
 from verbclust_lab.verbdata import VerbData
 
 # Seconds: one call into the sampler, which bounds how late Pause is; between two reports of
 # progress; and between two provisional sets of clusters, which are tiring to watch if quicker.
 STEP, TICK, GLIMPSE = 0.04, 0.2, 1.5
+# Sampling gets at least this many times as long as a provisional set of clusters took to read.
+GLIMPSE_COST = 10
+
+# What was done to the chains: "start" and "links" with their links, "advance" and "extend".
+Steps = tuple[tuple[str, Any], ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """What to sample. Jobs with the same ``chains`` continue from each other's state."""
+    """What to sample: ``rounds`` times the draws that the settings name.
+
+    Jobs with the same ``chains`` continue from each other's state. Those with the same ``phase``
+    also share their draws.
+    """
 
     data: VerbData
     settings: Settings
     constraints: Constraints
+    rounds: int = 1
     chains: object = field(default_factory=object)
+    phase: object = field(default_factory=object)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,25 +54,28 @@ class Trace:
 class Runner:
     """Bring the sampler in line with the latest job, then sample until its draws are complete.
 
-    Only ``wait``, ``run_for`` and ``held`` block. ``publish(job, posterior, finished)`` and
-    ``notify()`` are called on the runner's thread.
+    Only ``wait``, ``run_for`` and ``held`` block. ``publish(job, posterior, finished, steps)``
+    and ``notify()`` are called on the runner's thread.
     """
 
     def __init__(
-        self, job: Job, publish: Callable[[Job, Posterior, bool], None], notify: Callable[[], None]
+        self,
+        job: Job,
+        publish: Callable[[Job, Posterior, bool, Steps], None],
+        notify: Callable[[], None],
     ) -> None:
         self.job = job
         self.paused = False
         self.error: Exception | None = None
         self.trace: Trace | None = None
-        self.steps: list[tuple[str, Any]] = []
+        self._steps: list[tuple[str, Any]] = []
         self._publish, self._notify = publish, notify
         self._control = threading.RLock()
         self._sampling = threading.RLock()
         self._thread: threading.Thread | None = None
-        self._sampler: Sampler | None = None
+        self._sampler: Sampler | Stored | None = None
         self._applied: Job | None = None
-        self._extensions = self._remaining = self._planned = self._sweep = 0
+        self._remaining = self._planned = self._sweep = 0
         self._budget: int | None = None
         self._unpublished = self._released = False
         self._stride = 1
@@ -73,7 +88,7 @@ class Runner:
         built = applied is not None and applied.chains is job.chains
         if self.error is not None:
             state = "failed"
-        elif applied is job and not (self._remaining or self._extensions or self._unpublished):
+        elif applied is job and not (self._remaining or self._unpublished):
             state = "done"
         else:
             state = "paused" if self.paused else "sampling" if built else "preparing"
@@ -84,11 +99,7 @@ class Runner:
         with self._control:
             if job.chains is not self.job.chains:
                 self.trace = None
-            self.job, self.error, self._extensions = job, None, 0
-
-    def extend(self) -> None:
-        with self._control:
-            self._extensions += 1
+            self.job, self.error = job, None
 
     def resume(self, sweeps: int | None = None) -> None:
         with self._control:
@@ -114,44 +125,49 @@ class Runner:
         with self._control:
             self._released = False
             if self._thread is None and self._has_work():
-                self._thread = threading.Thread(target=self._work, name="verbclust", daemon=True)
-                self._thread.start()
+                thread = threading.Thread(target=self._work, name="verbclust", daemon=True)
+                thread.start()
+                self._thread = thread
 
     def wait(self) -> None:
         self.wake()
         while (thread := self._thread) is not None:
             # A bare join could not be interrupted on Windows.
             thread.join(0.2)
+            with self._control:
+                if self._thread is thread and not thread.is_alive():
+                    self._thread = self._applied = None
+                    self.error = RuntimeError("The sampler's thread has died. Start it again.")
             self.wake()
         if self.error is not None:
             raise self.error
 
     @contextmanager
-    def held(self) -> Iterator[tuple[Job, Sampler]]:
-        """Lend the sampler between two steps, with the latest job applied and published."""
+    def held(self) -> Iterator[tuple[Job, Sampler | Stored | None]]:
+        """Lend the sampler between two steps, with the latest job applied and published.
+
+        A job that has failed has no sampler.
+        """
         with self._sampling:
-            while self._applied is not self.job or self._unpublished:
-                self._apply(self.job)
-                self._show()
-            assert self._sampler is not None and self._applied is not None
-            yield self._applied, self._sampler
+            job = self.job
+            if self.error is None and (self._applied is not job or self._unpublished):
+                with self._failing(job):
+                    self._apply(job)
+                    self._show()
+            yield job, self._sampler if self._applied is job else None
 
-    def steps_to_json(self) -> list[Any]:
-        return [[kind, asdict(v) if isinstance(v, Constraints) else v] for kind, v in self.steps]
-
-    def restore(self, meta: dict[str, Any], arrays: dict[str, Any], steps: list[Any]) -> Sampler:
-        self.steps = [(kind, Constraints(**v) if isinstance(v, dict) else v) for kind, v in steps]
-        job = self._applied = self.job
-        self._sampler = Sampler.restore(job.data, job.settings, job.constraints, meta, arrays)
-        self._remaining = self._planned = self._sampler.remaining
-        self._report()
-        self.paused = self._remaining > 0
-        return self._sampler
+    def restore(self, job: Job, stored: Stored, steps: Steps, paused: bool) -> None:
+        """Take up saved draws. Their recipe is fitted only when more are asked for."""
+        self.job = self._applied = job
+        self._sampler, self._steps = stored, list(steps)
+        self._remaining = self._planned = stored.remaining
+        self._sweep, self.paused = stored.sweep, paused and stored.remaining > 0
+        self._show()
 
     def _has_work(self) -> bool:
-        if self._budget == 0 and self._applied is self.job and not self._extensions:
+        if self._budget == 0 and self._applied is self.job:
             self.paused, self._budget = self._remaining > 0, None
-        due = self._applied is not self.job or self._extensions or self._unpublished
+        due = self._applied is not self.job or self._unpublished
         return self.error is None and bool(due or (self._remaining and not self.paused))
 
     def _work(self) -> None:
@@ -161,25 +177,29 @@ class Runner:
                     self._thread = None
                     return
                 job = self.job
-            try:
-                with self._sampling:
-                    news = self._step(job)
-                if news:
-                    self._notify()
-            except Exception as error:
-                with self._control:
-                    self._applied = None
-                    if job is self.job:
-                        self.error = error
+            news = True
+            with self._sampling, self._failing(job):
+                # A save may have applied a later job while this thread waited for its turn.
+                news = job is self.job and self._step(job)
+            if news:
                 self._notify()
             # Locks are not fair: without a gap, a save could wait for the whole run.
             time.sleep(0.0005)
 
+    @contextmanager
+    def _failing(self, job: Job) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            with self._control:
+                self._applied = None
+                if job is self.job:
+                    self.error = error
+
     def _step(self, job: Job) -> bool:
         relinked = self._apply(job)
-        assert self._sampler is not None
         if not (relinked or self.paused):
-            self._advance(self._sampler)
+            self._advance()
         now = time.monotonic()
         if relinked or self.paused or not self._remaining or now > self._next_glimpse:
             self._show()
@@ -191,29 +211,35 @@ class Runner:
 
     def _apply(self, job: Job) -> bool:
         """Make the sampler match the job, and say whether that took a change of links."""
-        applied, relinked = self._applied, False
-        if self._sampler is None or applied is None or applied.chains is not job.chains:
-            self._sampler = Sampler(job.data, job.settings, job.constraints)
-            self.steps = [("start", job.constraints), ("advance", 0)]
+        applied, sampler = self._applied, self._sampler
+        if applied is None or applied.chains is not job.chains:
+            sampler = None
+        elif isinstance(sampler, Stored):
+            sampler = _resumed(applied, sampler)
+        if sampler is self._sampler and applied is job:
+            return False
+        relinked, rounds = False, 1
+        if sampler is None or applied is None:
+            sampler = Sampler(job.data, job.settings, job.constraints)
+            self._steps = [("start", job.constraints), ("advance", 0)]
             self._stride, self._next_glimpse = 1, 0.0
-        elif applied is not job:
-            self._sampler.relink(job.constraints)
-            self.steps += [("links", job.constraints), ("advance", 0)]
+        elif applied.phase is not job.phase:
+            sampler.relink(job.constraints)
+            self._steps += [("links", job.constraints), ("advance", 0)]
             relinked = True
+        else:
+            rounds = applied.rounds
+        for _ in range(job.rounds - rounds):
+            sampler.extend()
+            self._steps += [("extend", None), ("advance", 0)]
         with self._control:
-            extensions = self._extensions if job is self.job else 0
-            for _ in range(extensions):
-                self._sampler.extend()
-                self.steps += [("extend", None), ("advance", 0)]
-            if extensions or applied is not job:
-                self._remaining = self._planned = self._sampler.remaining
-                self._unpublished = True
-            self._applied = job
-            self._extensions -= extensions
+            self._remaining = self._planned = sampler.remaining
+            self._sampler, self._applied, self._unpublished = sampler, job, True
         return relinked
 
-    def _advance(self, sampler: Sampler) -> None:
-        budget = self._budget
+    def _advance(self) -> None:
+        sampler, budget = self._sampler, self._budget
+        assert isinstance(sampler, Sampler)
         sweeps = min(self._stride, self._remaining, self._stride if budget is None else budget)
         began = time.monotonic()
         if sweeps:
@@ -221,7 +247,7 @@ class Runner:
             sampler.advance(sweeps)
             fitting = int(STEP * sweeps / max(time.monotonic() - began, 1e-6))
             self._stride = max(1, min(fitting, 4 * sweeps))
-        self.steps[-1] = ("advance", self.steps[-1][1] + sweeps)
+        self._steps[-1] = ("advance", self._steps[-1][1] + sweeps)
         with self._control:
             self._unpublished = True
             self._remaining, self._sweep = sampler.remaining, sampler.sweep
@@ -230,7 +256,9 @@ class Runner:
 
     def _report(self) -> None:
         assert self._sampler is not None
-        trace = Trace(self._sampler.trace(), list(self._sampler.phases))
+        live = self._sampler
+        table = live.trace() if isinstance(live, Sampler) else live.posterior().trace
+        trace = Trace(table, list(live.phases))
         with self._control:
             if self._applied is not None and self._applied.chains is self.job.chains:
                 self.trace, self._sweep = trace, self._sampler.sweep
@@ -240,7 +268,16 @@ class Runner:
         assert self._sampler is not None and self._applied is not None
         began = time.monotonic()
         self._report()
-        self._publish(self._applied, self._sampler.posterior(), not self._remaining)
+        posterior, steps = self._sampler.posterior(), tuple(self._steps)
+        self._publish(self._applied, posterior, not self._remaining, steps)
         self._unpublished = False
         now = time.monotonic()
-        self._next_glimpse = now + max(GLIMPSE, 10 * (now - began))
+        self._next_glimpse = now + max(GLIMPSE, GLIMPSE_COST * (now - began))
+
+
+def _resumed(job: Job, stored: Stored) -> Sampler | None:
+    """Go on from saved draws, unless the recipe has changed: two models' draws must not mix."""
+    try:
+        return Sampler.restore(job.data, job.settings, job.constraints, *stored.snapshot())
+    except OtherBasis:
+        return None

@@ -2,99 +2,115 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Mapping
+from collections.abc import Sequence
+from dataclasses import asdict
 from importlib.metadata import version
-from io import BytesIO
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
-import numpy as np
-from scipy import sparse
+from verbclust_lab.analysis import archive, format1, tables
+from verbclust_lab.analysis.choices import Choices
+from verbclust_lab.analysis.history import History
+from verbclust_lab.analysis.numbering import Numbering
+from verbclust_lab.analysis.plain import checked, texts, whole
+from verbclust_lab.analysis.replacing import WouldReplace
+from verbclust_lab.analysis.runner import Steps
+from verbclust_lab.analysis.shelf import Work
+from verbclust_lab.analysis.snapshot import Snapshot
+from verbclust_lab.constraints import Constraints
+from verbclust_lab.dpmm.sampler import refuse_oversize
+from verbclust_lab.dpmm.snapshots import Stored
 
-from verbclust_lab.io import archive
-from verbclust_lab.io.origin import ReadData
-from verbclust_lab.verbdata import VerbData
-
-if TYPE_CHECKING:
-    from verbclust_lab.analysis.state import Analysis
-
-Arrays = dict[str, np.ndarray]
-
-
-def save(analysis: Analysis, path: str | os.PathLike[str]) -> Path:
-    """Save data, settings, links, names, notes, draws and tree. The write is atomic."""
-    return archive.write_archive(path, *_contents(analysis))
+__all__ = ["Run", "Saved", "WouldReplace", "from_file", "to_bytes"]
 
 
-def saved_bytes(analysis: Analysis) -> bytes:
-    """Return what ``save`` would write."""
-    stream = BytesIO()
-    archive.pack(stream, *_contents(analysis))
-    return stream.getvalue()
+class Run(NamedTuple):
+    """The chains, how they got there, and the numbers of their clusters."""
+
+    values: dict[str, Any]
+    arrays: tables.Arrays
+    steps: Steps
+    paused: bool
+    numbering: dict[str, Any]
 
 
-def reopen(source: archive.Saved) -> Analysis:
-    """Open a saved analysis, with the same clusters, ready to go on sampling."""
-    from verbclust_lab.analysis.state import Analysis
+class Saved(NamedTuple):
+    """A file's contents, all checked. An analysis whose sampler had failed has no ``run``."""
 
-    manifest, arrays = archive.read_archive(source)
-    with archive.refusing_damage(archive.name_of(source)):
-        tree = None
+    choices: Choices
+    shelved: list[Work]
+    tree: Any
+    run: Run | None
+    stored: Stored | None
+
+
+def to_bytes(now: Snapshot, shelved: Sequence[Work], run: Run | None) -> bytes:
+    state = Choices.of(now).to_json()
+    state["shelved"] = [[work.table, work.keys, work.history.to_json()] for work in shelved]
+    state["sampler"] = run and run.values
+    if run is not None:
+        steps = [[kind, asdict(v) if isinstance(v, Constraints) else v] for kind, v in run.steps]
+        state |= {"steps": steps, "paused": run.paused, "numbering": run.numbering}
+    tree, nodes = (None, {}) if now.tree is None else now.tree._snapshot()
+    data, counts = tables.packed(now.source)
+    groups = {"data": counts, "sampler": run.arrays if run else {}, "tree": nodes}
+    return archive.packed(
+        {"written_by": version("verbclust-lab"), "data": data, "analysis": state, "tree": tree},
+        {f"{group}/{key}": held[key] for group, held in groups.items() for key in held},
+    )
+
+
+def from_file(file: archive.Saved) -> Saved:
+    manifest, arrays = archive.read_archive(file)
+    with archive.refusing_damage(archive.name_of(file)):
+        state, tree = manifest["analysis"], None
+        if manifest["version"] == 1:
+            state = format1.analysis(state, arrays)
         if manifest["tree"] is not None:
             from verbclust_lab.ciaula.tree import Ciaula
 
-            tree = Ciaula._restore(manifest["tree"], _under("tree", arrays))
-        data = _data(manifest["data"], _under("data", arrays))
-        return Analysis._restore(data, manifest["analysis"], _under("sampler", arrays), tree)
+            tree = Ciaula._restore(manifest["tree"], archive.under("tree", arrays))
+        source = tables.unpacked(manifest["data"], archive.under("data", arrays))
+        choices = Choices.from_json(state, source)
+        shelved = [
+            Work(History.from_json(history), list(texts(keys)), checked(table, str))
+            for table, keys, history in state["shelved"]
+        ]
+        if state["sampler"] is None:
+            return Saved(choices, shelved, tree, None, None)
+        data, settings = choices.data, choices.settings
+        links = choices.history.edits.constraints(data.verbs)
+        values, chains = state["sampler"], archive.under("sampler", arrays)
+        stored = Stored(data.verbs, settings, links, values, chains)
+        refuse_oversize(data, settings.chains * stored.wanted)
+        steps = _steps(state["steps"], data.verbs)
+        swept = sum(value for kind, value in steps if kind == "advance")
+        if swept != stored.sweep or stored.wanted % settings.draws or not stored.wanted:
+            raise ValueError("its steps and settings do not lead to its draws")
+        Numbering.from_json(state["numbering"])
+        run = Run(values, chains, steps, checked(state["paused"], bool), state["numbering"])
+        return Saved(choices, shelved, tree, run, stored)
 
 
-def _contents(analysis: Analysis) -> tuple[dict[str, Any], Arrays]:
-    state, sampler = analysis._snapshot()
-    tree, nodes = (None, {}) if analysis.tree is None else analysis.tree._snapshot()
-    data = analysis.source
-    counts = {
-        "counts": data.counts.data,
-        "columns": data.counts.indices,
-        "starts": data.counts.indptr,
-    }
-    contents = {
-        "written_by": version("verbclust-lab"),
-        "data": {
-            "name": data.name,
-            "verbs": data.verbs,
-            "features": data.features,
-            "classes": data.classes,
-            "examples": data.examples,
-            "notes": data.notes,
-            "origin": getattr(data, "_origin", None),
-        },
-        "analysis": state,
-        "tree": tree,
-    }
-    groups = {"data": counts, "sampler": sampler, "tree": nodes}
-    arrays = {f"{group}/{key}": held[key] for group, held in groups.items() for key in held}
-    return contents, arrays
+def _steps(stored: list[Any], verbs: Sequence[str]) -> Steps:
+    """Read changes to the chains, each followed by the number of sweeps that came after it."""
+    steps: list[tuple[str, Any]] = []
+    for (kind, value), (then, sweeps) in zip(stored[::2], stored[1::2], strict=True):
+        if kind not in (("links", "extend") if steps else ("start",)) or then != "advance":
+            raise ValueError("its steps are out of order")
+        links = None if kind == "extend" else Constraints(**value)
+        if links is not None:
+            links.closure(verbs)
+        steps += [(kind, links), (then, whole(sweeps))]
+    if not steps:
+        raise ValueError("it has no steps")
+    return tuple(steps)
 
 
-def _under(group: str, arrays: Arrays) -> Arrays:
-    prefix = f"{group}/"
-    return {key.removeprefix(prefix): arrays[key] for key in arrays if key.startswith(prefix)}
+def saved_bytes(analysis: Any) -> bytes:
+    return analysis._saved_bytes()
 
 
-def _data(stored: Mapping[str, Any], arrays: Arrays) -> VerbData:
-    shape = len(stored["verbs"]), len(stored["features"])
-    counts = sparse.csr_array((arrays["counts"], arrays["columns"], arrays["starts"]), shape=shape)
-    # SciPy's compiled loops trust the indices, so they are checked before any of them runs.
-    counts.check_format(full_check=True)
-    data = ReadData(
-        counts,
-        verbs=stored["verbs"],
-        features=stored["features"],
-        gold=stored["classes"],
-        examples=stored["examples"],
-        name=stored["name"],
-        notes=stored["notes"],
-    )
-    data._origin = stored["origin"]
-    return data
+def reopen(file: archive.Saved) -> Any:
+    from verbclust_lab.analysis.state import Analysis
+
+    return Analysis.open(file)

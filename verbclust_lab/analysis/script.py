@@ -4,54 +4,111 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from pathlib import PurePath
+from typing import Any
 
+from verbclust_lab.analysis.draws import grouped
+from verbclust_lab.analysis.edits import Correction, as_links
+from verbclust_lab.analysis.snapshot import Snapshot
+from verbclust_lab.analysis.tables import table_key
 from verbclust_lab.constraints import Constraints
 from verbclust_lab.io.bundled import VERB_SETS, load_verbs
 from verbclust_lab.verbdata import VerbData
 
-if TYPE_CHECKING:
-    from verbclust_lab.analysis.state import Analysis
-
 WIDTH = 88
 
 
-def to_python(analysis: Analysis) -> str:
-    """Return a script that ends with the same draws, clusters, names and notes."""
-    cards, steps = analysis.cards(), analysis._steps
-    settings = {key: value for key, value in asdict(analysis.settings).items() if value is not None}
-    thresholds = {
-        "prob_link": float(analysis.prob_link),
-        "prob_single": float(analysis.prob_single),
-    }
-    lines = ["import verbclust_lab as vc", "", *_reading(analysis.source)]
-    if analysis.data is not analysis.source:
-        lines.append(_selection(analysis.data))
-    start, arguments = steps[0][1], _keywords(settings | thresholds)
+def to_python(now: Snapshot) -> str:
+    """Return a script that ends with the same draws, clusters, numbers, names and notes."""
+    parts = [
+        ["import verbclust_lab as vc"],
+        _reading(now.source),
+        _sampling(now),
+        _waiting(now),
+        [*_numbering(now), *_naming(now), "clusters = analysis.to_frame()"],
+    ]
+    return "\n\n".join("\n".join(lines) for lines in parts if lines) + "\n"
+
+
+def _sampling(now: Snapshot) -> list[str]:
+    (_, start), *steps = now.clustering.draws.steps
+    untold = list(now.edits.corrections)
+    settings = {key: value for key, value in asdict(now.settings).items() if value is not None}
+    thresholds = {"prob_link": now.prob_link, "prob_single": now.prob_single}
+    lines, arguments = [], _keywords(settings | thresholds)
+    if now.outdated:
+        lines.append("# An earlier release made the saved draws, so this one's may differ.")
     if start:
-        lines.append(_links(start))
+        lines += [*_corrections(untold, start), _links(start)]
         arguments.insert(0, "constraints=links")
     lines.append(_call("analysis = vc.Analysis(", ["data", *arguments], ")"))
-    chosen = analysis.settings
-    if steps[1:] != [("advance", chosen.burn_in + chosen.draws * chosen.lag)]:
-        lines += [
-            "",
-            "# Each change comes at the sweep where it was made, so the draws are the same.",
-        ]
-        for kind, value in steps[1:]:
-            if kind == "advance":
-                lines.append(f"analysis.advance({int(value)})")
-            elif kind == "links":
-                lines += [_links(value), "analysis.set_links(links)"]
-            else:
-                lines.append("analysis.extend()")
-    lines.append("")
-    for card in cards:
-        if text := {
-            key: value for key, value in (("name", card.name), ("note", card.note)) if value
-        }:
-            lines.append(_call("analysis.annotate(", [repr(card.verbs[0]), *_keywords(text)], ")"))
-    return "\n".join([*lines, "clusters = analysis.to_frame()", ""])
+    if now.data is not now.source:
+        lines.append(_call("analysis.select([", map(repr, now.data.verbs), "])"))
+    chosen = now.settings
+    if steps == [("advance", chosen.burn_in + chosen.draws * chosen.lag)]:
+        return lines
+    lines += ["", "# Each change comes at the sweep where it was made, so the draws are the same."]
+    for kind, value in steps:
+        if kind == "advance":
+            lines.append(f"analysis.advance({int(value)})")
+        elif kind == "links":
+            lines += [*_corrections(untold, value), _links(value), "analysis.set_links(links)"]
+        else:
+            lines.append("analysis.extend()")
+    return lines
+
+
+def _corrections(untold: list[Correction], links: Constraints) -> list[str]:
+    """Name the corrections that these links are the first to hold, and strike them off."""
+    held = {link.key for link in as_links(links)}
+    told = [made for made in untold if any(link.key in held for link in made.links)]
+    untold[:] = [made for made in untold if made not in told]
+    return [_comment(f"These links hold analysis.{made.call}") for made in told]
+
+
+def _waiting(now: Snapshot) -> list[str]:
+    """Enter the links that have no effect on the draws, since their verbs are not selected."""
+    lines, in_table = [], now.edits.constraints(now.source.verbs)
+    if in_table != now.constraints:
+        lines = ["# With the links that wait for verbs outside the subset.", _links(in_table)]
+        lines.append("analysis.set_links(links)")
+    known = set(now.source.verbs)
+    absent = [link for link in now.edits.links if not known.issuperset(link[:2])]
+    return lines + [_comment(f"Waits for a verb that this table lacks: {link}") for link in absent]
+
+
+def _numbering(now: Snapshot) -> list[str]:
+    clustering = now.clustering
+    lines = [] if now.view == "consensus" else [f"analysis.show({now.view!r})"]
+    by_size = grouped(clustering.draws.posterior.consensus(now.prob_link, now.prob_single))
+    usual = clustering.consensus == dict(enumerate(map(tuple, by_size), 1))
+    if not usual or len(clustering.draws.steps) > 2:
+        numbers = [f"{verbs[0]!r}: {n}" for n, verbs in sorted(clustering.consensus.items())]
+        lines.append(_call("analysis.set_numbers({", numbers, "})"))
+    return lines
+
+
+def _naming(now: Snapshot) -> list[str]:
+    lines, known = [], set(now.source.verbs)
+    for _, verbs, name, note in now.edits.names:
+        options: dict[str, Any] = {k: text for k, text in (("name", name), ("note", note)) if text}
+        options |= {} if known.issuperset(verbs) else {"check": False}
+        closing = f"], {', '.join(_keywords(options))})"
+        lines.append(_call("analysis.annotate([", map(repr, verbs), closing))
+    return lines
+
+
+def _comment(text: str) -> str:
+    # The text may come from a saved file, and must never be able to end the comment.
+    return "# " + "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def _whereabouts(paths: Iterable[str]) -> list[str]:
+    return [
+        _comment(f"{path} must lie in the folder where this script runs. Copy it there if need be.")
+        for path in paths
+        if not PurePath(path).is_absolute() and not path.startswith("~")
+    ]
 
 
 def _reading(data: VerbData) -> list[str]:
@@ -63,14 +120,19 @@ def _reading(data: VerbData) -> list[str]:
         elif "gold" in origin:
             lines = [_call("gold = {", [f"{v!r}: {c!r}" for v, c in data.classes.items()], "}")]
         regold = ["data = vc.read_verbs(data, gold=gold)"] if lines else []
-        return [_call("data = vc.read_verbs(", arguments, ")"), *lines, *regold]
+        if vectors := origin.get("vectors"):
+            options = [repr(vectors["path"]), *_keywords(vectors["options"])]
+            regold.append(_call("vectors = vc.read_verbs(", options, ")"))
+            regold.append("data = vc.read_verbs(data, vectors=vectors)")
+        places = _whereabouts(call["path"] for call in (origin, gold, vectors) if call)
+        return [*places, _call("data = vc.read_verbs(", arguments, ")"), *lines, *regold]
     if data.name in VERB_SETS:
         bundled = load_verbs(data.name)
         loading = f"data = vc.load_verbs({data.name!r})"
         if _same(data, bundled):
             return [loading]
         if set(data.verbs) <= set(bundled.verbs):
-            for family in (None, *list(data.families())[:1]):
+            for family in (None, *[*data.families(), "vector"][:1]):
                 if _same(data, bundled.select(data.verbs, family=family)):
                     return [loading, _selection(data, family)]
     return [
@@ -80,8 +142,7 @@ def _reading(data: VerbData) -> list[str]:
 
 
 def _same(a: VerbData, b: VerbData) -> bool:
-    labelled = (a.verbs, a.features, a.classes) == (b.verbs, b.features, b.classes)
-    return labelled and (a.counts != b.counts).nnz == 0
+    return a.classes == b.classes and table_key(a) == table_key(b)
 
 
 def _selection(data: VerbData, family: str | None = None) -> str:

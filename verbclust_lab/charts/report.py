@@ -9,18 +9,17 @@ from functools import partial
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import altair as alt
 import jinja2
 
+from verbclust_lab.analysis import wording
 from verbclust_lab.analysis.script import to_python
+from verbclust_lab.analysis.snapshot import Snapshot
 from verbclust_lab.charts import mixture
 from verbclust_lab.charts.images import chart_bytes
 from verbclust_lab.io.atomic import write_atomically
-
-if TYPE_CHECKING:
-    from verbclust_lab.analysis.state import Analysis
 
 MAX_TREE_CLASSES = 100
 MEASURES = {
@@ -37,18 +36,22 @@ MEASURES = {
 }
 
 
-def report_html(analysis: Analysis) -> str:
+def report_html(now: Snapshot) -> str:
     """Return the report: clusters, links, scores, charts, settings and the script."""
-    posterior, cards, data = analysis.posterior(), analysis.cards(), analysis.data
+    clustering, data = now.clustering, now.data
+    posterior, cards = clustering.draws.posterior, clustering.cards()
     covered = {verb for card in cards for verb in card.verbs}
     gold = {verb: classes[0] for verb, classes in data.classes.items()}
-    classes = dict.fromkeys(classes[0] for classes in analysis.source.classes.values())
-    scores = analysis.scores().dropna()
-    coverage = mixture.coverage(posterior, analysis.prob_link, analysis.prob_single)
+    classes = dict.fromkeys(classes[0] for classes in now.source.classes.values())
+    scores = clustering.draws.scores().dropna()
+    coverage = mixture.coverage(posterior, now.prob_link, now.prob_single)
     page = jinja2.Environment(autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined)
     return page.from_string(_text("report.html")).render(
         style=_text("report.css"),
-        analysis=analysis,
+        analysis=now,
+        wording=wording,
+        sure=clustering.sureness(),
+        partition=dict(sorted(clustering.partition().items())),
         data=data,
         clusters=[card for card in cards if len(card.verbs) > 1],
         singletons=[card for card in cards if len(card.verbs) == 1],
@@ -61,21 +64,21 @@ def report_html(analysis: Analysis) -> str:
         draws=posterior.labels.shape[0] * posterior.labels.shape[1],
         provisional=posterior.provisional,
         diagnostics=posterior.diagnostics(),
-        traces=_image(mixture.traces(posterior), "svg"),
+        traces=None if posterior.trace.empty else _image(mixture.traces(posterior), "svg"),
         coverage=_image(coverage, "svg"),
-        matrix=_image(mixture.link_matrix(posterior, analysis.clusters()), "png"),
-        tree=None if analysis.tree is None else _basic_level(analysis.tree),
-        settings={k: v for k, v in asdict(analysis.settings).items() if v is not None},
-        script=to_python(analysis),
+        matrix=_image(mixture.link_matrix(posterior, clustering.to_series()), "png"),
+        tree=None if now.tree is None else _basic_level(now.tree),
+        settings={k: v for k, v in asdict(now.settings).items() if v is not None},
+        script=to_python(now),
         version=version("verbclust-lab"),
     )
 
 
-def write_report(analysis: Analysis, path: str | os.PathLike[str]) -> Path:
+def write_report(now: Snapshot, path: str | os.PathLike[str]) -> Path:
     """Write the report atomically."""
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise ValueError(f"Cannot write a report to {path}: end its name in .html.")
-    return write_atomically(path, report_html(analysis))
+    return write_atomically(path, report_html(now))
 
 
 def _by_class(gold: dict[str, str], verbs: list[str]) -> dict[str, list[str]]:

@@ -1,10 +1,9 @@
 """Tables written so that a spreadsheet shows text as text and never runs it as a formula."""
 
-import csv
 import os
 import re
 from collections.abc import Iterator, Mapping
-from io import BytesIO, StringIO
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -25,12 +24,14 @@ def unguarded(cell: str) -> str:
 
 def csv_text(frame: pd.DataFrame) -> str:
     """Return the columns, without the index, as CSV."""
-    out = StringIO()
-    csv.writer(out, lineterminator="\n").writerows(
-        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
-        for row in _rows(frame)
-    )
-    return out.getvalue()
+    return "".join((",".join(map(_csv_cell, row)) or '""') + "\n" for row in _rows(frame))
+
+
+def _csv_cell(value: Any) -> str:
+    text = "" if value is None else str(value)
+    text = f"'{text}" if isinstance(value, str) and _FORMULA.match(text) else text
+    # Spreadsheets also end a cell at a semicolon, tab or lone return, which csv leaves unquoted.
+    return '"' + text.replace('"', '""') + '"' if re.search('[",;\t\r\n]', text) else text
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:

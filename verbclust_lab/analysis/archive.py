@@ -10,15 +10,14 @@ from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 from tokenize import TokenError
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 
-from verbclust_lab.io.atomic import replacing
 from verbclust_lab.io.sources import UNREADABLE, File
 
 FORMAT = "verbclust-lab analysis"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 2_000_000_000
 _MANIFEST = "manifest.json"
 _TOO_LARGE = f"more than the limit of {MAX_BYTES // 10**9} GB once unpacked"
@@ -30,12 +29,13 @@ class Refused(ValueError):
     """The file is not an analysis that this release can open."""
 
 
-def pack(stream: IO[bytes], contents: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
-    """Write the container. The same contents always give the same bytes."""
+def packed(contents: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> bytes:
+    """Return the container. The same contents always give the same bytes."""
     manifest = {"format": FORMAT, "version": VERSION, "arrays": sorted(arrays), **contents}
     text = json.dumps(manifest, indent=1, default=np.generic.item).encode()
     if len(text) + sum(array.nbytes + 256 for array in arrays.values()) > MAX_BYTES:
         raise ValueError(f"The analysis would hold {_TOO_LARGE}. Keep fewer draws or verbs.")
+    stream = BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:
         archive.writestr(zipfile.ZipInfo(_MANIFEST), text, zipfile.ZIP_DEFLATED, 1)
         for name in sorted(arrays):
@@ -44,34 +44,26 @@ def pack(stream: IO[bytes], contents: Mapping[str, Any], arrays: Mapping[str, np
             archive.writestr(
                 zipfile.ZipInfo(f"{name}.npy"), npy.getbuffer(), zipfile.ZIP_DEFLATED, 1
             )
+    return stream.getvalue()
 
 
-def write_archive(
-    path: str | os.PathLike[str], contents: Mapping[str, Any], arrays: Mapping[str, np.ndarray]
-) -> Path:
-    """Write the container atomically, and never over anything but an analysis that opens."""
-    target = Path(path).expanduser()
-    if target.is_file() and target.stat().st_size:
-        try:
-            read_archive(target)
-        except Refused as refusal:
-            raise Refused(f"{refusal} Save under another name.") from None
-    with replacing(path) as stream:
-        pack(stream, contents, arrays)
-    return target
+def read_file(source: Saved) -> File:
+    """Take the file's bytes at one moment, since another process may be about to replace it."""
+    if not isinstance(source, str | os.PathLike):
+        return source if isinstance(source, File) else File(name_of(source), source)
+    path = Path(source).expanduser()
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise Refused(f"{path.name} holds {_TOO_LARGE}.")
+        return File(path.name, path.read_bytes())
+    except OSError as error:
+        raise ValueError(f"Cannot read {source}: {error.strerror}.") from None
 
 
 def read_archive(source: Saved) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     """Return the manifest and the arrays. Every part is checked against its CRC."""
-    name = name_of(source)
-    if isinstance(source, str | os.PathLike):
-        try:
-            stream: IO[bytes] = Path(source).expanduser().open("rb")
-        except OSError as error:
-            raise ValueError(f"Cannot read {source}: {error.strerror}.") from None
-    else:
-        stream = BytesIO(source.content if isinstance(source, File) else source)
-    with stream, refusing_damage(name), zipfile.ZipFile(stream) as archive:
+    name, content = read_file(source)
+    with refusing_damage(name), zipfile.ZipFile(BytesIO(content)) as archive:
         if sum(part.file_size for part in archive.infolist()) > MAX_BYTES:
             raise Refused(f"{name} holds {_TOO_LARGE}.")
         manifest = json.loads(_part(archive, _MANIFEST))
@@ -88,6 +80,12 @@ def read_archive(source: Saved) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         }
 
 
+def under(group: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """Return the arrays in one folder of the container."""
+    prefix = f"{group}/"
+    return {key.removeprefix(prefix): arrays[key] for key in arrays if key.startswith(prefix)}
+
+
 def name_of(source: Saved) -> str:
     if isinstance(source, File):
         return source.name
@@ -97,12 +95,12 @@ def name_of(source: Saved) -> str:
 @contextmanager
 def refusing_damage(name: str) -> Iterator[None]:
     """Turn whatever a damaged file raises into one clear error."""
-    malformed = (ValueError, LookupError, TypeError, AttributeError, OverflowError, TokenError)
+    malformed = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, TokenError)
     try:
         yield
     except Refused:
         raise
-    except (*UNREADABLE, *malformed, MemoryError) as error:
+    except (*UNREADABLE, *malformed, MemoryError, RecursionError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
         raise Refused(
             f"{name} is damaged, or is not a saved analysis ({cause}). The file is unchanged."

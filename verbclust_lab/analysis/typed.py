@@ -1,0 +1,64 @@
+"""Find verbs as people type them: with stray spaces, capitals, quotes or loose accents."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection
+from functools import cached_property
+
+from verbclust_lab.constraints import Constraints
+from verbclust_lab.io.table import clean, some
+from verbclust_lab.verbdata import unknown
+
+
+class Spellings:
+    """The verbs of a table, of which only the ``selected`` are accepted."""
+
+    def __init__(self, verbs: Collection[str], selected: Collection[str] | None = None) -> None:
+        self._verbs = set(verbs)
+        self._selected = self._verbs if selected is None else set(selected)
+
+    @cached_property
+    def _by_folding(self) -> dict[str, list[str]]:
+        folded = defaultdict(list)
+        for verb in sorted(self._verbs):
+            folded[_folded(verb)].append(verb)
+        return folded
+
+    def _matches(self, typed: str) -> list[str]:
+        exact = [form for form in (typed, clean(typed)) if form in self._verbs]
+        return exact[:1] or self._by_folding.get(_folded(typed), [])
+
+    def verb(self, typed: str) -> str:
+        matches = self._matches(str(typed))
+        if not matches:
+            raise unknown("verb", typed, self._selected)
+        if len(matches) > 1:
+            raise ValueError(f"{typed!r} could be {some(matches)}. Type it as the table has it.")
+        if matches[0] not in self._selected:
+            raise ValueError(f"{matches[0]!r} is not among the selected verbs. Widen the subset.")
+        return matches[0]
+
+    def verbs(self, text: str) -> list[str]:
+        """Read a list. Spaces and punctuation part verbs, except inside one that the table has."""
+        entries = [text]
+        for separator in (r"[\r\n\t]", r"[,;]", r"\s"):
+            entries = [
+                part
+                for entry in entries
+                for part in ([entry] if self._matches(entry) else re.split(separator, entry))
+            ]
+        return list(dict.fromkeys(self.verb(entry) for entry in entries if clean(entry)))
+
+    def links(self, links: Constraints) -> Constraints:
+        if not isinstance(links, Constraints):
+            raise ValueError(f"Links must be Constraints(must=..., cannot=...); got {links!r}.")
+        kinds = (links.must, links.cannot, links.locked)
+        return Constraints(*([[*map(self.verb, verbs)] for verbs in kind] for kind in kinds))
+
+
+def _folded(verb: str) -> str:
+    plain = unicodedata.normalize("NFKC", clean(verb)).casefold().replace("’", "'")
+    return " ".join(plain.replace("_", " ").strip("\"'“”‘„«»").split())

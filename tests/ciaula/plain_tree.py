@@ -37,8 +37,8 @@ def verbs_of(node):
 
 
 class PlainTree:
-    def __init__(self, nu, scaled=True):
-        self.nu, self.scaled = Fraction(str(nu)), scaled
+    def __init__(self, nu, scaled=True, split_verbs=False):
+        self.nu, self.scaled, self.split_verbs = Fraction(str(nu)), scaled, split_verbs
         self.root = None
         self.moves = Counter()
 
@@ -59,10 +59,14 @@ class PlainTree:
         scored = [(self.utility(node, classes, host, instance), host) for host in hosts]
         return sorted(scored, key=lambda entry: (-entry[0], min(entry[1].members)))
 
+    def stay_together(self, members):
+        kinds = {(m.verb, m.pairs) if self.split_verbs else m.verb for m in members}
+        return len(kinds) == 1
+
     def add(self, node, instance):
         """Return the node that stands in this one's place once the instance is in."""
         patterns = {member.pairs for member in node.members}
-        if verbs_of(node) == {instance.verb}:
+        if self.stay_together([*node.members, instance]):
             return Node([*node.members, instance])
         if not node.children or (len(patterns) == 1 and instance.pairs not in patterns):
             self.moves["fork"] += 1
@@ -80,7 +84,7 @@ class PlainTree:
             (self.utility(node, children, Node([]), instance), "new", children, None),
         ]
         if len(children) > 2:
-            fuse = len(verbs_of(best) | verbs_of(second)) == 1
+            fuse = self.stay_together(best.members + second.members)
             merged = Node(best.members + second.members, [] if fuse else [best, second])
             classes = [c for c in children if c not in (best, second)] + [merged]
             utility = self.utility(node, classes, merged, instance)

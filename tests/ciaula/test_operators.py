@@ -11,12 +11,13 @@ from tests.ciaula.plain_tree import Instance, PlainTree, as_table, classes_of, r
 @pytest.mark.parametrize(
     ("nu", "utility"), [(0.9, "scaled"), (0.5, "scaled"), (1, "scaled"), (0.97, "literal")]
 )
-def test_the_jitted_tree_equals_its_plain_twin(nu, utility):
+@pytest.mark.parametrize("split_verbs", [False, True])
+def test_the_jitted_tree_equals_its_plain_twin(nu, utility, split_verbs):
     moves = Counter()
-    for seed in range(8):
+    for seed in range(4 if split_verbs else 8):
         instances = random_instances(seed, 70, verbs=3 + seed, roles=2 + seed % 3)
-        twin = PlainTree(nu, utility == "scaled").fit(instances)
-        tree = vc.Ciaula(nu, utility=utility).fit(as_table(instances))
+        twin = PlainTree(nu, utility == "scaled", split_verbs).fit(instances)
+        tree = vc.Ciaula(nu, utility=utility, split_verbs=split_verbs).fit(as_table(instances))
         assert classes_of(tree) == twin.classes(), seed
         moves += twin.moves
     assert set(moves) >= {"insert", "new", "merge", "split", "fork", "side by side"}
@@ -30,6 +31,35 @@ def test_the_elementary_merge_fuses_singletons_of_one_verb_as_in_the_twin():
         assert classes_of(vc.Ciaula().fit(as_table(instances))) == twin.classes()
         fused += twin.moves["fuse"]
     assert fused > 0
+
+
+@pytest.mark.parametrize("nu", [0, 0.75, 0.9, 1])
+@pytest.mark.parametrize("order", ["in turn", "mixed"])
+def test_one_verbs_unlike_uses_part_only_when_verbs_are_split(nu, order):
+    senses = ["run/(AGENT:HUMAN_ENTITY, DESTINATION:PLACE)", "run/(OBJECT:MACHINE)"]
+    text = "\n".join(sorted(senses * 20) if order == "in turn" else senses * 20)
+    assert len(vc.Ciaula(nu).fit(text).classes()) == 1
+    tree = vc.Ciaula(nu, split_verbs=True).fit(text)
+    if nu:
+        assert tree.basic_level() == tree.root.children
+        assert [(c.size, c.typicality) for c in tree.basic_level()] == [(20, 1), (20, 1)]
+    assert all(c.typicality == 1 for c in tree.classes() if not c.children)
+
+
+@pytest.mark.parametrize(
+    ("seen", "typed", "reason"),
+    [
+        ("a/(R:T)", "a/(R:U)", "Forced. A singleton has no subclasses"),
+        ("a/(R:T)", "b/(R:T)", "differs from it in its verb"),
+        ("a/(R:T)\nb/(R:T)", "b/(R:U)", "differs from it in its roles or types"),
+        ("a/(R:T)\nb/(R:T)", "b/(R:T)", "only the verb tells"),
+        ("a/(R:T)\nb/(R:T)", "c/(R:T)", "none has this verb"),
+        ("a/(R:T, S:T)\nb/(R:T, U:T)", "c/(R:T, S:T, U:T)", "A tie of 2 options. Among equals, the class"),
+    ],
+)
+def test_ties_and_forced_moves_are_given_their_reason(seen, typed, reason):
+    placed = vc.Ciaula().fit(seen).place(typed)
+    assert reason in placed.reasons[0] and len(placed.reasons) == placed.options["step"].max()
 
 
 def cobweb_utility(partition):

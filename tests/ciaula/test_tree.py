@@ -20,6 +20,7 @@ settings = st.fixed_dictionaries(
     {
         "nu": st.sampled_from([0, 0.5, 0.75, 0.9, 1]),
         "utility": st.sampled_from(["scaled", "literal"]),
+        "split_verbs": st.booleans(),
     }
 )
 
@@ -39,7 +40,8 @@ def test_counts_add_up_and_each_instance_is_in_one_singleton(instances, settings
         assert found.verbs == Counter(member.verb for member in members)
         counts = Counter(pair for member in members for pair in member.pairs)
         assert found.shares == {pair: n / found.size for pair, n in counts.items()}
-        if len(found.verbs) == 1:
+        alike = len({member.pairs for member in members}) == 1
+        if len(found.verbs) == 1 and (alike or not settings["split_verbs"]):
             assert found.children == []
             in_leaves += found.instances
         else:
@@ -134,6 +136,13 @@ def test_a_stray_use_of_a_verb_is_suspect():
         tree.uses_of("pey")
 
 
+def test_the_rare_senses_of_a_verb_that_has_many_are_not_suspect():
+    usual = "run/(AGENT:HUMAN)\nwalk/(AGENT:HUMAN)\n" * 33
+    rare = [f"other{n}/(R{n}:T)\n" * 5 + f"run/(R{n}:T)\n" for n in range(28)]
+    uses = vc.Ciaula().fit(usual + "".join(rare)).uses_of("run")
+    assert (uses["global"] < 0.05).sum() > 20 and not uses["suspect"].any()
+
+
 def test_rows_of_an_instance_may_be_apart_repeated_or_without_a_head():
     rows = [
         ("b", "null", "OBJECT", "GOODS", "car"),
@@ -189,6 +198,8 @@ def test_bad_instances_leave_the_tree_unchanged(bad, message):
         (lambda tree: tree.basic_level(delta=75), "delta must"),
         (lambda tree: tree.stability(orders=0), "orders must"),
         (lambda tree: tree.place("a/()\nb/()"), "one instance"),
+        (lambda tree: vc.Ciaula(split_verbs="no"), "split_verbs must"),
+        (lambda tree: tree.best_classes(-1), "n must"),
         (lambda tree: tree[1], "no class 1"),
     ],
 )

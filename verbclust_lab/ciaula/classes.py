@@ -61,7 +61,7 @@ class VerbClass:
 
     @property
     def children(self) -> list[VerbClass]:
-        """S, the subclasses, largest first. A singleton has none."""
+        """S, the subclasses, largest first. A singleton has none, unless verbs are split."""
         return [VerbClass(self._tree, int(at), self.alpha) for at in self._tree.children(self.id)]
 
     @property

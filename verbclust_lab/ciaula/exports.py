@@ -12,10 +12,8 @@ import pandas as pd
 from verbclust_lab.ciaula.classes import Classes, VerbClass
 from verbclust_lab.ciaula.hierarchy import Hierarchy, Level
 
-JSON_VERSION = 1
 
-
-def tree_json(tree: Hierarchy, settings: Mapping[str, Any], level: Level) -> str:
+def tree_json(tree: Hierarchy, settings: Mapping[str, Any], level: Level, **more: Any) -> str:
     """List every class with its parent. The list is flat, as a deep tree would stop a parser."""
     basic = set(tree.basic_level(level).tolist())
     tau = tree.typicality(level.alpha).tolist()
@@ -37,14 +35,17 @@ def tree_json(tree: Hierarchy, settings: Mapping[str, Any], level: Level) -> str
                     {"role": role, "type": kind, "share": share}
                     for (role, kind), share in own.shares.items()
                 ],
-                "instances": own.instances if tree.n_verbs[index] == 1 else [],
+                "instances": own.instances if tree.is_leaf[index] else [],
             }
         )
         if index:
             classes[parent]["children"].append(index)
     thresholds = {name: float(getattr(level, name)) for name in ("gamma", "delta", "alpha")}
-    head = {"format": "verbclust-lab CIAULA tree", "version": JSON_VERSION}
-    return json.dumps({**head, **settings, **thresholds, "classes": classes}, ensure_ascii=False)
+    filters = {"topmost": bool(level.topmost), "singletons": bool(level.singletons)}
+    # A reader of version 1 may rely on a class of one verb having no children.
+    head = {"format": "verbclust-lab CIAULA tree", "version": 2 if settings["split_verbs"] else 1}
+    whole = {**head, **settings, **thresholds, **filters, **more, "classes": classes}
+    return json.dumps(whole, ensure_ascii=False)
 
 
 def class_table(classes: Classes, stability: np.ndarray) -> pd.DataFrame:

@@ -105,6 +105,10 @@ class Hierarchy:
         """Return the positions of a class's instances, in the order they were presented."""
         return np.sort(self.order[self.start[index] : self.start[index] + self.size[index]])
 
+    @cached_property
+    def is_leaf(self) -> np.ndarray:
+        return self.end == np.arange(1, len(self) + 1)
+
     def children(self, index: int) -> np.ndarray:
         return index + np.flatnonzero(self.parent[index : self.end[index]] == index)
 

@@ -24,20 +24,22 @@ from verbclust_lab.ciaula.utility import (
     OPTION,
     SPLIT,
     Utility,
+    uniform,
     weigh,
 )
 from verbclust_lab.jit import kernel, routine
 
 
 @routine
-def _merge(forest: Forest, parent: int, one: int, other: int) -> int:
+def _merge(forest: Forest, parent: int, one: int, other: int, split_verbs: bool) -> int:
     """Give two classes a common parent. In the elementary merge, singletons of one verb fuse."""
     nodes = forest.nodes
     merged = union(forest, one, other)
     last = forest.tallies[nodes[merged].start + nodes[merged].length - 1]
+    fuse = last.times == nodes[merged].instances and (not split_verbs or uniform(forest, merged))
     for part in (one, other):
         detach(forest, part)
-        if last.times == nodes[merged].instances:
+        if fuse:
             retire(forest, part)
             nodes[part].parent = merged
         else:
@@ -48,7 +50,7 @@ def _merge(forest: Forest, parent: int, one: int, other: int) -> int:
 
 @kernel
 def apply(
-    forest: Forest, index: int, keys: np.ndarray, instance: int, option: np.void
+    forest: Forest, index: int, keys: np.ndarray, instance: int, option: np.void, split_verbs: bool
 ) -> tuple[int, bool]:
     """Carry out an option. Return the class to go on from, and whether the instance rests there."""
     nodes, operator = forest.nodes, option["operator"]
@@ -72,7 +74,7 @@ def apply(
     if operator in (INSERT, FOLLOW):
         return option["target"], False
     if operator == MERGE:
-        return _merge(forest, index, option["target"], option["other"]), False
+        return _merge(forest, index, option["target"], option["other"], split_verbs), False
     leaf = found(forest, instance)
     count_in(forest, leaf, keys)
     if operator == FORK:
@@ -108,7 +110,7 @@ def _descend(
             header.root = index
         else:
             _, winner = weigh(forest, index, own, utility, options)
-            index, rests = apply(forest, index, own, instance, options[winner])
+            index, rests = apply(forest, index, own, instance, options[winner], utility.split_verbs)
         if rests:
             leaves[instance] = index
             instance, index = instance + 1, header.root

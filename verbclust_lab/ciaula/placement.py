@@ -25,6 +25,12 @@ _WORDS = {
     op.FOLLOW: ("follow", "follow the verb into {target}, as all here have the same pairs"),
     op.BESIDE: ("beside", "start a singleton beside the other verbs with these very pairs"),
 }
+_FORCED = {
+    op.ABSORB: "A singleton has no subclasses, so there is nothing to choose between.",
+    op.FORK: "This class is kept whole, and the instance differs from it in {difference}.",
+    op.FOLLOW: "All instances here have the same pairs, so only the verb tells subclasses apart.",
+    op.BESIDE: "All instances here have the same pairs, and none has this verb.",
+}
 _COLUMNS = ["step", "at", "operator", "action", "category_utility", "inertia", "utility", "won"]
 
 
@@ -42,11 +48,14 @@ class Placement:
         A row for each option at each step: the class it is weighed ``at``, the ``operator`` and
         its ``action`` in words, ``category_utility`` (Equation 5, scaled if the tree's is),
         ``inertia`` (6), ``utility`` (7), and whether it ``won``. A forced move has no utilities.
+    reasons
+        For each step, why a forced move was made or how a tie was settled, or else "".
     """
 
     instance: str
     path: Classes
     options: pd.DataFrame
+    reasons: tuple[str, ...] = ()
 
     @property
     def host(self) -> VerbClass | None:
@@ -64,10 +73,11 @@ def place(tree: Hierarchy, forest: Forest, uses: Uses, utility: op.Utility) -> P
     instance = len(uses) - 1
     _, keys = uses.keys(np.array([instance]))
     rows: list[tuple[object, ...]] = []
-    path, step = Classes(), 0
+    path, step, reasons = Classes(), 0, list[str]()
     index, rests = 0, not len(tree)
     if rests:
         rows.append((1, "the empty tree", "new", "start the tree", np.nan, np.nan, np.nan, True))
+        reasons.append("There is no class yet.")
 
     def name(node: int, verbs: bool = True) -> str:
         if node >= len(tree):
@@ -90,7 +100,37 @@ def place(tree: Hierarchy, forest: Forest, uses: Uses, utility: op.Utility) -> P
                 word = "elementary merge"
             action = action.format(at=name(index), target=name(target), other=name(other))
             rows.append((step, name(index, verbs=False), word, action, *figures, at == winner))
+        reasons.append(_reason(forest, index, keys, options[:count], winner, utility))
         if index < len(tree) and options["operator"][winner] not in (op.SPLIT, op.FORK):
             path.append(VerbClass(tree, index))
-        index, rests = apply(forest, index, keys, instance, options[winner])
-    return Placement(uses.written(instance), path, pd.DataFrame(rows, columns=_COLUMNS))
+        index, rests = apply(forest, index, keys, instance, options[winner], utility.split_verbs)
+    return Placement(
+        uses.written(instance), path, pd.DataFrame(rows, columns=_COLUMNS), tuple(reasons)
+    )
+
+
+def _reason(
+    forest: Forest,
+    index: int,
+    keys: np.ndarray,
+    options: np.ndarray,
+    winner: int,
+    utility: op.Utility,
+) -> str:
+    node, operator = forest.nodes[index], options["operator"][winner]
+    if operator in _FORCED:
+        held = forest.tallies["key"][node["start"] : node["start"] + node["length"]]
+        other_verb = node["child"] == NONE and keys[-1] not in held
+        return "Forced. " + _FORCED[operator].format(
+            difference="its verb" if other_verb else "its roles or types"
+        )
+    scale = 1 if utility.scaled else (node["instances"] + 1) * sum(options["operator"] == op.INSERT)
+    tied = options["operator"][options["utility"] >= options["utility"][winner] - op.TIE / scale]
+    if len(tied) == 1:
+        return ""
+    rules = []
+    if (tied != operator).any():
+        rules.append("the order is insert, new, merge, split")
+    if (tied == op.INSERT).sum() > 1:
+        rules.append("the class with the earliest instance wins")
+    return f"A tie of {len(tied)} options. Among equals, {', and '.join(rules)}."

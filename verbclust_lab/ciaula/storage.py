@@ -10,14 +10,15 @@ import numpy as np
 from verbclust_lab.ciaula.hierarchy import Hierarchy
 from verbclust_lab.ciaula.uses import Uses
 
-VERSION = 1
+# Version 2 lets a singleton have subclasses. A tree that cannot have any is stored as version 1.
+VERSIONS = (1, 2)
 
 
-def stored(tree: Hierarchy) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+def stored(tree: Hierarchy, split_verbs: bool) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     """Return the names as a JSON-able dict, and the codes as integer arrays."""
     uses = tree.uses
     meta = {
-        "version": VERSION,
+        "version": 2 if split_verbs else 1,
         "instances": list(uses.ids),
         "verbs": list(uses.verbs),
         "pairs": [list(pair) for pair in uses.pairs],
@@ -34,10 +35,10 @@ def stored(tree: Hierarchy) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
 
 def reopened(meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Hierarchy:
     """Rebuild a tree. The kernel checks no index, so everything it relies on is checked here."""
-    if meta["version"] != VERSION:
+    if meta["version"] not in VERSIONS:
         raise ValueError(
             f"The tree is stored in version {meta['version']!r} of its format, and this release "
-            f"reads version {VERSION}. Upgrade verbclust-lab."
+            f"reads versions up to {VERSIONS[-1]}. Upgrade verbclust-lab."
         )
     verb, rows, parent, leaf = (
         np.asarray(arrays[name]).astype(np.int32, casting="same_kind")
@@ -63,7 +64,11 @@ def reopened(meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Hiera
     subclasses = np.bincount(parent[1:], minlength=len(parent))
     _require(np.array_equal(np.unique(leaf), np.flatnonzero(subclasses == 0)), "singletons")
     tree = Hierarchy(uses, parent.astype(np.int64), leaf.astype(np.int64))
-    _require(np.array_equal(tree.n_verbs == 1, subclasses == 0) and 1 not in subclasses, "classes")
+    whole = tree.n_verbs == 1
+    if meta["version"] == 2:
+        pair_counts = tree.pair_counts
+        whole &= pair_counts.sum(axis=1) == tree.size * np.diff(pair_counts.indptr)
+    _require(np.array_equal(whole, subclasses == 0) and 1 not in subclasses, "classes")
     return tree
 
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from verbclust_lab.ciaula import exports, storage, usage
+from verbclust_lab.ciaula import exports, ranking, storage, usage
 from verbclust_lab.ciaula.classes import Classes, VerbClass
 from verbclust_lab.ciaula.hierarchy import Hierarchy, Level, check_share
 from verbclust_lab.ciaula.nodes import Forest
@@ -27,6 +27,7 @@ from verbclust_lab.io.spreadsheet import write_table
 from verbclust_lab.io.table import plural
 
 ORDERS = 5
+BEST = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,14 +62,21 @@ class Ciaula:
     utility
         "scaled" multiplies category utility by the size and the number of subclasses of the class
         at hand. "literal" takes Equation 7 as printed, and tends to make one class a verb.
+    split_verbs
+        Let a class of one verb have subclasses, so that the verb's unlike uses part. In the paper
+        such a class is never divided.
 
     ``len(tree)`` is the number of instances, and ``tree[n]`` is class number n.
     """
 
-    def __init__(self, nu: float = 0.9, *, utility: str = "scaled") -> None:
+    def __init__(
+        self, nu: float = 0.9, *, utility: str = "scaled", split_verbs: bool = False
+    ) -> None:
         if utility not in ("scaled", "literal"):
             raise ValueError(f"utility must be 'scaled' or 'literal', not {utility!r}.")
-        self._utility = Utility(check_share("nu", nu), utility == "scaled")
+        if not isinstance(split_verbs, bool | np.bool_):
+            raise ValueError(f"split_verbs must be True or False, not {split_verbs!r}.")
+        self._utility = Utility(check_share("nu", nu), utility == "scaled", bool(split_verbs))
         self._fit = _Fit()
 
     @property
@@ -78,6 +86,10 @@ class Ciaula:
     @property
     def utility(self) -> str:
         return "scaled" if self._utility.scaled else "literal"
+
+    @property
+    def split_verbs(self) -> bool:
+        return self._utility.split_verbs
 
     def fit(self, instances: pd.DataFrame | str) -> Ciaula:
         """Build the tree anew from instances, in order of first appearance.
@@ -139,6 +151,17 @@ class Ciaula:
         level = Level(gamma, delta, alpha, topmost, singletons)
         return self._listed(self._fitted().basic_level(level), alpha)
 
+    def best_classes(self, n: int = BEST, *, alpha: float = 0.5) -> Classes:
+        """Return up to ``n`` classes to read first, the best first.
+
+        No two share an instance or a label, and each has three or more verbs that are drawn to
+        it: at least twice as frequent inside it as outside, and not by chance.
+        """
+        if isinstance(n, bool) or not isinstance(n, Integral) or n < 0:
+            raise ValueError(f"n must be a whole number of classes, not {n!r}.")
+        alpha = check_share("alpha", alpha)
+        return self._listed(ranking.best_classes(self._fitted(), int(n), alpha), alpha)
+
     def stability(
         self,
         classes: Iterable[VerbClass | int] | None = None,
@@ -169,8 +192,9 @@ class Ciaula:
         """Spread a verb's instances over the topmost basic-level classes, and singletons elsewhere.
 
         Each row has the verb's ``count`` in the class, its ``local`` and ``global`` membership,
-        the verbs it is ``with``, and an ``example``. A global membership below 0.05 is ``suspect``:
-        a rare use, or an error of the parser.
+        the verbs it is ``with``, and an ``example``. A row is ``suspect`` if its uses have a role
+        and type that the verb has nowhere else, and under 5% of the verb's uses are like that.
+        Only the sentence can say whether that is a rare sense or an error of the parser.
         """
         return usage.uses_of(self._fitted(), verb, Level(gamma, delta, alpha))
 
@@ -185,10 +209,15 @@ class Ciaula:
         gamma: float = 0.6,
         delta: float = 0.75,
         alpha: float = 0.5,
+        topmost: bool = False,
+        singletons: bool = True,
     ) -> str | Path:
-        """Write every class as JSON and return the path, or with no path return the text."""
-        settings = {"nu": self.nu, "utility": self.utility}
-        text = exports.tree_json(self._fitted(), settings, Level(gamma, delta, alpha))
+        """Write every class as JSON and return the path, or with no path return the text.
+
+        The classes that ``basic_level`` gives for the same arguments are marked as basic level.
+        """
+        level = Level(gamma, delta, alpha, topmost, singletons)
+        text = exports.tree_json(self._fitted(), self._settings(), level)
         return text if path is None else write_atomically(path, text)
 
     def to_csv(self, path: str | os.PathLike[str], **level: Any) -> Path:
@@ -209,8 +238,12 @@ class Ciaula:
 
     def __repr__(self) -> str:
         reading = "" if self._utility.scaled else ", utility='literal'"
+        reading += ", split_verbs=True" * self.split_verbs
         state = f"{self._summary()}, depth {self.depth}" if len(self) else "not fitted"
         return f"Ciaula(nu={self.nu:g}{reading}): {state}"
+
+    def _settings(self) -> dict[str, Any]:
+        return {"nu": self.nu, "utility": self.utility, "split_verbs": self.split_verbs}
 
     def _summary(self) -> str:
         verbs, classes = len(self._fit.uses.verbs), len(self._fitted())
@@ -246,13 +279,13 @@ class Ciaula:
 
     def _of(self, uses: Uses) -> Ciaula:
         """Return a new tree of these instances, under the same settings."""
-        other = Ciaula(self.nu, utility=self.utility)
+        other = Ciaula(**self._settings())
         other._fit = _Fit().grown(uses, self._utility)
         return other
 
     def _snapshot(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         """Return the tree as a JSON-able dict and a dict of integer arrays."""
-        meta, arrays = storage.stored(self._fit.hierarchy)
+        meta, arrays = storage.stored(self._fit.hierarchy, self.split_verbs)
         return {**meta, "nu": self.nu, "utility": self.utility}, arrays
 
     @classmethod
@@ -260,7 +293,7 @@ class Ciaula:
         """Rebuild the tree of ``_snapshot``, ready for ``partial_fit``."""
         try:
             hierarchy = storage.reopened(meta, arrays)
-            tree = cls(meta["nu"], utility=meta["utility"])
+            tree = cls(meta["nu"], utility=meta["utility"], split_verbs=meta["version"] == 2)
         except (KeyError, TypeError) as error:
             raise ValueError(f"The stored tree is damaged ({error!r}).") from None
         tree._fit = _Fit(hierarchy.uses, hierarchy.to_forest(), hierarchy.leaf)

@@ -11,7 +11,7 @@ from verbclust_lab.ciaula.classes import VerbClass, describe, leading
 from verbclust_lab.ciaula.hierarchy import Hierarchy, Level
 from verbclust_lab.verbdata import unknown
 
-# The paper says only that "low" global membership points to parsing errors.
+# The paper says only that "low" global membership points to parsing errors. So does a rare sense.
 SUSPECT_BELOW = 0.05
 
 
@@ -29,7 +29,7 @@ def uses_of(tree: Hierarchy, verb: str, level: Level) -> pd.DataFrame:
     for index in tree.basic_level(replace(level, topmost=True)).tolist():
         inside = (home >= index) & (home < tree.end[index])
         home[inside], basic[inside] = index, True
-    rows = []
+    rows, strays = [], _strays(tree, own)
     for index in np.unique(home).tolist():
         here, found = own[home == index], VerbClass(tree, index, level.alpha)
         verbs = found.verbs
@@ -43,7 +43,7 @@ def uses_of(tree: Hierarchy, verb: str, level: Level) -> pd.DataFrame:
                 "local": local,
                 "global": share,
                 "basic_level": bool(basic[home == index][0]),
-                "suspect": share < SUSPECT_BELOW,
+                "suspect": share < SUSPECT_BELOW and bool(np.isin(here, strays).all()),
                 "with": leading(verbs, 3),
                 "example": _example(tree, int(here[0])),
             }
@@ -51,6 +51,17 @@ def uses_of(tree: Hierarchy, verb: str, level: Level) -> pd.DataFrame:
     return (
         pd.DataFrame(rows).sort_values("count", ascending=False, kind="stable").set_index("class")
     )
+
+
+def _strays(tree: Hierarchy, own: np.ndarray) -> np.ndarray:
+    """Find a verb's instances with a pair that it has nowhere else, if that is a surprise.
+
+    Their share estimates the chance that a use brings a new pair (Good 1953). With a verb of
+    many senses it is high, and then such a use is nothing to remark on.
+    """
+    pairs = tree.uses.has_pair[own]
+    strays = own[pairs @ (pairs.sum(axis=0) == 1) > 0]
+    return strays if len(strays) < SUSPECT_BELOW * len(own) else strays[:0]
 
 
 def _example(tree: Hierarchy, instance: int) -> str:

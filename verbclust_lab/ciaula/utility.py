@@ -30,14 +30,15 @@ OPTION = np.dtype(
 
 
 class Utility(NamedTuple):
-    """How Equation 7 is read."""
+    """How Equation 7 is read, and whether a singleton may have subclasses."""
 
     nu: float
     scaled: bool
+    split_verbs: bool = False
 
 
 @routine
-def _uniform(forest: Forest, index: int) -> bool:
+def uniform(forest: Forest, index: int) -> bool:
     """Tell whether every instance of a class has the same pairs.
 
     Category utility cannot tell its subclasses apart, and ties would string them into a chain.
@@ -59,6 +60,15 @@ def _squares_gained(forest: Forest, index: int, keys: np.ndarray) -> int:
     for at in range(len(keys) - 1):
         gained += 2 * times(forest, index, keys[at]) + 1
     return gained
+
+
+@routine
+def _has_its_pairs(forest: Forest, index: int, keys: np.ndarray) -> bool:
+    """Tell whether an instance has the very pairs of a uniform class."""
+    node = forest.nodes[index]
+    return node.pairs == node.instances * (len(keys) - 1) and (
+        _squares_gained(forest, index, keys) == 2 * node.pairs + len(keys) - 1
+    )
 
 
 @routine
@@ -163,7 +173,7 @@ def _weigh_operators(
         _global_utility(options[count], scale * merged / (k - 1), inertia, nu)
         count += 1
 
-    if nodes[best].child != NONE and not _uniform(forest, best):
+    if nodes[best].child != NONE and not uniform(forest, best):
         promoted, split = _partition(forest, best)
         split += gain - _predictiveness(forest, best)
         hosts = options[count : count + promoted]
@@ -187,12 +197,11 @@ def weigh(
     node, host = nodes[index], np.int64(NONE)
     of_verb = times(forest, index, keys[-1])
     if node.child == NONE:
-        operator = ABSORB if of_verb else FORK
-    elif not _uniform(forest, index):
+        parts = utility.split_verbs and not _has_its_pairs(forest, index, keys)
+        operator = ABSORB if of_verb and not parts else FORK
+    elif not uniform(forest, index):
         return _weigh_operators(forest, index, keys, utility, options)
-    elif node.pairs != node.instances * (len(keys) - 1) or (
-        _squares_gained(forest, index, keys) != 2 * node.pairs + len(keys) - 1
-    ):
+    elif not _has_its_pairs(forest, index, keys):
         operator = FORK
     elif of_verb:
         operator, child = FOLLOW, node.child

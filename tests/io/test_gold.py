@@ -1,9 +1,11 @@
 import datetime
+import re
 import shutil
 
 import pandas as pd
 import pytest
 
+from tests.io.test_layouts import CASES
 from tests.io.workbooks import workbook
 from verbclust_lab import read_gold, read_verbs
 from verbclust_lab.io.sources import Ambiguous
@@ -156,16 +158,83 @@ def test_broken_xml_is_named(verbnet):
 
 
 @pytest.mark.parametrize(
-    ("gold", "cause"),
+    "gold",
     [
-        ("Putting,Bagging,Other\nput,pocket,pick up\nplace,null,\n", "line 1.*down the columns"),
-        ("9.1 Put verbs\nput place\n\n9.10 Bag verbs\npocket null\n", "line 1.*below it"),
-        ("class,verb\n9.1,put\n,place\n9.10,pocket\n,null\n", "line 3.*class above it"),
+        "9.1 Put verbs\nput place\n\n9.10 Bag verbs\npocket null\n",
+        'INDEX\n\n9 Verbs of Putting\n 9.1  "Put" verbs\n    put\n'
+        "    place\n 9.10  Bag\n    pocket null\n",
+        "9.1 Put\n  Alternating verbs: put\n  Others:\n  place\n9.10 Bag\n  pocket, null\n",
+        "9.1 put\n    place\n9.10 pocket null\n",
+        "9.1: put,\nplace\n9.10: pocket,\nnull\n",
+        "9.1\nput\nplace\n9.10\npocket\nnull\n",
+        "# 9.1\n- put\n- place\n\n# 9.10\n- pocket\n- null\n",
+        "9.1,put\n,place\n9.10,pocket\n,null\n",
+        "class,verb\n9.1,put\n,place\n9.10,pocket\n,null\n",
+        "verb,class\n,9.1\nput,\nplace,\n,9.10\npocket,\nnull,\n",
+        workbook(s=[["9.1"], [None, "put"], [None, "place"], ["9.10"], [None, "pocket", "null"]]),
+    ],
+    ids=lambda gold: gold[:20] if isinstance(gold, str) else "xlsx",
+)
+@pytest.mark.parametrize("names", [("9.1", "9.10"), ("Putting", "Bagging")])
+def test_a_class_written_once_holds_for_the_verbs_that_follow(gold, names):
+    if isinstance(gold, str) and not re.search(r"9\.1 +\S", gold):
+        gold = gold.replace("9.10", names[1]).replace("9.1", names[0])
+    else:
+        names = "9.1", "9.10"
+    expected = {verb: (names[name == "9.10"],) for verb, name in TRUTH.items()}
+    assert read(gold).classes == expected
+    assert read_gold(gold.encode() if isinstance(gold, str) else gold) == expected
+
+
+@pytest.mark.parametrize(
+    "name, classes",
+    [
+        ("gold_with_gloss.csv", {"Transfer": "geben reichen", "Rede": "sagen melden"}),
+        ("two_sheets.xlsx", {"Transfer": "geben reichen", "Rede": "sagen melden"}),
+        ("outline_classes.xlsx", {"Repair": "darn patch weld solder", "Rest": "doze nap"}),
+        ("wrapped_classes.txt", {"1.1": "darn fix mend patch repair", "1.2": "doze nap sleep"}),
     ],
 )
-def test_a_class_named_apart_from_its_verbs_is_not_misread(gold, cause):
-    with pytest.raises(ValueError, match=cause):
-        read(gold)
+def test_classes_as_people_keep_them(name, classes):
+    expected = {verb: (name,) for name, verbs in classes.items() for verb in verbs.split()}
+    assert read_gold(CASES / name) == expected
+
+
+def test_one_workbook_holds_counts_and_classes():
+    data = read_verbs(CASES / "two_sheets.xlsx", gold=CASES / "two_sheets.xlsx")
+    assert data.counts.sum() == 207 and data.gold.tolist() == ["Transfer"] * 2 + ["Rede"] * 2
+    book = workbook(a=[["verb", "NP"], ["put", 1]], b=[["verb", "class"], ["put", "9.1"]])
+    assert read_verbs(book, gold=book).classes == {"put": ("9.1",)}
+
+
+@pytest.mark.parametrize("head", ["", "Verb;Käännös;Ryhmä\n", "Verbi;Käännös;Ryhmä\n"])
+def test_the_column_that_repeats_holds_the_classes(head):
+    gold = read_gold((head + "antaa;give;A\nojentaa;hand;A\nsanoa;say;B\nkertoa;tell;B\n").encode())
+    assert gold == {"antaa": ("A",), "ojentaa": ("A",), "sanoa": ("B",), "kertoa": ("B",)}
+
+
+@pytest.mark.parametrize(
+    "gold, doubt",
+    [
+        ("verb,gloss\ngeben,give\nsagen,say\nlegen,lay\nessen,eat\n", "'gloss'.*class of its own"),
+        ("".join(f"verb{v},Gloss{v}\n" for v in "abcdefg"), "class of its own"),
+        ("verb,NP,PP\nput,3,4\nplace,1,9\n", "hold counts"),
+        ("verb,frame,count\nput,NP,3\nput,PP,1\nplace,NP,1\nplace,PP,2\n", "hold counts"),
+        ("put,3,4\nplace,1,9\nnull,1,4\n", "look like counts"),
+        ("verb,NP\nput,30\nplace,12\nnull,71\npocket,12\n", "look like counts"),
+        ("Putting,Bagging\nput,pocket\nplace,null\n", "line 1.*down the columns"),
+    ],
+)
+def test_doubtful_classes_are_questioned_and_can_be_confirmed(gold, doubt):
+    with pytest.raises(Ambiguous, match=doubt) as raised:
+        read_gold(gold.encode(), verbs=TRUTH)
+    answer = raised.value.answers[0]
+    assert read_gold(gold.encode(), verbs=TRUTH, **{answer.argument: answer.value})
+
+
+def test_classes_may_head_columns():
+    gold = read_gold(b"9.1,9.10\nput,pocket\nplace,null\n", layout="columns")
+    assert read(gold).gold.to_dict() == TRUTH
 
 
 def test_one_line_may_part_its_verbs_by_spaces_and_another_by_commas():

@@ -83,3 +83,20 @@ def test_another_encoding_must_be_named():
     with pytest.raises(ValueError, match="line 1.*encoding"):
         vc.read_instances(NOTATION.encode("cp1252"))
     assert vc.read_instances(NOTATION.encode("cp1252"), encoding="cp1252")["verb"][0] == "créer"
+
+
+def test_columns_under_other_names_are_given_roles():
+    content = TABLE.replace("instance,", "lause,").replace(",type", ",tyyppi").encode()
+    with pytest.raises(ValueError, match="roles={'lause': 'instance'}"):
+        vc.read_instances(content)
+    table = vc.read_instances(content, roles={"lause": "instance", 4: "type"})
+    assert table.to_numpy().tolist() == ROWS
+
+
+def test_a_rare_type_that_is_nearly_a_common_one_is_noted():
+    table = vc.read_instances(
+        "a/(AGENT:HUMAN_ENTITY)\n" * 3 + "b/(AGENT:HUMAN_ENTIY, OBJECT:GOODS)"
+    )
+    assert table.attrs["notes"] == [
+        "Kept the type 'HUMAN_ENTIY', which may be 'HUMAN_ENTITY' misspelt."
+    ]

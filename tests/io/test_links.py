@@ -1,10 +1,14 @@
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from tests.io.test_layouts import CASES
 from tests.io.workbooks import workbook
 from verbclust_lab import Constraints, read_links
 from verbclust_lab.io.links import parse_links
 from verbclust_lab.io.sources import Ambiguous
+from verbclust_lab.io.spreadsheet import csv_bytes
 
 LINKS = Constraints(must=[("gaze", "stare")], cannot=[("charge", "null")])
 
@@ -74,3 +78,30 @@ def test_a_column_may_answer_whether_the_verbs_are_the_same():
     assert read_links("verb1,verb2,same\ngaze,stare,yes\ncharge,null,no\n") == LINKS
     with pytest.raises(ValueError, match=r"line 1.*either kind"):
         read_links("verb1,verb2,cannot\ngaze,stare,0\ncharge,null,1\n")
+
+
+def test_links_have_no_weights():
+    with pytest.raises(ValueError, match="no weights.*'weight'"):
+        read_links(CASES / "weighted_links.csv")
+    assert read_links(CASES / "weighted_links.csv", ignore_columns=["weight"]).must == LINKS.must
+    with pytest.raises(ValueError, match="no weights.*'paino'"):
+        read_links("verb1;verb2;paino;link\ngaze;stare;0,3;must\n")
+    assert read_links("id,verb1,verb2,link,weight\n7,gaze,stare,must,1\n").must == LINKS.must
+
+
+def test_columns_under_other_names_are_given_roles():
+    text = "eka,laji,toka\ngaze,must,stare\ncharge,cannot,null\n"
+    assert read_links(text, roles={"eka": "verb", "toka": "verb"}) == LINKS
+
+
+@given(
+    st.lists(
+        st.text("ab;,=:#'\"- é", min_size=1).map(lambda text: text.strip() + "x"),
+        min_size=4,
+        max_size=4,
+        unique=True,
+    )
+)
+def test_exported_links_read_back(verbs):
+    links = Constraints(must=[verbs[:2]], cannot=[verbs[2:]])
+    assert read_links(csv_bytes(links.to_frame())) == links

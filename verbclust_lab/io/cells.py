@@ -3,13 +3,14 @@
 import csv
 import re
 
-from verbclust_lab.io.sources import Ambiguous, Source, members
+from verbclust_lab.io.options import Options
+from verbclust_lab.io.sources import Ambiguous, File, Source, members
 from verbclust_lab.io.spreadsheet import unguarded
 from verbclust_lab.io.table import PADDING, Row, Table, check_cells, some
-from verbclust_lab.io.workbook import read_sheet
 
 SEPARATORS = ("\t", ";", ",", " ")
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".xlsx")
+_PLAIN = Options()
 MAX_LINES = 5_000_000
 # Comments, and the fence around a table that was copied from a page.
 _ASIDE = re.compile(r"#[ #]|#$|```")
@@ -20,32 +21,32 @@ _SPACES = re.compile(r"(?:[ \t\u3000]|(?<!\d)\xa0|\xa0(?!\d{3}\b))+")
 _QUOTED_OR_SPACES = re.compile(f'("[^"]*")|{_SPACES.pattern}')
 
 
-def read_cells(
-    source: Source,
-    *,
-    encoding: str | None = None,
-    separator: str | None = None,
-    sheet: str | int | None = None,
-    prefer: str = "",
-) -> Table:
+def read_cells(source: Source, options: Options = _PLAIN, *, prefer: str = "") -> Table:
     """Read CSV, TSV, space-separated text or xlsx, compressed or not. Blank rows are dropped.
 
-    With no ``sheet`` given, a sheet whose title matches the pattern ``prefer`` is tried first.
+    With no ``sheet`` given, one whose title or heading matches the pattern ``prefer`` comes first.
     """
-    files = list(members(source, lambda name: name.endswith(TABLE_SUFFIXES)))
-    if len(files) != 1:
-        found = f"several tables ({some(file.name for file in files)})" if files else "no table"
-        raise ValueError(f"The folder or archive holds {found}. Pass one CSV, TSV or xlsx file.")
-    file = files[0]
-    if file.content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise ValueError(f"{file.name} is an old or locked Excel file. Save it as xlsx or CSV.")
+    file = one_table(source)
     if file.is_workbook():
-        table = read_sheet(file, sheet, prefer)
+        from verbclust_lab.io.workbook import read_sheet  # openpyxl is slow to import
+
+        table = read_sheet(file, options.sheet, prefer)
     else:
-        table = split_text(file.text(encoding), file.name, separator)
+        table = split_text(file.text(options.encoding), file.name, options.separator)
     if not table.rows:
         raise ValueError(f"{file.name} is empty.")
     return table
+
+
+def one_table(source: Source) -> File:
+    """Load a table's file, which may lie alone in a folder or archive."""
+    files = list(members(source, lambda name: name.endswith(TABLE_SUFFIXES)))
+    if len(files) != 1:
+        found = f"several tables ({some(file.name for file in files)})" if files else "no table"
+        raise ValueError(f"The folder or archive holds {found}. Choose one CSV, TSV or xlsx file.")
+    if files[0].content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise ValueError(f"{files[0].name} is an old or locked Excel file. Save it as xlsx or CSV.")
+    return files[0]
 
 
 def split_text(text: str, name: str, separator: str | None = None) -> Table:

@@ -1,8 +1,7 @@
-"""Verbs by features as a reader found them, before repeats and totals are dealt with."""
+"""The strict reader of counts: it follows a layout, adds up repeats and takes out total rows."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,16 +10,112 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from verbclust_lab.io.count_layout import CountLayout
+from verbclust_lab.io.derived import SAMPLE_ROWS, examine
+from verbclust_lab.io.headings import TALLY, TOTAL
+from verbclust_lab.io.numerals import read_numbers
 from verbclust_lab.io.sources import Ambiguous
-from verbclust_lab.io.table import keyword, look_alikes, plural, some
-
-_TOTAL = re.compile(
-    r"(grand|sub|row|col|column)?(totals?|totale|sums?)|all|gesamt\w*|summe|somme|σ"
-)
+from verbclust_lab.io.table import Row, keyword, look_alikes, plural, some
 
 
 def names_a_total(name: str) -> bool:
-    return bool(_TOTAL.fullmatch(keyword(name)))
+    return bool(TOTAL.fullmatch(keyword(name)))
+
+
+def follow(layout: CountLayout) -> tuple[Counts | None, pd.DataFrame | None]:
+    """Read the counts, and the signed values, that the layout's roles point to."""
+    table, long = layout.table, layout.shape == "long"
+    if long:
+        layout.rows = table.without(layout.rows, lambda row: _is_subtotal(layout, row), "of totals")
+    elif not layout.taken("count") + layout.taken("value"):
+        raise ValueError(
+            f"{table.place(layout.rows[0].line)} ({some(layout.rows[0].filled())}) holds no count. "
+            "A table needs verbs and columns of numbers; separator= says what parts them."
+        )
+    verbs, counts, values = _names(layout, "verb"), None, None
+    roles = [
+        f"{r}s in column {layout.label(at)!r}"
+        for at, r in layout.roles.items()
+        if r in ("verb", "frame")
+    ]
+    if long and not layout.taken("value") or layout.taken("count"):
+        numbers = read_numbers(layout, "count", layout.mark)
+        if long:
+            sums = numbers.ravel() if numbers.size else np.ones(len(verbs))
+            counts = Counts.from_long(table.name, verbs, _names(layout, "frame"), sums, table.notes)
+        elif layout.shape == "wide":
+            counts = Counts.from_wide(
+                table.name, verbs, _heads(layout, "count"), numbers, table.notes
+            )
+        else:
+            counts = Counts.from_wide(
+                table.name, _heads(layout, "count"), verbs, numbers.T, table.notes
+            )
+        if layout.shape != "wide":
+            counts.drop_total_frames()
+    if layout.taken("value"):
+        values = _values(layout, verbs)
+    for role in ("count", "value"):
+        if taken := layout.taken(role):
+            where = f"column {layout.label(taken[0])!r}" if long else plural(len(taken), "column")
+            roles.append(f"{role}s in {where}")
+    roles += ["each row counted once"] * (len(roles) == 2 and long)
+    roles += ["no header, so the frames are numbered"] * (not layout.head and not long)
+    how = f"Read {plural(len(verbs), 'row')} as a {layout.shape} table: {', '.join(roles)}."
+    table.notes.insert(
+        0, how.replace("verbs in", "frames in") if layout.shape == "transposed" else how
+    )
+    layout.note_ignored("; frame_column= and count_column= choose others" * long)
+    return counts, values
+
+
+def _values(layout: CountLayout, verbs: list[str]) -> pd.DataFrame:
+    numbers = read_numbers(layout, "value", layout.mark)
+    if layout.shape == "long":
+        listed = pd.Series(
+            numbers.ravel(), pd.MultiIndex.from_arrays([verbs, _names(layout, "frame")])
+        )
+        means = (
+            listed.groupby(level=[0, 1], sort=False).mean().unstack().loc[[*dict.fromkeys(verbs)]]
+        )
+        for row, column in np.argwhere(means.isna().to_numpy())[:1]:
+            raise ValueError(
+                f"{layout.table.name} has no value for {means.index[row]!r} with "
+                f"{means.columns[column]!r}. Give every verb a value for every frame."
+            )
+    else:
+        wide = pd.DataFrame(numbers, verbs, _heads(layout, "value"))
+        means = (wide if layout.shape == "wide" else wide.T).groupby(level=0, sort=False).mean()
+    if means.size < numbers.size:
+        layout.table.notes.append("Took the mean of values that are given more than once.")
+    return means
+
+
+def _names(layout: CountLayout, role: str) -> list[str]:
+    [at] = layout.taken(role)
+    if "" in (names := layout.cells(at)):
+        raise ValueError(
+            f"{layout.table.place(layout.rows[names.index('')].line, at)}: the {role} is "
+            "missing. Name it on every line; remove a line of totals, units or remarks."
+        )
+    return [*map(str, names)]
+
+
+def _heads(layout: CountLayout, role: str) -> list[str]:
+    for at in layout.taken(role):
+        if layout.head and not layout.names[at]:
+            cause = f"Column {at + 1} of {layout.table.name} has {role}s but no name."
+            raise Ambiguous(cause, "ignore_columns", [layout.ignoring(at)])
+    return [layout.names[at] or f"frame {n}" for n, at in enumerate(layout.taken(role), 1)]
+
+
+def _is_subtotal(layout: CountLayout, row: Row) -> bool:
+    verb, name = row.cells[layout.verb], row.cells[layout.frame]
+    if name:
+        return name[0] in "TtGgSs" and "total" in name.lower() and names_a_total(name)
+    # The verb "total" with its frame missing is an error, unless it closes the table.
+    last_word = (verb.split() or [""])[-1]
+    return names_a_total(last_word) and (not verb.islower() or row is layout.rows[-1])
 
 
 @dataclass
@@ -69,7 +164,6 @@ class Counts:
     def tidy(self, drop_empty: bool) -> None:
         """Take out totals and, if allowed, verbs with no count; note names that look alike."""
         self.matrix.eliminate_zeros()
-        self._drop_total_columns()
         self._drop_total_rows()
         empty = [self.verbs[row] for row in np.flatnonzero(np.diff(self.matrix.indptr) == 0)]
         if len(empty) == len(self.verbs):
@@ -87,43 +181,16 @@ class Counts:
             )
             self._drop_verbs(empty)
         self.notes += look_alikes("verbs", self.verbs) + look_alikes("features", self.features)
-        totals = self.matrix.sum(axis=1)
-        if (self.matrix.data % 1).any() and any(
-            np.allclose(totals, whole, rtol=0.02) for whole in (1, 100)
-        ):
-            self.notes.append(
-                "These are relative frequencies, so a rare verb looks as well attested as a "
-                "common one. The raw recipe needs counts."
-            )
 
-    def _drop_total_columns(self) -> None:
-        sums = [at for at, name in enumerate(self.features) if names_a_total(name)]
-        maybe = {"n", "count", "freq", "frequency", "tokens", "occurrences"}
-        tallies = [at for at, name in enumerate(self.features) if keyword(name) in maybe]
-        rest = np.setdiff1d(np.arange(len(self.features)), sums + tallies)
-        if not len(rest) or len(rest) == len(self.features):
-            return
-        others = self.matrix[:, rest].sum(axis=1)
-        dropped = []
-        for at in sums + tallies:
-            column = self.matrix[:, [at]].toarray().ravel()
-            # "N" or "all" may be a frame; it is a total if it adds up, or if it never falls short.
-            covers = len(self.verbs) >= 10 and np.all(column >= others)
-            fits = len(rest) > 1 and (covers or np.allclose(column, others, rtol=0.005))
-            # Beside shares that add up to a whole, "N" is the size of the sample.
-            whole = any(np.allclose(others, one, rtol=0.02) for one in (1, 100))
-            if (
-                fits
-                or (whole and len(rest) > 1 and column.min() >= 1)
-                or keyword(self.features[at]) not in ("n", "all")
-            ):
-                dropped.append(at)
-        if dropped:
-            self.notes.append(
-                f"Left out the totals in {some(self.features[at] for at in dropped)}."
-            )
-            kept = np.setdiff1d(np.arange(len(self.features)), dropped)
-            self.matrix, self.features = self.matrix[:, kept], [self.features[at] for at in kept]
+    def drop_total_frames(self) -> None:
+        """Take out totals among frames that are rows of the file, and so have no role."""
+        named = [names_a_total(name) or TALLY.fullmatch(keyword(name)) for name in self.features]
+        if any(named):
+            sure, _ = examine(self.features, self.matrix[:SAMPLE_ROWS].toarray())
+            if dropped := [self.features[at] for at in sure if named[at]]:
+                self.notes.append(f"Left out the totals in {some(dropped)}.")
+                kept = [at for at, name in enumerate(self.features) if name not in dropped]
+                self.matrix, self.features = self.matrix[:, kept], [self.features[a] for a in kept]
 
     def _drop_total_rows(self) -> None:
         # "total" and "sum" are verbs too, so the name alone never decides.

@@ -1,4 +1,4 @@
-"""Gold classes: verb-class pairs, one class a line, or VerbNet."""
+"""``read_gold``: gold classes from a table, an outline, VerbNet or Python."""
 
 from __future__ import annotations
 
@@ -8,16 +8,13 @@ from typing import Any
 
 import pandas as pd
 
-from verbclust_lab.io.cells import read_cells
+from verbclust_lab.io.cells import one_table, read_cells, split_lines
+from verbclust_lab.io.gold_lines import outline_pairs
 from verbclust_lab.io.gold_tables import LAYOUTS, table_pairs
-from verbclust_lab.io.layouts import CLASS_NAMES
-from verbclust_lab.io.origin import Origin, origin_of
+from verbclust_lab.io.headings import CLASS
+from verbclust_lab.io.options import Column, Options
 from verbclust_lab.io.sources import Ambiguous, is_folder, load, members
-from verbclust_lab.io.table import (
-    clean,
-    listed_table,
-    look_alikes,
-)
+from verbclust_lab.io.table import Table, clean, frame_table, look_alikes
 from verbclust_lab.io.verbnet import read_verbnet
 from verbclust_lab.verbdata import classes_by_verb
 
@@ -26,7 +23,7 @@ class Gold(dict[str, tuple[str, ...]]):
     """Verb to its classes, in the order given, with ``notes`` on how they were read."""
 
     notes: tuple[str, ...] = ()
-    _origin: Origin | None = None
+    _origin: dict[str, Any] | None = None
 
 
 def read_gold(
@@ -38,64 +35,71 @@ def read_gold(
     separator: str | None = None,
     sheet: str | int | None = None,
     version: str | None = None,
+    header: bool | int | None = None,
+    verb_column: Column | None = None,
+    class_column: Column | None = None,
+    ignore_columns: Iterable[Column] | None = None,
+    roles: Mapping[Column, str] | None = None,
+    fill_down: bool | None = None,
 ) -> Gold:
     """Read gold classes as a dict of verb to classes, to pass to ``read_verbs`` as ``gold``.
 
     Parameters
     ----------
     source
-        A table file, VerbNet XML (a file, folder or archive), a DataFrame, Series or dict.
+        A table or outline, VerbNet XML (a file, folder or archive), a DataFrame, Series or dict.
     verbs
         The verbs to be clustered. They help to tell which cells are verbs.
     layout
-        What a line holds: "verb-first" (a verb, then its classes), "class-first" (a class, then
-        its verbs) or "verbs-only" (the verbs of one unnamed class).
-    encoding, separator, sheet
-        As in ``read_verbs``.
+        "verb-first" (a verb, then its classes), "class-first" (a class, then its verbs),
+        "verbs-only" (one unnamed class a line) or "columns" (a class heads each column).
     version
         The subfolder to read, where a folder or archive holds several versions of VerbNet.
+
+    The other arguments are as in ``read_verbs``.
     """
+    options = Options.among(locals())
     if layout not in (None, *LAYOUTS):
         raise Ambiguous(f"Unknown layout {layout!r}.", "layout", LAYOUTS)
     if isinstance(source, Gold):
         return source
-    options = {"layout": layout, "encoding": encoding, "separator": separator, "sheet": sheet}
-    gold = _read(source, set(() if verbs is None else verbs), version, **options)
-    gold._origin = origin_of(source, version=version, **options)
-    return gold
-
-
-def _read(source: Any, known: set[str], version: str | None, layout: Any, **options: Any) -> Gold:
+    known = set(() if verbs is None else verbs)
     if isinstance(source, Mapping | pd.Series):
         listed = classes_by_verb(source)
         pairs = [(clean(key), clean(name)) for key, names in listed.items() for name in names]
         backward = not known & set(listed) and known & {name for _, name in pairs}
-        return _gathered([pair[::-1] for pair in pairs] if backward else pairs, [])
+        return gathered([pair[::-1] for pair in pairs] if backward else pairs, [])
     if isinstance(source, pd.DataFrame | list):
-        table = listed_table(pd.DataFrame(source))
+        table = frame_table(pd.DataFrame(source))
+        return gathered(table_pairs(table, [], known, options), table.notes)
+    gold = _from_file(source if is_folder(source) else load(source), known, options)
+    gold._origin = options.origin(source)
+    return gold
+
+
+def _from_file(source: Any, known: set[str], options: Options) -> Gold:
+    first = next(members(source, lambda name: name.endswith(".xml")), None)
+    if first and not first.is_workbook() and re.search(rb"<VNCLASS|<\?xml", first.content[:900]):
+        found = read_verbnet(source, version=options.version)
+        spelled = {
+            joined: verb for verb in known if (joined := verb.replace(" ", "_")) not in known
+        }
+        pairs = [(spelled.get(verb, verb), name) for verb in found for name in found[verb]]
+        return gathered(pairs, ["Read VerbNet's top-level classes, with subclasses' members."])
+    file = one_table(source)
+    lines = [] if file.is_workbook() else split_lines(file.text(options.encoding), file.name)
+    try:
+        table = read_cells(file, options, prefer=CLASS.pattern)
+    except ValueError:
+        # The headings of an outline are prose, whose quotation marks need not be CSV's.
+        if not (pairs := outline_pairs(table := Table(file.name, [], " "), lines, known)):
+            raise
     else:
-        source = source if is_folder(source) else load(source)
-        first = next(members(source, lambda name: name.endswith(".xml")), None)
-        if (
-            first
-            and not first.is_workbook()
-            and re.search(rb"<VNCLASS|<\?xml", first.content[:900])
-        ):
-            return _from_verbnet(source, version, known)
-        table = read_cells(source, prefer=CLASS_NAMES.pattern, **options)
-    return _gathered(table_pairs(table, known, layout), table.notes)
+        pairs = table_pairs(table, lines, known, options)
+    return gathered(pairs, table.notes)
 
 
-def _from_verbnet(source: Any, version: str | None, known: set[str]) -> Gold:
-    listed = read_verbnet(source, version=version)
-    spelled = {
-        verb.replace(" ", "_"): verb for verb in known if verb.replace(" ", "_") not in known
-    }
-    pairs = [(spelled.get(verb, verb), name) for verb, names in listed.items() for name in names]
-    return _gathered(pairs, ["Read VerbNet's top-level classes, with their subclasses' members."])
-
-
-def _gathered(pairs: Iterable[tuple[str, str]], notes: list[str]) -> Gold:
+def gathered(pairs: Iterable[tuple[str, str]], notes: list[str]) -> Gold:
     gold = Gold()
     for verb, name in pairs:
         if name not in gold.get(verb, ()):

@@ -1,229 +1,183 @@
-"""Pairs of verb and class from a table, whichever way its lines run."""
+"""Pairs of verb and class from a table: its layout is proposed, followed and then questioned."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
-from operator import contains
+from functools import partial
 
-from verbclust_lab.io.heading import TITLE_ROWS, VERB_NAMES
-from verbclust_lab.io.layouts import CLASS_NAMES
-from verbclust_lab.io.sources import Ambiguous
-from verbclust_lab.io.table import (
-    Date,
-    Number,
-    Row,
-    Table,
-    clean,
-    keyword,
-    plural,
-    some,
+from verbclust_lab.io import headings as h
+from verbclust_lab.io.gold_lines import LAYOUTS as LAYOUTS
+from verbclust_lab.io.gold_lines import (
+    Pairs,
+    line_layout,
+    member_lists,
+    outline_pairs,
+    with_labels_parted,
 )
+from verbclust_lab.io.header import find_header
+from verbclust_lab.io.layout import Layout
+from verbclust_lab.io.numerals import is_number
+from verbclust_lab.io.options import Options
+from verbclust_lab.io.sources import Ambiguous, Answer
+from verbclust_lab.io.table import Date, Number, Row, Table, clean, keyword, plural, some
 
-LAYOUTS = ("verb-first", "class-first", "verbs-only")
-_MEMBERS = VERB_NAMES | {"member", "members", "word", "words"}
-_LABELS = {"cluster", "label", "group", "category"}
 _NO_CLASS = re.compile(r"NA|NaN|[Nn]/[Aa]|#[A-Z0-9/]+[!?]|#N/A|[-–—?]")
 _MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _DATE = re.compile(rf"\d\d?[-. ]+({_MONTH})|({_MONTH})[-. ]+\d\d?|\d+/\d+/\d+", re.IGNORECASE)
 
 
-def _picked(row: Row, columns: list[int]) -> Row:
-    return Row(row.line, [row.cells[at] if at < len(row.cells) else "" for at in columns])
-
-
-def column_pairs(table: Table, rows: list[Row], verb: int, column: int) -> list[tuple[str, str]]:
-    """Pair the verbs in one column with the classes in another."""
-    return _verb_first(table, [_picked(row, [verb, column]) for row in rows])
-
-
-def table_pairs(table: Table, known: set[str], layout: str | None) -> list[tuple[str, str]]:
-    """Pair verbs with classes, by the header if there is one, and else by the layout."""
-    rows = _headed(table) if layout != "verbs-only" else None
-    if rows is not None:
-        # Under a header of verbs and classes, a cell may list the verbs of a whole class.
-        listed = _member_lists([[row.cells[0]] for row in rows], known)
-        spread = [
-            Row(row.line, [verb, *row.cells[1:]])
-            for row, verbs in zip(rows, listed, strict=True)
-            for verb in verbs
-        ]
-        pairs = _verb_first(table, spread)
+def table_pairs(table: Table, lines: list[str], known: set[str], options: Options) -> Pairs:
+    """Read by columns where a header, the user or the cells show some, and else line by line."""
+    heads = partial(_heads, table, known)
+    headed, chosen = find_header(table, options.header, heads)[1], options.chosen()
+    free = not (options.layout or chosen or options.fill_down is False)
+    if (
+        free
+        and (not headed or table.separator == " ")
+        and (pairs := outline_pairs(table, lines, known))
+    ):
+        return pairs
+    if (
+        chosen
+        or (headed and options.layout not in LAYOUTS[2:])
+        or (free and _has_columns(table, known))
+    ):
+        layout = Layout(table, ("verb", "class"), options, heads)
+        _propose(layout, known)
+        pairs = column_pairs(layout, known)
+        layout.note_ignored("; class_column= chooses another")
     else:
-        rows = _with_labels_parted(table)
-        if layout is None:
-            layout = _layout(table, rows, known)
-            if layout == "verbs-only":
-                _refuse_headings(table, rows, known)
-        if layout != "verbs-only":
-            table.leave_out([row for row in rows if len(row.cells) < 2], "without verb and class")
-            rows = [row for row in rows if len(row.cells) > 1]
-        if layout == "verb-first":
-            pairs = _verb_first(table, rows)
-        else:
-            named = layout == "class-first"
-            names = [row.cells[0] if named else f"class {n}" for n, row in enumerate(rows, 1)]
-            _check_names(table, [(row.line, row.cells[0]) for row in rows if named])
-            listed = _member_lists([row.cells[named:] for row in rows], known)
-            pairs = [(v, name) for name, verbs in zip(names, listed, strict=True) for v in verbs]
-        table.notes.insert(0, f"Read {table.name} as gold classes, with layout={layout!r}.")
+        rows = with_labels_parted(table)
+        shape = options.layout or line_layout(table, rows, known)
+        pairs = _line_pairs(table, rows, known, shape)
+        if not options.layout and shape != "verbs-only" and (doubt := _doubt(pairs, 6)):
+            answer = Answer("layout", shape, "They are classes all the same")
+            raise Ambiguous(f"In {table.name}, {doubt}.", "layout", [answer])
     if not pairs:
         raise ValueError(f"{table.name} gives no verb a class. List pairs of verb and class.")
     return pairs
 
 
-def _headed(table: Table) -> list[Row] | None:
-    """Return the rows below a header as a verb cell followed by class cells, if there is one."""
-    for start, head in enumerate(table.rows[:TITLE_ROWS]):
-        keys, body = [keyword(cell) for cell in head.cells], table.rows[start + 1 :]
-        if body and all(len(row.cells) == len(keys) + 1 for row in body):
-            # R's header has no cell for the row names, which are numbers or else the verbs.
-            numbered = [row.cells[0] for row in body] == [str(n + 1) for n in range(len(body))]
-            keys = ["", *keys] if numbered or len(keys) == 1 else keys
-        classes = [at for at, key in enumerate(keys) if CLASS_NAMES.fullmatch(key)]
-        classes = classes or [at for at, key in enumerate(keys) if key in _LABELS]
-        verb = next((at for at, key in enumerate(keys) if key in _MEMBERS), None)
-        if verb is None and classes and not keys[0] and len(keys) == 2:
-            verb = 0
-        elif verb is not None and not classes and keys[verb] in VERB_NAMES:
-            others = [at for at, key in enumerate(keys) if key and at != verb]
-            classes = others if len(others) == 1 and keys[others[0]].isalpha() else []
-        prose = table.separator == " " and len(keys) > 2 and body and body[0].width() != len(keys)
-        if verb is None or not classes or prose:
-            continue
-        if not keys[classes[-1]][-1].isdigit():
-            classes = classes[:1]
-        table.leave_out(table.rows[:start], "above the table")
-        last = max(at for at, key in enumerate(keys) if key)
-        rows = []
-        for row in body:
-            cells, beyond = _picked(row, [verb, *classes]).cells, row.cells[last + 1 :]
-            if verb == last:
-                cells[0] = ",".join(filter(None, [cells[0], *beyond]))
-            elif classes[-1] == last:
-                cells += beyond
-            rows.append(Row(row.line, cells))
-        table.leave_out([row for row in rows if not row.cells[0]], "without a verb")
-        if classes[0] < verb:
-            _refuse_dittos(table, rows)
-        heading = head.cells[classes[0] - len(keys) + len(head.cells)]
-        table.notes.insert(0, f"Read gold classes from the column {heading!r}.")
-        return rows
-    return None
-
-
-def _refuse_dittos(table: Table, rows: list[Row]) -> None:
-    """Stop where each class is written once, beside its first verb, as merged cells leave it."""
-    named = [row.cells[1] for row in rows if row.cells[1]]
-    blank = [row for row in rows if row.cells[0] and not any(row.cells[1:])]
-    if blank and rows[0].cells[1] and len(blank) >= len(named) == len(set(named)) > 1:
-        raise ValueError(
-            f"{table.place(blank[0].line)}: {some(blank[0].cells[:1])} has an empty class, which "
-            "could mean the class above it, or none. Fill the class in on every line, with NA "
-            "for none."
-        )
-
-
-def _has_labels(table: Table) -> bool:
-    heads = [row.filled()[: None if table.separator == " " else 1] for row in table.rows]
-    return sum(":" in "".join(head) for head in heads) > len(heads) / 2
-
-
-def _with_labels_parted(table: Table) -> list[Row]:
-    """Drop empty cells, and part "put-9.1: put, place" at its colon."""
-    rows = [Row(row.line, row.filled()) for row in table.rows if row.filled()]
-    if not _has_labels(table):
-        return rows
-    glue = " " if table.separator == " " else ","
-    parted = []
-    for row in rows:
-        label, _, rest = glue.join(row.cells).partition(":")
-        parted.append(Row(row.line, [cell for cell in (clean(label), clean(rest)) if cell]))
-    return parted
-
-
-def _member_lists(lines: list[list[str]], known: Collection[str]) -> list[list[str]]:
-    """Split cells into verbs: at commas, or at spaces where most lines list verbs that way."""
-    listed = [
-        [
-            clean(verb)
-            for cell in cells
-            for verb in ([cell] if cell in known else re.split("[,;]", cell))
-            if clean(verb)
-        ]
-        for cells in lines
+def _heads(table: Table, known: set[str], row: Row) -> bool:
+    others = [
+        cell for cell in row.filled() if not Row(0, [cell]).names(h.MEMBERS, h.CLASS, h.GROUP)
     ]
-    spaced = sum(len(verbs) == 1 and " " in verbs[0] and verbs[0] not in known for verbs in listed)
-    # "pocket bag" is two verbs even among lines with commas, if the counts have each of them.
-    listed = [_parted(verbs, known) for verbs in listed]
-    if spaced > len(listed) / 2:
-        return [" ".join(verbs).split() for verbs in listed]
-    return listed
-
-
-def _parted(verbs: list[str], known: Collection[str]) -> list[str]:
-    words = verbs[0].split() if len(verbs) == 1 and verbs[0] not in known else []
-    return words if words and all(word in known for word in words) else verbs
-
-
-def _refuse_headings(table: Table, rows: list[Row], known: set[str]) -> None:
-    """Stop where classes are named on lines of their own, which would pass for lists of verbs."""
-    lines = _member_lists([row.cells for row in rows], known)
-    bare = [at for at, verbs in enumerate(lines) if not known.intersection(verbs)]
-    if not known or not bare or len(bare) == len(rows):
-        return
-    head = rows[0].cells
-    names = all(re.search(r"[\dA-Z]", cell) for cell in head)
-    across = bare == [0] and names and len(head) == max(len(row.cells) for row in rows) > 1
-    if across and table.separator != " ":
-        cause = "the classes may run down the columns"
-    elif len(bare) > 1 and all(re.search(r"\d", rows[at].cells[0]) for at in bare):
-        cause = "it may name the class of the verbs below it"
-    else:
-        return
-    raise Ambiguous(
-        f"{table.place(rows[bare[0]].line)} ({some(rows[bare[0]].cells)}) holds none of the "
-        f"verbs, so {cause}. Write each class on one line with its verbs, unless every line "
-        "already lists one unnamed class.",
-        "layout",
-        ["verbs-only"],
+    below = table.rows[table.rows.index(row) + 1 :][:1]
+    if table.separator == " " and row.width() > 2 and below and below[0].width() != row.width():
+        return False  # a title
+    classes = row.names(h.CLASS, h.GROUP)
+    if classes and (row.names(h.MEMBERS) or (not others and all(len(r.cells) == 2 for r in below))):
+        return True
+    # "verb" and "class" are verbs too, so neither makes a header of a line of data.
+    wordy = others and all(keyword(cell)[:1].isalpha() and cell not in known for cell in others)
+    first = all(len(above.filled()) < 2 for above in table.rows[: table.rows.index(row)])
+    lone = row.names(h.CLASS) and first and not row.cells[0].islower()
+    return bool(wordy) and (
+        lone or (row.names(h.VERB) and not any(re.search(r"\d\.\d|-\d", c) for c in others))
     )
 
 
-def _layout(table: Table, rows: list[Row], known: set[str]) -> str:
-    rows = [row for row in rows if len(row.cells) > 1]
-    if not rows:
-        raise ValueError(f"{table.name} has one column. List pairs of verb and class.")
-    firsts = [row.cells[0] for row in rows]
-    lists = _member_lists([row.cells[1:] for row in rows], known)
-    others = [cell for cells in lists for cell in cells]
-    if not known & {*firsts, *others}:
-        known = {cell for cell in (*firsts, *others) if not re.search(r"[\dA-Z]", cell)}
-    first = sum(cell in known for cell in firsts) / len(firsts)
-    other = sum(cell in known for cell in others) / max(len(others), 1)
-    if first and not other:
-        return "verb-first"
-    if other and not first:
-        return "class-first"
-    # Classes are often named after a verb, so both ends of a line may hold one.
-    if len(others) < 1.5 * len(rows):
-        if len(set(firsts)) > len(set(others)) and first >= other / 2:
-            return "verb-first"
-        if (
-            len(set(firsts)) < len(set(others))
-            and other >= first / 2
-            and len(set(firsts)) < len(rows)
-        ):
-            return "class-first"
-    elif _has_labels(table) or sum(map(contains, lists, firsts)) > len(rows) / 2:
-        return "class-first"
-    elif first and first >= 0.75 * other:
-        return "verbs-only"
-    raise Ambiguous(
-        f"{table.place(rows[0].line)}: {some([firsts[0]])} could be a verb or the name of a class.",
-        "layout",
-        LAYOUTS,
+def _has_columns(table: Table, known: set[str]) -> bool:
+    """Tell a table with a gloss beside each verb and class from lists of verbs or of classes."""
+    rows = [row.cells for row in table.rows if len(row.filled()) > 1]
+    if len(rows) < 4 or {(len(cells), all(cells)) for cells in rows} != {(len(rows[0]), True)}:
+        return False
+    columns = [set(column) for column in zip(*rows, strict=True)]
+    words = [
+        c
+        for c in columns
+        if len(c) > 0.75 * len(rows)
+        and sum(not re.match(r"[\dA-Z]", cell) for cell in c) > len(c) / 2
+    ]
+    verbal = sum(len(known & column) > len(known & {*sum(rows, [])}) / 3 for column in words)
+    repeating = any(len(column) <= (len(rows) + 1) / 2 + 0.5 for column in columns)
+    return table.separator != " " and columns[0] in words[:-1] and repeating and verbal < 2
+
+
+def _propose(layout: Layout, known: set[str]) -> None:
+    named = layout.free(h.CLASS) or layout.free(h.GROUP)
+    others = [
+        at for at in layout.free() if at not in named and not all(map(is_number, layout.cells(at)))
+    ]
+    others.sort(
+        key=lambda at: (
+            -len(known & {*layout.cells(at)}),
+            layout.distinct(at) <= 0.75 * len(layout.rows),
+        )
     )
+    verb = layout.give("verb", layout.free(h.VERB) or layout.free(h.MEMBERS) or others)
+    if verb is None:
+        raise layout.which("verb", f"{layout.table.name} has no column of verbs.", layout.free())
+    if not layout.taken("class"):
+        rest = [at for at in layout.free() if at < layout.spans]
+        named = [at for at in named if at in rest]
+        repeating = [at for at in rest if layout.distinct(at) <= 0.75 * len(layout.rows)]
+        found = named or (rest if len(rest) == 1 else repeating)
+        numbers = [at for at in rest if all(map(is_number, filter(None, layout.cells(at))))]
+        counts = layout.free(h.COUNT, h.FRAME, h.TALLY) + numbers * (len(numbers) > 1)
+        if not named and (len(found) != 1 or found[0] in counts):
+            fault = "It seems to hold counts." if counts else "Another may hold them."
+            cause = f"No column of {layout.table.name} is headed 'class'. {fault}"
+            raise layout.which("class", cause, rest)
+        # "class 1" and "class 2" give a verb two classes.
+        several = layout.keys[found[-1]][-1:].isdigit()
+        layout.roles.update(dict.fromkeys(found if several else found[:1], "class"))
+    # Cells past the header's end go on with its last column.
+    if last := layout.roles.get(layout.spans - 1) if layout.head else None:
+        layout.roles |= {at: last for at in layout.free() if at >= layout.spans}
+
+
+def column_pairs(layout: Layout, known: set[str] | None = None) -> Pairs:
+    """Pair verbs with classes by the columns' roles. With ``known``, a cell may list verbs."""
+    table, verbs, classes = layout.table, layout.taken("verb"), layout.taken("class")
+    table.notes.append(f"Read gold classes from the column {layout.label(classes[0])!r}.")
+    layout.fill_down(classes[0], verbs[0])
+    rows = table.without(layout.rows, lambda row: not row.cells[verbs[0]], "without a verb")
+    listed = [[row.cells[at] for at in verbs if row.cells[at]] for row in rows]
+    spread = zip(rows, listed if known is None else member_lists(listed, known), strict=True)
+    lines = [Row(r.line, [v, *(r.cells[at] for at in classes)]) for r, own in spread for v in own]
+    pairs, key = _verb_first(table, lines), layout.keys[classes[0]]
+    named = bool(h.CLASS.fullmatch(key) or h.GROUP.fullmatch(key))
+    sure = any(role == "class" for *_, role in layout.options.chosen()) or (
+        known is not None and layout.options.layout
+    )
+    if not sure and (doubt := _doubt(pairs, 10 if named else 4 if key else 6, named)):
+        cause = f"Under {layout.label(classes[0])!r} in {table.name}, {doubt}."
+        spare = [layout.ignoring(classes[0])] * (known is None)
+        raise layout.which("class", cause, [*layout.free(), classes[0]], *spare)
+    return pairs
+
+
+def _line_pairs(table: Table, rows: list[Row], known: set[str], layout: str) -> Pairs:
+    table.notes.insert(0, f"Read {table.name} as gold classes, {layout}; layout= sets another.")
+    if layout == "columns":
+        head, *body = table.rows
+        return [
+            (v, name) for row in body for name, v in zip(head.cells, row.cells, strict=False) if v
+        ]
+    if layout != "verbs-only":
+        rows = table.without(rows, lambda row: len(row.cells) < 2, "without verb and class")
+    if layout == "verb-first":
+        return _verb_first(table, rows)
+    named = layout == "class-first"
+    names = [row.cells[0] if named else f"class {n}" for n, row in enumerate(rows, 1)]
+    _check_names(table, [(row.line, row.cells[0]) for row in rows if named])
+    listed = member_lists([row.cells[named:] for row in rows], known)
+    return [(verb, name) for name, verbs in zip(names, listed, strict=True) for verb in verbs]
+
+
+def _doubt(pairs: Pairs, least: int, named: bool = False) -> str:
+    """Say why these may be no classes, if there are enough verbs to tell."""
+    firsts = dict(reversed(pairs))
+    names = [name for _, name in pairs]
+    if not named and names and all(map(str.isdecimal, names)):
+        spread = len(set(names)) > len(names) / 2 and max(map(int, names)) > 2 * len(set(names))
+        if len(names) >= 1.8 * len(firsts) > 2 or (spread and len(firsts) > 3):
+            return f"the classes ({some(names)}) look like counts"
+    least = 10 if all(re.search(r"\d\.\d", name) for name in names) else least
+    if len(firsts) >= least and len(set(firsts.values())) >= 0.9 * len(firsts):
+        return f"nearly every verb has a class of its own ({some(names)}), as with glosses"
+    return ""
 
 
 def _verb_first(table: Table, rows: list[Row]) -> list[tuple[str, str]]:

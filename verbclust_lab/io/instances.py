@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import difflib
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -13,21 +14,27 @@ import numpy as np
 import pandas as pd
 
 from verbclust_lab.io.cells import read_cells, split_lines
-from verbclust_lab.io.heading import TITLE_ROWS
+from verbclust_lab.io.header import TITLE_ROWS
+from verbclust_lab.io.headings import INSTANCE
+from verbclust_lab.io.layout import Layout
 from verbclust_lab.io.notation import EXAMPLE, OPENING, parse_lines
-from verbclust_lab.io.sources import File, load
-from verbclust_lab.io.table import Date, Row, Table, clean, keyword, look_alikes, plural, some
+from verbclust_lab.io.options import Column, Options
+from verbclust_lab.io.sources import Ambiguous, File, load
+from verbclust_lab.io.table import (
+    Date,
+    Row,
+    Table,
+    clean,
+    frame_table,
+    keyword,
+    look_alikes,
+    plural,
+    some,
+)
 
 COLUMNS = ("instance", "verb", "role", "type", "head")
 # Set in a table's attrs when its ids are only line counts, which a tree may then continue.
 NUMBERED = "numbered"
-_HEADINGS = {
-    **dict.fromkeys(["id", "instanceid", "occurrence"], "instance"),
-    "lemma": "verb",
-    **dict.fromkeys(["thematicrole", "semanticrole"], "role"),
-    **dict.fromkeys(["conceptualtype", "semantictype", "category"], "type"),
-    **dict.fromkeys(["headword", "noun"], "head"),
-}
 _WHOLE = re.compile(r"(0|-?(?!0)\d{1,18})(\.0)?")
 
 
@@ -37,6 +44,9 @@ def read_instances(
     encoding: str | None = None,
     separator: str | None = None,
     sheet: str | int | None = None,
+    header: bool | int | None = None,
+    ignore_columns: Iterable[Column] | None = None,
+    roles: Mapping[Column, str] | None = None,
 ) -> pd.DataFrame:
     """Read verb instances for ``Ciaula``, as a DataFrame of instance, verb, role, type[, head].
 
@@ -45,13 +55,17 @@ def read_instances(
     source
         A path, bytes or open file, or text in the notation. It holds either a table with a row
         for each argument, or one instance a line, as ``produce/(AGENT:HUMAN_ENTITY)``.
-    encoding, separator, sheet
-        As in ``read_verbs``.
 
+    The other arguments are as in ``read_verbs``; the roles are the result's columns.
     ``attrs["notes"]`` of the result says what was merged or left out.
     """
+    options = Options.among(locals())
     if isinstance(source, pd.DataFrame):
-        return instance_table(source)
+        return (
+            _from_table(frame_table(source), options)
+            if options.chosen()
+            else instance_table(source)
+        )
     if isinstance(source, str) and OPENING.search(source) and not os.path.exists(source):
         return instance_table(source)
     file = load(source)
@@ -59,12 +73,12 @@ def read_instances(
         text = file.text(encoding)
         if _is_notation(split_lines(text, file.name)):
             return _from_notation(text, file)
-    table = read_cells(file, encoding=encoding, separator=separator, sheet=sheet, prefer="instance")
+    table = read_cells(file, options, prefer="instances?")
     if _is_notation(row.filled()[0] for row in table.rows) and not table.separator:
         lines = {row.line: ", ".join(row.filled()) for row in table.rows}
         text = "\n".join(lines.get(line, "") for line in range(1, max(lines) + 1))
         return _from_notation(text, file)
-    return _from_table(table)
+    return _from_table(table, options)
 
 
 def instance_table(
@@ -125,13 +139,15 @@ def _from_notation(text: str, file: File) -> pd.DataFrame:
         raise ValueError(f"{file.name}: {error}") from None
 
 
-def _columns(headings: Iterable[str], place: str) -> dict[str, int]:
+def _columns(
+    headings: Iterable[str], place: str, wanted: Sequence[str] = COLUMNS
+) -> dict[str, int]:
     """Find each column by its own name, or else by another name in common use."""
     keys = [keyword(heading) for heading in headings]
     found = {}
-    for name in COLUMNS:
+    for name in wanted:
         exact = [at for at, key in enumerate(keys) if key.removesuffix("s") == name]
-        matches = exact or [at for at, key in enumerate(keys) if _HEADINGS.get(key) == name]
+        matches = exact or [at for at, key in enumerate(keys) if INSTANCE[name].fullmatch(key)]
         if len(matches) > 1:
             raise ValueError(f"{place} has {len(matches)} columns for {name!r}. Keep one.")
         if matches:
@@ -139,63 +155,53 @@ def _columns(headings: Iterable[str], place: str) -> dict[str, int]:
     return found
 
 
-def _header(table: Table) -> tuple[dict[str, int], Row | None, list[Row]]:
-    """Return the place of each column, the header if there is one, and the rows below it."""
-    for start, row in enumerate(table.rows[:TITLE_ROWS]):
-        found = _columns(row.cells, table.place(row.line))
-        missing = [name for name in COLUMNS[:4] if name not in found]
-        if len(missing) in (1, 2):
+def _heads(row: Row) -> bool:
+    return sum(row.names(INSTANCE[name]) for name in COLUMNS[:4]) > 1
+
+
+def _from_table(table: Table, options: Options) -> pd.DataFrame:
+    layout, chosen = Layout(table, COLUMNS, options, _heads), options.chosen()
+    place, first = table.place((layout.head or table.rows[0]).line), table.rows[0].cells
+    names = [name * (at not in layout.roles) for at, name in enumerate(layout.names)]
+    named = _columns(names, place, [name for name in COLUMNS if not layout.taken(name)])
+    layout.roles |= {at: name for name, at in named.items()}
+    if not layout.head and not chosen:
+        numbers = [*map(str.isdecimal, first[:4])]
+        if len(layout.used) not in (4, 5) or not numbers[0] or any(numbers[1:]):
             raise ValueError(
-                f"{table.place(row.line)}: there is no column {some(missing)}. Instances need the "
-                "columns instance, verb, role and type; the rows of one instance share its id."
+                f"{place}: found neither a header that names the columns instance, verb, role "
+                f"and type, nor an instance written as {EXAMPLE}."
             )
-        if not missing:
-            table.leave_out(table.rows[:start], "above the header")
-            return found, row, table.rows[start + 1 :]
-    widths = {row.width() for row in table.rows}
-    first = table.rows[0].cells
-    if 4 <= max(widths) <= 5 and first[0].isdecimal() and not any(map(str.isdecimal, first[1:4])):
-        table.notes.append(f"No header: read the columns as {', '.join(COLUMNS[: max(widths)])}.")
-        return {name: at for at, name in enumerate(COLUMNS[: max(widths)])}, None, table.rows
-    raise ValueError(
-        f"{table.place(table.rows[0].line)}: found neither a header that names the columns "
-        f"instance, verb, role and type, nor an instance written as {EXAMPLE}."
-    )
-
-
-def _from_table(table: Table) -> pd.DataFrame:
-    found, header, rows = _header(table)
-    width = header.width() if header else len(found)
-    again = [row for row in rows if header and row.cells[:width] == header.cells[:width]]
-    table.leave_out(again, "where the header comes again")
-    if again:
-        skipped = {row.line for row in again}
-        rows = [row for row in rows if row.line not in skipped]
-    if not rows:
+    if not layout.head:
+        left = [name for name in COLUMNS if not layout.taken(name)]
+        layout.roles |= dict(zip(layout.free(), left, strict=False))
+        order = ", ".join(role for _, role in sorted(layout.roles.items()))
+        table.notes.append(f"No header: read the columns as {order}.")
+    found = {name: at for name in COLUMNS if (at := layout.give(name, [])) is not None}
+    if missing := [name for name in COLUMNS[:4] if name not in found]:
+        raise Ambiguous(
+            f"{place}: there is no column {some(missing)}. Instances need the columns instance, "
+            "verb, role and type; the rows of one instance share its id.",
+            "roles",
+            [
+                {**{c: r for _, c, r in chosen}, layout.label(at): missing[0]}
+                for at in layout.free()
+            ],
+        )
+    if not (rows := layout.rows):
         raise ValueError(f"{table.name} has a header but no instances.")
-    # R writes row names under a header that is one cell short.
-    shift = int(
-        header is not None
-        and all(len(row.cells) == len(header.cells) + 1 for row in rows)
-        and any(row.cells[-1] for row in rows)
-        and len({row.cells[0] for row in rows if row.cells[0].isdecimal()}) == len(rows)
-        and all(row.cells[found["instance"] + 1].isdecimal() for row in rows)
-    )
-    cells: dict[str, list[Any]] = {name: [] for name in found}
     for row in rows:
-        if row.width() > width + shift:
+        if layout.head and row.width() > layout.spans:
+            raise layout.misfit(Row(row.line, row.cells[: row.width()]))
+        for name in (name for name in COLUMNS[:4] if isinstance(row.cells[found[name]], Date)):
             raise ValueError(
-                f"{table.place(row.line)} has {row.width()} cells, but the header has {width}. "
-                "Put quotes around a cell that holds the separator."
+                f"{table.place(row.line, found[name])}: the spreadsheet turned this {name} into a "
+                "date. Format the column as text and type it again."
             )
-        padded = row.cells[shift:] + [""] * width
-        for name, at in found.items():
-            if isinstance(padded[at], Date) and name != "head":
-                raise ValueError(
-                    f"{table.place(row.line, at)}: the spreadsheet turned this {name} into a "
-                    "date. Format the column as text and type it again."
-                )
-            cells[name].append(str(padded[at]))
+    layout.note_ignored()
+    cells: dict[str, list[Any]] = {
+        name: [*map(str, layout.cells(at))] for name, at in found.items()
+    }
     if all(_WHOLE.fullmatch(id_) for id_ in cells["instance"]):
         cells["instance"] = [int(id_.removesuffix(".0")) for id_ in cells["instance"]]
     frame = _checked(cells, lambda at: table.place(rows[at].line))
@@ -247,5 +253,10 @@ def _respelled(
                 f"Read {plural(len(changed), name)} in the usual spelling: "
                 f"{some(changed)} as {some(changed.values())}."
             )
+        common = [word for word in spelling.values() if word in settled or used[word] > 2][:300]
+        rare = [w for w in spelling.values() if w and w not in settled and used[w] <= 2][:100]
+        for word in rare:
+            for near in difflib.get_close_matches(word, common, n=1, cutoff=0.8):
+                notes.append(f"Kept the {name} {word!r}, which may be {near!r} misspelt.")
     notes += look_alikes("verbs", table["verb"].unique())
     return table

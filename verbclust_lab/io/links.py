@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import Any
 
@@ -12,9 +12,13 @@ import pandas as pd
 
 from verbclust_lab.constraints import Constraints
 from verbclust_lab.io.cells import read_cells, split_lines, split_text
-from verbclust_lab.io.heading import TITLE_ROWS
+from verbclust_lab.io.header import TITLE_ROWS, find_header
+from verbclust_lab.io.headings import LINK, LINKED, REMARK, ROW_NUMBER, WEIGHT
+from verbclust_lab.io.layout import Layout
+from verbclust_lab.io.numerals import is_number, value_of
+from verbclust_lab.io.options import Column, Options
 from verbclust_lab.io.sources import Ambiguous, load
-from verbclust_lab.io.table import Row, Table, clean, keyword, listed_table, some
+from verbclust_lab.io.table import Row, Table, clean, frame_table, keyword, some
 from verbclust_lab.verbdata import unknown
 
 MAX_LINKS = 100_000
@@ -28,10 +32,6 @@ _SIGNS = {
     **dict.fromkeys(["!=", "≠", "/=", "<>", "-", "0", "0.0", "-1"], "cannot"),
 }
 _OPERATOR = re.compile("(!=|≠|/=|<>|==?)")
-_VERB_HEADING = re.compile(
-    r"(verb|word|lemma|item)(\d|a|b|one|two)?|v\d|a|b|first|second|left|right"
-)
-_KIND_HEADINGS = {"link", "linktype", "type", "kind", "constraint", "relation", "label"}
 
 
 def read_links(
@@ -42,6 +42,9 @@ def read_links(
     encoding: str | None = None,
     separator: str | None = None,
     sheet: str | int | None = None,
+    header: bool | int | None = None,
+    ignore_columns: Iterable[Column] | None = None,
+    roles: Mapping[Column, str] | None = None,
 ) -> Constraints:
     """Read links, one a line: "gaze,stare,must", "cannot charge run", "a = b" or "a != b".
 
@@ -53,30 +56,28 @@ def read_links(
         If given, a link to any other verb is an error that names its line.
     kind
         "must" or "cannot", for lines that hold only two verbs.
-    encoding, separator, sheet
-        As in ``read_verbs``. A workbook's sheet named "links" is read if there is one.
+
+    The other arguments are as in ``read_verbs``; the roles are "verb", twice, and "link". A
+    workbook's sheet named "links" is read if there is one.
     """
+    options = Options.among(locals())
     if isinstance(source, pd.DataFrame):
-        return _links(listed_table(source), verbs, kind)
-    if isinstance(source, str) and not _is_path(source):
-        return parse_links(source, verbs=verbs, kind=kind)
-    file = load(source)
-    if not file.content:
-        raise ValueError(f"{file.name} is empty.")
-    if file.is_workbook() or file.is_archive() or separator:
-        table = read_cells(
-            file, encoding=encoding, separator=separator, sheet=sheet, prefer="links"
-        )
+        table = frame_table(source)
+    elif isinstance(source, str) and not _is_path(source):
+        table = _typed(source, "The text")
+    elif not (file := load(source)).content or file.is_workbook() or file.is_archive() or separator:
+        table = read_cells(file, options, prefer="links")
     else:
         table = _typed(file.text(encoding), file.name)
-    return _links(table, verbs, kind)
+    _check_count(table.name, len(table.rows))
+    return _links(table, options, verbs, kind)
 
 
 def parse_links(
     text: str, *, verbs: Iterable[str] | None = None, kind: str | None = None
 ) -> Constraints:
     """Read links from pasted text, which is never taken for a path."""
-    return _links(_typed(text, "The text"), verbs, kind)
+    return _links(_typed(text, "The text"), Options(), verbs, kind)
 
 
 def _is_path(text: str) -> bool:
@@ -85,18 +86,23 @@ def _is_path(text: str) -> bool:
 
 
 def _typed(text: str, name: str) -> Table:
-    """Split each line by itself, since typed lines seldom agree on a separator."""
+    """Split each line by itself, since typed lines seldom agree, or at its header's separator."""
     table, lines = Table(name, [], ","), split_lines(text, name)
     _check_count(name, sum(map(bool, lines)))
+    mark = None
     for number, line in enumerate(lines, 1):
-        line = clean(re.sub(r"^\s*([-*•]|\d+[.)])\s+|\s#\s.*", "", line))
-        if label := re.match(r"([\w' -]+):(.*)", line):
+        # Below a header, a verb may hold any mark.
+        tabular = mark not in (None, " ") and line.count(mark or "") > 1
+        line = line if tabular else clean(re.sub(r"^\s*([-*•]|\d+[.)])\s+|\s#\s.*", "", line))
+        if label := not tabular and re.match(r"([\w' -]+):(.*)", line):
             line = line if _kind(label[1]) is None else label[2]
         try:
-            rows = split_text(line, name).rows
+            split = split_text(line, name, mark if mark and mark in line else None)
         except ValueError:
             raise ValueError(f"{table.place(number)}: a quotation mark is out of place.") from None
-        cells = rows[0].cells if rows else []
+        cells = split.rows[0].cells if split.rows else []
+        if mark is None and number <= TITLE_ROWS and _heads(Row(number, cells)):
+            mark = split.separator
         if label and _kind(label[1]):
             cells = [label[1], *cells]
         elif cells and _OPERATOR.search(line) and not re.search("[,;\t]", line):
@@ -115,12 +121,12 @@ def _kind(cell: str) -> str | None:
     return _SIGNS.get(cell) or _WORDS.get(keyword(cell))
 
 
-def _links(table: Table, verbs: Iterable[str] | None, kind: str | None) -> Constraints:
+def _links(
+    table: Table, options: Options, verbs: Iterable[str] | None, kind: str | None
+) -> Constraints:
     if kind not in (None, "must", "cannot"):
         raise Ambiguous(f"Unknown kind of link {kind!r}.", "kind", ["must", "cannot"])
-    _check_count(table.name, len(table.rows))
-    known = None if verbs is None else set(verbs)
-    rows = _below_header(table)
+    known, rows = None if verbs is None else set(verbs), _listed(table, options)
     # "must" is a verb too, so a column that always holds a kind settles a line with two.
     triples = [row.cells for row in rows if len(row.cells) == 3]
     usual = [at for at in (2, 0, 1) if all(_kind(cells[at]) for cells in triples)]
@@ -159,37 +165,56 @@ def _links(table: Table, verbs: Iterable[str] | None, kind: str | None) -> Const
     return Constraints(**links)
 
 
-def _below_header(table: Table) -> list[Row]:
-    """Return the rows that hold links; under a header, as verb, verb and kind."""
-    for start, head in enumerate(table.rows[:TITLE_ROWS]):
-        keys = [keyword(cell) for cell in head.cells]
-        columns = [at for at, key in enumerate(keys) if _VERB_HEADING.fullmatch(key)]
-        kinds = [at for at, key in enumerate(keys) if key in _KIND_HEADINGS][:1]
-        asked = [at for at, cell in enumerate(head.cells) if _kind(cell)]
-        if keys[:2] in (["verb1", "verb2"], ["verba", "verbb"]) and asked == [2]:
-            return _answers(table, start, head.cells[2])
-        if len(columns) != 2 or asked or (keys == ["a", "b"]):
-            continue
-        kinds = kinds or [at for at, key in enumerate(keys) if key and at not in columns][:1]
-        # Links above the header are kept; what else stands there is a title.
-        rows = [Row(r.line, r.filled()) for r in table.rows[:start] if any(map(_kind, r.filled()))]
-        rows = [row for row in rows if len(row.cells) == 3]
-        for row in table.rows[start + 1 :]:
-            cells = row.cells + [""] * len(keys)
-            numbered = row.width() == len(keys) + 1 and cells[0].isdecimal()
-            picked = [cells[at + numbered] for at in columns + kinds]
-            if row.width() > head.width() and not numbered:
-                picked = row.filled()
-            rows.append(Row(row.line, picked if picked[-1] or not kinds else picked[:2]))
-        return rows
-    return [Row(row.line, row.filled()) for row in table.rows]
+def _heads(row: Row) -> bool:
+    keys = [*map(keyword, row.cells)]
+    asked = [at for at, cell in enumerate(row.cells) if _kind(cell)]
+    if asked == [2]:
+        return keys[:2] in (["verb1", "verb2"], ["verba", "verbb"])
+    return (
+        sum(bool(LINKED.fullmatch(key)) for key in keys) == 2 and not asked and keys != ["a", "b"]
+    )
 
 
-def _answers(table: Table, start: int, question: str) -> list[Row]:
-    """Read a column headed "same" or "must_link", whose cells answer yes or no."""
-    if _kind(question) != "must":
+def _listed(table: Table, options: Options) -> list[Row]:
+    """Return the rows that hold links; where there are columns, as verb, verb and kind."""
+    if not table.rows or not (options.chosen() or find_header(table, options.header, _heads)[1]):
+        return [Row(row.line, row.filled()) for row in table.rows]
+    layout = Layout(table, ("verb", "link"), options, _heads)
+    words = layout.free(LINKED) or [
+        a for a in layout.free() if not all(map(_kind, layout.cells(a)))
+    ]
+    layout.roles |= dict.fromkeys(words[: max(0, 2 - len(layout.taken("verb")))], "verb")
+    if len(verbs := layout.taken("verb")) != 2:
         raise ValueError(
-            f"{table.place(table.rows[start].line)}: under the heading {question!r}, 1 or yes "
-            "could mean either kind of link. Head the column 'link', and write must or cannot."
+            f"A link joins two verbs, but {table.name} has {len(verbs)} columns of them."
         )
-    return [Row(row.line, row.filled()) for row in table.rows[start + 1 :]]
+    rest = [at for at in layout.free() if at < layout.spans]
+    worded = [at for at in rest if any(map(_kind, layout.cells(at)))]
+    named = [
+        at for at in rest if layout.keys[at] and at not in layout.free(WEIGHT, ROW_NUMBER, REMARK)
+    ]
+    link = layout.give(
+        "link", layout.free(LINK) or sorted(worded, key=lambda at: at not in named) or named
+    )
+    if link is not None and _kind(layout.names[link]) == "cannot":
+        raise ValueError(
+            f"{table.place(table.rows[len(layout.above)].line)}: under {layout.names[link]!r}, 1 "
+            "or yes could mean either kind of link. Head the column 'link'; write must or cannot."
+        )
+    for at in (at for at in rest if at != link):
+        numbers = {value_of(c.replace(",", "."), ".") for c in layout.cells(at) if is_number(c)}
+        if any(n % 1 for n in numbers) or (numbers - {1} and at in layout.free(WEIGHT)):
+            raise Ambiguous(
+                f"Links have no weights: each is kept exactly. Column {layout.label(at)!r} of "
+                f"{table.name} seems to hold weights. Keep only the links that you are sure of.",
+                "ignore_columns",
+                [layout.ignoring(at, "Keep every link exactly")],
+            )
+    # Links above the header are kept; what else stands there is a title.
+    rows = [Row(r.line, r.filled()) for r in layout.above if any(map(_kind, r.filled()))]
+    rows = [row for row in rows if len(row.cells) == 3]
+    for row in layout.rows:
+        cells = [row.cells[at] for at in verbs + layout.taken("link")]
+        loose = row.width() > layout.spans or not all(cells[:2])
+        rows.append(Row(row.line, row.filled() if loose else [*filter(None, cells)]))
+    return rows

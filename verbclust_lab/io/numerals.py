@@ -1,14 +1,19 @@
 """Counts as people write them: 1,234.5, 1.234,5, 1 234,5, 12% or an empty cell."""
 
+from __future__ import annotations
+
 import re
 import unicodedata
-from collections.abc import Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from verbclust_lab.io.sources import Ambiguous
-from verbclust_lab.io.table import Date, Gap, Number, Row, Table, plural, some
+from verbclust_lab.io.sources import Ambiguous, Answer
+from verbclust_lab.io.table import Date, Gap, Merged, Number, Row, plural, some
+
+if TYPE_CHECKING:
+    from verbclust_lab.io.layout import Layout
 
 DASHES = {"-", "–", "—"}
 _MISSING = re.compile(r"[+-]?(nan|inf|infinity)|n/?a|\?|#[A-Z0-9/]+[!?]?|=.*", re.IGNORECASE)
@@ -46,84 +51,84 @@ def stands_for_number(cell: str) -> bool:
     return marked or is_number(cell)
 
 
-class CountReader:
-    """Reads chosen columns as counts, under one decimal mark for the whole table."""
+def value_of(cell: str, mark: str) -> float:
+    """Return a cell's number: zero if it is empty or a dash, and NaN if it is none."""
+    if isinstance(cell, Number):
+        return cell.value
+    if isinstance(cell, Gap | Merged):
+        return np.nan
+    value = _readings(cell)[mark == ","] if cell and cell not in DASHES else 0.0
+    return np.nan if value is None else value
 
-    def __init__(
-        self, table: Table, rows: Sequence[Row], columns: dict[int, str], verb: int
-    ) -> None:
-        self.table, self.rows, self.columns, self.verb = table, rows, columns, verb
 
-    def read(self, decimal: str | None) -> np.ndarray:
-        """Return an array of shape (rows, columns). Empty cells and dashes are zero."""
-        if decimal not in (None, ".", ","):
-            raise Ambiguous(f"{decimal!r} is no decimal mark.", "decimal", [".", ","])
-        cells = [row.cells[column] for row in self.rows for column in self.columns]
-        texts = dict.fromkeys(cell for cell in cells if not isinstance(cell, Number))
-        if "" in texts and self.table.separator is None:
-            for at in (at for at, cell in enumerate(cells) if isinstance(cell, Gap)):
-                raise ValueError(
-                    f"{self._place(at)}: the count is missing. Use .fillna(0) if that means zero."
-                )
-        readings = {text: _readings(text) for text in texts if text and text not in DASHES}
-        for text, both in readings.items():
-            if both == (None, None):
-                raise self._not_a_count(cells.index(text), text)
-        mark = decimal or self._decimal_mark(readings, cells)
-        values = dict.fromkeys(["", *DASHES], 0.0)
-        for text, (point, comma) in readings.items():
-            if (value := point if mark == "." else comma) is None:
-                raise ValueError(
-                    f"{self._place(cells.index(text))}: {text!r} is not a number when the "
-                    f"decimal mark is {mark!r}. Write every number the same way."
-                )
-            values[text] = value
-        counts = np.array([c.value if isinstance(c, Number) else values[c] for c in cells], float)
-        for at in np.flatnonzero(~np.isfinite(counts) | (counts < 0))[:1].tolist():
-            fault = "negative" if counts[at] < 0 else "infinite"
-            raise ValueError(f"{self._place(at)}: the count {cells[at]} is {fault}.")
-        if blank := sum(cells.count(empty) for empty in ("", *DASHES) if empty in texts):
-            self.table.notes.append(f"Read {plural(blank, 'empty cell')} as zero.")
-        return counts.reshape(len(self.rows), len(self.columns))
-
-    def _decimal_mark(
-        self, readings: dict[str, tuple[float | None, float | None]], cells: list[str]
-    ) -> str:
-        differing = [text for text, (point, comma) in readings.items() if point != comma]
-        proof = next((text for text in differing if None in readings[text]), None)
-        either = next((text for text in differing if None not in readings[text]), None)
-        if proof is None and either is not None and self.table.separator != ",":
-            point, comma = readings[either]
-            raise Ambiguous(
-                f"{self._place(cells.index(either))}: {either!r} is {point:g} with a decimal "
-                f"point and {comma:g} with a decimal comma, and no other number settles it.",
-                "decimal",
-                [".", ","],
-            )
-        # Where commas part the cells and nothing says otherwise, they are not decimal marks.
-        mark = "," if proof is not None and readings[proof][0] is None else "."
-        shown = either or proof
-        if shown and (mark == "," or "," in shown or proof is None):
-            value = readings[shown][mark == ","]
-            self.table.notes.append(
-                f"Took {mark!r} as the decimal mark, so {shown!r} is {value:.12g}; "
-                "decimal= sets it."
-            )
-        return mark
-
-    def _place(self, at: int) -> str:
-        row = self.rows[at // len(self.columns)]
-        column, name = list(self.columns.items())[at % len(self.columns)]
-        return (
-            f"{self.table.place(row.line, column)} (verb {some([row.cells[self.verb]])}, {name!r})"
+def decimal_mark(layout: Layout, columns: list[int]) -> str:
+    """Return these columns' decimal mark, which any number that allows no other proves."""
+    if (decimal := layout.options.decimal) not in (None, ".", ","):
+        raise Ambiguous(f"{decimal!r} is no decimal mark.", "decimal", [".", ","])
+    cells = (row.cells[at] for row in layout.rows for at in columns)
+    texts = dict.fromkeys(c for c in cells if not (decimal or isinstance(c, Number) or c.isdigit()))
+    differing = [text for text in texts if len(set(_readings(text))) > 1]
+    proof = next((text for text in differing if None in _readings(text)), None)
+    either = next((text for text in differing if None not in _readings(text)), None)
+    # Where commas part the cells and nothing says otherwise, they are not decimal marks.
+    if proof is None and either is not None and layout.table.separator != ",":
+        row, at = next((r, at) for r in layout.rows for at in columns if r.cells[at] == either)
+        raise Ambiguous(
+            f"{_place(layout, row, at)}: {either!r} is {value_of(either, '.'):g} with a decimal "
+            f"point and {value_of(either, ','):g} with a decimal comma, and no other number "
+            "settles it.",
+            "decimal",
+            [".", ","],
         )
+    mark = decimal or ("," if proof is not None and _readings(proof)[0] is None else ".")
+    if (shown := either or proof) and (mark == "," or "," in shown or proof is None):
+        layout.table.notes.append(
+            f"Took {mark!r} as the decimal mark, so {shown!r} is {value_of(shown, mark):.12g}; "
+            "decimal= sets it."
+        )
+    return mark
 
-    def _not_a_count(self, at: int, text: str) -> ValueError:
-        advice = "Write a number, or leave the cell empty for zero."
-        if isinstance(text, Date):
-            advice = "The spreadsheet turned it into a date: type the number again."
-        elif text.startswith("="):
-            advice = "The formula has no stored result: open the workbook and save it."
-        elif at < 3 * len(self.columns):
-            advice += " If this line is the header, pass its number as header=."
-        return ValueError(f"{self._place(at)}: {some([text])} is not a count. {advice}")
+
+def read_numbers(layout: Layout, role: str, mark: str) -> np.ndarray:
+    """Read the columns of counts, where an empty cell is zero, or of values, which have a sign."""
+    columns = layout.taken(role)
+    cells = [row.cells[at] for row in layout.rows for at in columns]
+    values = np.fromiter((value_of(cell, mark) for cell in cells), float, len(cells))
+    blank = [at for at in np.flatnonzero(values == 0) if not cells[at] or cells[at] in DASHES]
+    wrong = ~np.isfinite(values) | ((values < 0) & (role == "count"))
+    wrong[blank] = role == "value"
+    for at in np.flatnonzero(wrong)[:1].tolist():
+        place = _place(layout, layout.rows[at // len(columns)], columns[at % len(columns)])
+        if values[at] < 0 and np.isfinite(values[at]):
+            signed = Answer("signed", True, "They are ratings or embeddings")
+            cause = f"{place}: the count {cells[at]} is negative. Ratings and embeddings may be."
+            raise Ambiguous(cause, "signed", [signed])
+        raise ValueError(f"{place}: {_fault(cells[at], role, mark, at < 3 * len(columns))}")
+    if blank:
+        layout.table.notes.append(f"Read {plural(len(blank), 'empty cell')} as zero.")
+    return values.reshape(len(layout.rows), len(columns))
+
+
+def _place(layout: Layout, row: Row, at: int) -> str:
+    verb = some([row.cells[layout.taken("verb")[0]]])
+    return f"{layout.table.place(row.line, at)} (verb {verb}, {layout.label(at)!r})"
+
+
+def _fault(cell: str, role: str, mark: str, early: bool) -> str:
+    if not cell or cell in DASHES:
+        hint = "Use .fillna(0)" if isinstance(cell, Gap) else "Write 0"
+        return f"the {role} is missing. {hint} if that means zero."
+    if np.isinf(value_of(cell, mark)):
+        return f"the {role} {cell} is infinite."
+    advice = "Write a number" + ", or leave the cell empty for zero" * (role == "count")
+    if isinstance(cell, Date):
+        advice = "The spreadsheet turned it into a date: type the number again"
+    elif isinstance(cell, Merged):
+        advice = "It is merged over several rows: give each row its own"
+    elif cell.startswith("="):
+        advice = "The formula has no stored result: open the workbook and save it"
+    elif is_number(cell):
+        advice = f"The decimal mark is {mark!r}: write every number the same way"
+    elif early:
+        advice += "; header= takes this line's number, if it is the header"
+    return f"{some([cell])} is not a {role}. {advice}."

@@ -76,16 +76,26 @@ class File(NamedTuple):
 Source = str | os.PathLike[str] | bytes | File | IO[bytes] | IO[str]
 
 
+class Answer(NamedTuple):
+    """An argument that settles a doubt, and how a page may put it."""
+
+    argument: str
+    value: Any
+    words: str = ""
+
+
 class Ambiguous(ValueError):
     """The file can be read in several ways. ``argument``, set to one of ``choices``, settles it."""
 
     def __init__(self, cause: str, argument: str, choices: Sequence[Any]) -> None:
         super().__init__(cause, argument, choices)
-        self.cause, self.argument, self.choices = cause, argument, list(choices)
+        self.answers = [c if isinstance(c, Answer) else Answer(argument, c) for c in choices]
+        self.cause, self.argument = cause, argument
+        self.choices = [answer.value for answer in self.answers if answer.argument == argument]
 
     def __str__(self) -> str:
-        ways = " or ".join(f"{self.argument}={choice!r}" for choice in self.choices[:3])
-        return f"{self.cause} Pass {ways}{', for example' if len(self.choices) > 3 else ''}."
+        ways = " or ".join(f"{answer.argument}={answer.value!r}" for answer in self.answers[:3])
+        return self.cause + f" Pass {ways}{', for example' * (len(self.answers) > 3)}." * bool(ways)
 
 
 def damaged(name: str, error: Exception) -> ValueError:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -31,11 +31,12 @@ class Date(str):
     """A cell that a spreadsheet stored as a date, whatever was typed into it."""
 
 
+class Merged(str):
+    """A cell that is merged with the one above it, and shows its text."""
+
+
 class Gap(str):
     """A missing value in a DataFrame. It shows as empty, but is not a count of zero."""
-
-
-_GAP = Gap()
 
 
 class Row(NamedTuple):
@@ -44,6 +45,10 @@ class Row(NamedTuple):
 
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
+
+    def names(self, *patterns: re.Pattern[str]) -> bool:
+        """Tell whether some cell is a heading that fits one of the patterns."""
+        return any(p.fullmatch(key) for key in map(keyword, self.cells) for p in patterns)
 
     def width(self) -> int:
         """Count the cells up to the last one that holds something."""
@@ -61,6 +66,7 @@ class Table:
     rows: list[Row]
     separator: str | None = None
     notes: list[str] = field(default_factory=list)
+    sheets: Sequence[str] = ()
 
     def place(self, line: int, column: int | None = None) -> str:
         """Name a line, or one of its cells by zero-based column, for a message."""
@@ -71,6 +77,10 @@ class Table:
         if rows:
             quoted = some(" ".join(row.filled()) for row in rows[:4])
             self.notes.append(f"Left out {plural(len(rows), 'line')} {why}: {quoted}.")
+
+    def without(self, rows: list[Row], test: Callable[[Row], Any], why: str) -> list[Row]:
+        self.leave_out([row for row in rows if test(row)], why)
+        return [row for row in rows if not test(row)]
 
 
 def clean(name: Any) -> str:
@@ -115,29 +125,22 @@ def check_cells(name: str, count: int) -> None:
         )
 
 
-def frame_table(frame: pd.DataFrame) -> Table:
-    """Turn a DataFrame into rows: its column names as row 0, then its rows from 1."""
+def frame_table(frame: pd.DataFrame, headed: bool = False) -> Table:
+    """Turn a DataFrame into rows: from 1, under its column names if they are more than numbers."""
     check_cells("The DataFrame", frame.size)
     if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
         unnamed = ["" if name is None else name for name in frame.index.names]
         frame = frame.reset_index(names=unnamed, allow_duplicates=True)
-    rows = [Row(0, [clean(name) for name in frame.columns])]
+    numbered = list(frame.columns) == list(range(frame.shape[1])) and not headed
+    rows = [] if numbered else [Row(0, [clean(name) for name in frame.columns])]
     for line, values in enumerate(frame.itertuples(index=False, name=None), 1):
         rows.append(Row(line, [_frame_cell(value) for value in values]))
     return Table("The DataFrame", rows)
 
 
-def listed_table(frame: pd.DataFrame) -> Table:
-    """Like ``frame_table``, but columns that pandas merely numbered give no header row."""
-    table = frame_table(frame)
-    if list(frame.columns) == list(range(frame.shape[1])):
-        del table.rows[0]
-    return table
-
-
 def _frame_cell(value: Any) -> str:
     if isinstance(value, int | float | np.number | np.bool_):
-        return Number(float(value)) if value == value else _GAP
+        return Number(float(value)) if value == value else Gap()
     if isinstance(value, list | tuple):
         return ", ".join(map(clean, value))
-    return _GAP if pd.isna(value) else clean(value)
+    return Gap() if pd.isna(value) else clean(value)

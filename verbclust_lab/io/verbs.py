@@ -1,9 +1,9 @@
-"""``read_verbs``: a user's counts, in whatever form they come, as VerbData."""
+"""``read_verbs``: a user's counts or ratings, in whatever form they come, as VerbData."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -13,14 +13,22 @@ import pandas as pd
 from scipy import sparse
 
 from verbclust_lab.io.cells import read_cells
-from verbclust_lab.io.counts import Counts
-from verbclust_lab.io.gold import read_gold
+from verbclust_lab.io.count_layout import ROLES, SHAPES, CountLayout
+from verbclust_lab.io.counts import Counts, follow
+from verbclust_lab.io.derived import SAMPLE_ROWS, examine
+from verbclust_lab.io.gold import gathered, read_gold
 from verbclust_lab.io.gold_tables import column_pairs
-from verbclust_lab.io.heading import FRAME_NAMES, VERB_NAMES
-from verbclust_lab.io.layouts import CLASS_NAMES, CountTable
-from verbclust_lab.io.origin import ReadData, origin_of
-from verbclust_lab.io.sources import Ambiguous, File, is_folder, load, members, plain_name
-from verbclust_lab.io.table import Table, clean, frame_table, keyword, plural, some
+from verbclust_lab.io.headings import FRAME, VERB
+from verbclust_lab.io.options import Column, Options
+from verbclust_lab.io.sources import (
+    Ambiguous,
+    File,
+    is_folder,
+    load,
+    members,
+    plain_name,
+)
+from verbclust_lab.io.table import Row, Table, clean, frame_table, keyword, plural, some
 from verbclust_lab.io.valex import is_valex, valex_table
 from verbclust_lab.verbdata import VerbData
 
@@ -31,96 +39,131 @@ def read_verbs(
     source: Any,
     *,
     gold: Any = None,
+    vectors: Any = None,
     encoding: str | None = None,
     separator: str | None = None,
     decimal: str | None = None,
     sheet: str | int | None = None,
     header: bool | int | None = None,
     layout: str | None = None,
-    frame_column: str | int | None = None,
-    count_column: str | int | None = None,
+    verb_column: Column | None = None,
+    frame_column: Column | None = None,
+    count_column: Column | None = None,
+    class_column: Column | None = None,
+    ignore_columns: Iterable[Column] | None = None,
+    roles: Mapping[Column, str] | None = None,
+    fill_down: bool | None = None,
+    signed: bool = False,
+    relative: bool | None = None,
     drop_empty: bool = False,
     verbs: Iterable[str] | None = None,
     features: Iterable[str] | None = None,
 ) -> VerbData:
-    """Read counts of verbs by frames. The result's ``notes`` say what was merged or left out.
+    """Read a table of verbs by frames. The result's ``notes`` say what each column was taken for.
 
     Most files need no option. Where one is needed, the error names it.
 
     Parameters
     ----------
     source
-        A wide or long table as a path, bytes or open file (CSV, TSV, space-separated text or
-        xlsx, compressed or not); a VALEX file, folder or archive; a folder made by ``extract``;
-        or a DataFrame, array or sparse matrix.
-    gold
-        Gold classes, in any form that ``read_gold`` takes, or what it returned.
-    encoding
-        The encoding of text files, gold included, if not UTF-8.
-    separator, decimal
-        The character between cells (" " for any run of spaces), and the decimal mark.
-    sheet
-        A workbook's sheet, by name or by position from 0.
-    header
-        The header's line number, True for the first line, or False for none.
-    layout
-        "wide" (a verb a row), "long" (verb, frame, count) or "transposed" (a verb a column).
-    frame_column, count_column
-        Columns of a long table, by name or by number from 1.
+        A path, bytes or open file (CSV, TSV, text or xlsx, compressed or not); VALEX files; a
+        folder made by ``extract``; or a DataFrame, array or sparse matrix.
+    gold, vectors
+        Gold classes, as ``read_gold`` takes them, and a signed table to put beside the counts.
+    encoding, separator, decimal, sheet
+        The encoding of all text files if not UTF-8, the character between cells (" " for any
+        spaces), the decimal mark, and a workbook's sheet by name or by position from 0.
+    header, layout
+        The header's line number, or True or False; and "wide", "long" or "transposed".
+    verb_column, frame_column, count_column, class_column, ignore_columns, roles
+        Columns by name or by number from 1. ``count_column=False`` counts each row once.
+        ``roles`` maps any column to "verb", "frame", "count", "value", "class" or "ignored".
+    fill_down
+        Whether an empty class means the one above it.
+    signed, relative
+        Whether the numbers are ratings or embeddings; and whether they are relative frequencies.
     drop_empty
         Leave out verbs whose counts are all zero, which are otherwise an error.
     verbs, features
         Names for the rows and columns of an array or sparse matrix.
     """
+    options = Options.among(locals())
+    if layout not in (None, *SHAPES):
+        raise Ambiguous(f"Unknown layout {layout!r}.", "layout", SHAPES)
     if isinstance(source, VerbData):
-        return source if gold is None else with_gold(source, gold, encoding)
-    if isinstance(source, np.ndarray | list) or sparse.issparse(source):
-        data = VerbData(source, verbs=verbs, features=features)
-        return data if gold is None else with_gold(data, gold, encoding)
-    if verbs is not None or features is not None:
+        data = source if relative is None else _changed(source, {"relative": relative})
+    elif isinstance(source, np.ndarray | list) or sparse.issparse(source):
+        held: dict[str, Any] = {"vectors" if signed else "counts": source}
+        data = VerbData(**held, verbs=verbs, features=features, relative=relative)
+    elif verbs is not None or features is not None:
         raise ValueError("verbs= and features= name an array's axes. To keep some, use .select().")
-    origin = origin_of(
-        source,
-        encoding=encoding,
-        separator=separator,
-        decimal=decimal,
-        sheet=sheet,
-        header=header,
-        layout=layout,
-        frame_column=frame_column,
-        count_column=count_column,
-        drop_empty=drop_empty or None,
-    )
-    name, own_classes, examples = "your data", None, {}
+    else:
+        data = _read(source, options, own_classes=gold is None)
+        data.notes += _on_the_numbers(data)
+        data._origin = options.origin(source)
+    data = data if vectors is None else _with_vectors(data, vectors, encoding)
+    return data if gold is None else with_gold(data, gold, encoding)
+
+
+def _read(source: Any, options: Options, own_classes: bool) -> VerbData:
+    about: dict[str, Any] = {"relative": options.relative}
     if isinstance(source, pd.Series):
         source = source.rename("count").reset_index()
-    if isinstance(source, pd.DataFrame) and layout in (None, "wide") and _is_matrix(source):
-        counts = _matrix_counts(source)
-    else:
-        if isinstance(source, pd.DataFrame):
-            table, header = frame_table(source), True
-        else:
-            name, table = _table(source, encoding, separator, sheet)
-        columns = CountTable(table, header)
-        counts = columns.counts(layout, frame_column, count_column, decimal)
-        if columns.class_column is not None and gold is None:
-            pairs = column_pairs(table, columns.rows, columns.verb, columns.class_column)
-            column = columns.names[columns.class_column]
-            counts.notes.append(f"Read gold classes from the column {column!r}.")
-            own_classes = pd.Series([name for _, name in pairs], [verb for verb, _ in pairs])
-        examples = _examples(source, counts.notes)
-    counts.tidy(drop_empty)
-    data = ReadData(
-        counts.matrix,
-        verbs=counts.verbs,
-        features=counts.features,
-        gold=own_classes,
-        examples=examples,
-        name=name,
-        notes=counts.notes,
-    )
-    data._origin = origin
-    return data if gold is None else with_gold(data, gold, encoding)
+    if isinstance(source, pd.DataFrame):
+        source = _with_verbs_named(source)
+    if (counts := _plain_matrix(source, options)) is None:
+        about["name"], table = _table(source, options)
+        options = options._replace(header=True) if table.rows[0].line == 0 else options
+        layout = CountLayout(table, ROLES, options)
+        layout.propose()
+        counts, about["vectors"] = follow(layout)
+        if own_classes and layout.taken("class"):
+            about["gold"] = gathered(column_pairs(layout), [])
+        about |= {"examples": _examples(source, table.notes), "notes": table.notes}
+    if counts is not None:
+        counts.tidy(bool(options.drop_empty))
+        about |= {"counts": counts.matrix, "verbs": counts.verbs, "features": counts.features}
+        about["notes"] = counts.notes
+    return VerbData(**about)
+
+
+def _on_the_numbers(data: VerbData) -> tuple[str, ...]:
+    values, notes = data.counts.data, []
+    if data.relative and data.features:
+        notes.append(
+            "Took the rows for relative frequencies, so a rare verb looks as well attested as a "
+            "common one; relative=False reads them as counts."
+        )
+    if len(values) == len(data) * len(data.features) > 15 and 1 <= min(values) < max(values) <= 7:
+        notes.append("The numbers lie on a scale, as ratings do; signed=True reads ratings.")
+    return tuple(notes)
+
+
+def _changed(data: VerbData, changes: dict[str, Any], **origins: Any) -> VerbData:
+    changed = data._replace(**changes)
+    if origins and (origin := getattr(data, "_origin", None)):
+        changed._origin = origin | origins
+    return changed
+
+
+def _with_vectors(data: VerbData, source: Any, encoding: str | None) -> VerbData:
+    if isinstance(source, np.ndarray):
+        source = pd.DataFrame(source, data.verbs)
+    try:
+        signed = read_verbs(source, signed=True, encoding=encoding)
+    except Ambiguous as doubt:
+        raise ValueError(
+            f"{doubt} It goes in vectors=read_verbs(file, signed=True, ...)."
+        ) from doubt
+    if signed.vectors is None:
+        raise ValueError(f"{signed.name} was read as counts. Read it with signed=True.")
+    notes = [*data.notes, *signed.notes]
+    if extra := sorted(set(signed.verbs) - set(data.verbs)):
+        notes.append(
+            f"Left out the vectors of {plural(len(extra), 'verb')} with no counts: {some(extra)}."
+        )
+    changes = {"vectors": signed.vectors, "encoder": signed.encoder, "notes": notes}
+    return _changed(data, changes, vectors=signed._origin)
 
 
 def with_gold(data: VerbData, gold: Any, encoding: str | None = None) -> VerbData:
@@ -152,23 +195,12 @@ def with_gold(data: VerbData, gold: Any, encoding: str | None = None) -> VerbDat
             f"Scores use the first class listed for {plural(len(several), 'verb')} with "
             f"several: {some(several)}."
         )
-    labelled = ReadData(
-        data.counts,
-        verbs=data.verbs,
-        features=data.features,
-        gold=classes,
-        examples=data.examples,
-        name=data.name,
-        notes=notes,
-    )
-    if origin := getattr(data, "_origin", None):
-        labelled._origin = {**origin, "gold": classes._origin}
-    return labelled
+    return _changed(data, {"gold": classes, "notes": notes}, gold=classes._origin)
 
 
-def _table(
-    source: Any, encoding: str | None, separator: str | None, sheet: str | int | None
-) -> tuple[str, Table]:
+def _table(source: Any, options: Options) -> tuple[str, Table]:
+    if isinstance(source, pd.DataFrame):
+        return "your data", frame_table(source, headed=True)
     if is_folder(source):
         name, bundle = Path(source).expanduser().resolve().name, True
     else:
@@ -177,7 +209,7 @@ def _table(
     if bundle:
         entries = members(source, lambda member: member.endswith(".lex"))
         if first := next(entries, None):
-            table = valex_table(chain([first], entries), name, encoding)
+            table = valex_table(chain([first], entries), name, options.encoding)
             beside = members(source, lambda member: member.endswith((".csv", ".tsv", ".xlsx")))
             if tables := [file.name for file in beside]:
                 table.notes.append(f"Left out {some(tables)}; pass one by itself to read it.")
@@ -185,12 +217,13 @@ def _table(
         extracted = list(members(source, lambda member: member == "counts.csv"))
         source = extracted[0] if len(extracted) == 1 else source
     if isinstance(source, File) and not bundle and is_valex(source):
-        return name, valex_table([source], name, encoding)
+        return name, valex_table([source], name, options.encoding)
     if isinstance(source, File) and _TREEBANK.search(source.content[:5000]):
         raise ValueError(f"{name} is a CoNLL-U treebank. Count its frames with extract first.")
-    table = read_cells(
-        source, encoding=encoding, separator=separator, sheet=sheet, prefer="counts|frames"
-    )
+    table = read_cells(source, options, prefer="counts|frames")
+    head, *rest = table.rows
+    if options.signed and rest and head.cells == [str(len(rest)), str(len(rest[0].cells) - 1)]:
+        table.rows = rest  # word2vec's first line gives the table's size
     return "your data" if name == "the file" else name, table
 
 
@@ -208,7 +241,7 @@ def _examples(source: Any, notes: list[str]) -> dict[str, list[str]]:
     if beside is None or (isinstance(beside, Path) and not beside.is_file()):
         return {}
     try:
-        head, *rows = read_cells(beside, separator=",").rows
+        head, *rows = read_cells(beside, Options(separator=",")).rows
     except ValueError as error:
         notes.append(f"Left out the example sentences. {error}")
         return {}
@@ -221,31 +254,22 @@ def _examples(source: Any, notes: list[str]) -> dict[str, list[str]]:
     return examples
 
 
-def _is_matrix(frame: pd.DataFrame) -> bool:
-    keys = {keyword(str(name)) for name in frame.columns}
-    return (
-        frame.index.nlevels == frame.columns.nlevels == 1
-        and all(pd.api.types.is_numeric_dtype(dtype) for dtype in frame.dtypes)
-        and not keys & (VERB_NAMES | FRAME_NAMES)
-        and not any(CLASS_NAMES.fullmatch(key) for key in keys)
-    )
+def _with_verbs_named(frame: pd.DataFrame) -> pd.DataFrame:
+    """Say that the verbs are in the index, where no column could hold them."""
+    flat = frame.index.nlevels == frame.columns.nlevels == 1
+    numeric = all(map(pd.api.types.is_numeric_dtype, frame.dtypes))
+    named = Row(0, [*map(str, frame.columns)]).names(VERB, FRAME)
+    return frame.rename_axis("verb") if flat and numeric and not named else frame
 
 
-def _matrix_counts(frame: pd.DataFrame) -> Counts:
-    if frame.empty:
-        raise ValueError(f"The DataFrame is empty: its shape is {frame.shape}.")
-    if frame.index.hasnans:
-        raise ValueError(
-            f"Row {frame.index.isna().argmax() + 1} of the DataFrame has no verb. pandas reads "
-            "verbs such as 'null' as missing: pass the file itself to read_verbs."
-        )
-    values = frame.to_numpy(dtype=float, na_value=np.nan)
-    for row, column in np.argwhere(~np.isfinite(values) | (values < 0))[:1]:
-        value = values[row, column]
-        fault = "missing; use .fillna(0) if that means zero" if np.isnan(value) else f"{value:g}"
-        raise ValueError(
-            f"The count for verb {str(frame.index[row])!r}, feature "
-            f"{str(frame.columns[column])!r} is {fault}. Counts are finite and not negative."
-        )
-    verbs, features = list(map(clean, frame.index)), list(map(clean, frame.columns))
-    return Counts.from_wide("The DataFrame", verbs, features, values, [])
+def _plain_matrix(frame: Any, options: Options) -> Counts | None:
+    """Take a DataFrame of nothing but counts as it is: turning it into cells is slow."""
+    if not isinstance(frame, pd.DataFrame) or _with_verbs_named(frame) is frame or frame.empty:
+        return None
+    told = options.chosen() or options.signed or options.count_column is False
+    values, features = frame.to_numpy(float, na_value=np.nan), [*map(clean, frame.columns)]
+    if told or options.layout not in (None, "wide") or frame.index.hasnans:
+        return None
+    if any(examine(features, values[:SAMPLE_ROWS])) or (values < 0).any():
+        return None
+    return Counts.from_wide("The DataFrame", [*map(clean, frame.index)], features, values, [])

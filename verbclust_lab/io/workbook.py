@@ -4,50 +4,73 @@ import datetime
 import re
 import warnings
 import zipfile
+from bisect import bisect
 from collections.abc import Iterator
 from io import BytesIO
+from itertools import islice
 from typing import Any
 
+from openpyxl import load_workbook
+from openpyxl.utils import range_boundaries
+from openpyxl.utils.escape import unescape
+
+from verbclust_lab.io.headings import CLASS
 from verbclust_lab.io.sources import UNREADABLE, Ambiguous, File, check_size, damaged
-from verbclust_lab.io.table import Date, Number, Row, Table, check_cells, clean, keyword, some
+from verbclust_lab.io.table import (
+    Date,
+    Merged,
+    Number,
+    Row,
+    Table,
+    check_cells,
+    clean,
+    keyword,
+    some,
+)
 
 
 def read_sheet(file: File, sheet: str | int | None, prefer: str) -> Table:
     """Read the named or zero-based sheet, or else the first visible one that holds a table."""
-    parts = zipfile.ZipFile(BytesIO(file.content)).infolist()
-    check_size(file.name, sum(part.file_size for part in parts))
+    check_size(file.name, sum(part.file_size for part in _parts(file).infolist()))
     with warnings.catch_warnings():
         # openpyxl warns of each feature that it would lose if it wrote the workbook back.
         warnings.filterwarnings("ignore", module="openpyxl")
         book = _open(file, values=False)
         titles = [each.title for each in book.worksheets]
+        if not titles:
+            raise ValueError(
+                f"{file.name} has no sheet that can be read. If it is Strict Open XML, save it as "
+                "an ordinary Excel workbook (xlsx), or as CSV."
+            )
         if sheet is None:
-            candidates = [each.title for each in book.worksheets if each.sheet_state == "visible"]
-            preferred = [title for title in candidates if re.fullmatch(prefer, keyword(title))]
-            candidates = preferred[:1] if prefer and preferred else candidates
+            shown = [each for each in book.worksheets if each.sheet_state == "visible"]
+            chosen = min(shown or book.worksheets, key=lambda each: _rank(file, each, prefer))
         elif sheet in titles or sheet in range(len(titles)):
-            candidates = [titles[sheet] if isinstance(sheet, int) else sheet]
+            chosen = book.worksheets[sheet] if isinstance(sheet, int) else book[sheet]
         else:
             raise Ambiguous(f"{file.name} has no sheet {sheet!r}.", "sheet", titles)
-        table = Table(file.name, [])
-        for title in candidates:
-            rows = _rows(file, book[title])
-            tabular = sum(len(row.filled()) > 1 for row in rows[:100]) > 1
-            if tabular or not table.rows:
-                table = Table(f"{file.name}, sheet {title!r}", rows)
-                others = [other for other in titles if other != title]
-                if others and sheet is None:
-                    table.notes.append(
-                        f"Read the sheet {title!r}, not {some(others)}; sheet= chooses another."
-                    )
-            if tabular:
-                break
+        table = Table(f"{file.name}, sheet {chosen.title!r}", _rows(file, chosen), sheets=titles)
+    if sheet is None and (others := [title for title in titles if title != chosen.title]):
+        note = f"Read the sheet {chosen.title!r}, not {some(others)}; sheet= chooses another."
+        table.notes.append(note)
     return table
 
 
-def _open(file: File, values: bool) -> Any:
-    from openpyxl import load_workbook
+def _rank(file: File, sheet: Any, prefer: str) -> list[bool]:
+    top = [Row(0, [*map(_text, cells)]) for cells in islice(_cells(file, sheet), 200)]
+    lines = [row for row in top if len(row.filled()) > 1]
+    titled = bool(prefer and re.fullmatch(prefer, keyword(sheet.title)))
+    # A table of classes is known by a heading too, but not by one beside counts.
+    headed = [r for r in lines[:3] if r.names(CLASS) and CLASS.pattern == prefer]
+    bare = headed and not any(isinstance(cell, Number) for cell in lines[-1].cells[2:])
+    return [not titled, not bare, not headed, len(lines) < 2, not any(map(Row.filled, top))]
 
+
+def _parts(file: File) -> zipfile.ZipFile:
+    return zipfile.ZipFile(BytesIO(file.content))
+
+
+def _open(file: File, values: bool) -> Any:
     try:
         return load_workbook(BytesIO(file.content), read_only=True, data_only=values)
     except (*UNREADABLE, LookupError, SyntaxError, TypeError, ValueError) as error:
@@ -77,10 +100,22 @@ def _rows(file: File, sheet: Any) -> list[Row]:
             for at, cell in enumerate(cells):
                 if (line, at) in formulas and (cell.value is not None or cell.data_type == "str"):
                     rows[line][at] = _text(cell)
+    _spread_merged(file, sheet, rows)
     kept = [Row(line, cells) for line, cells in rows.items() if any(cells)]
     width = max((row.width() for row in kept), default=0)
     check_cells(file.name, width * len(kept))
     return [Row(line, (cells + [""] * width)[:width]) for line, cells in kept]
+
+
+def _spread_merged(file: File, sheet: Any, rows: dict[int, list[str]]) -> None:
+    """Repeat a cell on each row that it spans. openpyxl lists none when it streams a sheet."""
+    lines, xml = sorted(rows), _parts(file).read(sheet._worksheet_path)
+    for span in re.findall(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"', xml):
+        column, first, _, last = range_boundaries(span.decode())
+        for text in filter(None, rows.get(first, [])[column - 1 : column]):
+            for line in lines[bisect(lines, first) : bisect(lines, last)]:
+                rows[line] += [""] * (column - len(rows[line]))
+                rows[line][column - 1] = text if isinstance(text, Date) else Merged(text)
 
 
 def _text(cell: Any) -> str:
@@ -96,4 +131,6 @@ def _text(cell: Any) -> str:
         return Number(value, f"{value:.{len(fixed[1])}f}" if fixed else None)
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
         return Date(str(value).removesuffix(" 00:00:00"))
-    return clean(re.sub(r"_x(00[01][0-9A-F])_", lambda code: chr(int(code[1], 16)), str(value)))
+    if isinstance(value, str):
+        return clean(unescape(value))
+    return getattr(value, "text", None) or "=TABLE()"  # an array formula, or a data table's

@@ -1,0 +1,212 @@
+"""Columns that are not what they seem are decided from the numbers, or asked about."""
+
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import load_workbook
+
+from tests.io.test_verbs import cells, read, told
+from tests.io.workbooks import workbook
+from verbclust_lab import read_verbs
+from verbclust_lab.io.sources import Ambiguous
+
+CASES = Path(__file__).parent / "cases"
+COUNTS = pd.DataFrame(
+    [[50, 8, 2], [1, 40, 4], [30, 5, 55], [20, 13, 0], [7, 9, 11], [120, 3, 18]],
+    pd.Index(["geben", "warten", "sagen", "legen", "denken", "nehmen"], name="Wort"),
+    ["NP", "PP", "S"],
+)
+SUMS = COUNTS.sum(axis=1)
+SHARES = COUNTS.div(SUMS, axis=0)
+TRUTH = {key: count for key, count in COUNTS.stack().items() if count}
+
+
+def listed(text):
+    return {(v, f): int(n) for v, f, n in map(str.split, text.split(", "))}
+
+
+@pytest.mark.parametrize(
+    "name, column, settled, expected",
+    [
+        ("occurrences_length.csv", "ThemeLength", {"count_column": False},
+         "hand DO 2, hand PD 1, mail DO 1, mail PD 2"),
+        ("occurrences_ids.tsv", None, {}, "hand NP 2, mail NP 1, mail PP 1"),
+        ("headless_occurrences.tsv", "column 3", {"count_column": False},
+         "mend NP 1, nap NONE 1, boil NP 1, sail PP 1"),
+        ("cldf_ids.csv", "Form_ID", {"verb_column": "Form_ID"},
+         "x-mend-1 7001 1, x-mend-1 7002 1, x-nap-1 7001 1"),
+        ("verb_and_lemma.csv", "lemma", {"verb_column": "lemma"}, "mend NP 2, nap NONE 2"),
+        ("counts_and_shares.tsv", None, {},
+         "nap intr 9, nap tr 1, mend intr 2, mend tr 18, boil intr 20, boil tr 20"),
+    ],
+)  # fmt: skip
+def test_published_kinds_of_table(name, column, settled, expected):
+    if column:
+        [(argument, value)] = settled.items()
+        with pytest.raises(Ambiguous, match=f"{column}.*Pass {argument}={value!r}"):
+            read_verbs(CASES / name)
+    assert cells(read_verbs(CASES / name, **settled)) == listed(expected)
+
+
+def test_a_total_is_known_by_its_numbers_and_not_by_its_name():
+    assert read_verbs(CASES / "total_by_another_name.csv").counts.sum() == 228
+    assert read_verbs(CASES / "not_a_total.csv").features == ["NP", "count", "PP"]
+
+
+def test_class_numbers_are_not_counts():
+    data = read_verbs(CASES / "class_numbers.csv")
+    assert data.counts.sum() == 207 and data.gold.tolist() == ["13.1", "13.1", "37.7", "37.7"]
+    unnamed = (CASES / "class_numbers.csv").read_text().replace("Klasse", "Osztály")
+    with pytest.raises(Ambiguous, match="'Osztály'.*class_column='Osztály'"):
+        read(unnamed)
+    assert read(unnamed, class_column="Osztály").classes == data.classes
+
+
+def test_merged_cells_stand_on_each_of_their_rows():
+    assert read_verbs(CASES / "merged_class.xlsx").gold.tolist() == ["9.1"] * 3 + ["39.1"] * 3
+    rows = [["verb", "frame", "count"], ["put", "NP", 3], [None, "PP", 4], ["go", "PP", 1]]
+    assert cells(read(merged(rows, "A2:A3"))) == listed("put NP 3, put PP 4, go PP 1")
+    with pytest.raises(ValueError, match="row 3, column 3.*merged over several rows"):
+        read(merged(rows, "A2:A3", "C2:C3"))
+
+
+def test_a_heading_over_a_count_and_its_share_names_the_count():
+    rows = [["verb", "NP", None, "PP", None], [None, "n", "%", "n", "%"]]
+    rows += [["put", 30, 75, 10, 25], ["go", 2, 10, 18, 90], ["eat", 27, 90, 3, 10]]
+    data = read(merged(rows, "A1:A2", "B1:C1", "D1:E1"))
+    assert data.features == ["NP n", "PP n"] and data.counts.sum() == 90
+
+
+def merged(rows, *spans):
+    book, out = load_workbook(BytesIO(workbook(s=rows))), BytesIO()
+    for span in spans:
+        book.active.merge_cells(span)
+    book.save(out)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize(
+    "name, message",
+    [("strict.xlsx", "save it as an ordinary"), ("array.xlsx", "row 2.*'=.*no stored result")],
+)
+def test_workbooks_that_cannot_be_read_say_what_to_do(name, message):
+    with pytest.raises(ValueError, match=message):
+        read_verbs(CASES / name)
+
+
+DERIVED = {
+    "sum": {"Yhteensä": SUMS},
+    "sum and subtotal": {"väli": COUNTS["PP"] + COUNTS["S"], "kaikki": SUMS},
+    "percentages": (100 * SHARES).round(1).add_suffix(" osuus"),
+    "whole percentages": (100 * SHARES).round().add_suffix(" osuus"),
+    "shares and sum": {**SHARES.round(3).add_prefix("o"), "kaikki": SUMS},
+    "one share": {"osuus": SHARES["NP"].round(2)},
+    "share of a larger total": {"Frequenz": SUMS + 7, "o": (COUNTS["S"] / (SUMS + 7)).round(3)},
+    "per million": {"miljoonassa": (SUMS / 3.7).round(2)},
+    "column percentages": (100 * COUNTS / COUNTS.sum()).round(1).add_prefix("o"),
+    "rank": {"sija": SUMS.rank(ascending=False).astype(int)},
+    "rank and sum": {"sija": SUMS.rank(ascending=False).astype(int), "kaikki": SUMS},
+}
+
+
+@pytest.mark.parametrize("kind", DERIVED)
+def test_derived_columns_are_left_out_in_any_language_and_order(kind):
+    table = COUNTS.assign(**DERIVED[kind])
+    for frame in (table, table.iloc[:, ::-1]):
+        for source in (frame, frame.to_csv(), frame.to_csv(sep=";", decimal=",")):
+            data = read(source)
+            assert cells(data) == TRUTH and repr(table.columns[-1]) in told(data)
+
+
+def test_the_user_overrules_the_proposal():
+    text = COUNTS.assign(kaikki=SUMS).to_csv()
+    assert read(text, roles={"kaikki": "count"}).counts.sum() == 2 * SUMS.sum()
+    for ignored in ("PP", ["pp"], [3], iter(["PP"])):
+        assert read(COUNTS.to_csv(), ignore_columns=ignored).features == ["NP", "S"]
+    assert read(COUNTS, ignore_columns=["PP"]).features == ["NP", "S"]
+    assert read("verb,gloss,NP\ngeben,give,1\n", verb_column="gloss").verbs == ["give"]
+    with pytest.raises(ValueError, match="no column 'rank'. Its columns are 'Wort', 'NP'"):
+        read(text, ignore_columns=["rank"])
+    with pytest.raises(ValueError, match="two roles"):
+        read(text, verb_column=1, ignore_columns=["Wort"])
+
+
+@given(st.integers(0, 10**6), st.integers(2, 12), st.integers(2, 30), st.sampled_from([3, 40, 900]))
+def test_true_counts_are_never_set_aside(seed, rows, columns, scale):
+    rng = np.random.default_rng(seed)
+    counts = rng.poisson(rng.gamma(0.5, scale, (rows + 3, columns))) + np.eye(1, columns, dtype=int)
+    frame = pd.DataFrame(counts).add_prefix("f").rename(index="verb{}".format).rename_axis("verb")
+    assert read(frame.to_csv()).counts.sum() == counts.sum()
+
+
+@pytest.mark.parametrize(
+    "text, argument",
+    [
+        ("Verbi,Rakenne,Pituus\nantaa,A,3\nantaa,A,5\nantaa,B,2\nviedä,B,7\n", "count_column"),
+        (
+            "Verb,Real,Anim,Len\ngive,NP,y,3\ngive,NP,n,5\ngive,PP,y,2\nsell,PP,y,7\n",
+            "frame_column",
+        ),
+        ("key,Wort,NP,PP\nv1,geben,3,4\nv2,sagen,5,1\n", "verb_column"),
+        ("verb,year,NP,PP\ngive,1990,3,4\nsell,2001,5,1\n", "ignore_columns"),
+        ("verb,freq,NP,PP\ngive,2,3,4\nsell,9,15,1\n", "ignore_columns"),
+        ("verb,class,NP\nput,9.1,1\nset,,2\neat,39.1,3\ngulp,,4\n", "fill_down"),
+    ],
+)
+def test_each_answer_that_a_question_offers_settles_it(text, argument):
+    with pytest.raises(Ambiguous, match=f"Pass {argument}=") as raised:
+        read(text)
+    for answer in raised.value.answers:
+        try:
+            assert read(text, **{answer.argument: answer.value}).counts.sum() > 0
+        except Ambiguous as doubt:
+            assert doubt.cause != raised.value.cause
+
+
+def test_counts_by_genre_and_numbered_rows_need_no_question():
+    text = "Verbi,Kehys,Laji,Määrä\nantaa,A,x,3\nantaa,A,y,5\nviedä,B,x,2\nviedä,B,y,7\n"
+    assert cells(read(text, frame_column=2)) == listed("antaa A 8, viedä B 9")
+    assert (
+        cells(read(COUNTS.reset_index().rename(lambda n: n + 1).to_csv(index_label="№"))) == TRUTH
+    )
+
+
+def test_relative_frequencies_are_decided_once_said_and_overruled():
+    data = read(SHARES.to_csv())
+    assert data.relative and "relative=False" in told(data)
+    data = read(SHARES.to_csv(), relative=False)
+    assert not data.relative and "relative" not in told(data)
+    assert read(COUNTS.to_csv(), relative=True, gold={"geben": "a"}).relative
+
+
+RATINGS = "verb,NP,S\ngive,6.5,-1.5\nsay,0,0\n"
+
+
+def test_signed_tables_alone_and_beside_counts():
+    with pytest.raises(Ambiguous, match="line 2, column 3.*negative.*signed=True"):
+        read(RATINGS)
+    long = "verb,frame,rating\ngive,NP,6\ngive,NP,7\ngive,S,-1.5\nsay,S,0\nsay,NP,0\n"
+    for text in (RATINGS, long, "2 2\ngive 6.5 -1.5\nsay 0 0\n"):
+        data = read(text, signed=True)
+        assert data.vectors.to_numpy().tolist() == [[6.5, -1.5], [0, 0]] and not data.features
+    both = read("verb,PP\nsay,3\ngive,4\n", vectors=RATINGS.encode(), gold={"say": "a"})
+    mixed = read("verb,PP,NP,S\nsay,3,0,0\ngive,4,6.5,-1.5\n", roles={"NP": "value", 4: "value"})
+    for data in (both, mixed):
+        assert data.features == ["PP"] and data.vectors.loc["give"].tolist() == [6.5, -1.5]
+
+
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        (RATINGS.replace("-1.5", ""), "line 2, column 3.*value is missing"),
+        ("verb,frame,rating\ngive,NP,6\nsay,S,1\n", "no value for 'give' with 'S'"),
+    ],
+)
+def test_a_missing_rating_is_not_zero(text, message):
+    with pytest.raises(ValueError, match=message):
+        read(text, signed=True)

@@ -1,0 +1,141 @@
+"""Find the columns that were computed from the counts beside them: sums, shares and ranks."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from verbclust_lab.io.headings import CLASS, GROUP, MEASURE, SHARE, TALLY, TOTAL
+from verbclust_lab.io.table import keyword
+from verbclust_lab.verbdata import family_of
+
+SAMPLE_ROWS = 100
+MOST_PAIRED = 600  # columns; comparing every pair of more would take seconds
+Findings = Iterator[tuple[int, str]]
+
+
+def examine(names: Sequence[str], values: np.ndarray) -> tuple[dict[int, str], dict[int, str]]:
+    """Return, with reasons, the columns that are surely no counts, and those that may not be."""
+    # The types and heads of an argument add up to its frames by design.
+    live = [at for at, name in enumerate(names) if family_of(name) == "frame"]
+    values, sure = np.nan_to_num(values, posinf=0, neginf=0), {}
+    while len(live) > 1 and len(values):
+        own, table = [names[at] for at in live], values[:, live]
+        rules = (_shares, _sums, _named, _rates, _ranks)
+        found = next(filter(None, (dict(rule(own, table)) for rule in rules)), {})
+        if not 0 < len(found) < len(live):
+            return sure, {live[at]: reason for at, reason in _doubts(own, table)}
+        sure |= {live[at]: reason for at, reason in found.items()}
+        live = [at for at in live if at not in sure]
+    return sure, {}
+
+
+def _called(names: list[str], *patterns: re.Pattern[str]) -> np.ndarray:
+    return np.array([any(p.fullmatch(keyword(name)) for p in patterns) for name in names])
+
+
+def _rounding(table: np.ndarray) -> np.ndarray:
+    """Return how far rounding may have moved each column's values."""
+    shown = [np.abs(table - table.round(places)).max(axis=0) < 1e-9 for places in range(6)]
+    return 0.51 * 0.1 ** np.argmax([*shown, np.ones(table.shape[1], bool)], axis=0)
+
+
+def _about(sums: np.ndarray, whole: float) -> np.ndarray:
+    return np.asarray(np.all(np.abs(sums - whole) <= 0.02 * whole, axis=0))
+
+
+def _shares(names: list[str], table: np.ndarray) -> Findings:
+    slack, size = _rounding(table), table.shape[1]
+    # A small or constant value matches by chance, so it counts only beside a telling one.
+    telling = ((table >= 10 * slack).sum(axis=0) >= min(3, len(table))) & (np.ptp(table, 0) > 0)
+    # The shares are of a total, of some neighbouring or alternate columns, or of all the rest.
+    parts = [slack > 0.5, np.s_[: size // 2], np.s_[size // 2 :], np.s_[::2], np.s_[1::2]]
+    parts += [[at] for at in np.argsort(-table.sum(axis=0))[:3]]
+    parts += [
+        part
+        for at in range(size * (size < 30))
+        for part in (np.s_[:at], np.s_[at:], np.arange(size) != at)
+    ]
+    for whole in (100, 1) if size <= MOST_PAIRED else ():
+        for base in (table[:, part].sum(axis=1) for part in parts):
+            shares = whole * table.T / np.maximum(base, 1e-9)
+            near = cdist(table.T, shares, "chebyshev") <= slack[:, None]
+            pairs = [(a, b) for a, b in np.argwhere(near) if a > b or not (near[b, a] or a == b)]
+            steps = {at - of for at, of in pairs if telling[at]}
+            if found := [at for at, of in pairs if at - of in steps]:
+                yield from ((at, "shares of other columns") for at in found)
+                return
+
+
+def _sums(names: list[str], table: np.ndarray) -> Findings:
+    slack = 0.005 * table * (_called(names, TOTAL, TALLY) | np.any(table % 1)) + 1e-9
+    # A row proves a sum only if no single column equals it.
+    for at in np.flatnonzero(np.all(abs(table.sum(1)[:, None] - 2 * table) <= slack, axis=0)):
+        proofs = table[np.count_nonzero(table, axis=1) > 2, at]
+        named = _called([names[at]], TOTAL, TALLY)[0] and len(names) > 2
+        if named or len(proofs) > 2 or (len(proofs) == 2 and proofs.min() >= 20):
+            yield at, "the sum of the other columns"
+            return
+    for at in range(len(names) * (len(names) <= MOST_PAIRED)):
+        for side in (table[:, :at][:, ::-1], table[:, at + 1 :]):
+            equal = np.all(abs(side.cumsum(axis=1) - table[:, [at]]) <= 1e-6, axis=0)
+            if equal.any() and (np.count_nonzero(side[:, : equal.argmax() + 1], 1) > 1).sum() > 4:
+                yield at, "the sum of the columns beside it"
+                return
+
+
+def _named(names: list[str], table: np.ndarray) -> Findings:
+    """Trust a heading that says total or percentage, if the numbers allow it."""
+    totals, every = _called(names, TOTAL, TALLY), table.sum(axis=1)
+    shares = _called(names, SHARE) | np.array(["%" in name for name in names])
+    rest = table[:, ~totals & ~shares]
+    for at in np.flatnonzero(totals):
+        # "N" and "all" may be frames, so they must cover the others' sum, and in many rows.
+        weak = keyword(names[at]) in ("n", "all")
+        floor = rest.sum(axis=1) if weak else rest.max(axis=1, initial=0)
+        if np.all(table[:, at] >= floor) and not (weak and len(table) < 10 and rest.size):
+            yield at, "a total, by its heading and size"
+    if rest.shape[1] > 1 and not np.any(rest % 1):
+        yield from ((at, "shares, by the heading") for at in np.flatnonzero(shares))
+    for whole in (1, 100) if len(names) > 2 else ():
+        beside = _about(every[:, None] - table, whole) & (table.min(axis=0) >= 1)
+        plain = (totals | (np.any(table % 1) & ~np.any(table % 1, axis=0))) & ~_about(every, whole)
+        yield from ((at, "the size of the sample") for at in np.flatnonzero(beside & plain))
+
+
+def _rates(names: list[str], table: np.ndarray) -> Findings:
+    slack = _rounding(table)
+    counts = table[:, (slack > 0.5) & (table.sum(axis=0) > 0)]
+    counts = np.column_stack([counts, counts.sum(axis=1)]) if counts.size else counts
+    for at in np.flatnonzero(slack < 0.5) if counts.size and len(names) <= MOST_PAIRED else ():
+        scaled = counts / counts.sum(axis=0) * table[:, at].sum()
+        fits = np.all(abs(scaled - table[:, [at]]) <= 2 * slack[at], axis=0).any()
+        if fits and len(set(table[table[:, at] >= 20 * slack[at], at])) > 3:
+            yield at, "other counts, rescaled"
+
+
+def _ranks(names: list[str], table: np.ndarray) -> Findings:
+    rows, every = len(table), table.sum(axis=1)
+    whole = ~np.any(table % 1, axis=0) & (table.min(axis=0) >= 1)
+    for at in np.flatnonzero(whole) if len(names) > 2 and rows > 3 else ():
+        ranks, falling = np.sort(table[:, at]), (every - table[:, at])[np.argsort(table[:, at])]
+        plausible = np.array_equal(ranks, np.arange(1, rows + 1)) or len(set(ranks)) >= 10
+        if plausible and np.all(np.diff(falling) <= 0) and len(set(np.diff(falling))) > 2:
+            yield at, "the verbs' rank by frequency"
+            return
+
+
+def _doubts(names: list[str], table: np.ndarray) -> Findings:
+    fractional, every = np.mean(table % 1 > 0, axis=0), table.sum(axis=1)
+    whole = (fractional == 0) & (table.sum(axis=0) > 0)
+    odd = (fractional >= 0.75) & (len(table) > 3) & (whole.sum() >= max(2, len(names) / 3))
+    beside = _about(every[:, None] - table, 100) & ~_about(every, 100) & (table.min(axis=0) > 0)
+    frames = np.isin([*map(keyword, names)], ["n", "all", "count", "sum"])
+    for columns, reason in (
+        (_called(names, TOTAL, TALLY) & ~frames, "is headed like a total, but adds up nothing"),
+        (_called(names, MEASURE, GROUP, CLASS), "is not headed like a frame"),
+        (odd, "holds fractions, where other columns hold whole counts"),
+        (beside & (min(table.shape) > 2), "stands beside columns that add up to 100"),
+    ):
+        yield from ((at, reason) for at in np.flatnonzero(columns))

@@ -1,0 +1,163 @@
+"""Gold classes from lines that form no columns: lists of verbs, and outlines."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from itertools import zip_longest
+from operator import contains
+
+from verbclust_lab.io.sources import Ambiguous
+from verbclust_lab.io.table import Row, Table, clean, some
+
+LAYOUTS = ("verb-first", "class-first", "verbs-only", "columns")
+Pairs = list[tuple[str, str]]
+_NUMBERED = re.compile(r"#* ?([\w-]*?\d+(?:[.-]\d+)*)[.):]?(?:[\s,;]+(.*)|$)")
+_TITLE = re.compile(r'[^:]*(["“]|\b[A-Z]|\b(verbs|alternation|construction)\b)')
+# One space before a line is a slip; more, an empty cell or a bullet puts it under another.
+_INDENT = re.compile(r"(?:[ \t,;]*[-*•] +|[ \t,;]{2,}|[\t,;])?")
+
+
+def outline_pairs(table: Table, lines: list[str], known: set[str]) -> Pairs:
+    """Read classes that are named once, over or beside their verbs. Return none if no outline."""
+    lines = lines or ["\t".join(row.cells) for row in table.rows]
+    texts = [clean(_INDENT.sub("", line, count=1)).rstrip(",; \t") for line in lines]
+    filled = [at for at, text in enumerate(texts) if text]
+    indents = {at: len(_INDENT.findall(lines[at])[0]) for at in filled}
+    rests = [found[2] for text in texts if (found := _NUMBERED.fullmatch(text)) and found[2]]
+    titled = sum(bool(_TITLE.match(rest)) for rest in rests) > len(rests) / 2
+    listed: list[tuple[str, str]] = []
+    prose, continued, name, head, welcoming = [], set(), "", 0, False
+    for at, after in zip(filled, [*filled[1:], *filled[-1:]], strict=True):
+        text, inner = texts[at], bool(name) and indents[at] > indents[head]
+        label, colon, rest = map(clean, text.lstrip("# ").partition(":"))
+        cells = re.split("[\t,;]", text, maxsplit=1)
+        apart = known and not (at and texts[at - 1]) and after == at + 1 and " " not in text
+        alone = len(cells) == 1 and text not in known and (text[0].isupper() or apart)
+        if numbered := _NUMBERED.fullmatch(text):
+            label, rest = numbered[1], numbered[2] or ""
+            rest = rest.partition(":")[2] if titled or _TITLE.match(rest) else rest
+        elif inner and name[-1].isdigit() and (colon or _TITLE.match(text)):
+            # Levin's index divides a class by labels such as "Alternating verbs:".
+            listed += [(name, rest)]
+            prose += [Row(at + 1, [text])] * (not colon)
+            continued |= {-1} if rest else set()
+            continue
+        elif (
+            not colon
+            and indents[after] > indents[at]
+            and (len(cells) < 2 or lines[after][0] != " ")
+        ):
+            label, rest = [*cells, ""][:2]
+        elif not (colon or alone or text[0] == "#"):
+            if not name:
+                prose.append(Row(at + 1, [text]))
+            elif not (inner or welcoming) or re.search(r"\d|[\t,;] ?[A-Z]", text):
+                return []
+            else:
+                continued.add(-1 if inner and listed[-1][1] else head)
+                listed.append((name, text))
+            continue
+        name, head = clean(label).strip('"') or text, at
+        welcoming = not rest or ":" in text or lines[at].rstrip()[-1] == ","
+        listed.append((name, rest))
+    listed = [(name, text.replace('"', "").replace("\t", ",")) for name, text in listed if text]
+    if (len(continued) < 2 and -1 not in continued) or len(prose) > len(filled) / 2:
+        return []
+    table.notes = [note for note in table.notes if "of comment" not in note]
+    table.notes.insert(0, f"Read {table.name} as an outline, with each class named once.")
+    table.leave_out(prose, "of text")
+    members = member_lists([[text] for _, text in listed], known, share=0.2)
+    return [(verb, name) for (name, _), own in zip(listed, members, strict=True) for verb in own]
+
+
+def _has_labels(table: Table) -> bool:
+    heads = [row.filled()[: None if table.separator == " " else 1] for row in table.rows]
+    return sum(":" in "".join(head) for head in heads) > len(heads) / 2
+
+
+def with_labels_parted(table: Table) -> list[Row]:
+    """Drop empty cells, and part "put-9.1: put, place" at its colon."""
+    rows = [Row(row.line, row.filled()) for row in table.rows if row.filled()]
+    if not _has_labels(table):
+        return rows
+    glue = " " if table.separator == " " else ","
+    parted = []
+    for row in rows:
+        label, _, rest = glue.join(row.cells).partition(":")
+        parted.append(Row(row.line, [cell for cell in (clean(label), clean(rest)) if cell]))
+    return parted
+
+
+def member_lists(
+    lines: list[list[str]], known: Collection[str], share: float = 0.5
+) -> list[list[str]]:
+    """Split cells into verbs: at commas, or at spaces where this share of lines lists them so."""
+    listed = [
+        [
+            clean(verb)
+            for cell in cells
+            for verb in ([cell] if cell in known else re.split("[,;]", cell))
+            if clean(verb)
+        ]
+        for cells in lines
+    ]
+    spaced = sum(len(verbs) == 1 and " " in verbs[0] and verbs[0] not in known for verbs in listed)
+    # "pocket bag" is two verbs even among lines with commas, if the counts have each of them.
+    listed = [_parted(verbs, known) for verbs in listed]
+    if spaced > share * len(listed):
+        return [[w for v in verbs for w in ([v] if v in known else v.split())] for verbs in listed]
+    return listed
+
+
+def _parted(verbs: list[str], known: Collection[str]) -> list[str]:
+    words = verbs[0].split() if len(verbs) == 1 and verbs[0] not in known else []
+    return words if words and all(word in known for word in words) else verbs
+
+
+def line_layout(table: Table, rows: list[Row], known: set[str]) -> str:
+    """Tell what a line holds by which of its cells are verbs."""
+    head, *body = member_lists([row.cells for row in rows], known)
+    across = len(head) == max(map(len, body), default=0) > 1 and table.separator != " "
+    capitals = [[bool(re.search(r"[\dA-Z]", cell)) for cell in line] for line in (head, *body)]
+    verbal = all(known & {*column} for column in zip_longest(*body)) if known else len(head) > 2
+    if across and verbal and all(capitals[0]) and not any(map(any, capitals[1:])):
+        raise Ambiguous(
+            f"{table.place(rows[0].line)} ({some(head)}) holds none of the verbs, so the "
+            "classes may run down the columns.",
+            "layout",
+            ["columns", "verbs-only", "verb-first"],
+        )
+    rows = [row for row in rows if len(row.cells) > 1]
+    if not rows:
+        raise ValueError(f"{table.name} has one column. List pairs of verb and class.")
+    firsts = [row.cells[0] for row in rows]
+    lists = member_lists([row.cells[1:] for row in rows], known)
+    others = [cell for cells in lists for cell in cells]
+    if not known & {*firsts, *others}:
+        known = {cell for cell in (*firsts, *others) if not re.search(r"[\dA-Z]", cell)}
+    first = sum(cell in known for cell in firsts) / len(firsts)
+    other = sum(cell in known for cell in others) / max(len(others), 1)
+    if first and not other:
+        return "verb-first"
+    if other and not first:
+        return "class-first"
+    # Classes are often named after a verb, so both ends of a line may hold one.
+    if len(others) < 1.5 * len(rows):
+        if len(set(firsts)) > len(set(others)) and first >= other / 2:
+            return "verb-first"
+        if (
+            len(set(firsts)) < len(set(others))
+            and other >= first / 2
+            and len(set(firsts)) < len(rows)
+        ):
+            return "class-first"
+    elif _has_labels(table) or sum(map(contains, lists, firsts)) > len(rows) / 2:
+        return "class-first"
+    elif first and first >= 0.75 * other:
+        return "verbs-only"
+    raise Ambiguous(
+        f"{table.place(rows[0].line)}: {some([firsts[0]])} could be a verb or the name of a class.",
+        "layout",
+        LAYOUTS,
+    )

@@ -1,0 +1,57 @@
+"""What column headings mean, in several languages. Each pattern matches a whole ``keyword``."""
+
+import re
+
+
+def _any(words: str) -> re.Pattern[str]:
+    return re.compile("|".join(words.split()))
+
+
+_LEMMA = r"(verb)?lemm?(a|as|ata|e)|lexeme?|infinitiv[eo]?|infinitif|grundform|лемма"
+LEMMA = _any(_LEMMA)
+VERB = _any(
+    rf"{_LEMMA} verb(s|e|es|en|o|os|i|um)? werkwoord sloveso czasownik глагол 动词 動詞 동사"
+)
+WORD = _any("words? predicate target item name label term id v")
+MEMBERS = _any(rf"{VERB.pattern} \w*members? words? mitglieder membres")
+LINKED = _any(r"(verb|word|lemma|item)(\d|a|b|one|two)? v\d a b first second left right")
+FRAME = _any(
+    r"frames? frameid features? scf v?subcat(frame)? subcategori[sz]ation(frame)? pattern"
+    " construction context"
+)
+FRAME_LIKE = _any(r"\w*(frame|pattern|[ck]onstru[ck]+[tc]?i[oó]n|scf|valen[cz]|rahmen|cadre)\w*")
+# In order of preference, for a table that has several.
+COUNT_NAMES = (
+    *("count", "counts", "freqcnt", "freq", "frequency", "tokens", "occurrences", "n"),
+    *("value", "weight", "relfreq", "relativefrequency", "proportion", "probability", "share"),
+)
+COUNT = _any(" ".join(COUNT_NAMES))
+TALLY = _any(
+    r"n counts? (abs|raw|total|corpus|verb|lemma)?(fr[eé][qck]u?(en\w+)?|count) tokens hits"
+    r" occurr?ences (an)?zahl häufigkeit belege effectifs? aantal antal частота 頻度 频次 빈도"
+)
+TOTAL = _any(r"(grand|sub|row|col|column)?(total[se]?|sums?) all (ins)?gesamt\w* s[uo]mme σ")
+SHARE = _any(r"\w*(percent|pct|prozent|pourcent|porcent|proportion|permil|relfreq|anteil)\w*")
+CLASS = _any(
+    r"(gold|levin|verbnet|vn|verb|semantic|semantische)?(class(es?|id|name)?|klassen?|clases?)\d*"
+    " gold levin verbnet класс klasa třída luokka sınıf"
+)
+GROUP = _any("cluster label group category gruppe groupe grupo kategorie")
+ROW_NUMBER = _any(r"unnamed\d+ id no nr row rank rang index")
+IDENTIFIER = _any(r"(sent|sentence|stc|token|word|verb|lemma|row|doc|document|text|file)id")
+# In a list of occurrences, these numbers say where each was found, or measure it.
+PLACE = _any(
+    r"(year|decade|century|page|line|chapter|sent|sentence|doc|document|text|file|speaker|position)"
+    "(id|no|nr|num|number)?"
+)
+MEASURE = _any(r"\w*(length|länge|longueur|syllables|duration|year|jahr|rank)\w* len age rang")
+REMARK = _any("(note|comment|remark|gloss|example|translation|meaning|source)e?s?")
+LINK = _any("link(type)? type kind constraint relation label")
+WEIGHT = _any(r"weight gewicht poids strength confidence certainty prob(ability)? score")
+INSTANCE = {
+    "instance": _any("instances? id instanceid occurrence"),
+    "verb": _any("verbs? lemma"),
+    "role": _any("roles? thematicrole semanticrole"),
+    "type": _any("types? conceptualtype semantictype category"),
+    "head": _any("heads? headword noun"),
+}

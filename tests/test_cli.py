@@ -66,3 +66,15 @@ def test_an_ambiguous_gold_file_has_a_flag_of_its_own(folder, capsys):
     assert "--gold-layout 'verbs-only'" in capsys.readouterr().err
     assert main([*command, "--gold-layout", "verbs-only"]) == 0
     assert "2 gold classes over 4 verbs" in capsys.readouterr().err
+
+
+def test_a_question_names_the_flag_that_settles_it(tmp_path, capsys):
+    table = tmp_path / "uses.csv"
+    table.write_text("form,lemma2,frame,length\na,hand,DO,3\nb,hand,DO,5\nc,mail,PD,7\n")
+    reading = ["cluster", str(table), "--verb-column", "lemma2"]
+    assert main(reading) == 1
+    assert "Pass --count-column False or --count-column 'length'" in capsys.readouterr().err
+    for settled in (["--count-column", "False"], ["--ignore-columns", "length", "1"]):
+        assert main([*reading, *settled]) == 0
+        out, err = capsys.readouterr()
+        assert "each row counted once" in err and out.splitlines()[1].startswith("hand,")

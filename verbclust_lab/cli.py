@@ -24,23 +24,48 @@ def _name_or_number(text: str) -> str | int:
     return int(text) if text.isdecimal() else text
 
 
-def _header(text: str) -> bool | int:
-    return text.lower() == "true" if text.lower() in ("true", "false") else int(text)
+def _truth(text: str) -> bool:
+    if text.lower() not in ("true", "false"):
+        raise argparse.ArgumentTypeError(f"expected true or false; got {text!r}")
+    return text.lower() == "true"
 
 
-_READING = {
+def _column(text: str) -> bool | str | int:
+    return _truth(text) if text.lower() in ("true", "false") else _name_or_number(text)
+
+
+def _role(text: str) -> tuple[str | int, str]:
+    column, _, role = text.rpartition("=")
+    if not column:
+        raise argparse.ArgumentTypeError(f"expected COLUMN=ROLE, such as 3=count; got {text!r}")
+    return _name_or_number(column), role
+
+
+# A flag's kind is the function that reads its value; in a list for several; or bool for none.
+_READING: dict[str, Any] = {
     "encoding": (str, "of text files (default: UTF-8)"),
     "separator": (lambda text: text.replace("\\t", "\t"), "the character between cells"),
     "decimal": (str, "the decimal mark"),
     "sheet": (_name_or_number, "a workbook's sheet, by name or by position from 0"),
-    "header": (_header, "the header's line number, or false for none"),
+    "header": (_column, "the header's line number, or false for none"),
     "layout": (str, "wide, long or transposed"),
-    "frame_column": (_name_or_number, "of a long table, by name or by number from 1"),
-    "count_column": (_name_or_number, "likewise"),
+    "verb_column": (_name_or_number, "by name or by number from 1"),
+    "frame_column": (_name_or_number, "of a long table"),
+    "count_column": (_column, "of a long table, or false to count each row once"),
+    "class_column": (_name_or_number, "gold classes beside the counts"),
+    "ignore_columns": ([_name_or_number], "columns to leave out"),
+    "roles": ([_role], "COLUMN=ROLE: verb, frame, count, value, class or ignored"),
+    "fill_down": (_truth, "true if an empty class means the one above it, or false"),
+    "signed": (bool, "the numbers are ratings or embeddings"),
+    "relative": (_truth, "true if the rows are relative frequencies, or false"),
+    "drop_empty": (bool, "leave out all-zero verbs"),
 }
 _GOLD = {
-    "gold_layout": (str, "verb-first, class-first or verbs-only"),
+    "gold_layout": (str, "verb-first, class-first, verbs-only or columns"),
     "gold_version": (str, "the subfolder, where there are several versions of VerbNet"),
+} | {
+    f"gold_{name}": (_READING[name][0], "as above, for the gold file")
+    for name in ("sheet", "header", "verb_column", "class_column", "fill_down")
 }
 _EXTRACTING = {
     "min_count": (int, "leave out verbs with fewer occurrences (default: 1)"),
@@ -60,7 +85,12 @@ def _flag(name: str) -> str:
 
 def _add(parser: Any, options: dict[str, Any]) -> None:
     for name, (kind, text) in options.items():
-        parser.add_argument(_flag(name), type=kind, help=text)
+        if kind is bool:
+            parser.add_argument(_flag(name), action="store_true", default=None, help=text)
+        elif isinstance(kind, list):
+            parser.add_argument(_flag(name), type=kind[0], nargs="+", action="extend", help=text)
+        else:
+            parser.add_argument(_flag(name), type=kind, help=text)
 
 
 def _given(arguments: argparse.Namespace, options: dict[str, Any]) -> dict[str, Any]:
@@ -80,10 +110,10 @@ def _parser() -> argparse.ArgumentParser:
     cluster.add_argument("file", metavar="FILE", help="counts of verbs by frames")
     cluster.add_argument("--constraints", metavar="FILE", help="must-links and cannot-links")
     cluster.add_argument("--gold", metavar="FILE", help="classes to score against, on stderr")
+    cluster.add_argument("--vectors", metavar="FILE", help="ratings or embeddings of the verbs")
     _add(cluster, _SAMPLING)
     reading = cluster.add_argument_group("for a file that is ambiguous")
     _add(reading, _READING | _GOLD)
-    reading.add_argument("--drop-empty", action="store_true", help="leave out all-zero verbs")
     cluster.set_defaults(run=_cluster)
 
     extract = commands.add_parser("extract", help="count a corpus's frames", allow_abbrev=False)
@@ -100,11 +130,16 @@ def _report(*lines: object) -> None:
 
 def _cluster(arguments: argparse.Namespace) -> None:
     reading = _given(arguments, _READING)
-    gold, layout, release = arguments.gold, arguments.gold_layout, arguments.gold_version
-    if gold is not None and (layout or release):
-        gold = vc.read_gold(gold, layout=layout, version=release, encoding=arguments.encoding)
-    data = vc.read_verbs(arguments.file, gold=gold, drop_empty=arguments.drop_empty, **reading)
-    _report(data, *data.notes)
+    reading["roles"] = dict(reading.get("roles", ())) or None
+    gold = {name.removeprefix("gold_"): value for name, value in _given(arguments, _GOLD).items()}
+    classes = arguments.gold
+    if gold and classes is not None:
+        try:
+            classes = vc.read_gold(classes, encoding=arguments.encoding, **gold)
+        except Ambiguous as doubt:
+            raise ValueError(str(doubt)) from doubt
+    data = vc.read_verbs(arguments.file, gold=classes, vectors=arguments.vectors, **reading)
+    _report(data, *map(_with_flags, data.notes))
     links = None
     if arguments.constraints is not None:
         links = vc.read_links(arguments.constraints, verbs=data.verbs, encoding=arguments.encoding)
@@ -124,14 +159,33 @@ def _extract(arguments: argparse.Namespace) -> None:
 
 
 def _explained(error: Exception, arguments: argparse.Namespace) -> str:
-    """Name a flag where the library names a keyword argument."""
-    doubt = error.__cause__
-    if isinstance(doubt, Ambiguous) and f"gold_{doubt.argument}" in _GOLD:
-        error = Ambiguous(doubt.cause, f"gold_{doubt.argument}", doubt.choices)
-    if isinstance(error, Ambiguous) and hasattr(arguments, error.argument):
-        ways = " or ".join(f"{_flag(error.argument)} {choice!r}" for choice in error.choices[:3])
-        return f"{error.cause} Pass {ways}."
-    return re.sub(r"\bdrop_empty=True", "--drop-empty", str(error))
+    """Name flags where the library names keyword arguments."""
+    doubt, prefix = error, ""
+    if isinstance(error.__cause__, Ambiguous) and "vectors=" not in str(error):
+        doubt, prefix = error.__cause__, "gold_"
+    if not isinstance(doubt, Ambiguous):
+        return _with_flags(str(error))
+    # The links file has no flags of its own.
+    if not doubt.cause.startswith("Links"):
+        answers = [a for a in doubt.answers if hasattr(arguments, prefix + a.argument)]
+        if ways := [_typed(prefix + answer.argument, answer.value) for answer in answers[:3]]:
+            return f"{doubt.cause} Pass {' or '.join(ways)}."
+    return _with_flags(str(doubt)) if doubt.argument == "encoding" else doubt.cause
+
+
+def _typed(name: str, value: Any) -> str:
+    if isinstance(value, dict):
+        value = [f"{column}={role}" for column, role in value.items()]
+    values = [] if name in ("signed", "drop_empty") else value
+    return " ".join([_flag(name), *map(repr, values if isinstance(values, list) else [values])])
+
+
+def _with_flags(text: str) -> str:
+    def flag(found: re.Match[str]) -> str:
+        value = "" if found[1] in ("signed", "drop_empty") else found[2] or ""
+        return f"{_flag(found[1])} {value}".strip()
+
+    return re.sub(rf"\b({'|'.join(_READING)})=(True|False|'[^']*')?", flag, text)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -217,7 +217,7 @@ def test_the_column_that_repeats_holds_the_classes(head):
     "gold, doubt",
     [
         ("verb,gloss\ngeben,give\nsagen,say\nlegen,lay\nessen,eat\n", "'gloss'.*class of its own"),
-        ("".join(f"verb{v},Gloss{v}\n" for v in "abcdefg"), "class of its own"),
+        ("".join(f"geh{v},Gloss{v}\n" for v in "abcdefg"), "class of its own"),
         ("verb,NP,PP\nput,3,4\nplace,1,9\n", "hold counts"),
         ("verb,frame,count\nput,NP,3\nput,PP,1\nplace,NP,1\nplace,PP,2\n", "hold counts"),
         ("put,3,4\nplace,1,9\nnull,1,4\n", "look like counts"),

@@ -58,7 +58,7 @@ def outline_pairs(table: Table, lines: list[str], known: set[str]) -> Pairs:
                 continued.add(-1 if inner and listed[-1][1] else head)
                 listed.append((name, text))
             continue
-        name, head = clean(label).strip('"') or text, at
+        name, head = clean(label).strip('"# ') or text, at
         welcoming = not rest or ":" in text or lines[at].rstrip()[-1] == ","
         listed.append((name, rest))
     listed = [(name, text.replace('"', "").replace("\t", ",")) for name, text in listed if text]

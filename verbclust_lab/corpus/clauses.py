@@ -1,31 +1,65 @@
-"""What a verb's clause leaves unsaid: shared subjects and objects, gaps, and voice."""
+"""What a verb's clause leaves unsaid: shared subjects and objects, and gaps."""
 
 from __future__ import annotations
+
+from typing import NamedTuple
 
 from verbclust_lab.corpus import english
 from verbclust_lab.corpus.trees import NOMINALS, ROOT, SUBJECTS, Tree
 
 _AUXILIARY = ("aux", "aux:pass")
-_PASSIVE = ("aux:pass", "nsubj:pass", "csubj:pass", "expl:pass", "obl:agent")
+_JOINING = ("CCONJ", "PUNCT")
+# A list of hundreds of verbs would otherwise give each of them hundreds of features.
+_NEAREST_CONJUNCTS = 12
 
 
-def conjuncts(tree: Tree, verb: int) -> list[int]:
-    """List the words coordinated with this one, itself included, left to right."""
+class _Coordination(NamedTuple):
+    words: list[int]
+    place: dict[int, int]
+    # The object that UD hangs from the first verb, though it follows the last.
+    shared_object: int | None
+    # From here to the last conjunct there are only conjuncts, conjunctions and punctuation.
+    bare_from: int
+
+
+def _coordination(tree: Tree, verb: int) -> _Coordination | None:
     first = tree.heads[verb] if tree.relations[verb] == "conj" else verb
-    return sorted([first, *(c for c in tree.children[first] if tree.relations[c] == "conj")])
+    key = ("coordination", first)
+    if key not in tree.memo:
+        words = sorted([first, *(c for c in tree.children[first] if tree.relations[c] == "conj")])
+        place = {word: at for at, word in enumerate(words)}
+        shared, start = tree.child(first, ("obj",)), words[-1]
+        while start > words[0] and (start - 1 in place or tree.tags[start - 1] in _JOINING):
+            start -= 1
+        follows = shared is not None and shared > words[-1]
+        found = _Coordination(words, place, shared if follows else None, start)
+        tree.memo[key] = found if len(words) > 1 else None
+    return tree.memo[key]
+
+
+def neighbours(tree: Tree, verb: int) -> list[int]:
+    """List the words coordinated with this one, left to right."""
+    coordination = _coordination(tree, verb)
+    if coordination is None:
+        return []
+    words, at = coordination.words, coordination.place[verb]
+    return words[max(at - _NEAREST_CONJUNCTS, 0) : at] + words[at + 1 : at + 1 + _NEAREST_CONJUNCTS]
 
 
 def _earlier_conjunct(tree: Tree, verb: int) -> int:
-    first = tree.heads[verb]
-    earlier = [c for c in tree.children[first] if c < verb and tree.relations[c] == "conj"]
-    return earlier[-1] if earlier else first
+    coordination, first = _coordination(tree, verb), tree.heads[verb]
+    assert coordination is not None
+    at = coordination.place[verb]
+    return coordination.words[at - 1] if at and first < verb else first
 
 
 def antecedent(tree: Tree, verb: int) -> int | None:
     """Return the noun that the verb's relative clause modifies."""
     if tree.relations[verb] == "conj":
         verb = tree.heads[verb]
-    if tree.relations[verb] != "acl:relcl" or tree.tags[tree.heads[verb]] not in NOMINALS:
+    # Some treebanks have no subtype for relative clauses.
+    relatives = ("acl:relcl",) if tree.english else ("acl:relcl", "acl")
+    if tree.relations[verb] not in relatives or tree.tags[tree.heads[verb]] not in NOMINALS:
         return None
     return tree.heads[verb]
 
@@ -43,86 +77,83 @@ def referent(tree: Tree, verb: int, noun: int) -> int:
 
 def surface_subject(tree: Tree, verb: int) -> int | None:
     """Find the subject, through coordination, control and participial modifiers."""
-    while True:
-        own = tree.child(verb, SUBJECTS)
-        if own is not None:
-            return referent(tree, verb, own)
-        relation, head = tree.relations[verb], tree.heads[verb]
-        if head == ROOT or tree.child(verb, ("csubj", "csubj:pass")) is not None:
-            return None
-        if relation == "conj":
-            verb = _earlier_conjunct(tree, verb)
-        elif relation == "xcomp":
-            controller = tree.child(head, ("obj", "iobj"))
-            if controller is not None and tree.lemma(head) != "promise":
-                return referent(tree, head, controller)
-            verb = head
-        elif relation == "advcl":
-            verb = head
-        elif relation in ("acl", "acl:relcl", "amod"):
-            # "A wish to go" and "the art of painting" do not name who goes or paints.
-            marked = tree.child(verb, ("mark",)) is not None
-            return None if marked or tree.tags[head] not in NOMINALS else head
+    passed = []
+    while (key := ("subject", verb)) not in tree.memo:
+        passed.append(key)
+        source, subject = _subject_or_source(tree, verb)
+        if source is None:
+            tree.memo[key] = subject
         else:
-            return None
+            verb = source
+    subject = tree.memo[key]
+    for key in passed:
+        tree.memo[key] = subject
+    return subject
+
+
+def _subject_or_source(tree: Tree, verb: int) -> tuple[int | None, int | None]:
+    """Give the word whose subject the verb shares, or else None and the verb's subject."""
+    own = tree.child(verb, SUBJECTS)
+    if own is not None:
+        return None, referent(tree, verb, own)
+    relation, head = tree.relations[verb], tree.heads[verb]
+    if head == ROOT or tree.child(verb, ("csubj", "csubj:pass")) is not None:
+        return None, None
+    if relation == "conj":
+        return _earlier_conjunct(tree, verb), None
+    if relation == "xcomp":
+        controller = tree.child(head, ("obj", "iobj"))
+        if controller is not None and tree.lemma(head) != "promise":
+            return None, referent(tree, head, controller)
+    if relation in ("xcomp", "advcl"):
+        return head, None
+    # "A wish to go" and "the art of painting" do not name who goes or paints.
+    if relation in ("acl", "acl:relcl", "amod") and tree.tags[head] in NOMINALS:
+        relative = relation == "acl:relcl" and not tree.english
+        return None, head if relative or tree.child(verb, ("mark",)) is None else None
+    return None, None
 
 
 def auxiliary_host(tree: Tree, verb: int) -> int:
     """Return the conjunct whose auxiliaries this verb shares: "was seized and searched"."""
+    passed = []
     while (
         tree.relations[verb] == "conj"
         and tree.child(verb, _AUXILIARY + SUBJECTS) is None
         and tree.inflection(verb) not in ("past", "present", "finite")
     ):
-        verb = _earlier_conjunct(tree, verb)
+        key = ("host", verb)
+        passed.append(key)
+        verb = tree.memo[key] if key in tree.memo else _earlier_conjunct(tree, verb)
+    for key in passed:
+        tree.memo[key] = verb
     return verb
 
 
-def is_passive(tree: Tree, verb: int) -> bool:
-    voice = tree.feature(verb, "Voice")
-    if voice:
-        return voice == "Pass"
-    shape = tree.inflection(verb)
-    if tree.english and (
-        shape not in ("participle", "past", "") or tree.lemma(verb) in english.BE_PERFECTS
-    ):
-        return False
-    has_object = tree.child(verb, ("obj",)) is not None
-    marker = tree.child(verb, _PASSIVE)
-    if marker is not None:
-        # "He's taken it": with an object, the clitic is "has".
-        return not (has_object and any(f in ("'s", "’s") for f in tree.forms[marker:verb]))
-    if shape != "participle" or has_object:
-        return False
-    host = auxiliary_host(tree, verb)
-    if tree.child(host, _PASSIVE) is not None:
-        return True
-    return (
-        tree.inflection(host) == "participle"
-        and tree.relations[host] in ("acl", "advcl", "amod", "xcomp")
-        and tree.child(host, ("aux", "nsubj")) is None
-    )
+def auxiliaries_and_subject(tree: Tree, host: int) -> tuple[list[int], int | None]:
+    key = ("auxiliaries", host)
+    if key not in tree.memo:
+        auxiliaries = [c for c in tree.children[host] if tree.relations[c] in _AUXILIARY]
+        tree.memo[key] = auxiliaries, tree.child(host, SUBJECTS)
+    return tree.memo[key]
 
 
 def shared_object(tree: Tree, verb: int) -> int | None:
     """Find the object of "buys and sells goods" for the verb that it does not hang from."""
-    coordinated = conjuncts(tree, verb)
-    last = coordinated[-1]
-    if len(coordinated) == 1:
+    coordination = _coordination(tree, verb)
+    if coordination is None:
         return None
-    # UD hangs a shared object from the first verb, though it follows the last.
-    shared = tree.child(coordinated[0], ("obj",))
-    if shared is not None and shared > last:
-        return shared
+    if coordination.shared_object is not None:
+        return coordination.shared_object
     # spaCy hangs it from the last, as it does in "smiled and took it", which shares nothing.
     if (
         tree.english
+        and verb >= coordination.bare_from
         and tree.inflection(verb) in ("base", "present")
         and tree.lemma(verb) not in english.PSEUDO_COORDINATORS
-        and (len(coordinated) > 2 or tree.forms[verb + 1 : verb + 2] != (",",))
-        and all(w in coordinated or tree.tags[w] in ("CCONJ", "PUNCT") for w in range(verb, last))
+        and (len(coordination.words) > 2 or tree.forms[verb + 1 : verb + 2] != (",",))
     ):
-        return tree.child(last, ("obj",))
+        return tree.child(coordination.words[-1], ("obj",))
     return None
 
 
@@ -143,11 +174,3 @@ def relative_gap(tree: Tree, verb: int) -> int | None:
 def is_free_relative(tree: Tree, word: int) -> bool:
     """UD reads "knows what he did" as a noun with a relative clause, where spaCy sees a clause."""
     return tree.lemma(word) == "what" and tree.child(word, ("acl:relcl",)) is not None
-
-
-def is_attributive(tree: Tree, verb: int) -> bool:
-    """Tell whether a participle only modifies a noun: "a broken cup", "the officer concerned"."""
-    if tree.relations[verb] == "amod":
-        return True
-    bare = tree.relations[verb] == "acl" and not tree.children[verb]
-    return bare and tree.inflection(verb) == "participle"

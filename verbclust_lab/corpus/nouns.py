@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from verbclust_lab.corpus import english
+from verbclust_lab.corpus import english, morphemes
 from verbclust_lab.corpus.trees import Tree
 
 # The conceptual types of Basili, Pazienza and Velardi (1993), and the fine types under each.
@@ -34,13 +34,25 @@ CONCEPTS = {
     }.items()
     for fine in listed.split()
 }
-_OTHER_LANGUAGES = {"PRON": "PRONOUN", "DET": "PRONOUN", "PROPN": "NAME", "NUM": "QUANTITY"}
+# The type of a noun that nothing in its own sentence types, until the corpus does.
+ENTITY = "ENTITY"
+_NAME_TYPES = {
+    "Geo": "LOCATION",
+    "Com": "ORGANIZATION",
+    "Giv": "PERSON",
+    "Sur": "PERSON",
+    "Prs": "PERSON",
+}
 
 
 class Noun(NamedTuple):
     type: str
     concept: str
     head: str  # empty for a name, a pronoun or a number
+
+
+SPEAKER = Noun("PERSONAL_PRONOUN", "HUMAN_ENTITY", "")
+UNTYPED = Noun("NOUN", "", "")
 
 
 @cache
@@ -55,14 +67,14 @@ def describe(tree: Tree, word: int, overrides: Mapping[str, str]) -> Noun:
     """Type the noun phrase that the word heads."""
     if tree.english:
         word = _quantified(tree, word)
-    lemma, tag = tree.lemma(word), tree.tags[word]
-    if _is_mentioned(tree, word):
+    tag = tree.tags[word]
+    lemma = tree.lemma(word) if tree.english else morphemes.noun_and_particles(tree, word)[0]
+    if tree.english and _is_mentioned(tree, word):
         return _noun("COMMUNICATION")
     if lemma in overrides:
         return _noun(overrides[lemma], lemma if tag == "NOUN" or _is_title(tree, word) else "")
     if not tree.english:
-        kind = "REFLEXIVE" if tree.feature(word, "Reflex") else _OTHER_LANGUAGES.get(tag, "NOUN")
-        return Noun(kind, "ENTITY", lemma if tag == "NOUN" else "")
+        return _by_morphology(tree, word, lemma)
     form = tree.forms[word]
     if tag in ("PRON", "DET") or form.lower() in english.PRONOUN_TYPES:
         return _noun(english.PRONOUN_TYPES.get(form.lower(), "PRONOUN"))
@@ -83,6 +95,31 @@ def describe(tree: Tree, word: int, overrides: Mapping[str, str]) -> Noun:
     if form.title() in types:
         return _noun(types[form.title()])
     return Noun("NAME", _noun(kind or "NAME").concept, "")
+
+
+def _by_morphology(tree: Tree, word: int, lemma: str) -> Noun:
+    """Type a noun of any language by its animacy, its person, or the kind of name that it is."""
+    tag = tree.tags[word]
+    # Korean treebanks tag a noun with an adverbial particle as an adverb.
+    head = lemma if tag == "NOUN" or (tag == "ADV" and lemma != tree.lemma(word)) else ""
+    if tree.feature(word, "Reflex"):
+        return _noun("REFLEXIVE")
+    if tree.relations[word] == "obl:tmod":
+        return _noun("TIME", head)
+    if tag in ("PRON", "DET") and tree.feature(word, "Person") in ("1", "2"):
+        return SPEAKER
+    if tag == "PROPN" and (kind := _NAME_TYPES.get(tree.feature(word, "NameType")[:3])):
+        return _noun(kind)
+    animacy = tree.feature(word, "Animacy")
+    if animacy in ("Hum", "Anim"):
+        return _noun("PERSON", head)
+    if tag in ("PRON", "DET"):
+        return Noun("PRONOUN", "PRONOUN", "")
+    if tag == "PROPN":
+        return Noun("NAME", "NAME", "")
+    if tag in ("NUM", "SYM"):
+        return _noun("QUANTITY")
+    return _noun("ANIMAL", head) if animacy == "Nhum" else Noun("NOUN", ENTITY, head)
 
 
 def _noun(kind: str, head: str = "") -> Noun:

@@ -1,4 +1,4 @@
-"""Name what marks an oblique argument: a preposition, a postposition or a case."""
+"""Name the preposition of an English oblique."""
 
 from __future__ import annotations
 
@@ -8,8 +8,6 @@ from verbclust_lab.corpus.trees import Tree
 
 def spelled(tree: Tree, words: list[int]) -> str:
     """Write one or more adpositions as a single name, such as "out_of"."""
-    if not tree.english:
-        return "_".join(tree.lemma(word) for word in words)
     name = "_".join(tree.forms[word].lower() for word in words)
     return english.PREPOSITION_SPELLINGS.get(name, name)
 
@@ -23,18 +21,8 @@ def _adpositions(tree: Tree, noun: int) -> list[int]:
 
 
 def marked_noun(tree: Tree, oblique: int) -> tuple[str, int]:
-    """Return the marker of an oblique ("" if it has none) and the noun that it marks.
-
-    Outside English the marker includes the case: "in+Acc", or "Ins" with no adposition.
-    """
+    """Return the marker of an oblique ("" if it has none) and the noun that it marks."""
     marker = spelled(tree, _adpositions(tree, oblique))
-    if not tree.english:
-        # German marks case on the article more reliably than on the noun.
-        article = tree.child(oblique, ("det",))
-        case = tree.feature(oblique, "Case")
-        if not case and article is not None:
-            case = tree.feature(article, "Case")
-        return "+".join(filter(None, (marker, case))), oblique
     inner = tree.child(oblique, ("nmod",))
     if marker == "in" and tree.lemma(oblique) in ("case", "event"):
         return "in_case_of", oblique if inner is None else inner
@@ -48,13 +36,11 @@ def marked_noun(tree: Tree, oblique: int) -> tuple[str, int]:
 
 def is_stranded(tree: Tree, oblique: int) -> bool:
     """Tell whether this is a preposition without its noun: "the man she spoke to"."""
-    return tree.english and tree.tags[oblique] == "ADP"
+    return tree.tags[oblique] == "ADP"
 
 
 def is_adjunct(tree: Tree, verb: int, noun: int, marker: str) -> bool:
-    """Tell whether an English oblique modifies the clause, by its preposition or its position."""
-    if not tree.english:
-        return False
+    """Tell whether an oblique modifies the clause, by its preposition or its position."""
     fronted = noun < verb and tree.lemma(noun) not in english.WH_WORDS | english.RELATIVE_PRONOUNS
     return (
         fronted or marker in english.ADJUNCT_PREPOSITIONS or marker in english.COMPLEX_PREPOSITIONS

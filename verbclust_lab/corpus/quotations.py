@@ -27,14 +27,13 @@ def mend_quotations(tree: Tree) -> set[int]:
         verb = _reporting_verb(tree, start)
         if verb is not None:
             end = next((mark for mark in marks if mark > verb), len(tree.forms))
-            _isolate(tree, verb, start, end)
-            reporting.add(verb)
+            if _isolate(tree, verb, start, end):
+                reporting.add(verb)
     for before, mark in zip([-1, *marks], marks, strict=False):
         verb = _introducing_verb(tree, mark)
         # In '"No," said Anne, smiling, "never"' the speech only resumes.
         resumes = any(before < v < mark for v in reporting)
-        if verb is not None and not resumes:
-            _isolate(tree, verb, 0, mark)
+        if verb is not None and not resumes and _isolate(tree, verb, 0, mark):
             reporting.add(verb)
     return reporting
 
@@ -96,8 +95,17 @@ def _introducing_verb(tree: Tree, mark: int) -> int | None:
     return None
 
 
-def _isolate(tree: Tree, verb: int, start: int, end: int) -> None:
+def _isolate(tree: Tree, verb: int, start: int, end: int) -> bool:
+    """Cut the verb's clause down to these words, unless the tree is better evidence."""
     relations = tree.relations
+    # Punctuation differs among languages, so outside English it only confirms what the tree says.
+    if not tree.english:
+        quoted = [
+            c for c in tree.children[verb] if not start <= c < end and relations[c] != "punct"
+        ]
+        if quoted:
+            return all(relations[c] in ("ccomp", "parataxis") for c in quoted)
+        return relations[verb] == "parataxis"
     for child in tree.children[verb]:
         if not start <= child < end or relations[child] == "ccomp":
             relations[child] = "parataxis"
@@ -108,3 +116,4 @@ def _isolate(tree: Tree, verb: int, start: int, end: int) -> None:
             if verb < child < end and tree.tags[child] in NOMINALS and relations[child] != "obl":
                 relations[child] = "nsubj"
                 break
+    return True

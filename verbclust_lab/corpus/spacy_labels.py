@@ -1,7 +1,7 @@
 """Rewrite a tree from the labels of spaCy's English models (ClearNLP) to those of UD.
 
 Only what the rules for verbs read is rewritten. A copula stays the head of its clause, since
-"be" is not counted under either analysis.
+it is not counted under either analysis.
 """
 
 from __future__ import annotations
@@ -29,8 +29,8 @@ _RENAMED = {
     "prt": "compound:prt",
     "relcl": "acl:relcl",
 }
-# A treebank that uses any of these labels is not in UD version 2.
-SPACY_LABELS = frozenset({*_RENAMED, "agent", "pcomp", "pobj", "prep"})
+# After "'d" the tagger expects a base form, even where the word can only be a participle.
+_PARTICIPLES = frozenset({"eaten", "given", "gone", "known", "seen", "taken"})
 _CLAUSE_BREAKS = frozenset({";", ":", "—", "-", "(", "."})
 _SUBORDINATORS = frozenset({"although", "because", "since", "though", "till", "unless", "until"})
 # "I suggest he go" has the shape of "I saw him go", but a finite complement.
@@ -45,8 +45,12 @@ def parsed_trees(sentences: Iterable[list[ParsedToken]]) -> Iterator[Tree]:
     previous_word = ""
     for tokens in sentences:
         forms, lemmas, tags, penn, parents, labels, spaces = zip(*tokens, strict=True)
+        if not _PARTICIPLES.isdisjoint(forms):
+            penn = tuple(
+                "VBN" if f in _PARTICIPLES else t for f, t in zip(forms, penn, strict=True)
+            )
         heads = [ROOT if head == word else head for word, head in enumerate(parents)]
-        tree = Tree(forms, lemmas, tags, penn, heads, list(labels), spaces)
+        tree = Tree(forms, lemmas, tags, penn, heads, list(labels), spaces, parsed=True)
         tree.previous_word, previous_word = previous_word, forms[-1]
         to_universal(tree)
         tree.lemmas = [
@@ -69,6 +73,10 @@ def to_universal(tree: Tree) -> None:
             if relations[word] not in ("case", "mark"):
                 _demote_preposition(tree, labels, word)
         elif label == "conj" and relations[head] == "conj":
+            heads[word] = heads[head]
+        elif label == "attr" and any(labels[child] == "expl" for child in tree.children[head]):
+            relations[word] = "nsubj"
+        elif label == "nsubj" and labels[head] == "aux":
             heads[word] = heads[head]
         elif label == "aux" and tree.lemma(word) == "to":
             relations[word] = "mark"

@@ -4,10 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
+
+from verbclust_lab.corpus.languages import Grammar, grammar
 
 ROOT = -1
 SUBJECTS = ("nsubj", "nsubj:pass")
 NOMINALS = frozenset({"NOUN", "PROPN", "PRON", "NUM", "DET", "SYM"})
+CLAUSES = frozenset(
+    {
+        "root",
+        "conj",
+        "ccomp",
+        "xcomp",
+        "csubj",
+        "csubj:pass",
+        "advcl",
+        "acl",
+        "acl:relcl",
+        "parataxis",
+    }
+)
 _LONGEST_GAP = 8
 _PENN_INFLECTIONS = {
     "VB": "base",
@@ -42,11 +59,18 @@ class Tree:
     metadata: Mapping[str, str] = field(default_factory=dict)
     # A token that holds several words, such as "zum", by its first word: its last word and form.
     contractions: Mapping[int, tuple[int, str]] = field(default_factory=dict)
+    parsed: bool = False  # by spaCy, and not read from a treebank
+    # The relations of the sentences around it: what their scheme could have said here.
+    labels: frozenset[str] = frozenset({"nsubj:pass", "obl:agent"})
     english: bool = field(init=False)
+    grammar: Grammar = field(init=False, repr=False)
+    # Answers that many words of one sentence share.
+    memo: dict[Any, Any] = field(init=False, repr=False, default_factory=dict)
     children: list[list[int]] = field(init=False)
 
     def __post_init__(self) -> None:
         self.english = self.language == "en"
+        self.grammar = grammar(self.language)
         self.index_children()
 
     def index_children(self) -> None:
@@ -56,6 +80,24 @@ class Tree:
             if head != ROOT:
                 children[head].append(word)
         self.children = children
+
+    def promote(self, word: int, relation: str, staying: Container[str]) -> None:
+        """Put a word in the place of its head, which then hangs from it by ``relation``.
+
+        The head's other dependents go to the word, but for those in the relations ``staying``.
+        """
+        head = self.heads[word]
+        above = self.heads[head]
+        self.heads[word], self.relations[word] = above, self.relations[head]
+        self.heads[head], self.relations[head] = word, relation
+        others = [child for child in self.children[head] if child != word]
+        moving = [child for child in others if self.relations[child] not in staying]
+        for child in moving:
+            self.heads[child] = word
+        self.children[head] = [child for child in others if self.relations[child] in staying]
+        self.children[word] = sorted([*self.children[word], *moving, head])
+        if above != ROOT:
+            self.children[above] = sorted(word if c == head else c for c in self.children[above])
 
     def lemma(self, word: int) -> str:
         return self.lemmas[word].lower()

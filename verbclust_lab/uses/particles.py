@@ -8,7 +8,7 @@ from collections.abc import Container, Sequence
 from verbclust_lab.uses.codings import Coding
 
 # Dictionaries of these languages write the particle first, on the verb: "aufhören".
-_PREFIXING = frozenset({"af", "de", "fy", "gsw", "hu", "lb", "nds", "nl", "yi"})
+_PREFIXING = frozenset({"af", "de", "fa", "fy", "gsw", "hu", "lb", "nds", "nl", "yi"})
 _JOINERS = ("", "_", "+", "-", "|")
 # In a language not listed, this share of the separated verbs must also occur joined.
 _JOINED_SHARE = 0.2
@@ -59,7 +59,6 @@ def _stem(language: str, lemma: str, particle: str) -> str:
     """Take the particle off a lemma that has it already, as Dutch treebanks' do."""
     for joiner in _JOINERS[1:] + (("",) if language in _PREFIXING else ()):
         stem = lemma.removeprefix(particle + joiner)
-        # "Einigen" and "angeln" only begin like a particle, but take none that is the same.
         if language != "en" and stem != lemma and len(stem) > 1:
             return stem
     return lemma

@@ -17,17 +17,13 @@ _LEAST_LIFT = 2.0
 # With fewer uses than this, a marker that few verbs take has the benefit of the doubt.
 _USES_TO_JUDGE = 500
 _FEW_VERBS = 4
+_USES_OF_A_VERB = 5
 _Marker = tuple[str, str, str]
 
 
 def is_oblique(part: Part) -> bool:
-    """A bare dative, or another bare case on an argument, is an object under any label."""
-    return part.kind == "obl" and bool(
-        part.word
-        or not part.case
-        or part.status == ADJUNCT
-        or (part.case != "Dat" and part.status != ARGUMENT)
-    )
+    """An argument with a bare case is an object under any label."""
+    return part.kind == "obl" and bool(part.word or not part.case or part.status != ARGUMENT)
 
 
 class Valency:
@@ -78,8 +74,22 @@ class Valency:
         # A marker that most verbs take cannot be doubled, so the lift is that of the odds.
         lifted = both * (1 - rate) >= _LEAST_LIFT * rate * (of_verb - both)
         selected = (both >= 2) & lifted & (bdtrc(both - 1, of_verb, rate) < _CHANCE)
+        selected |= self._by_marker(together, both, of_verb < _USES_OF_A_VERB, selected)
         selected |= (size < _USES_TO_JUDGE) & (spread < _FEW_VERBS)
         return {pair for pair, kept in zip(together, selected, strict=True) if kept}
+
+    @staticmethod
+    def _by_marker(
+        pairs: Iterable[tuple[Hashable, _Marker]],
+        counts: np.ndarray,
+        rare: np.ndarray,
+        selected: np.ndarray,
+    ) -> np.ndarray:
+        """A verb too rare to judge selects a marker if commoner verbs that take it mostly do."""
+        numbers: dict[_Marker, int] = {}
+        markers = np.array([numbers.setdefault(marker, len(numbers)) for _, marker in pairs])
+        votes = np.bincount(markers, np.where(selected, counts, -counts) * ~rare)
+        return rare & (votes[markers] > 0)
 
     def adjuncts(self, verb: Hashable, coding: Coding) -> tuple[Part, ...]:
         """List the obliques that the tree leaves undecided and the verb does not select."""

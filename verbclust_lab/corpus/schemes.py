@@ -86,6 +86,11 @@ def to_universal(trees: Sequence[Tree], file: str) -> None:
         tree.labels = labels
 
 
+def is_universal(labels: Collection[str]) -> bool:
+    """Tell whether any of the labels is one that spaCy's English models never give."""
+    return any(label in _ONLY_UD or ":" in label for label in labels)
+
+
 def _known(seen: Counter[str], known: Collection[str]) -> bool:
     unknown = sum(count for label, count in seen.items() if sud.base(label) not in known)
     return unknown <= _MOST_UNKNOWN * seen.total()
@@ -95,9 +100,9 @@ def _from_spacy(trees: Sequence[Tree], seen: Collection[str]) -> bool:
     """spaCy writes ROOT whatever its model's scheme, so that label alone decides nothing."""
     if not _ONLY_SPACY.isdisjoint(seen):
         return True
-    if "ROOT" not in seen or not trees[0].english or any(":" in label for label in seen):
+    if "ROOT" not in seen or not trees[0].english or is_universal(seen):
         return False
-    return _ONLY_UD.isdisjoint(seen) and not any(
+    return not any(
         relation in ("case", "mark") and tree.lemma(word) in ("to", "of", "in", "by")
         for tree in trees
         for word, relation in enumerate(tree.relations)

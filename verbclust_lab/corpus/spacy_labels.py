@@ -6,7 +6,7 @@ it is not counted under either analysis.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from verbclust_lab.corpus.lemmas import mended_lemma
 from verbclust_lab.corpus.nouns import describe
@@ -40,7 +40,7 @@ _BARE_INFINITIVE_VERBS = frozenset(
 )
 
 
-def parsed_trees(sentences: Iterable[list[ParsedToken]]) -> Iterator[Tree]:
+def parsed_trees(sentences: Iterable[Sequence[ParsedToken]]) -> Iterator[Tree]:
     """Turn the parser's sentences into UD trees."""
     previous_word = ""
     for tokens in sentences:

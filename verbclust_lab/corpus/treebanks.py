@@ -186,7 +186,7 @@ def _add_row(sentence: _Sentence, number: int, row: list[str]) -> None:
 
 
 @lru_cache(maxsize=10_000)
-def _morphology(column: str) -> Mapping[str, str]:
+def morphology(column: str) -> Mapping[str, str]:
     return {name: value for name, value in (parse_dict_value(column) or {}).items() if value}
 
 
@@ -227,7 +227,7 @@ def _tree(file: str, sentence: _Sentence, language: str) -> Tree:
             for head, label in zip(heads, labels, strict=True)
         ],
         [word not in sentence.unspaced for word in range(len(forms))],
-        [_morphology(column) for column in features],
+        [morphology(column) for column in features],
         language,
         written=comments.get("text", ""),
         lemmatised=any(lemma not in ("_", "") for lemma in lemmas),

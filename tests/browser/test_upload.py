@@ -1,34 +1,66 @@
 from playwright.sync_api import expect
 
 from tests.analysis.sittings import afternoon
+from tests.browser.lab import button
+
+SHEET = """
+from verbclust_lab.widgets.page import Page
+from verbclust_lab.widgets.upload import VerbUpload
+got = []
+Page({"upload": VerbUpload(lambda data, links: got.append(data))})
+"""
 
 
-def choose(page, slot, **files):
-    payloads = [{"name": f"{n}.csv", "mimeType": "text/csv", "buffer": b} for n, b in files.items()]
-    page.locator(f"[data-slot={slot}] input[type=file]").set_input_files(payloads)
+def choose(page, content):
+    """Press Enter on the focused button, and pick a file."""
+    with page.expect_file_chooser() as chooser:
+        page.keyboard.press("Enter")
+    chooser.value.set_files({"name": "mine.csv", "mimeType": "text/csv", "buffer": content})
 
 
-def test_an_upload_is_questioned_shown_and_confirmed(lab):
-    page = lab.open(
-        "from verbclust_lab.widgets.upload import VerbUpload\n"
-        "got = []\nVerbUpload(lambda data, links: got.append(data))"
-    )
-    confirm = page.get_by_role("button", name="Use this data")
-    # Larger than the 10 MB that one message to the kernel may hold.
-    padding = (b" " * 99_999 + b"\n") * 110
-    choose(page, "counts", mine=b"verb;NP\n<b>x</b>;1.234\n" + padding + b"put;2\n")
-    expect(page.locator(".vc-upload .vc-notice")).to_contain_text("line 2, column 2")
+def tab_to(control):
+    for _ in range(30):
+        if control.evaluate("control => control === document.activeElement"):
+            return
+        control.page.keyboard.press("Tab")
+    raise AssertionError("Tab never reaches the control.")
+
+
+def test_a_wrong_role_is_corrected_by_keyboard_and_the_total_follows(lab):
+    page = lab.open(SHEET)
+    button(page, "Upload…").press("Enter")
+    counts, confirm = page.locator("[data-slot=counts]"), button(page, "Use this data")
+    # Nothing shows that the last column is a length and no count.
+    choose(page, "verb;frame;pituus\n<b>créer</b>;NP;30\nput;NP;5\nput;PP;7\n".encode("cp1252"))
+    expect(counts.get_by_role("button", name="Western European (Windows)")).to_be_focused()
+    expect(counts.get_by_role("button", name="Cyrillic")).to_contain_text("crйer")
     expect(confirm).to_be_disabled()
-    page.get_by_role("button", name="Decimal comma").click()
-    expect(page.locator(".vc-upload td").first).to_have_text("<b>x</b>")
-    choose(page, "gold", empty=b"")
-    expect(page.locator("[data-slot=gold] .vc-error")).to_have_text("empty.csv is empty.")
-    choose(page, "gold", classes=b"put,9.10\n")
+    page.screenshot(path="/work/scratch/tables/u1.png")
+    page.keyboard.press("Enter")
+    expect(counts).to_contain_text("adding up to 42")
+    expect(counts.locator("tbody td").first).to_have_text("<b>créer</b>")
+
+    role = counts.get_by_label("Role of pituus")
+    expect(role).to_have_value("count")
+    tab_to(role)
+    page.keyboard.press("i")
+    expect(counts).to_contain_text("adding up to 3")
+    expect(role).to_be_focused()
+    tab_to(counts.get_by_text("Read it another way"))
+    page.keyboard.press("Enter")
+
+    tab_to(button(page, "Choose: Gold classes"))
+    choose(page, b"")
+    expect(page.locator("[data-slot=gold] .vc-error")).to_have_text("mine.csv is empty.")
+    choose(page, "verb,gloss,class\nput,mettre à,9.10\n".encode("cp1252"))
     expect(page.locator("[data-slot=gold]")).to_contain_text("1 class over 1 verb")
+    expect(counts.get_by_label("The numbers are")).to_be_visible()
+    page.screenshot(path="/work/scratch/tables/u2.png")
     assert lab.python("print(got)") == "[]"
-    confirm.click()
-    expect(page.locator(".vc-upload td")).to_have_count(0)
-    assert lab.python("print(got[0].counts.sum(), got[0].classes)") == "1236.0 {'put': ('9.10',)}"
+    tab_to(confirm)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert lab.python("print(got[0].counts.sum(), got[0].classes)") == "3.0 {'put': ('9.10',)}"
 
 
 def test_the_report_opens_offline_with_its_charts(browser, tmp_path):

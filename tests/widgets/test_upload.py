@@ -1,62 +1,122 @@
 import pytest
 
-from tests.analysis.sittings import USES, afternoon
-from verbclust_lab.analysis.saving import saved_bytes
+from tests.analysis.sittings import afternoon
+from tests.io.test_layouts import CASES
+from verbclust_lab import read_verbs
 from verbclust_lab.io.sources import File
+from verbclust_lab.widgets.page import Page
 from verbclust_lab.widgets.upload import InstanceUpload, VerbUpload
 
-COUNTS = File("counts.csv", "verb;NP\ncréer;1.234\nput;2\nput;3\n".encode("cp1252"))
 
+class Sheet:
+    def __init__(self, kind=VerbUpload, **options):
+        self.got = []
+        self.page = Page({"upload": kind(lambda *result: self.got.append(result), **options)})
 
-def slot(panel, key):
-    return next(view for view in panel.view["slots"] if view["key"] == key)
+    def ask(self, action, *values):
+        return self.page.request("upload", action, *values)
+
+    def put(self, slot, content, name="table.csv"):
+        assert self.ask("put", [File(name, content)], slot)
+        return self[slot]
+
+    def answer(self, slot, words):
+        [answer] = [a for a in self[slot]["question"]["answers"] if words in a["words"]]
+        assert self.ask("settle", slot, answer["options"])
+        return answer
+
+    def roles(self, slot):
+        return [column["role"] for column in self[slot]["table"]["columns"]]
+
+    def __getitem__(self, slot):
+        return next(view for view in self.page.upload["slots"] if view["key"] == slot)
 
 
 def test_each_question_is_settled_before_anything_is_handed_on():
-    got = []
-    panel = VerbUpload(lambda *result: got.append(result))
-    panel.put("links", File("links.txt", "créer put".encode()))
-    panel.put("gold", File("gold.csv", b"put,9.10\n"))
-    panel.put("counts", COUNTS)
-    for key, argument, value in (
-        ("counts", "encoding", "cp1252"),
-        ("counts", "decimal", ","),
-        ("links", "kind", "cannot"),
+    sheet = Sheet()
+    sheet.put("counts", "verb;NP\ncréer;1.234\nput;2\nput;3\n".encode("cp1252"))
+    sheet.put("links", "créer put".encode("cp1252"))
+    sheet.put("gold", "créer,9.10\n".encode("cp1252"))
+    assert sheet.answer("counts", "European (Windows)")["sample"] == "créer"
+    sheet.answer("counts", "Decimal comma")
+    assert not sheet.ask("confirm") and "settle" in sheet.page.error and not sheet.got
+    sheet.answer("links", "cannot")
+    assert sheet["counts"]["summary"] == "2 verbs by 1 feature, adding up to 1,239"
+    assert sheet.ask("confirm")
+    [(data, links)] = sheet.got
+    assert data.classes == {"créer": ("9.10",)} and links.cannot == (("créer", "put"),)
+    assert not sheet.page.upload["ready"]
+
+
+def test_the_total_follows_the_roles_and_the_options_repeat_the_reading():
+    sheet, path = Sheet(), CASES / "occurrences_length.csv"
+    sheet.put("counts", path.read_bytes())
+    sheet.answer("counts", "holds the counts")
+    for column, role, roles, total in (
+        (2, "ignored", "verb frame ignored", 6),
+        (2, "count", "verb frame count", 22),
+        (2, "frame", "verb ignored frame", 6),
+        (1, "frame", "verb frame ignored", 6),
     ):
-        question = slot(panel, key)["question"]
-        assert question["argument"] == argument and value in question["choices"]
-        with pytest.raises(ValueError, match="settle"):
-            panel.confirm()
-        panel.settle(key, argument, value)
-    assert slot(panel, "counts")["preview"] == [["verb", "NP"], ["créer", "1234"], ["put", "5"]]
-    assert "Added up the repeated rows of 'put'." in slot(panel, "counts")["notes"] and not got
-    panel.confirm()
-    [(data, links)] = got
-    assert data.classes == {"put": ("9.10",)} and links.cannot == (("créer", "put"),)
-    assert not panel.view["ready"]
+        sheet.ask("role", "counts", column, role)
+        assert sheet.roles("counts") == roles.split()
+        assert sheet["counts"]["summary"].endswith(f"adding up to {total}")
+    sheet.ask("confirm")
+    data = sheet.got[0][0]
+    assert read_verbs(path, **data._origin["options"]).to_frame().equals(data.to_frame())
 
 
-def test_a_failure_in_the_callback_shows_and_keeps_the_files():
-    panel = VerbUpload(lambda data, links: 1 / 0)
-    panel.put("counts", File("counts.csv", b"verb,NP\nput,1\n"))
-    panel._receive(panel, {"kind": "confirm"}, [])
-    assert "ZeroDivisionError" in panel.view["error"] and panel.view["ready"]
+@pytest.mark.parametrize("path", sorted(CASES.iterdir()), ids=lambda path: path.name)
+def test_the_page_speaks_no_python(path):
+    sheet = Sheet()
+    view = sheet.put("counts", path.read_bytes(), path.name)
+    asked = view["question"] or {"text": "", "answers": []}
+    said = [view["summary"], view["error"], asked["text"], *view["notes"]]
+    said += [answer["words"] for answer in asked["answers"]]
+    assert any(said[:3]) and not any("=" in text.replace("'=", "") for text in said)
+
+
+def test_ratings_alone_and_beside_counts():
+    sheet, ratings = Sheet(), b"verb,NP,S\ngive,6.5,-1.5\nsay,2,0\n"
+    sheet.put("counts", ratings)
+    sheet.answer("counts", "ratings")
+    assert sheet["counts"]["summary"] == "2 verbs by 2 values from -1.5 to 6.5"
+    sheet.put("counts", b"verb,PP\nsay,3\ngive,4\n")
+    sheet.put("vectors", ratings)
+    sheet.ask("confirm")
+    assert sheet.got[0][0].evidence == ("frame", "vector")
+
+
+def test_links_alone_are_read_against_the_table_on_the_page():
+    sheet = Sheet()
+    sheet.page.analysis = afternoon()
+    first, second = sheet.page.analysis.source.verbs[:2]
+    assert "Unknown verb 'zzz'" in sheet.put("links", f"{first} = zzz".encode())["error"]
+    sheet.put("links", f"{first} = {second}".encode())
+    sheet.ask("confirm")
+    assert sheet.got[0][0] is None and len(sheet.got[0][1]) == 1
+
+
+def test_a_failure_on_confirming_shows_and_keeps_the_files():
+    page = Page({"upload": VerbUpload(lambda data, links: 1 / 0)})
+    page.request("upload", "put", [File("counts.csv", b"verb,NP\nput,1\n")], "counts")
+    assert not page.request("upload", "confirm")
+    assert "ZeroDivisionError" in page.error and page.upload["ready"]
 
 
 def test_a_saved_analysis_goes_to_on_open():
     opened = []
-    panel = VerbUpload(None, on_open=opened.append)
-    panel.put("counts", File("work.vclab", b"not one"))
-    assert "work.vclab is damaged" in slot(panel, "counts")["error"]
-    panel.put("counts", File("work.vclab", saved_bytes(afternoon())))
-    panel.confirm()
+    sheet = Sheet(on_open=opened.append)
+    assert "work.vclab is damaged" in sheet.put("counts", b"not one", "work.vclab")["error"]
+    sheet.put("counts", afternoon()._saved_bytes(), "work.vclab")
+    sheet.ask("confirm")
     assert len(opened[0].constraints) == 2
 
 
-def test_instances():
-    got = []
-    panel = InstanceUpload(got.append)
-    panel.put("instances", File("uses.csv", USES.to_csv(index=False).encode()))
-    assert "9 instances, 3 verbs" in slot(panel, "instances")["summary"]
-    panel.confirm()
-    assert got[0]["verb"].tolist() == USES["verb"].tolist()
+def test_instances_are_given_roles_and_a_blank_is_no_role_or_type():
+    sheet = Sheet(InstanceUpload)
+    sheet.put("instances", b"lause,verb,role,type\n1,pay,AGENT,HUMAN\n2,rain,,\n", "uses.csv")
+    sheet.answer("instances", "“lause” holds the instances")
+    assert sheet["instances"]["summary"] == "2 rows: 2 instances, 2 verbs, 1 role, 1 type"
+    sheet.ask("confirm")
+    assert sheet.got[0][0]["verb"].tolist() == ["pay", "rain"] and sheet.got[0][1] == "uses.csv"

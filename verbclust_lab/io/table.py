@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -66,7 +66,6 @@ class Table:
     rows: list[Row]
     separator: str | None = None
     notes: list[str] = field(default_factory=list)
-    sheets: Sequence[str] = ()
 
     def place(self, line: int, column: int | None = None) -> str:
         """Name a line, or one of its cells by zero-based column, for a message."""

@@ -141,8 +141,8 @@ def _on_the_numbers(data: VerbData) -> tuple[str, ...]:
 
 def _changed(data: VerbData, changes: dict[str, Any], **origins: Any) -> VerbData:
     changed = data._replace(**changes)
-    if origins and (origin := getattr(data, "_origin", None)):
-        changed._origin = origin | origins
+    if origins and data._origin:
+        changed._origin = data._origin | origins
     return changed
 
 

@@ -6,6 +6,7 @@ import warnings
 import zipfile
 from bisect import bisect
 from collections.abc import Iterator
+from contextlib import suppress
 from io import BytesIO
 from itertools import islice
 from typing import Any
@@ -49,11 +50,18 @@ def read_sheet(file: File, sheet: str | int | None, prefer: str) -> Table:
             chosen = book.worksheets[sheet] if isinstance(sheet, int) else book[sheet]
         else:
             raise Ambiguous(f"{file.name} has no sheet {sheet!r}.", "sheet", titles)
-        table = Table(f"{file.name}, sheet {chosen.title!r}", _rows(file, chosen), sheets=titles)
+        table = Table(f"{file.name}, sheet {chosen.title!r}", _rows(file, chosen))
     if sheet is None and (others := [title for title in titles if title != chosen.title]):
         note = f"Read the sheet {chosen.title!r}, not {some(others)}; sheet= chooses another."
         table.notes.append(note)
     return table
+
+
+def sheet_names(file: File) -> list[str]:
+    """List a workbook's sheets. Any other file, or a damaged one, has none."""
+    with warnings.catch_warnings(action="ignore"), suppress(ValueError):
+        return _open(file, values=False).sheetnames if file.is_workbook() else []
+    return []
 
 
 def _rank(file: File, sheet: Any, prefer: str) -> list[bool]:

@@ -1,0 +1,162 @@
+"""The files that each screen takes, and how what they hold is summed up."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+
+from verbclust_lab.analysis.state import Analysis
+from verbclust_lab.constraints import Constraints
+from verbclust_lab.io.gold import read_gold
+from verbclust_lab.io.instances import read_instances
+from verbclust_lab.io.links import read_links
+from verbclust_lab.io.sources import File
+from verbclust_lab.io.table import plural
+from verbclust_lab.io.verbs import read_verbs
+from verbclust_lab.verbdata import VerbData
+from verbclust_lab.widgets.upload.panel import Upload
+from verbclust_lab.widgets.upload.slot import PREVIEW_ROWS, Reading, Slot
+from verbclust_lab.widgets.upload.wording import LINES, NUMBERS, SHAPES
+
+
+class VerbUpload(Upload):
+    """Take a table of verbs, and ratings, gold classes or links for it or for the one on the page.
+
+    ``on_confirm(data, links)`` gets the result, with None for what was not given. With
+    ``on_open``, the first slot also takes a saved analysis, which goes to ``on_open(analysis)``.
+    """
+
+    def __init__(
+        self,
+        on_confirm: Callable[[VerbData | None, Constraints | None], Any],
+        *,
+        on_open: Callable[[Analysis], Any] | None = None,
+    ) -> None:
+        self._on_confirm, self._on_open = on_confirm, on_open
+        hint = "Verbs by frames, or a list of occurrences (CSV, TSV, text, xlsx, VALEX)"
+        shapes: dict[str, Any] = {"layout": [*SHAPES], "decimal": ".,"}
+        super().__init__(
+            {
+                "counts": Slot(
+                    "Counts",
+                    hint + ", or a saved analysis" * bool(on_open),
+                    self._read_counts,
+                    {"numbers": [*NUMBERS], **shapes, "fill_down": [True, False]},
+                ),
+                "vectors": Slot(
+                    "Ratings or embeddings",
+                    "Optional: a verb and any numbers, used beside the counts",
+                    self._read_vectors,
+                    shapes,
+                ),
+                "gold": Slot(
+                    "Gold classes",
+                    "Optional: verb and class, an outline of classes, or VerbNet XML",
+                    self._read_gold,
+                    {"layout": [*LINES], "fill_down": [True, False]},
+                ),
+                "links": Slot(
+                    "Links",
+                    "Optional: verb, verb, and must or cannot. They add to those you have made",
+                    self._read_links,
+                    {"kind": ["must", "cannot"]},
+                ),
+            }
+        )
+
+    def _read_counts(self, file: File, **options: Any) -> Reading:
+        if self._on_open and file.name.lower().endswith(".vclab"):
+            analysis = Analysis.open(file)
+            sizes = (
+                f"{plural(len(analysis.data), 'verb')}, {plural(len(analysis.constraints), 'link')}"
+            )
+            return Reading(analysis, f"A saved analysis of {analysis.data.name}: {sizes}")
+        data = read_verbs(file, **options)
+        return Reading(data, _sizes(data), data.notes)
+
+    def _table(self, *slots: str) -> VerbData:
+        """Return the table as these slots leave it, or else the one on the page."""
+        data = next((value for value in map(self._value, slots) if value is not None), None)
+        if isinstance(data, Analysis):
+            raise ValueError("A saved analysis brings its own classes and links: remove this file.")
+        if data is None and not hasattr(self.page, "analysis"):
+            raise ValueError("Choose the counts first.")
+        return self.page.analysis.source if data is None else data  # type: ignore[attr-defined]
+
+    def _read_vectors(self, file: File, **options: Any) -> Reading:
+        counts = self._table("counts")
+        signed = read_verbs(file, signed=True, **options)
+        try:
+            data = read_verbs(counts, vectors=signed)
+        except ValueError:
+            if self._slots["counts"].file:
+                raise
+            alone = f"They lack some verbs of {counts.name}, so they will be clustered alone."
+            return Reading(signed, _sizes(signed), [*signed.notes, alone])
+        return Reading(
+            data, f"{_sizes(signed)}, beside {counts.name}", data.notes[len(counts.notes) :]
+        )
+
+    def _read_gold(self, file: File, **options: Any) -> Reading:
+        counts = self._table("vectors", "counts")
+        data = read_verbs(counts, gold=read_gold(file, verbs=counts.verbs, **options))
+        rows = [[verb, ", ".join(names)] for verb, names in data.classes.items()]
+        classes = len({names[0] for names in data.classes.values()})
+        summary = f"{plural(classes, 'class')} over {plural(len(rows), 'verb')}"
+        listing = [["verb", "class"], *rows[:PREVIEW_ROWS]]
+        return Reading(data, summary, data.notes[len(counts.notes) :], listing)
+
+    def _read_links(self, file: File, **options: Any) -> Reading:
+        links = read_links(file, verbs=self._table("vectors", "counts").verbs, **options)
+        sizes = plural(len(links.must), "must-link"), plural(len(links.cannot), "cannot-link")
+        return Reading(links, ", ".join(sizes), listing=_head(links.to_frame()))
+
+    def _deliver(self) -> str | None:
+        tables = map(self._value, ("gold", "vectors", "counts"))
+        data, links = next((t for t in tables if t is not None), None), self._value("links")
+        if isinstance(data, Analysis) and self._on_open:
+            self._on_open(data)
+        else:
+            self._on_confirm(data, links)
+        return None if links is None else f"Added the file's {plural(len(links), 'link')}."
+
+
+class InstanceUpload(Upload):
+    """Take uses of verbs for CIAULA. ``on_confirm(instances, name)`` gets the table."""
+
+    button = "Upload"
+
+    def __init__(self, on_confirm: Callable[[pd.DataFrame, str], Any]) -> None:
+        self._on_confirm = on_confirm
+        hint = "A table of instance, verb, role and type, or lines like sell/(OBJECT:GOODS)"
+        super().__init__({"instances": Slot("Instances", hint, _read_instances, {})})
+
+    def _deliver(self) -> None:
+        self._on_confirm(*self._value("instances"))
+
+
+def _read_instances(file: File, **options: Any) -> Reading:
+    table = read_instances(file, **options)
+    kinds = ("instance", "verb", "role", "type")
+    sizes = [plural(len(set(table[kind]) - {""}), kind) for kind in kinds]
+    summary = f"{plural(len(table), 'row')}: {', '.join(sizes)}"
+    return Reading((table, file.name), summary, table.attrs.get("notes", ()), _head(table))
+
+
+def _sizes(data: VerbData) -> str:
+    held = []
+    if data.features:
+        total = f"{data.counts.sum():,.2f}".removesuffix(".00")
+        relative = " of relative frequencies" * data.relative
+        held.append(f"{plural(len(data.features), 'feature')}{relative}, adding up to {total}")
+    if (vectors := data.vectors) is not None:
+        low, high = vectors.min(axis=None), vectors.max(axis=None)
+        held.append(f"{plural(vectors.shape[1], 'value')} from {low:.3g} to {high:.3g}")
+    return f"{plural(len(data), 'verb')} by {', and '.join(held)}"
+
+
+def _head(table: pd.DataFrame) -> list[list[str]]:
+    rows = table.head(PREVIEW_ROWS).astype(object).fillna("").to_numpy().tolist()
+    return [list(map(str, row)) for row in (table.columns, *rows)]

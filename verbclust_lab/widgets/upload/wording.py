@@ -1,0 +1,113 @@
+"""The readers' options, questions and notes in a linguist's words."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from verbclust_lab.io.sources import Ambiguous, Answer, File, members
+
+ENCODINGS = {
+    "cp1252": "Western European (Windows)",
+    "utf-16": "Excel's Unicode text",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "mac_roman": "Western European (old Mac)",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "gb18030": "Simplified Chinese",
+    "big5": "Traditional Chinese",
+    "shift_jis": "Japanese",
+    "cp949": "Korean",
+}
+SHAPES = {
+    "wide": "A verb a row, a frame a column",
+    "long": "A verb and a frame on each row",
+    "transposed": "A frame a row, a verb a column",
+}
+LINES = {
+    "verb-first": "A verb, then its classes",
+    "class-first": "A class, then its verbs",
+    "verbs-only": "The verbs of one unnamed class",
+    "columns": "A class heads each column",
+}
+VALUES: dict[str, dict[Any, str]] = {
+    "layout": SHAPES | LINES,
+    "encoding": ENCODINGS,
+    "decimal": {".": "Decimal point", ",": "Decimal comma"},
+    "separator": {",": "Commas", ";": "Semicolons", "\t": "Tabs", " ": "Spaces", "|": "Bars"},
+    "kind": {"must": "They must share a cluster", "cannot": "They cannot share a cluster"},
+    "fill_down": {True: "The class above it", False: "No class"},
+    "drop_empty": {True: "Leave them out"},
+}
+TITLES = {
+    "layout": "Layout",
+    "encoding": "Alphabet",
+    "decimal": "Numbers have a",
+    "separator": "Cells are parted by",
+    "kind": "Bare pairs",
+    "fill_down": "An empty class means",
+    "header": "Headings",
+    "sheet": "Sheet",
+}
+NUMBERS = {
+    "Counts": {"signed": None, "relative": False},
+    "Relative frequencies": {"signed": None, "relative": True},
+    "Ratings or embeddings": {"signed": True, "relative": None},
+}
+_COLUMNS = {"verb": "verbs", "frame": "frames", "count": "counts", "class": "classes"}
+
+
+def words(answer: Answer) -> str:
+    argument, value = answer.argument, answer.value
+    if answer.words:
+        return answer.words
+    if argument == "header":
+        return f"Line {value} holds the headings" if value else "There are no headings"
+    if argument == "roles":
+        column, role = list(value.items())[-1]
+        return f"{_column(column)} holds the {role}s"
+    if argument.endswith("_column"):
+        return f"{_column(value)} holds the {_COLUMNS[argument.removesuffix('_column')]}"
+    return VALUES.get(argument, {}).get(value, str(value))
+
+
+def _column(label: str | int) -> str:
+    return f"Column {label}" if isinstance(label, int) else f"“{label}”"
+
+
+def question(doubt: Ambiguous, file: File) -> dict[str, Any]:
+    """Put a doubt as a sentence, and answers that each set some options."""
+    if doubt.argument != "encoding":
+        answers = [{"words": words(a), "options": {a.argument: a.value}} for a in doubt.answers]
+        return {"text": plain(doubt.cause), "answers": answers[:12]}
+    return {
+        "text": f"{file.name} is not plain Unicode. Which of these shows its letters rightly?",
+        "answers": [
+            {"words": ENCODINGS[name], "sample": sample, "options": {"encoding": name}}
+            for name, sample in samples(file).items()
+        ],
+    }
+
+
+def samples(file: File) -> dict[str, str]:
+    """Show some words with letters beyond ASCII, under each encoding that can read the file."""
+    texts = (member.content for member in members(file, lambda name: True))
+    content = next((text for text in texts if not text.isascii() or b"\0" in text), b"")
+    found: dict[str, str] = {}
+    for name in ["utf-16"] if b"\0" in content else [n for n in ENCODINGS if n != "utf-16"]:
+        try:
+            cells = re.split(r'[\s,;"]+', content.decode(name)[:200_000])
+        except UnicodeError:
+            continue
+        telling = [*dict.fromkeys(cell for cell in cells if not cell.isascii())] or cells
+        found[name] = ", ".join(telling[:4])[:50]
+    return found
+
+
+def plain(text: str) -> str:
+    """Drop the closing clause that names a Python argument: the page has a control for it."""
+    text = text.replace("Count its frames with extract first", "Bring it in as a corpus")
+    return re.sub(r"; \w+=.*$", ".", text)

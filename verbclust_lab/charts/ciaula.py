@@ -1,4 +1,4 @@
-"""Charts of a CIAULA tree. The browser fills the same templates with live data."""
+"""Charts of a CIAULA tree. The browser fills the plane's template with live data."""
 
 from __future__ import annotations
 
@@ -14,8 +14,9 @@ from verbclust_lab.ciaula.classes import VerbClass, describe, leading, role_orde
 from verbclust_lab.ciaula.hierarchy import Hierarchy, Level
 from verbclust_lab.ciaula.placement import Placement
 from verbclust_lab.ciaula.tree import Ciaula
+from verbclust_lab.io.table import plural
 
-MAX_TYPES = 14
+MAX_TYPES = 30
 _BASIC = alt.Scale(domain=[True, False], range=[BLUE, GREY])
 
 
@@ -42,7 +43,7 @@ def heat_table(found: VerbClass, max_roles: int) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["role", "type", "row", "column", "share"])
 
 
-def heat_template(row_height: int = 15) -> Any:
+def _heat_template() -> Any:
     """Lay out a role-by-type heat map over the named data "cells"."""
     axis: dict[str, Any] = {"ticks": False, "domain": False, "labelLimit": 90}
     cells = alt.Chart(alt.NamedData("cells")).encode(
@@ -66,14 +67,20 @@ def heat_template(row_height: int = 15) -> Any:
             text=alt.Text("share:Q", format=".0%"),
             color=alt.condition("datum.share > 0.5", alt.value("white"), alt.value("currentColor")),
         ),
-    ).properties(width="container", height=alt.Step(row_height))
+    ).properties(width=alt.Step(38), height=alt.Step(22))
 
 
 def heat_map(found: VerbClass, *, max_roles: int = 8) -> Any:
     """Show the share of a class's instances with each role and type."""
     title = f"Class {found.id}: {leading(found.verbs)}"
     tables = {"cells": heat_table(found, max_roles)}
-    return _filled(heat_template(22), tables, width=alt.Step(38), title=title)
+    hidden = [
+        plural(left, f"rarer {part}")
+        for part, names in zip(("role", "type"), zip(*found.shares, strict=True), strict=False)
+        if (left := len(set(map(_words, names))) - tables["cells"][part].nunique())
+    ]
+    heading = alt.Title(title, subtitle=f"Not shown: {' and '.join(hidden)}" if hidden else "")
+    return _filled(_heat_template(), tables, title=heading)
 
 
 def plane_tables(tree: Hierarchy, level: Level) -> dict[str, pd.DataFrame]:

@@ -14,6 +14,7 @@ from verbclust_lab.ciaula.hierarchy import Hierarchy, ranked_row
 
 # Labels follow the order of an English clause; other roles come after these, by name.
 _LEADING_ROLES = ("AGENT", "OBJECT", "RECIPIENT")
+LABEL_PAIRS = 6
 
 
 def role_order(role: str) -> tuple[int, str]:
@@ -90,8 +91,12 @@ class VerbClass:
     @property
     def label(self) -> str:
         """The typical pairs in words, such as ``agent: human entity · object: goods``."""
-        typical = [pair for pair, share in self.shares.items() if share > self.alpha]
-        return describe(typical) or ("no typical role" if self.shares else "no roles")
+        shares = self.shares
+        typical = [pair for pair, share in shares.items() if share > self.alpha]
+        if len(typical) > LABEL_PAIRS:
+            typical.sort(key=lambda pair: (-shares[pair], role_order(pair[0]), pair[1]))
+            return f"{describe(typical[:LABEL_PAIRS])} · and {len(typical) - LABEL_PAIRS} more"
+        return describe(typical) or ("no typical role" if shares else "no roles")
 
     @property
     def heads(self) -> dict[tuple[str, str], list[str]]:

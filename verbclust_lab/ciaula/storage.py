@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from verbclust_lab.ciaula.hierarchy import Hierarchy
+from verbclust_lab.ciaula.sentences import stored_lead, with_stored_lead
 from verbclust_lab.ciaula.uses import Uses
 
 # Version 2 lets a singleton have subclasses. A tree that cannot have any is stored as version 1.
@@ -23,6 +24,7 @@ def stored(tree: Hierarchy, split_verbs: bool) -> tuple[dict[str, Any], dict[str
         "verbs": list(uses.verbs),
         "pairs": [list(pair) for pair in uses.pairs],
         "heads": list(uses.heads),
+        "corpus": stored_lead(uses),
     }
     arrays = {
         "verb": uses.verb_of,
@@ -48,6 +50,7 @@ def reopened(meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Hiera
     uses = Uses(
         list(meta["instances"]), list(meta["verbs"]), pairs, list(meta["heads"]), verb, rows
     )
+    uses = with_stored_lead(uses, meta.get("corpus"))
     _require(verb.shape == leaf.shape == (len(set(uses.ids)),) == (len(uses),), "instances")
     _require(np.array_equal(np.unique(verb), np.arange(len(uses.verbs))), "verbs")
     _require(

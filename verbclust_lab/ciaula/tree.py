@@ -222,7 +222,8 @@ class Ciaula:
 
     def to_csv(self, path: str | os.PathLike[str], **level: Any) -> Path:
         """Write the classes of ``basic_level(**level)``, with their stability."""
-        return write_table(self._class_table(**level), path, sheet="classes")
+        table = exports.class_table(self.basic_level(**level), self.stability(**level).to_numpy())
+        return write_table(table, path, sheet="classes")
 
     def __len__(self) -> int:
         return len(self._fit.uses)
@@ -260,9 +261,6 @@ class Ciaula:
     def _listed(self, classes: np.ndarray, alpha: float) -> Classes:
         tree = self._fitted()
         return Classes(VerbClass(tree, index, alpha) for index in classes.tolist())
-
-    def _class_table(self, **level: Any) -> pd.DataFrame:
-        return exports.class_table(self.basic_level(**level), self.stability(**level).to_numpy())
 
     def _place_last(self, uses: Uses) -> Placement:
         return place(self._fit.hierarchy, self._fit.numbered_forest, uses, self._utility)

@@ -14,6 +14,7 @@ from scipy import sparse
 from verbclust_lab.ciaula.nodes import VERB
 from verbclust_lab.io.instances import COLUMNS, NUMBERED, instance_table
 from verbclust_lab.io.notation import write_instance
+from verbclust_lab.uses.derived import Lead
 
 MAX_INSTANCES = 1_000_000
 NO_ROLE = ("", "")
@@ -28,6 +29,7 @@ class Uses:
     """Instances with their vocabularies, each coded in order of first appearance.
 
     ``rows`` has one (instance, pair, head) of codes for each argument, sorted by instance.
+    ``lead`` is the way back to a corpus, and ``linked`` flags the instances that came from it.
     """
 
     ids: list[Any] = field(default_factory=list)
@@ -36,6 +38,8 @@ class Uses:
     heads: list[str] = field(default_factory=lambda: [""])
     verb_of: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int32))
     rows: np.ndarray = field(default_factory=_no_rows)
+    lead: Lead | None = None
+    linked: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -60,6 +64,8 @@ class Uses:
         pair_of, pairs = _coded(zip(role[order], kind[order], strict=True), self.pairs)
         head_of, heads = _coded(head[order], self.heads)
         rows = np.column_stack([instance[order] + len(self), pair_of, head_of])
+        lead = getattr(source, "attrs", {}).get("uses")
+        linked = isinstance(lead, Lead) and self.lead in (None, lead) and ids is new_ids
         return Uses(
             self.ids + ids,
             verbs,
@@ -67,6 +73,8 @@ class Uses:
             heads,
             np.concatenate([self.verb_of, verb_of]),
             np.concatenate([self.rows, rows]),
+            lead if linked and self.lead is None else self.lead,
+            np.concatenate([self.linked, np.full(len(ids), linked)]),
         )
 
     def _unused(self, ids: list[Any], renumber: bool) -> list[Any]:
@@ -92,7 +100,15 @@ class Uses:
             heads=self.heads[: rows[:, 2].max(initial=0) + 1],
             verb_of=verb_of,
             rows=rows,
+            linked=self.linked[:n],
         )
+
+    def reordered(self, order: np.ndarray) -> Uses:
+        """Return the same instances, presented in this order of their positions."""
+        table = self.to_frame()
+        turns = table["instance"].map(dict(zip(self.ids, np.argsort(order), strict=True)))
+        again = Uses().plus(table.iloc[np.argsort(turns, kind="stable")])
+        return replace(again, lead=self.lead, linked=self.linked[order])
 
     @cached_property
     def has_pair(self) -> sparse.csr_array:
@@ -127,13 +143,16 @@ class Uses:
         bare = np.setdiff1d(np.arange(len(self)), self.rows[:, 0]).tolist()
         rows = sorted(self.rows.tolist() + [[at, -1, 0] for at in bare], key=lambda row: row[0])
         pairs, verb_of = [*self.pairs, NO_ROLE], self.verb_of.tolist()
-        return pd.DataFrame(
+        table = pd.DataFrame(
             [
                 (self.ids[at], self.verbs[verb_of[at]], *pairs[pair], self.heads[head])
                 for at, pair, head in rows
             ],
             columns=list(COLUMNS),
         )
+        if self.lead is not None and self.linked.all():
+            table.attrs["uses"] = self.lead
+        return table
 
 
 def _coded(names: Iterable[Hashable], known: list[Any]) -> tuple[np.ndarray, list[Any]]:

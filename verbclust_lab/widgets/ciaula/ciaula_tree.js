@@ -1,10 +1,8 @@
-const counted = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : noun.endsWith("s") ? "es" : "s"}`;
-const fixed = (value, digits = 2) => (value === null || value === undefined ? "–" : value.toFixed(digits));
-const percent = (share) => `${Math.round(100 * share)}%`;
 /** A number over a bar of its size. */
 const gauge = (share, text = fixed(share), tone = "") =>
   h(`span.vc-ci-gauge${tone}`, { "--share": share ?? 0 }, text);
 
+const LABEL_PAIRS = 6;
 const unpacked = new WeakMap();
 
 /** The tree that the kernel sent. Class numbers run depth first: those below id are id + 1 to end[id]. */
@@ -22,7 +20,15 @@ function treeOf(shape) {
     return found;
   };
   tree.omega = (id) => tree.verbCount[id] / tree.size[id];
-  tree.label = (id, alpha) => typical(id, alpha).join(" · ") || "no typical role";
+  tree.label = (id, alpha) => {
+    const all = typical(id, alpha).length;
+    if (all <= LABEL_PAIRS) return typical(id, alpha).join(" · ") || "no typical role";
+    const places = Array.from({ length: tree.pairStart[id + 1] - tree.pairStart[id] }, (_, at) => tree.pairStart[id] + at);
+    const commonest = places.sort((a, b) => tree.pairCount[b] - tree.pairCount[a]).slice(0, LABEL_PAIRS)
+      .sort((a, b) => a - b).map((at) => shape.pairs[tree.pair[at]]);
+    return `${commonest.join(" · ")} · and ${all - LABEL_PAIRS} more`;
+  };
+  tree.isLeaf = (id) => tree.end[id] === id + 1;
   /** The commonest pair that is not typical, which tells apart classes with one label. */
   tree.often = (id, alpha) => {
     let [best, share] = ["", 0.15];
@@ -42,9 +48,9 @@ function treeOf(shape) {
     if (id === 0) return "all uses";
     const known = typical(tree.parent[id], alpha);
     const added = typical(id, alpha).filter((pair) => !known.includes(pair));
-    if (tree.verbCount[id] === 1 || !added.length) return tree.leadingVerbs(id);
-    const whole = added.join(" · ");
-    return whole.length <= letters ? whole : added.map((pair) => pair.split(": ").at(-1)).join(" · ");
+    if ((tree.verbCount[id] === 1 && tree.verbCount[tree.parent[id]] > 1) || !added.length) return tree.leadingVerbs(id);
+    const whole = added.slice(0, LABEL_PAIRS).join(" · ");
+    return whole.length <= letters ? whole : added.slice(0, LABEL_PAIRS).map((pair) => pair.split(": ").at(-1)).join(" · ");
   };
   tree.path = (id) => {
     const path = [];

@@ -27,6 +27,8 @@ function iciclePanel(page) {
     { tabIndex: 0, role: "group", "aria-label": "The tree. Arrow keys move between classes." }, picture, labels, tip);
   const crumbs = h("nav.vc-row.vc-grow.vc-ci-crumbs", { "aria-label": "Breadcrumb" });
   const amber = h("span.vc-ci-key.vc-muted");
+  const key = (kind, text) => h("span.vc-ci-key.vc-muted", h(`i.vc-ci-${kind}`), text);
+  const keys = h("span.vc-row.vc-ci-key");
   let tree, tops, scale;
   let focus = 0;
   let selected = 0;
@@ -47,11 +49,12 @@ function iciclePanel(page) {
     if (!area.clientWidth) return;
     let deepest = 0;
     for (let id = focus; id < tree.end[focus]; id++) deepest = Math.max(deepest, tree.depth[id]);
-    const { tab } = page.get("controls");
-    const leaves = (tab === "verb" && page.get("uses").leaves) || [];
+    const { tab, listing } = page.get("controls");
+    const leaves = (tab === "verb" && page.get("spread").leaves) || [];
     tops = levelTops(deepest - tree.depth[focus] + 1, area.clientHeight - RUG);
     scale = area.clientWidth / tree.size[focus];
-    const basic = new Set(page.get("basic").ids);
+    const basic = new Set(page.get(listing).ids);
+    fill(keys, listing === "best" ? key("basic", "best classes") : [key("basic", "basic level"), key("lone", "basic-level singleton")]);
     const boxes = { plain: [], lone: [], basic: [] };
     const taken = new Set();
     const texts = [];
@@ -76,7 +79,7 @@ function iciclePanel(page) {
     trace("hover", []);
     fill(labels, texts);
     const above = tree.path(focus);
-    fill(crumbs, above.map((id, at) => {
+    refill(crumbs, above.map((id, at) => {
       if (at > 0 && at < above.length - 4) return at === 1 && h("span.vc-muted", "› …");
       const name = tree.novelty(id, alpha());
       const properties = { title: `Class ${id}: ${name}`, "aria-current": id === focus, onclick: () => descend(id) };
@@ -85,7 +88,7 @@ function iciclePanel(page) {
   }
 
   function descend(id) {
-    focus = tree.verbCount[id] > 1 ? id : Math.max(0, tree.parent[id]);
+    focus = !tree.isLeaf(id) ? id : Math.max(0, tree.parent[id]);
     selected = id;
     tip.hidden = true;
     draw();
@@ -117,7 +120,7 @@ function iciclePanel(page) {
     if (id === undefined) return area.onmouseleave();
     trace("hover", [box(id)]);
     fill(tip, h("b", tree.label(id, alpha())), h("div", tree.leadingVerbs(id)),
-      h(".vc-muted", `class ${id} · ${counted(tree.size[id], "instance")} · ${counted(tree.verbCount[id], "verb")}`));
+      h(".vc-muted", `class ${id} · ${plural(tree.size[id], "instance")} · ${plural(tree.verbCount[id], "verb")}`));
     tip.hidden = false;
     tip.style.left = `${Math.max(0, Math.min(x + 12, area.clientWidth - tip.offsetWidth))}px`;
     tip.style.top = `${y + 16}px`;
@@ -133,7 +136,7 @@ function iciclePanel(page) {
     if (next >= 0) descend(next);
   };
 
-  page.watch("shape basic detail uses explanation controls", (shape, _, detail) => {
+  page.draw("shape basic best detail spread explanation controls", (shape, _basic, _best, detail) => {
     const rebuilt = tree !== treeOf(shape);
     tree = treeOf(shape);
     if (rebuilt) [focus, selected] = [0, detail.id];
@@ -142,14 +145,13 @@ function iciclePanel(page) {
       selected = detail.id;
       const shows = (id) => tree.size[selected] / tree.size[id] > 0.03;
       if (!inView(selected) || !shows(focus)) focus = tree.path(selected).find(shows);
-      if (tree.verbCount[focus] === 1) focus = Math.max(0, tree.parent[focus]);
+      if (tree.isLeaf(focus)) focus = Math.max(0, tree.parent[focus]);
     }
     draw();
   });
   const observer = new ResizeObserver(draw);
   observer.observe(area);
   page.endings.push(() => observer.disconnect());
-  const key = (kind, text) => h("span.vc-ci-key.vc-muted", h(`i.vc-ci-${kind}`), text);
   return h(".vc-ci-overview",
-    h(".vc-row", crumbs, key("basic", "basic level"), key("lone", "basic-level singleton"), amber), area);
+    h(".vc-row", crumbs, keys, amber), area);
 }

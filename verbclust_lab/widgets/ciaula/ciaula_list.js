@@ -3,15 +3,28 @@ const ROWS_AT_ONCE = 40;
 /** A table whose rows select a class. */
 function classTable(page, kind, heading, body) {
   const mark = () => {
-    for (const row of body.children) row.ariaSelected = Number(row.dataset.id) === page.get("detail").id;
+    const rows = [...body.children];
+    for (const row of rows) row.ariaSelected = Number(row.dataset.id) === page.get("detail").id;
+    // Tab stops at one row and its figure, and the arrow keys reach the others.
+    const stop = rows.find((row) => row.ariaSelected === "true") ?? rows[0];
+    for (const row of rows) for (const each of [row, ...row.querySelectorAll("button")]) each.tabIndex = row === stop ? 0 : -1;
   };
-  page.watch("detail", mark);
+  page.draw("detail", mark);
   const choose = (event) => {
     const id = event.target.closest("tr")?.dataset.id;
+    if (event.target.closest("button")) return;
     if (id) page.show({ selected: Number(id) });
   };
   body.onclick = choose;
-  body.onkeydown = (event) => event.key === "Enter" && choose(event);
+  body.onkeydown = (event) => {
+    if (!event.target.matches("tr")) return;
+    const next = { ArrowDown: event.target.nextElementSibling, ArrowUp: event.target.previousElementSibling }[event.key];
+    if (next !== undefined || event.key === " ") event.preventDefault();
+    if (event.key === "Enter" || event.key === " ") choose(event);
+    if (!next) return;
+    next.focus();
+    choose({ target: next });
+  };
   return { element: h(`table.vc-table.vc-ci-table.${kind}`, h("thead", heading), body), mark };
 }
 
@@ -21,9 +34,10 @@ function classRow(id, [label, aside], note, ...cells) {
     cells.map((cell) => h("td", cell)));
 }
 
-/** The basic-level classes, sortable by any column. Rows are made as they scroll into view. */
-function listPanel(page) {
+/** The best or the basic-level classes, sortable by any column. Rows are made as they scroll into view. */
+function listPanel(page, listing) {
   const columns = {
+    ...(listing === "best" && { rank: ["#", "The order in which to read them"] }),
     label: ["Typical roles, and verbs", "The pairs with a share above alpha"],
     id: ["Class", "The class's number, as in the exports"],
     size: ["Uses", "Instances in the class"],
@@ -32,33 +46,36 @@ function listPanel(page) {
     typicality: ["τ", "Typicality: the mean of the shares above alpha"],
     stability: ["Stability", "Best overlap with a basic-level class when the instances come in another order"],
   };
-  let [key, direction, rows] = ["size", -1, []];
+  let [key, direction, rows] = listing === "best" ? ["rank", 1, []] : ["size", -1, []];
   const headings = Object.entries(columns).map(([name, [text, title]]) =>
     h("th", { "data-key": name }, h("button", { title, onclick: () => {
-      [key, direction] = [name, name === key ? -direction : ["label", "id", "omega"].includes(name) ? 1 : -1];
+      [key, direction] = [name, name === key ? -direction : ["rank", "label", "id", "omega"].includes(name) ? 1 : -1];
       scroller.scrollTop = 0;
       draw();
     } }, text)));
   const body = h("tbody");
-  const table = classTable(page, "vc-ci-list", h("tr", headings), body);
-  const empty = h("p.vc-ci-empty.vc-muted", "No class is basic level here. Raise gamma, or lower delta.");
+  const table = classTable(page, `vc-ci-list.vc-ci-of-${listing}`, h("tr", headings), body);
+  const empty = h("p.vc-ci-empty.vc-muted");
   const scroller = h(".vc-ci-scroll", { onscroll: () => {
     if (scroller.scrollTop + 2 * scroller.clientHeight > scroller.scrollHeight) extend(ROWS_AT_ONCE);
   } }, table.element, empty);
 
   function extend(count) {
-    const [tree, { alpha }, from] = [treeOf(page.get("shape")), page.get("basic"), body.children.length];
-    body.append(...rows.slice(from, from + count).map((row) =>
-      classRow(row.id, [tree.label(row.id, alpha), h("span.vc-muted.vc-clip.vc-grow", tree.often(row.id, alpha))],
+    const [tree, { alpha }, from] = [treeOf(page.get("shape")), page.get(listing), body.children.length];
+    body.append(...rows.slice(from, from + count).map((row) => {
+      const element = classRow(row.id, [tree.label(row.id, alpha), h("span.vc-muted.vc-clip.vc-grow", tree.often(row.id, alpha))],
         tree.leadingVerbs(row.id), h("span.vc-muted", row.id),
-        row.size.toLocaleString("en"), row.verbs, fixed(row.omega), fixed(row.typicality), gauge(row.stability))));
+        figure(page, { id: row.id }, row.size), row.verbs, fixed(row.omega), fixed(row.typicality), gauge(row.stability));
+      if (listing === "best") element.prepend(h("td.vc-muted", row.rank));
+      return element;
+    }));
     table.mark();
   }
 
   function draw() {
-    const [tree, basic] = [treeOf(page.get("shape")), page.get("basic")];
+    const [tree, basic] = [treeOf(page.get("shape")), page.get(listing)];
     rows = basic.ids.map((id, at) => ({
-      id, size: tree.size[id], verbs: tree.verbCount[id], omega: tree.omega(id),
+      id, rank: at + 1, size: tree.size[id], verbs: tree.verbCount[id], omega: tree.omega(id),
       label: key === "label" && tree.label(id, basic.alpha),
       typicality: basic.typicality[at], stability: basic.stability?.[at],
     }));
@@ -66,12 +83,14 @@ function listPanel(page) {
     for (const heading of headings) {
       heading.ariaSort = heading.dataset.key !== key ? null : direction > 0 ? "ascending" : "descending";
     }
-    empty.hidden = rows.length > 0;
+    [empty.hidden, empty.textContent] = [rows.length > 0, basic.advice];
     const count = scroller.scrollTop ? body.children.length : 0;
-    fill(body);
-    extend(Math.max(count, ROWS_AT_ONCE));
+    keepingFocus(body, () => {
+      fill(body);
+      extend(Math.max(count, ROWS_AT_ONCE));
+    });
   }
-  page.watch("shape basic", draw);
+  page.draw(`shape ${listing}`, draw);
   return scroller;
 }
 
@@ -81,9 +100,9 @@ function planePanel(page) {
   const onclick = (datum) => "class" in datum && page.show({ selected: datum.class });
   const chart = liveChart(element, page.model, { onclick });
   const chosen = ({ omega, typicality }) => ({ chosen: { omega: [omega], typicality: [typicality] } });
-  chart.show(page.get("templates").plane, { ...page.get("basic").plane, ...chosen(page.get("detail")) });
-  page.watch("detail", (found) => chart.update(chosen(found)));
-  page.watch("basic", (basic) => chart.update(basic.plane));
+  chart.show(page.get("plane"), { ...page.get("basic").plane, ...chosen(page.get("detail")) });
+  page.draw("detail", (found) => chart.update(chosen(found)));
+  page.draw("basic", (basic) => chart.update(basic.plane));
   page.endings.push(chart.dispose);
   return element;
 }

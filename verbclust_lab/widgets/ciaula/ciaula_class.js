@@ -1,43 +1,33 @@
 /** The selected class: its label and measures, its heat map, its verbs and its head words. */
 function classPanel(page) {
-  const [top, below, heat] = [h(".vc-ci-summary"), h(".vc-ci-members"), h(".vc-ci-heat")];
-  const roles = h("button.vc-quiet.vc-ci-roles", {
-    onclick: () => page.ask("arrange", { all_roles: !page.get("detail").allRoles }),
-  });
-  const chart = liveChart(heat, page.model);
-  chart.show(page.get("templates").heat, { cells: page.get("detail").cells });
-  page.endings.push(chart.dispose);
-  const element = h("section.vc-ci-class.vc-ci-scroll", { "aria-label": "Selected class" }, top, heat, roles, below);
+  const [top, below, heat] = [h(".vc-ci-summary"), h(".vc-ci-members"), heatMap(page)];
+  const element = h("section.vc-ci-class.vc-ci-scroll", { "aria-label": "Selected class" }, top, heat.element, below);
   const measure = (name, value, title) => h("span", { title }, h("span.vc-muted", `${name} `), h("b", value));
-  let cells, members;
+  let members;
 
-  page.watch("detail", (found) => {
-    fill(top,
+  page.draw("detail shape basic", (found, shape, { alpha }) => {
+    refill(top,
       h(".vc-row", h("span.vc-heading", `Class ${found.id}`),
         found.basic && h("span.vc-badge.vc-ci-accent", "basic level"),
         found.verbCount === 1 && h("span.vc-badge.vc-muted", "singleton"),
-        h(".vc-grow"), h("span.vc-muted", `${counted(found.size, "instance")}, ${counted(found.verbCount, "verb")}`)),
-      h(".vc-ci-title", found.label),
+        h(".vc-grow"), h("span.vc-muted", figure(page, { id: found.id }, found.size, plural(found.size, "instance")), `, ${plural(found.verbCount, "verb")}`)),
+      h(".vc-ci-title", treeOf(shape).label(found.id, alpha)),
       h(".vc-row.vc-ci-measures",
         measure("omega", fixed(found.omega), "Verbs over instances"),
         measure("typicality", fixed(found.typicality), "The mean of the shares above alpha"),
         measure("stability", fixed(found.stability), "Best overlap with a class when the instances come in another order"),
-        h(".vc-grow"), roles));
-    roles.hidden = !found.moreRoles;
-    roles.textContent = found.allRoles ? "Fewer roles" : counted(found.moreRoles, "rarer role");
-    heat.hidden = !found.cells.share.length;
-    if (cells !== (cells = JSON.stringify(found.cells))) chart.update({ cells: found.cells });
-    if (members === (members = JSON.stringify([found.verbs, found.heads]))) return;
+        h(".vc-grow"), heat.more));
+    if (members === (members = JSON.stringify([found.id, found.verbs, found.heads]))) return;
     const heading = h("tr", h("th", "Verb"), h("th", "Uses"),
       h("th", { title: "Local membership: the verb's count over the largest count in the class" }, "Local"),
       h("th", { title: "Global membership: the share of the verb's instances that are in this class" }, "Global"));
     const rows = found.verbs.map((row) => h("tr",
       h("td", h("button.vc-quiet.vc-clip", { title: row.verb, onclick: () => page.show({ verb: row.verb }) }, row.verb)),
-      h("td", row.count), h("td", gauge(row.local)), h("td", gauge(row.global))));
+      h("td", figure(page, { id: found.id, verb: row.verb }, row.count)), h("td", gauge(row.local)), h("td", gauge(row.global))));
     const unlisted = found.verbCount - rows.length;
-    fill(below,
+    refill(below,
       h(".vc-ci-scroll", h("table.vc-table.vc-ci-table.vc-ci-verbs", h("thead", heading), h("tbody", rows)),
-        unlisted > 0 && h("p.vc-muted", `and ${counted(unlisted, "rarer verb")}`)),
+        unlisted > 0 && h("p.vc-muted", `and ${plural(unlisted, "rarer verb")}`)),
       h(".vc-ci-scroll.vc-ci-heads", found.heads.length
         ? found.heads.map(([pair, words]) => h("p", h(".vc-muted.vc-clip", { title: pair }, pair), h("i", words.join(", "))))
         : h("p.vc-muted", "These instances have no head words.")));

@@ -3,10 +3,10 @@ function verbBox(label, onpick) {
   const list = h("datalist", { id: `vc-verbs-${Math.random().toString(36).slice(2)}` });
   const input = h("input", {
     type: "search", placeholder: label, "aria-label": label, list: list.id, autocomplete: "off", spellcheck: false,
-    onkeydown: (event) => event.key === "Enter" && onpick(input.value),
+    onenter: () => onpick(input.value),
     oninput(event) {
       offer();
-      if (!input.value || !event.inputType || event.inputType === "insertReplacementText") onpick(input.value);
+      if (!event.inputType || event.inputType === "insertReplacementText") onpick(input.value);
     },
   });
   const box = { element: h("span.vc-ci-find", input, list), input, verbs: [] };
@@ -25,19 +25,24 @@ function verbPanel(page) {
   const table = classTable(page, "vc-ci-uses", h("tr", h("th", "Class, an example, and other verbs"), h("th", "Uses"),
     h("th", { title: "The verb's count over the largest count in the class" }, "Local"),
     h("th", { title: "The share of the verb's instances that are in this class" }, "Global")), body);
-  page.watch("uses", (uses) => {
-    table.element.hidden = !uses.verb;
+  page.draw("spread controls", (uses, { upto, total }) => {
+    table.element.hidden = !uses.rows;
+    if (uses.first) {
+      return refill(intro, h("p", h("b", uses.verb), ` first comes in instance ${count(uses.first)}, and the tree has seen only ${count(upto)}. `,
+        h("button", { onclick: () => page.show({ upto: total }) }, "Show the whole tree")));
+    }
     if (!uses.verb) {
-      return fill(intro, h("p.vc-muted", "Find a verb above, or pick one, to see its uses spread over the classes."),
+      return refill(intro, h("p.vc-muted", "Find a verb above, or pick one, to see its uses spread over the classes."),
         h(".vc-wrap", verbChips(uses.offers, (verb) => page.show({ verb }))));
     }
-    fill(intro, h("p", h("b", uses.verb), `: ${counted(uses.total, "instance")} in ${counted(uses.classes, "class")}. `,
+    refill(intro, h("p", h("b", uses.verb), ": ", figure(page, { verb: uses.verb }, uses.total, plural(uses.total, "instance")),
+      ` in ${plural(uses.classes, "class")}. `,
       uses.suspects > 0 &&
-      h("span.vc-muted", `Under ${percent(uses.threshold)} in a class is a parsing error or a rare sense.`)));
-    fill(body, uses.rows.map((row) => classRow(row.class,
-      [row.label, row.suspect && h("span.vc-badge.vc-warn", "likely error")],
+      h("span.vc-muted", "An unusual use is a rare sense or a parsing error: click its count to read it.")));
+    refill(body, uses.rows.map((row) => classRow(row.class,
+      [row.label, row.suspect && h("span.vc-badge.vc-warn", "unusual")],
       [h("i", row.example), row.with && ` — with ${row.with}`],
-      row.count, gauge(row.local), gauge(row.global))));
+      figure(page, { id: row.class, verb: uses.verb }, row.count), gauge(row.local), gauge(row.global))));
     table.mark();
   });
   return h(".vc-ci-scroll", intro, table.element);
@@ -45,7 +50,7 @@ function verbPanel(page) {
 
 /** One verb in two domains, pair by pair. */
 function comparePanel(page) {
-  const choose = (verb) => page.ask("arrange", { compared: verb.trim() });
+  const choose = (verb) => page.show({ compared: verb });
   const box = verbBox("Verb to compare", choose);
   const selects = ["First domain", "Second domain"].map((label, side) => h("select", {
     "aria-label": label,
@@ -53,26 +58,28 @@ function comparePanel(page) {
       const [now, other] = [page.get("comparison").names, 1 - side];
       const domains = selects.map((select) => select.value);
       if (domains[0] === domains[1]) domains[other] = now[side];
-      page.ask("arrange", { domains });
+      page.show({ domains });
     },
   }));
   const [offers, body] = [h(".vc-wrap.vc-grow.vc-ci-offers"), h(".vc-ci-scroll")];
   const tones = ["", ".vc-ci-amber"];
-  page.watch("comparison", (view) => {
+  let verb;
+  page.draw("comparison controls", (view) => {
     if (!view) return;
-    box.input.value = view.verb;
-    box.verbs = view.offers;
+    if (verb !== (verb = view.verb)) box.input.value = verb;
+    box.verbs = view.verbs;
     selects.forEach((select, side) =>
       fill(select, page.get("controls").names.map((name) => h("option", { selected: name === view.names[side] }, name))));
-    fill(offers, verbChips(view.offers.slice(0, 10), choose));
+    refill(offers, verbChips(view.offers.slice(0, 10), choose));
     if (view.fault) return fill(body, h("p.vc-ci-empty.vc-muted", view.fault));
     const cell = (row, side) => h("td", row && h(".vc-row",
-      gauge(row.share, percent(row.share), tones[side]), h("i.vc-clip.vc-muted", { title: row.heads }, row.heads)));
+      gauge(row.share, figure(page, { domain: view.names[side], verb, pair: [row.role, row.type] }, row.count, percent(row.share)), tones[side]), h("i.vc-clip.vc-muted", { title: row.heads }, row.heads)));
     const classes = (side) => h("td", side.classes.map((row) =>
       h(".vc-clip", { title: row.with && `${row.label}, with ${row.with}` }, `${percent(row.global)} ${row.label}`)));
-    fill(body, h("table.vc-table.vc-ci-table.vc-ci-compare",
+    refill(body, h("table.vc-table.vc-ci-table.vc-ci-compare",
       h("thead", h("tr", h("th", "Role and type"),
-        view.sides.map((side, at) => h("th", h("b", view.names[at]), `, ${counted(side.total, "instance")}`)))),
+        view.sides.map((side, at) => h("th", h("b", view.names[at]), ", ",
+          side.total ? figure(page, { domain: view.names[at], verb }, side.total, plural(side.total, "instance")) : "no instances")))),
       h("tbody", h("tr", h("td.vc-muted", "main classes"), view.sides.map(classes)),
         view.pairs.map(([pair, rows]) => h("tr", h("td.vc-clip", { title: pair }, pair), rows.map(cell))))));
   });

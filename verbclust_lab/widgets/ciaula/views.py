@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from verbclust_lab.analysis.ciaula import View
 from verbclust_lab.charts import ciaula as charts
 from verbclust_lab.ciaula.classes import VerbClass, describe, role_order
-from verbclust_lab.ciaula.hierarchy import Level
-from verbclust_lab.ciaula.placement import Placement
+from verbclust_lab.ciaula.hierarchy import Hierarchy, Level
 from verbclust_lab.ciaula.tree import Ciaula
-from verbclust_lab.ciaula.usage import SUSPECT_BELOW
-from verbclust_lab.verbdata import unknown
+from verbclust_lab.ciaula.uses import Uses
 from verbclust_lab.widgets.themed import columns
 
 LEADING_VERBS = 5
 MAX_ROWS = 300
-FEW_ROLES, MANY_ROLES = 5, 60
+_NOTHING_TYPICAL = "No share can be above 1, so no role is typical. Lower alpha."
 
 
 def _packed(values: np.ndarray) -> bytes:
@@ -58,37 +56,66 @@ def shape(tree: Ciaula) -> dict[str, Any]:
     }
 
 
-def basic(tree: Ciaula, level: Level, measured: bool) -> dict[str, Any]:
-    """The listed classes, and the plot of omega against typicality."""
-    classes = tree._fitted()
-    listed = classes.basic_level(level)
-    tables = charts.plane_tables(classes, level)
+def _listed(tree: Ciaula, numbers: list[int], level: Level, measured: bool) -> dict[str, Any]:
+    stability = tree.stability(numbers, **asdict(level)).round(4).tolist() if measured else None
     return {
         "alpha": level.alpha,
-        "ids": listed.tolist(),
-        "typicality": classes.typicality(level.alpha)[listed].round(4).tolist(),
-        "stability": tree.stability(**asdict(level)).round(4).tolist() if measured else None,
-        "plane": {name: columns(table) for name, table in tables.items()},
+        "ids": numbers,
+        "typicality": tree._fitted().typicality(level.alpha)[numbers].round(4).tolist(),
+        "stability": stability,
     }
 
 
-def detail(
-    tree: Ciaula, number: int, level: Level, measured: bool, all_roles: bool
-) -> dict[str, Any]:
+def best(tree: Ciaula, level: Level, measured: bool) -> dict[str, Any]:
+    """The classes to read first."""
+    numbers = [found.id for found in tree.best_classes(alpha=level.alpha)]
+    advice = (
+        "No class has three or more verbs that are drawn to it. That takes several instances of "
+        "each verb. See the basic level instead."
+    )
+    return _listed(tree, numbers, level, measured) | {
+        "advice": _NOTHING_TYPICAL if level.alpha == 1 else advice
+    }
+
+
+def basic(tree: Ciaula, level: Level, measured: bool) -> dict[str, Any]:
+    """The basic-level classes, and the plot of omega against typicality."""
+    classes = tree._fitted()
+    numbers, tables = classes.basic_level(level).tolist(), charts.plane_tables(classes, level)
+    return _listed(tree, numbers, level, measured) | {
+        "plane": {name: columns(table) for name, table in tables.items()},
+        "advice": "" if numbers else f"No class is basic level here. {_advice(classes, level)}",
+    }
+
+
+def _advice(classes: Hierarchy, level: Level) -> str:
+    """Name a control that would bring a class into the list."""
+    if level.alpha == 1:
+        return _NOTHING_TYPICAL
+    for change, advice in (
+        ({"singletons": True}, "Tick singletons."),
+        ({"gamma": 1}, "Raise gamma."),
+        ({"delta": 0}, "Lower delta."),
+        ({"gamma": 1, "delta": 0, "singletons": True}, "Raise gamma, and lower delta."),
+        ({"gamma": 1, "delta": 0, "alpha": 0}, "Lower alpha."),
+    ):
+        if len(classes.basic_level(replace(level, **change))):
+            return advice
+    return "That takes a verb with two or more instances that have roles."
+
+
+def detail(tree: Ciaula, number: int, level: Level, measured: bool) -> dict[str, Any]:
     """Everything about the selected class."""
     found = VerbClass(tree._fitted(), number, level.alpha)
-    shares, heads, verbs = found.shares, found.heads, found.memberships()
+    heads, verbs = found.heads, found.memberships()
     return {
         "id": number,
-        "label": found.label,
         "size": found.size,
         "omega": found.omega,
         "typicality": found.typicality,
         "stability": tree.stability([number], **asdict(level)).item() if measured else None,
         "basic": found.omega < level.gamma and found.typicality > level.delta,
-        "cells": columns(charts.heat_table(found, MANY_ROLES if all_roles else FEW_ROLES)),
-        "moreRoles": max(0, len({role for role, _ in shares}) - FEW_ROLES),
-        "allRoles": all_roles,
+        "cells": [[*pair, round(share * found.size)] for pair, share in found.shares.items()],
         "verbs": _records(verbs.reset_index()),
         "verbCount": len(verbs),
         "heads": [[describe([pair]), words[:6]] for pair, words in heads.items() if words][:12],
@@ -100,36 +127,37 @@ def _spread(tree: Ciaula, verb: str, level: Level) -> pd.DataFrame:
     return tree.uses_of(verb, **thresholds).reset_index()
 
 
-def verb_uses(tree: Ciaula, verb: str, level: Level) -> dict[str, Any]:
+def spread(tree: Ciaula, instances: Uses, verb: str, level: Level) -> dict[str, Any]:
     """A verb's spread over the classes, and the commonest verbs to offer."""
     classes = tree._fitted()
     names = classes.uses.verbs
     offers = [names[at] for at in np.argsort(-classes.verb_totals, kind="stable")[:30]]
     if verb not in names:
-        return {"verb": "", "offers": offers}
-    spread = _spread(tree, verb, level)
+        first = int(np.argmax(instances.verb_of == instances.verbs.index(verb))) + 1 if verb else 0
+        return {"verb": verb, "offers": offers, "first": first}
+    rows = _spread(tree, verb, level)
     return {
         "verb": verb,
-        "total": int(spread["count"].sum()),
-        "classes": len(spread),
-        "suspects": int(spread["suspect"].sum()),
-        "threshold": SUSPECT_BELOW,
-        "rows": _records(spread),
+        "total": int(rows["count"].sum()),
+        "classes": len(rows),
+        "suspects": int(rows["suspect"].sum()),
+        "rows": _records(rows),
         "leaves": np.unique(classes.leaf[classes.uses.verb_of == names.index(verb)]).tolist(),
     }
 
 
-def comparison(trees: Mapping[str, Ciaula], verb: str, level: Level) -> dict[str, Any]:
+def comparison(named: list[tuple[str, Ciaula]], verb: str, level: Level) -> dict[str, Any]:
     """One verb in two trees, pair by pair. With no verb, the one that both have most of."""
+    trees = dict(named)
     one, other = totals = [
         pd.Series(tree._fitted().verb_totals, tree._fit.uses.verbs) for tree in trees.values()
     ]
     in_both = pd.concat(totals, axis=1, join="inner").min(axis=1)
     offers = list(in_both.sort_values(ascending=False, kind="stable").index)
     verb = verb or next(iter(offers), one.idxmax())
-    view = {"verb": verb, "names": list(trees), "offers": offers}
+    view = {"verb": verb, "names": list(trees), "offers": offers, "verbs": [*one.index.union(other.index)]}
     if verb not in one and verb not in other:
-        return view | {"fault": str(unknown("verb", verb, {*one.index, *other.index}))}
+        return view | {"fault": f"Neither has an instance of “{verb}”."}
     sides: list[dict[str, Any]] = []
     pairs: dict[str, list[dict[str, Any] | None]] = {}
     for side, (tree, total) in enumerate(zip(trees.values(), totals, strict=True)):
@@ -142,15 +170,20 @@ def comparison(trees: Mapping[str, Ciaula], verb: str, level: Level) -> dict[str
     return view | {"sides": sides, "pairs": rows[:40]}
 
 
-def explanation(placement: Placement | None, typed: bool) -> dict[str, Any] | None:
-    """The options at each step, best first, of the next instance or a typed one."""
-    if placement is None:
+def explanation(view: View) -> dict[str, Any] | None:
+    """The options at each step, best first, of a typed instance or else of the next one."""
+    step = view.step or view.upcoming()
+    if step is None:
         return None
+    placement, steps = step.placement, []
     ranked = placement.options.sort_values(["won", "utility"], ascending=False, kind="stable")
-    steps = []
-    for _, options in ranked.groupby("step"):
+    for (_, options), reason in zip(ranked.groupby("step"), placement.reasons, strict=True):
         # A wide class has hundreds of places to insert into; the other operators always show.
         kept = (options["operator"] != "insert") | (options.groupby("operator").cumcount() < 12)
-        steps.append({"options": _records(options[kept]), "hidden": int((~kept).sum())})
-    path = [found.id for found in placement.path]
-    return {"instance": placement.instance, "typed": typed, "steps": steps, "path": path}
+        hidden = int((~kept).sum())
+        steps.append({"options": _records(options[kept]), "hidden": hidden, "reason": reason})
+    path, classes = [found.id for found in placement.path], view.tree._fitted()
+    if step.kind == "added":
+        path = classes.path(int(classes.leaf[-1])).tolist()
+    shown = {"instance": placement.instance, "kind": step.kind, "notes": list(step.notes)}
+    return shown | {"steps": steps, "path": path}

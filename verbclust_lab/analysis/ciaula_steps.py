@@ -1,0 +1,55 @@
+"""One instance's way into a CIAULA tree: the next in the data, or one that the user typed."""
+
+from __future__ import annotations
+
+import difflib
+from dataclasses import dataclass
+
+import numpy as np
+
+from verbclust_lab.ciaula.placement import Placement
+from verbclust_lab.ciaula.tree import Ciaula
+from verbclust_lab.ciaula.uses import Uses
+
+
+@dataclass(frozen=True)
+class Step:
+    """``kind`` is "next", "tried" or "added". ``notes`` name what the data never had before."""
+
+    kind: str
+    placement: Placement
+    notes: tuple[str, ...] = ()
+
+
+def explained(tree: Ciaula, source: Uses | str, kind: str = "next", known: Uses | None = None) -> Step:
+    """Place typed text, or the last of instances that go one beyond the tree's."""
+    if isinstance(source, str):
+        placement, source = tree.place(source), tree._fit.uses.plus(source)
+    else:
+        placement = tree._place_last(source)
+    return Step(kind, placement, () if known is None else _novelties(source, known))
+
+
+def _novelties(instances: Uses, known: Uses) -> tuple[str, ...]:
+    """A misspelt name would otherwise pass for a new one, and start a class of its own."""
+    notes = []
+    for noun, names, earlier in (
+        ("verb", instances.verbs, known.verbs),
+        ("role", [role for role, _ in instances.pairs], [role for role, _ in known.pairs]),
+        ("type", [kind for _, kind in instances.pairs], [kind for _, kind in known.pairs]),
+    ):
+        spellings = {name.casefold(): name for name in earlier}
+        for name in sorted(set(names) - set(earlier)):
+            near = difflib.get_close_matches(name.casefold(), spellings, n=1, cutoff=0.75)
+            hint = f" Did you mean {spellings[near[0]]}?" if near else ""
+            notes.append(f"No other instance has the {noun} {name}.{hint}")
+    return tuple(notes)
+
+
+def presented_next(instances: Uses, seen: int, text: str) -> tuple[Uses, int]:
+    """Put typed instances before those still to be seen. Return all, and how many are then seen."""
+    total, more = len(instances), instances.plus(text)
+    if len(more) == total:
+        raise ValueError(f"Type an instance first, such as {instances.written(0)}")
+    order = np.r_[:seen, total : len(more), seen:total]
+    return more if seen == total else more.reordered(order), seen + len(more) - total

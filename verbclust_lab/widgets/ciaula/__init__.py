@@ -1,0 +1,1 @@
+"""The CIAULA browser: a page over analysis/ciaula.py."""

@@ -1,0 +1,60 @@
+// @ts-check
+/** What the browser's panels share: how they ask for a setting, and how they redraw. */
+
+/**
+ * Give the page `draw`, `show` and `waiting`. Settings go to the kernel one request at a time, and
+ * only the latest.
+ * @param {Page} page
+ */
+function connectBrowser(page) {
+  /** @type {Set<() => void>} */
+  const due = new Set();
+  /** @type {Record<string, any>} */
+  let queued = {};
+  /** @type {Record<string, any> | null} */
+  let sent = null;
+
+  /**
+   * As `watch`, but once for all the traits of one update, which arrive one by one.
+   * @param {string} traits @param {(...values: any[]) => any} draw
+   */
+  page.draw = (traits, draw) => {
+    const names = traits.split(" ");
+    const redraw = () => draw(...names.map(page.get));
+    const flush = () => due.forEach((each) => due.delete(each) && each());
+    for (const name of names) page.listen(`change:${name}`, () => due.add(redraw) && queueMicrotask(flush));
+    redraw();
+  };
+
+  /** @param {Record<string, any>} settings */
+  page.show = async (settings) => {
+    Object.assign(queued, settings);
+    while (!sent && Object.keys(queued).length) {
+      [sent, queued] = [queued, {}];
+      await page.ask("controls", "show", sent);
+      sent = null;
+    }
+  };
+
+  /**
+   * Whether the user has asked for a value of this setting, other than `shown`, that is still to come.
+   * @param {string} name @param {any} [shown]
+   */
+  page.waiting = (name, shown) => ![undefined, shown].includes({ ...sent, ...queued }[name]);
+}
+
+/**
+ * Redraw an element. If it held the focus, the control now in that place takes it.
+ * @param {HTMLElement} element @param {() => any} redraw
+ */
+function keepingFocus(element, redraw) {
+  const controls = () => [.../** @type {NodeListOf<HTMLElement>} */ (element.querySelectorAll("button, [tabindex]"))];
+  const at = controls().findIndex((each) => each === document.activeElement);
+  redraw();
+  if (at < 0) return;
+  const now = controls();
+  (now[at] ?? now.at(-1) ?? element.closest(".vc-page"))?.focus({ preventScroll: true });
+}
+
+/** As `fill`, keeping the focus. @param {HTMLElement} element @param {any[]} children */
+const refill = (element, ...children) => keepingFocus(element, () => fill(element, children));

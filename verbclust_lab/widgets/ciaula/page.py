@@ -1,0 +1,144 @@
+"""The CIAULA browser's page: which view each trait carries, and what its controls ask for."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import cache
+from typing import Any
+
+import pandas as pd
+import traitlets
+
+from verbclust_lab.analysis.ciaula import Browsing, View
+from verbclust_lab.analysis.ciaula_exports import exported
+from verbclust_lab.charts import ciaula as charts
+from verbclust_lab.io.sources import File
+from verbclust_lab.widgets.ciaula import views
+from verbclust_lab.widgets.ciaula.lines import Lines
+from verbclust_lab.widgets.page import Page
+from verbclust_lab.widgets.part import Part
+
+_SCRIPTS = "tree requests icicle list heat class verb steps instances browser".split()
+
+
+@cache
+def _plane() -> dict[str, Any]:
+    return charts.plane_template().to_dict()
+
+
+class _Panel(Part):
+    """Paints with one function of views.py, whenever what it reads of the view has changed."""
+
+    def __init__(self, paint: Callable[..., Any], reads: Callable[[View], tuple[Any, ...]]) -> None:
+        self._paint, self._reads = paint, reads
+
+    def inputs(self) -> tuple[Any, ...]:
+        return self._reads(self.page.shown)
+
+    def paint(self, *inputs: Any) -> Any:
+        return self._paint(*inputs)
+
+
+class _Controls(Part):
+    quiet = ("measure",)
+
+    def __init__(self, browsing: Browsing) -> None:
+        self._browsing = browsing
+
+    def inputs(self) -> tuple[Any, ...]:
+        return (self.page.shown,)
+
+    def paint(self, view: View) -> dict[str, Any]:
+        done, undone = self._browsing.done, self._browsing.undone
+        return (asdict(view.level) | view.tree._settings()) | {
+            "name": view.name,
+            "names": view.names,
+            "verbs": view.instances.verbs,
+            "tab": view.tab,
+            "listing": view.listing,
+            "upto": len(view.tree),
+            "total": len(view.instances),
+            "example": view.instances.written(0),
+            "undo": done[-1][0] if done else "",
+            "redo": undone[-1][0] if undone else "",
+        }
+
+    def on_show(self, settings: dict[str, Any]) -> None:
+        self._browsing.show(**settings)
+
+    def on_open(self, name: str) -> None:
+        self._browsing.open(name)
+
+    def on_add(self, text: str) -> str | None:
+        before = self._browsing.view.name
+        self._browsing.add(text)
+        name = self._browsing.view.name
+        return None if name == before else f"Added to a copy, “{name}”. “{before}” is unchanged."
+
+    def on_undo(self) -> str:
+        return f"Undid {self._browsing.undo()}."
+
+    def on_redo(self) -> str:
+        return f"Redid {self._browsing.redo()}."
+
+    def on_measure(self) -> None:
+        self._browsing.view.tree.stability([0])
+
+    def on_export(self, kind: str) -> File:
+        return exported(self._browsing.view, kind)
+
+
+def _measured(view: View) -> bool:
+    return bool(view.tree._fit.refits)
+
+
+class CiaulaPage(Page):
+    """Has a trait for each view of one ``Browsing``."""
+
+    assets = (*(f"ciaula/ciaula_{name}.js" for name in _SCRIPTS), "ciaula/ciaula_browser.css")
+    plane = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, browsing: Browsing) -> None:
+        self.browsing, self.shown = browsing, browsing.view
+        self._drawing = threading.RLock()
+        parts = {
+            "controls": _Controls(browsing),
+            "shape": _Panel(views.shape, lambda v: (v.tree,)),
+            "best": _Panel(views.best, lambda v: (v.tree, v.level, _measured(v))),
+            "basic": _Panel(views.basic, lambda v: (v.tree, v.level, _measured(v))),
+            "detail": _Panel(views.detail, lambda v: (v.tree, v.selected, v.level, _measured(v))),
+            "spread": _Panel(views.spread, lambda v: (v.tree, v.instances, v.verb, v.level)),
+            "comparison": _Panel(
+                views.comparison, lambda v: ([(n, v.whole(n)) for n in v.domains], v.compared, v.level)
+            ),
+            "explanation": _Panel(views.explanation, lambda v: (v,)),
+            "behind": Lines(),
+        }
+        super().__init__(parts, plane=_plane())
+
+    @property
+    def uses(self) -> Any:
+        lead = self.browsing.view.instances.lead
+        return None if lead is None else lead.uses()
+
+    def knows_uses(self) -> bool:
+        return self.browsing.view.instances.lead is not None
+
+    def take_uses(self, uses: Any) -> None:
+        self._take(uses.instances, uses.name)
+
+    def shows(self, name: str) -> bool:
+        tab = {"comparison": "compare", "explanation": "steps"}.get(name)
+        return tab in (None, self.shown.tab)
+
+    def refresh(self) -> None:
+        # Class numbers mean nothing apart from their tree, so all views travel in one message.
+        with self._drawing, self.hold_sync():
+            self.shown = self.browsing.view
+            super().refresh()
+
+    def _take(self, instances: pd.DataFrame, name: str) -> None:
+        self.browsing.take(instances, name)
+        self.refresh()

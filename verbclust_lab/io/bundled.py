@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import lzma
+from functools import partial
+from importlib import import_module
 from importlib.resources import files
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,9 +28,18 @@ def _unpacked(name: str) -> list[str]:
     return lzma.decompress(_DATA.joinpath(name).read_bytes()).decode().splitlines()
 
 
-def _check(name: str, known: tuple[str, ...]) -> None:
+def check_name(name: str, known: tuple[str, ...]) -> None:
     if name not in known:
         raise ValueError(f"There is no bundled set {name!r}. Choose {' or '.join(known)}.")
+
+
+def load_classes(name: str) -> pd.Series:
+    return _table(f"{name}_classes.csv").set_index("verb")["class"]
+
+
+def _sample(name: str) -> Any:
+    """Load the uses behind a table, when they are first wanted. They belong to a later layer."""
+    return import_module("verbclust_lab.uses.bundled").load_uses(name)
 
 
 def load_verbs(name: str = "levin17") -> VerbData:
@@ -36,8 +48,8 @@ def load_verbs(name: str = "levin17") -> VerbData:
     "levin17" has 12 verbs from each of 17 classes: a reconstruction of the set of Vlachos et al.
     (2009), not their verbs or counts. "novels" has every verb with 50 or more occurrences.
     """
-    _check(name, VERB_SETS)
-    gold = _table(f"{name}_classes.csv").set_index("verb")["class"]
+    check_name(name, VERB_SETS)
+    gold = load_classes(name)
     # The first line names the features. Each other line is a verb, the steps from one of its
     # columns to the next, and its counts.
     header, *lines = _unpacked("novels.tsv.xz")
@@ -54,6 +66,7 @@ def load_verbs(name: str = "levin17") -> VerbData:
         features=[features[column] for column in used],
         gold=gold,
         name=name,
+        uses=partial(_sample, name),
     )
 
 
@@ -62,5 +75,5 @@ def load_instances(name: str = "legal") -> pd.DataFrame:
 
     The columns are instance, verb, role, type and head. Roles and types were assigned by rule.
     """
-    _check(name, INSTANCE_SETS)
+    check_name(name, INSTANCE_SETS)
     return _table(f"{name}.csv")

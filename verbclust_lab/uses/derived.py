@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from verbclust_lab.io.leads import Lead
 from verbclust_lab.uses.store import Store, Vectors, among, codes
 from verbclust_lab.verbdata import FAMILIES, family_of
 
@@ -85,28 +86,6 @@ def instances(store: Store, rows: np.ndarray) -> pd.DataFrame:
 def spelled(column: pd.Series) -> Any:
     """Turn a categorical column into plain text, which groups and compares as users expect."""
     return pd.Series(column.cat.categories.astype(str)).array.take(codes(column), allow_fill=True)
-
-
-class Lead(str):
-    """A corpus's name in a table's ``attrs`` that leads back to its uses.
-
-    pandas copies ``attrs`` deeply and writes them as JSON, so this is a string that is never
-    copied. ``uses`` is a function, so that bundled uses load only when they are wanted.
-    """
-
-    uses: Any
-
-    def __deepcopy__(self, memo: Any) -> Lead:
-        return self
-
-    def __reduce__(self) -> tuple[type, tuple[str]]:
-        return str, (str(self),)
-
-
-def leading_back(table: pd.DataFrame, name: str, uses: Any) -> pd.DataFrame:
-    table.attrs["uses"] = lead = Lead(name)
-    lead.uses = uses
-    return table
 
 
 def uses_of(table: Any) -> Any:

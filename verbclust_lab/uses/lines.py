@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from verbclust_lab.uses.codings import read_coding
+
 if TYPE_CHECKING:
     from verbclust_lab.uses.table import Uses
 
@@ -49,7 +51,9 @@ def lines(uses: Uses, rows: np.ndarray) -> list[Line]:
     arguments: dict[int, list[Any]] = {}
     for argument in store.arguments_of(rows).itertuples(index=False):
         arguments.setdefault(argument.row + 1, []).append(argument)
-    places = store.uses.take(rows)[["start", "end", "particle", "lemma"]].itertuples(index=False)
+    places = store.uses.take(rows)[["start", "end", "particle", "lemma", "coding"]].itertuples(
+        index=False
+    )
     found = []
     for use, place in zip(table.itertuples(index=False), places, strict=True):
         own = arguments.get(use.use, [])
@@ -57,7 +61,7 @@ def lines(uses: Uses, rows: np.ndarray) -> list[Line]:
             before, after = _marked(text, 0, place.start, own), _marked(text, place.end, None, own)
             verb = text[place.start : place.end] or f" [{use.verb}] "
         else:
-            before, after = _skeleton(own, place.particle, use.frame)
+            before, after = _skeleton(own, place.particle, place.coding)
             verb = place.lemma
         found.append(
             Line(use.use, before, verb, after, use.frame, use.document, use.sentence, _rtl(text))
@@ -80,24 +84,32 @@ def _marked(text: str, start: int, end: int | None, arguments: list[Any]) -> lis
     return [span for span in [*spans, (text[start:end], "")] if span[0]]
 
 
-def _skeleton(arguments: list[Any], particle: str, frame: str) -> tuple[list[Span], list[Span]]:
+def _skeleton(arguments: list[Any], particle: str, coding: str) -> tuple[list[Span], list[Span]]:
     """Set out the clause in the active voice. A name or a pronoun shows only as its type."""
     before: list[Span] = []
     after: list[Span] = [(f" {particle}", "")] if particle else []
     for argument in arguments:
-        kind = "something" if argument.type == "NOUN" else argument.type.lower().replace("_", " ")
+        kind = _STAND_INS.get(argument.type) or argument.type.lower().replace("_", " ")
         head = (argument.head or f"‹{kind}›", _slot(argument))
         if argument.slot == "subj":
             before += [head, (" ", "")]
         else:
             marker = argument.marker.replace("_", " ")
             after += [(f" {marker} " if marker else " ", ""), head]
-    last = frame.rpartition("-")[2].partition("(")[0]
-    if last in _COMPLEMENTS:
-        after.append((f" ‹{_COMPLEMENTS[last]}›", ""))
+    for part in read_coding(coding).parts:
+        if part.kind == "comp":
+            kind, _, marker = part.word.removesuffix(")").partition("(")
+            after.append((f"{marker and ' '}{marker} ‹{_COMPLEMENTS.get(kind, 'clause')}›", ""))
     return before, after
 
 
+_STAND_INS = {
+    "NOUN": "something",
+    "PERSONAL_PRONOUN": "someone",
+    "PLURAL_PRONOUN": "they",
+    "PRONOUN": "it",
+    "REFLEXIVE": "oneself",
+}
 _COMPLEMENTS = {
     "ADJ": "adjective",
     "BARE": "bare infinitive",

@@ -8,17 +8,21 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from importlib import import_module
 from numbers import Integral
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from verbclust_lab.io.leads import leading_back
 from verbclust_lab.io.table import plural
 from verbclust_lab.uses import derived
 from verbclust_lab.uses.frames import Framing
 from verbclust_lab.uses.selection import flags, listed
 from verbclust_lab.uses.store import Store, Vectors, codes
 from verbclust_lab.verbdata import VerbData
+
+if TYPE_CHECKING:
+    from verbclust_lab.uses.concordance import Concordance
 
 ATTRIBUTIVE = "ATTRIBUTIVE"
 # A method's name and its keywords, as plain values.
@@ -89,7 +93,7 @@ class Uses:
     def instances(self) -> pd.DataFrame:
         """CIAULA's table: instance, verb, role, type and head. An instance's id is its use's."""
         table = derived.instances(self._store, self._rows)
-        return derived.leading_back(table, self.name, lambda: self)
+        return leading_back(table, self.name, lambda: self)
 
     def to_frame(self) -> pd.DataFrame:
         """Return a row for each use: use, verb, document, sentence, token, frame and text.
@@ -207,6 +211,18 @@ class Uses:
         sensed = self._senses.codes >= 0
         labels[sensed] = names.get_indexer(self._senses.categories)[self._senses.codes[sensed]]
         return pd.Categorical.from_codes(labels, names)
+
+    def concordance(
+        self, sort: str = "corpus", *, contains: str = "", sample: int | None = None, seed: int = 0
+    ) -> Concordance:
+        """Align the uses on their verb, to read in a notebook or to ``save`` as CSV or xlsx.
+
+        ``sort`` is "corpus", "left", "right", "verb", "frame" or "typical". ``contains`` keeps the
+        lines with that text, in any case, and ``sample`` then draws so many at random.
+        """
+        from verbclust_lab.uses.concordance import Concordance
+
+        return Concordance(self, sort, contains, sample, seed)
 
     def reframe(self, **choices: Any) -> Uses:
         """Change ``particles``, ``obliques``, ``case`` or ``pool``, with no new parse."""

@@ -1,0 +1,1 @@
+"""The lines behind a figure, in a sheet over either widget."""

@@ -1,0 +1,157 @@
+"""The concordance's half in the kernel: it holds the open selections, and sends a page of one."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from verbclust_lab.io.sources import File
+from verbclust_lab.uses.concordance import PAGE, Concordance
+from verbclust_lab.uses.lines import Line, Span
+from verbclust_lab.uses.selection import listed
+from verbclust_lab.uses.table import Uses
+from verbclust_lab.widgets.part import Part, Work
+
+# More lines than this are sorted or filtered under a progress bar.
+_AT_ONCE = 20_000
+_MOST_OPEN = 8
+_MOST_CHARACTERS = 1_000
+
+
+@dataclass
+class _Sheet:
+    title: str
+    uses: Uses
+    features: list[str]
+    # The figure that was clicked, if these lines are only a sample of what it counts.
+    whole: int | None
+    latest: tuple[dict[str, Any], Concordance] | None = None
+
+    def lines(self, options: dict[str, Any]) -> Concordance:
+        latest = self.latest
+        if latest is None or latest[0] != options:
+            latest = self.latest = (
+                options,
+                Concordance(self.uses, **options, features=self.features),
+            )
+        return latest[1]
+
+
+class Lines(Part):
+    """Hosts name it "concordance"."""
+
+    assets = ("concordance/concordance.js", "concordance/concordance.css")
+    quiet = ("close",)
+
+    def __init__(self) -> None:
+        self._sheets: dict[int, _Sheet] = {}
+        self._keys = count(1)
+
+    def open(
+        self, uses: Uses, title: str, typical: list[str] | None = None, whole: int | None = None
+    ) -> None:
+        """Show these uses. With ``typical``, lines that have those features come first."""
+        key = next(self._keys)
+        self._sheets[key] = _Sheet(title, uses, typical or [], whole)
+        for old in list(self._sheets)[:-_MOST_OPEN]:
+            del self._sheets[old]
+        options = {"sort": "corpus" if typical is None else "typical"}
+        options |= {"contains": "", "sample": None, "seed": 0}  # type: ignore[dict-item]
+        about = {"title": title, "total": len(uses), "whole": whole, "skeleton": uses.is_sample}
+        self.page.emit("concordance", about | self._page(key, options, 1))
+
+    def on_open(self, query: dict[str, Any], title: str) -> None:
+        """Open the lines of ``Uses.select(**query)``. Its key "typical" goes to ``open``."""
+        uses = self.page.uses
+        if uses is None:
+            raise ValueError(
+                "These counts came without their sentences. Read a corpus to see them."
+            )
+        query = dict(query)
+        typical = query.pop("typical", None)
+        whole = self._whole(query) if uses.is_sample else None
+        self.open(uses.select(**query), title, [] if typical is True else typical, whole)
+
+    def _whole(self, query: dict[str, Any]) -> int | None:
+        """Read the clicked figure from the workbench's table, which counts the whole corpus."""
+        data = getattr(getattr(self.page, "analysis", None), "source", None)
+        if data is None or "verb" not in query or set(query) - {"verb", "feature"}:
+            return None
+        verbs, features = listed(query["verb"]), listed(query.get("feature", []))
+        if len(features) > 1 or not ({*verbs} <= {*data.verbs} and {*features} <= {*data.features}):
+            return None
+        frames = data.families().get("frame", [])
+        columns = [data.features.index(name) for name in features] or frames
+        return int(data.counts[[data.row(verb) for verb in verbs]][:, columns].sum())
+
+    def on_view(self, key: int, options: dict[str, Any], number: int, turn: int) -> None:
+        """Send a page. ``turn`` lets the script drop one that a later request has overtaken."""
+        sheet = self._sheet(key)
+
+        def send(work: Work | None = None) -> None:
+            page = self._page(key, options, number)
+            if work:
+                work.progress()
+            self.page.emit("concordance-page", page | {"turn": turn})
+
+        ready = sheet.latest and sheet.latest[0] == options
+        if ready or len(sheet.uses) <= _AT_ONCE:
+            send()
+        else:
+            self.page.work("Arranging the lines…", send)
+
+    def on_export(self, key: int, options: dict[str, Any], suffix: str) -> None:
+        sheet = self._sheet(key)
+        name = "-".join(re.findall(r"\w+", sheet.title))[:60] or "lines"
+        self.page.work(
+            "Writing the lines…", lambda _: File(name + suffix, sheet.lines(options)._bytes(suffix))
+        )
+
+    def on_close(self, key: int) -> None:
+        self._sheets.pop(key, None)
+
+    def close(self) -> None:
+        self._sheets.clear()
+
+    def _sheet(self, key: int) -> _Sheet:
+        if key not in self._sheets:
+            raise ValueError("These lines have been closed. Click their figure again.")
+        return self._sheets[key]
+
+    def _page(self, key: int, options: dict[str, Any], number: int) -> dict[str, Any]:
+        lines = self._sheet(key).lines(options)
+        pages = max(-(-len(lines) // PAGE), 1)
+        number = min(max(number, 1), pages)
+        return {
+            "key": key,
+            "options": options,
+            "matching": lines._matching,
+            "shown": len(lines),
+            "number": number,
+            "pages": pages,
+            "lines": [_plain(line) for line in lines.page(number)],
+        }
+
+
+def _plain(line: Line) -> dict[str, Any]:
+    return {
+        "use": line.use,
+        "before": _near(line.before[::-1], -1)[::-1],
+        "verb": line.verb,
+        "after": _near(line.after, 1),
+        "frame": line.frame,
+        "source": line.source,
+        "rtl": line.rtl,
+    }
+
+
+def _near(spans: list[Span], step: int) -> list[Span]:
+    """Keep what is within reach of the verb: a badly cut sentence can run for pages."""
+    kept, room = [], _MOST_CHARACTERS
+    for text, slot in spans:
+        kept.append((text[::step][:room][::step], slot))
+        if (room := room - len(text)) < 0:
+            return [*kept, ("…", "")]
+    return kept

@@ -52,8 +52,8 @@ def reparsed(texts: list[str], model: str, cache: Path) -> Iterable[tuple[int, T
 
 def paired_frames(treebank: Path, model: str, cache: Path) -> pd.DataFrame:
     pieces = []
-    for name, lines, _ in Documents([treebank], "utf-8", []):
-        for batch in treebanks.batches(name, lines):
+    for document in Documents([treebank], "utf-8", []):
+        for batch in treebanks.batches(document.name, document.lines):
             trees = treebanks.read_trees(batch, True)
             texts = [" ".join(tree.text().split()) for tree in trees]
             routes = {"gold": enumerate(trees), "spacy": reparsed(texts, model, cache)}

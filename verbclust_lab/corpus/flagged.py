@@ -33,6 +33,9 @@ def flagged_clause(
     if passive:
         reader.promoted_object(complement)
     else:
+        # The noun that a Finnish agent participle modifies is its object.
+        if tree.feature(verb, "PartForm") == "Agt" and tree.relations[verb] == "acl":
+            reader.unmarked_object(tree.heads[verb])
         reader.subject()
         if not complement and not reader.has("obj") and not reader.has("iobj"):
             shared_object = clauses.shared_object(tree, verb)
@@ -104,6 +107,9 @@ class _Reader:
         if relation == "obj" and marks.adposition in grammar.object:
             marks = Flag("", "" if len(cases) > 1 else marks.case)
         status = _OBLIQUES.get(relation, CORE)
+        # A bare nominative or accusative that is no subject or object gives a time or a measure.
+        if not (status or marks.adposition) and marks.case in ("Nom", "Acc"):
+            status = ADJUNCT
         bare = not marks.adposition and status != ADJUNCT
         dative = bare and (cases == ["Dat"] or (relation != "obj" and "Dat" in cases))
         if bare and (dative or status) and self._is_reflexive(word):
@@ -130,6 +136,9 @@ class _Reader:
         noun = describe(tree, word, self.overrides)
         labelled = tree.child(self.verb, ("obl:agent",)) is not None
         return not labelled and is_agent(tree, marks.adposition or marks.case, noun)
+
+    def unmarked_object(self, word: int) -> None:
+        self._object("obj", word, "")
 
     def _object(self, relation: str, word: int, case: str) -> None:
         self._add(relation, word, Flag("", case))
@@ -166,10 +175,17 @@ class _Reader:
         tree, verb = self.tree, self.verb
         if tree.child(verb, ("expl:impers",)) is not None:
             return None
-        # A finite adverbial clause that drops its subject need not share the main clause's.
-        if tree.relations[verb] == "advcl" and tree.feature(verb, "VerbForm") == "Fin":
-            return None
-        return clauses.surface_subject(tree, tree.heads[verb] if is_serial(tree, verb) else verb)
+        relation, head = tree.relations[verb], tree.heads[verb]
+        if relation != "advcl":
+            subject = clauses.surface_subject(tree, head if is_serial(tree, verb) else verb)
+        elif tree.feature(verb, "VerbForm") == "Fin":
+            # A finite adverbial clause that drops its subject need not share the main clause's.
+            subject = None
+        else:
+            subject = tree.child(head, SUBJECTS)
+            subject = None if subject is None else clauses.referent(tree, head, subject)
+        # In "the work that [he] presents" the noun is spoken for.
+        return None if any(argument.word == subject for argument in self.arguments) else subject
 
     def promoted_object(self, complement: str) -> None:
         """Read the subject of a passive as the object that it is in the active."""
@@ -188,7 +204,7 @@ class _Reader:
         modifier = tree.relations[verb] in ("acl", "acl:relcl", "amod")
         inherited = self._inherited() if modifier or "impersonal-voice" not in traits else None
         if inherited is not None:
-            self._object("obj", inherited, "")
+            self.unmarked_object(inherited)
         elif "impersonal-passive" not in traits and tree.child(verb, ("expl", "expl:pass")) is None:
             self.arguments.append(Argument("obj", "", UNTYPED, word=UNSPOKEN))
             self.parts.append(Part("obj"))

@@ -46,6 +46,10 @@ def _case(tree: Tree, noun: int) -> str:
     # In Czech "pět mužů" the numeral has the phrase's case, and puts its noun in the genitive.
     governor = tree.child(noun, ("nummod:gov",))
     case = tree.feature(noun if governor is None else governor, "Case")
+    # A name of several words may inflect only its last: Finnish "Help Centeristä".
+    names = [child for child in tree.children[noun] if tree.relations[child] == "flat"]
+    if names and case in ("", "Nom"):
+        case = tree.feature(names[-1], "Case") or case
     if not case or "," in case:
         agreeing = (
             tree.feature(child, "Case")

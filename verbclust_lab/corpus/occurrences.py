@@ -11,7 +11,7 @@ from verbclust_lab.corpus.arguments import Argument, english_clause
 from verbclust_lab.corpus.flagged import flagged_clause
 from verbclust_lab.corpus.nouns import describe
 from verbclust_lab.corpus.predicates import is_word
-from verbclust_lab.corpus.quotations import mend_quotations
+from verbclust_lab.corpus.quotations import is_quoted, mend_quotations
 from verbclust_lab.corpus.trees import NOMINALS, Tree
 from verbclust_lab.corpus.voice import is_passive
 from verbclust_lab.uses.codings import Coding, Part
@@ -128,6 +128,8 @@ def _particle(tree: Tree, word: int) -> str:
 def _complement(tree: Tree, clause: int) -> str:
     closed = tree.relations[clause] != "xcomp"
     first = tree.first_word(clause)
+    if closed and not tree.english and is_quoted(tree, clause):
+        return "QUOTE"
     if _is_question(tree, clause, first, closed):
         return "WH"
     copula = tree.child(clause, ("cop", "aux", "aux:pass"))
@@ -185,9 +187,20 @@ def _forms(tree: Tree, verb: int, passive: bool, reporting: bool) -> list[str]:
         forms.append({"base": "infinitive", "ing": "ing-clause"}.get(tense, tense))
     if subject is not None and subject > verb and (reporting or tree.english):
         forms.append("quotative-inversion" if reporting else "inversion")
+    if subject is not None and not passive and _is_plural(tree, subject):
+        forms.append("plural-subject")
     if any(_is_dummy(tree, c) for c in tree.children[verb] if tree.relations[c] == "expl"):
         forms.append("expletive")
     return forms
+
+
+def _is_plural(tree: Tree, noun: int) -> bool:
+    return (
+        tree.penn[noun] in ("NNS", "NNPS")
+        or (tree.english and tree.forms[noun].lower() in ("we", "they"))
+        or tree.feature(noun, "Number") in ("Plur", "Dual")
+        or tree.child(noun, ("conj",)) is not None
+    )
 
 
 def _is_dummy(tree: Tree, word: int) -> bool:

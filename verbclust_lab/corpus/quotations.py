@@ -12,6 +12,7 @@ _STRAIGHT = frozenset("\"'")
 _OPENING = frozenset({"“", "‘", "«", "„", "``", "`"})
 _CLOSING = frozenset({"”", "’", "»", "''", "´"})
 _MARKS = _STRAIGHT | _OPENING | _CLOSING
+_CORNERS = frozenset("「」『』")
 _PAUSES = frozenset({",", "!", "?", "—", "...", "…"})
 _LONGEST_SPEAKER = 8
 
@@ -36,6 +37,12 @@ def mend_quotations(tree: Tree) -> set[int]:
         if verb is not None and not resumes and _isolate(tree, verb, 0, mark):
             reporting.add(verb)
     return reporting
+
+
+def is_quoted(tree: Tree, clause: int) -> bool:
+    """Tell whether quotation marks enclose the clause, as UD attaches them to its head."""
+    marks = [child for child in tree.children[clause] if tree.forms[child] in _MARKS | _CORNERS]
+    return len(marks) > 1 and marks[0] < clause < marks[-1]
 
 
 def _closes(tree: Tree, mark: int) -> bool:

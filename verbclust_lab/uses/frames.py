@@ -14,7 +14,7 @@ import pandas as pd
 
 from verbclust_lab.uses.codings import ADJUNCT, Coding, Part, read_coding
 from verbclust_lab.uses.particles import predicates
-from verbclust_lab.uses.valency import Valency, is_oblique
+from verbclust_lab.uses.valency import Valency, is_oblique, with_governed_cases
 
 PARTICLES = ("lemma", "frame")
 OBLIQUES = ("all", "most", "arguments", "none")
@@ -83,7 +83,10 @@ def framed(
     pair_of_use, pairs = pd.factorize(lemmas.codes.astype(np.int64) * width + codings.codes)
     counts = np.bincount(pair_of_use, minlength=len(pairs)).tolist()
     stems = np.asarray(lemmas.categories, dtype=object)[pairs // width].tolist()
-    distinct = [read_coding(text) for text in codings.categories]
+    distinct = with_governed_cases(
+        [read_coding(text) for text in codings.categories],
+        np.bincount(pairs % width, counts, len(codings.categories)).astype(int).tolist(),
+    )
     read = [distinct[at] for at in (pairs % width).tolist()]
 
     languages = {coding.language for coding in distinct}

@@ -42,7 +42,8 @@ def test_a_tree_under_another_version_is_refused(version, claimed):
 
 
 def test_the_export_marks_the_classes_that_the_filters_leave():
-    tree, level = fitted(1), {"gamma": 1, "delta": 0.6, "topmost": True, "singletons": False}
+    tree = vc.Ciaula().fit("pay/(R:T)\nowe/(R:T)\nsit/(S:U)\n" * 2)
+    level = {"gamma": 1, "delta": 0.6, "topmost": True, "singletons": False}
     marked = [c["id"] for c in json.loads(tree.to_json(**level))["classes"] if c["basic_level"]]
     assert marked == [c.id for c in tree.basic_level(**level)] != []
     assert len(marked) < len(tree.basic_level(1, 0.6))

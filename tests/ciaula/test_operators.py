@@ -54,7 +54,11 @@ def test_one_verbs_unlike_uses_part_only_when_verbs_are_split(nu, order):
         ("a/(R:T)\nb/(R:T)", "b/(R:U)", "differs from it in its roles or types"),
         ("a/(R:T)\nb/(R:T)", "b/(R:T)", "only the verb tells"),
         ("a/(R:T)\nb/(R:T)", "c/(R:T)", "none has this verb"),
-        ("a/(R:T)\na/(R:T)\nb/(S:T)\nb/(S:T)", "c/()", "A tie of 2 options. Among equals, the class"),
+        (
+            "a/(R:T)\na/(R:T)\nb/(S:T)\nb/(S:T)",
+            "c/()",
+            "A tie of 2 options. Among equals, the class",
+        ),
     ],
 )
 def test_ties_and_forced_moves_are_given_their_reason(seen, typed, reason):

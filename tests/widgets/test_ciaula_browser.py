@@ -1,11 +1,15 @@
+import csv
 import json
+from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import verbclust_lab as vc
 from tests.ciaula.plain_tree import as_table, classes_of, random_instances
 from verbclust_lab.io.sources import File
 
+VILLAGE = Path(__file__).parents[2] / "notebooks/samples/village.conllu"
 INSTANCES = random_instances(0, 120)
 
 
@@ -22,12 +26,26 @@ def browser(tree):
 
 
 def ask(browser, action, *values):
-    """Send what a control on the page sends, and return the reply and its buffers."""
-    replies = []
-    browser._page.send = lambda *reply: replies.append(reply)
-    request = {"kind": "request", "id": "1", "action": action, "values": values}
-    browser._page._receive(None, request, [])
-    return replies[0]
+    return browser._page.request("controls", action, *values)
+
+
+def download(browser, kind):
+    return browser._page.parts["controls"].on_export(kind)
+
+
+def upload(browser, name, content):
+    assert browser._page.request("upload", "put", [File(name, content)], "instances")
+    assert browser._page.request("upload", "confirm")
+
+
+def test_it_opens_on_the_best_classes_with_the_basic_level_a_click_away():
+    browser = vc.CiaulaBrowser("commercial")
+    best = browser.tree.best_classes(30)
+    assert browser._page.controls["tab"] == "best" and browser.selected == best[0]
+    assert list(browser.classes.index) == browser._page.best["ids"] == [c.id for c in best]
+    ask(browser, "show", {"tab": "basic"})
+    assert list(browser.classes.index) == [c.id for c in browser.tree.basic_level()]
+    assert vc.CiaulaBrowser("rain/()")._page.controls["tab"] == "basic"
 
 
 def test_the_list_follows_the_thresholds(browser, tree):
@@ -35,7 +53,7 @@ def test_the_list_follows_the_thresholds(browser, tree):
     ask(browser, "show", level)
     assert list(browser.classes.index) == [found.id for found in tree.basic_level(**level)] != []
     assert list(browser.classes["stability"]) == list(tree.stability(**level).round(4))
-    assert ask(browser, "show", {"gamma": 0})[0]["done"] and browser.classes.empty
+    assert ask(browser, "show", {"gamma": 0}) and browser.classes.empty
 
 
 def test_nu_rebuilds_a_copy_and_the_selection_follows(browser, tree):
@@ -59,8 +77,12 @@ def test_stepping_explains_the_next_instance(browser):
 
 
 def test_an_added_instance_comes_before_those_still_to_be_seen(browser):
-    browser.show(upto=30)
+    browser.show(upto=30, instance="fresh/(R0:T0)")
+    tried = browser._page.explanation
     ask(browser, "add", "fresh/(R0:T0)")
+    added = browser._page.explanation
+    assert (added["kind"], added["steps"]) == ("added", tried["steps"])
+    assert added["path"][-1] == browser.selected.id
     assert (len(browser.tree), browser.selected.verbs) == (31, {"fresh": 1})
     browser.show(upto=121)
     assert browser.tree.root.instances == [*range(30), 120, *range(30, 120)]
@@ -72,37 +94,152 @@ def test_an_added_instance_comes_before_those_still_to_be_seen(browser):
         ("add", "pay(R0:T0)", "line 1"),
         ("show", {"gamma": 0.1, "instance": "pay/(R0)"}, "not ROLE:TYPE"),
         ("show", {"nu": 0.5, "verb": "v11"}, "Nearest spellings: v1"),
+        ("add", "  ", "Type an instance first"),
         ("show", {"upto": 0}, "upto must"),
         ("show", {"gama": 0.5}, "no setting 'gama'"),
     ],
 )
 def test_an_error_shows_on_the_page_and_changes_nothing(browser, action, value, message):
-    before = browser._state
-    assert not ask(browser, action, value)[0]["done"]
-    assert message in browser._page.error and browser._state is before
+    before = browser._browsing.view
+    assert not ask(browser, action, value)
+    assert message in browser._page.error and browser._browsing.view is before
     ask(browser, "show", {"gamma": 0.5})
     assert browser._page.error == ""
 
 
-def test_the_comparison_has_both_bundled_domains(browser):
-    browser.show(tab="compare")
-    ask(browser, "arrange", {"compared": "pay"})
+def test_the_comparison_follows_the_verb_that_was_looked_up_and_takes_whole_trees():
+    browser = vc.CiaulaBrowser("legal", verb=" Pay", upto=1, tab="compare")
+    assert browser._page.comparison["verb"] == "pay"
     for side, name in zip(browser._page.comparison["sides"], ("legal", "commercial"), strict=True):
         assert side["total"] == vc.load_instances(name).query("verb == 'pay'")["instance"].nunique()
 
 
-def test_downloads_equal_the_python_exports(browser, tree, tmp_path):
-    browser.show(gamma=0.5)
-    assert json.loads(ask(browser, "export", "json")[1][0]) == json.loads(tree.to_json(gamma=0.5))
-    saved = tree.to_csv(tmp_path / "classes.csv", gamma=0.5)
-    assert ask(browser, "export", "csv")[1] == [saved.read_bytes()]
+def test_a_partial_tree_says_so_in_the_verb_tab_and_in_downloads(browser):
+    later = next(one for one in INSTANCES if one.verb != INSTANCES[0].verb)
+    browser.show(upto=1, verb=later.verb)
+    assert browser._page.spread["first"] == later.number + 1
+    assert download(browser, "csv").name == "ciaula-classes-first-1-of-120.csv"
+    assert json.loads(download(browser, "json").content)["total"] == 120
 
 
-def test_an_upload_survives_a_look_at_a_bundled_set(browser):
-    ask(browser, "arrange", {"uploading": True})
-    browser._upload.put("instances", File("uses.txt", b"rain/()"))
-    browser._upload.confirm()
-    ask(browser, "open", "legal")
-    assert len(browser.tree) >= 3325
-    ask(browser, "open", "your tree")
-    assert browser.tree.root.verbs == {"rain": 1}
+def test_downloads_follow_the_lists_filters(browser, tree, tmp_path):
+    level = {"gamma": 0.5, "topmost": True, "singletons": False}
+    browser.show(**level)
+    exported = json.loads(download(browser, "json").content)
+    assert exported.items() >= json.loads(tree.to_json(**level)).items()
+    marked = [found["id"] for found in exported["classes"] if found["basic_level"]]
+    assert exported["listed"] == marked == list(browser.classes.index)
+    saved = tree.to_csv(tmp_path / "classes.csv", **level)
+    assert download(browser, "csv").content == saved.read_bytes()
+
+
+def test_the_best_classes_download_in_their_order():
+    browser = vc.CiaulaBrowser("commercial")
+    rows = csv.DictReader(download(browser, "csv").content.decode("utf-8-sig").splitlines())
+    assert [int(row["class"]) for row in rows] == [c.id for c in browser.tree.best_classes()]
+
+
+def test_no_upload_or_addition_replaces_another(browser):
+    upload(browser, "uses.txt", b"rain/()")
+    upload(browser, "uses.txt", b"snow/()")
+    ask(browser, "open", "commercial")
+    bundled = len(browser.tree)
+    ask(browser, "add", "hail/()")
+    sizes = {}
+    for name in browser._page.controls["names"]:
+        ask(browser, "open", name)
+        sizes[name] = len(browser.tree)
+    del sizes["legal"]
+    assert sizes == {
+        "your tree": 120,
+        "uses.txt": 1,
+        "uses.txt (2)": 1,
+        "commercial with additions": bundled + 1,
+        "commercial": bundled,
+    }
+
+
+def test_additions_and_uploads_are_undone_and_redone_under_the_present_settings(browser):
+    ask(browser, "add", "fresh/(R0:T0)")
+    upload(browser, "uses.txt", b"rain/()")
+    browser.show(nu=0.5, split_verbs=True)
+    for action, size in [("undo", 121), ("undo", 120), ("redo", 121), ("redo", 1), ("undo", 121)]:
+        assert ask(browser, action)
+        assert (len(browser.tree), browser.tree.nu, browser.tree.split_verbs) == (size, 0.5, True)
+    assert browser._page.notice == "Undid loading uses.txt."
+    again = vc.read_instances(download(browser, "instances").content)
+    assert vc.Ciaula(0.5, split_verbs=True).fit(again).to_json() == browser.tree.to_json()
+
+
+def test_a_misspelt_type_is_noted():
+    browser = vc.CiaulaBrowser("pay/(AGENT:HUMAN_ENTITY)", instance="pay/(AGENT:HUMAN_ENTTY)")
+    note = ["No other instance has the type HUMAN_ENTTY. Did you mean HUMAN_ENTITY?"]
+    assert browser._page.explanation["notes"] == note
+    ask(browser, "add", "pay/(AGENT:HUMAN_ENTTY)")
+    assert browser._page.explanation["notes"] == note
+    browser.show(instance="Pay/(agent: human entity)")
+    assert browser._page.explanation["notes"] == []
+
+
+@pytest.mark.parametrize(
+    ("level", "advice", "remedy"),
+    [
+        ({"alpha": 1}, "Lower alpha", {"alpha": 0.5}),
+        ({"gamma": 0}, "Raise gamma.", {"gamma": 1}),
+        ({"delta": 1}, "Lower delta.", {"delta": 0}),
+    ],
+)
+def test_the_advice_on_an_empty_list_helps(browser, level, advice, remedy):
+    browser.show(**level)
+    assert advice in browser._page.basic["advice"]
+    browser.show(**remedy)
+    assert browser._page.basic["ids"]
+
+
+def test_a_label_stays_short_at_alpha_0():
+    tree = vc.Ciaula().fit("\n".join(f"v/(AGENT:HUMAN, R{n}:T)" for n in range(200)))
+    label = tree.classes(alpha=0)[0].label
+    assert label.startswith("agent: human · r0: t") and label.endswith(" · and 195 more")
+
+
+def figures(detail):
+    """List each figure of the selected class that can be clicked, with the count it shows."""
+    number = {"id": detail["id"]}
+    return [
+        (number, detail["size"]),
+        *((number | {"pair": pair}, n) for *pair, n in detail["cells"]),
+        *((number | {"verb": row["verb"]}, row["count"]) for row in detail["verbs"]),
+    ]
+
+
+def test_with_no_corpus_a_figure_lists_its_instances(browser):
+    for figure, n in figures(browser._page.detail):
+        listed = browser._page.request("behind", "open", figure)
+        assert listed["total"] == len(listed["rows"]) == n
+
+
+def test_every_figure_opens_as_many_lines_as_it_counts(monkeypatch, tmp_path):
+    found, opened = vc.extract(VILLAGE, tmp_path, progress=False), []
+    half = found.instances["instance"] < found.instances["instance"].median()
+    tree = vc.Ciaula().fit(found.instances[half]).partial_fit(found.instances[~half])
+    meta, arrays = tree._snapshot()
+    browser = vc.CiaulaBrowser(vc.Ciaula._restore(json.loads(json.dumps(meta)), arrays))
+    page = browser._page
+    monkeypatch.setattr(page.parts["behind"], "lines", lambda *shown: opened.append(shown))
+    for number in range(4):
+        browser.show(selected=number)
+        for figure, n in figures(page.detail):
+            assert page.request("behind", "open", figure), page.error
+            lines = opened[-1][0].to_frame()
+            assert len(lines) == n and set(lines["use"]) <= set(browser.selected.instances)
+            assert figure.get("verb") in (None, *lines["verb"])
+    browser.show(upto=5)
+    ask(browser, "add", "fresh/()")
+    page.request("behind", "open", {"id": 0})
+    assert (len(opened[-1][0]), opened[-1][1]) == (5, "Class 0 (and 1 added instance with no line)")
+
+
+def test_renumbered_instances_lead_to_no_wrong_lines():
+    instances = vc.extract(VILLAGE, progress=False).instances
+    instances["instance"] = pd.factorize(instances["instance"][::-1])[0][::-1] + 1
+    assert "rows" in vc.CiaulaBrowser(instances)._page.request("behind", "open", {"id": 0})

@@ -14,12 +14,12 @@ from typing import Any
 import numpy as np
 
 from verbclust_lab.analysis.ciaula_steps import Step, explained, presented_next
+from verbclust_lab.analysis.typed import Spellings
 from verbclust_lab.ciaula.hierarchy import Level
 from verbclust_lab.ciaula.tree import BEST, Ciaula
 from verbclust_lab.ciaula.uses import Uses
 from verbclust_lab.io.bundled import INSTANCE_SETS, load_instances
 from verbclust_lab.io.table import plural
-from verbclust_lab.verbdata import unknown
 
 LISTS = ("best", "basic")
 TABS = (*LISTS, "verb", "compare", "steps")
@@ -85,7 +85,9 @@ class View:
 
     def upcoming(self) -> Step | None:
         """How the next instance in the data will be classified."""
-        return explained(self.tree, self.instances.first(len(self.tree) + 1)) if self.partial else None
+        return (
+            explained(self.tree, self.instances.first(len(self.tree) + 1)) if self.partial else None
+        )
 
 
 class Browsing:
@@ -120,7 +122,9 @@ class Browsing:
 
         def change(now: View) -> tuple[str, View]:
             free = _unused(name, now)
-            return f"loading {free}", _opened(replace(now, own={**now.own, free: instances}), free, tree)
+            return f"loading {free}", _opened(
+                replace(now, own={**now.own, free: instances}), free, tree
+            )
 
         self._edit(change)
 
@@ -129,11 +133,17 @@ class Browsing:
 
         def change(now: View) -> tuple[str, View]:
             instances, seen = presented_next(now.instances, len(now.tree), text)
-            before = now.tree if seen == len(now.tree) + 1 else now.tree._of(instances.first(seen - 1))
+            before = (
+                now.tree if seen == len(now.tree) + 1 else now.tree._of(instances.first(seen - 1))
+            )
             step = explained(before, instances.first(seen), "added", known=now.instances)
             tree = now.tree._of(instances.first(seen))
             name = now.name if now.name in now.own else _unused(f"{now.name} with additions", now)
-            added = step.placement.instance if before is now.tree else plural(seen - len(now.tree), "instance")
+            added = (
+                step.placement.instance
+                if before is now.tree
+                else plural(seen - len(now.tree), "instance")
+            )
             view = replace(now, own={**now.own, name: instances}, name=name, tree=tree, step=step)
             return f"adding {added}", replace(view, selected=int(tree._fitted().leaf[-1]))
 
@@ -152,7 +162,9 @@ class Browsing:
             self.done.append((words, self.view))
             self.view, self.undone = view, []
 
-    def _travel(self, source: list[tuple[str, View]], sink: list[tuple[str, View]], verb: str) -> str:
+    def _travel(
+        self, source: list[tuple[str, View]], sink: list[tuple[str, View]], verb: str
+    ) -> str:
         with self._lock:
             if not source:
                 raise ValueError(f"There is nothing to {verb}.")
@@ -242,7 +254,7 @@ def _rebuilt(view: View, settings: dict[str, Any]) -> View:
 
 
 def _spelled(typed: Any, known: list[str]) -> str:
-    return match_verb(str(typed or ""), known) if str(typed or "").strip() else ""
+    return Spellings(known).verb(typed) if str(typed or "").strip() else ""
 
 
 def _successor(view: View, tree: Ciaula) -> int:

@@ -21,7 +21,9 @@ class Step:
     notes: tuple[str, ...] = ()
 
 
-def explained(tree: Ciaula, source: Uses | str, kind: str = "next", known: Uses | None = None) -> Step:
+def explained(
+    tree: Ciaula, source: Uses | str, kind: str = "next", known: Uses | None = None
+) -> Step:
     """Place typed text, or the last of instances that go one beyond the tree's."""
     if isinstance(source, str):
         placement, source = tree.place(source), tree._fit.uses.plus(source)
@@ -48,8 +50,8 @@ def _novelties(instances: Uses, known: Uses) -> tuple[str, ...]:
 
 def presented_next(instances: Uses, seen: int, text: str) -> tuple[Uses, int]:
     """Put typed instances before those still to be seen. Return all, and how many are then seen."""
-    total, more = len(instances), instances.plus(text)
-    if len(more) == total:
+    if not text.strip():
         raise ValueError(f"Type an instance first, such as {instances.written(0)}")
+    total, more = len(instances), instances.plus(text)
     order = np.r_[:seen, total : len(more), seen:total]
     return more if seen == total else more.reordered(order), seen + len(more) - total

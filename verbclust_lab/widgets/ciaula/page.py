@@ -16,11 +16,12 @@ from verbclust_lab.analysis.ciaula_exports import exported
 from verbclust_lab.charts import ciaula as charts
 from verbclust_lab.io.sources import File
 from verbclust_lab.widgets.ciaula import views
-from verbclust_lab.widgets.ciaula.lines import Lines
+from verbclust_lab.widgets.ciaula.figures import Figures
 from verbclust_lab.widgets.page import Page
 from verbclust_lab.widgets.part import Part
+from verbclust_lab.widgets.upload import InstanceUpload
 
-_SCRIPTS = "tree requests icicle list heat class verb steps instances browser".split()
+_SCRIPTS = "tree requests icicle list heat class verb steps instances browser"
 
 
 @cache
@@ -97,7 +98,10 @@ def _measured(view: View) -> bool:
 class CiaulaPage(Page):
     """Has a trait for each view of one ``Browsing``."""
 
-    assets = (*(f"ciaula/ciaula_{name}.js" for name in _SCRIPTS), "ciaula/ciaula_browser.css")
+    assets = (
+        *(f"ciaula/ciaula_{name}.js" for name in _SCRIPTS.split()),
+        "ciaula/ciaula_browser.css",
+    )
     plane = traitlets.Dict().tag(sync=True)
 
     def __init__(self, browsing: Browsing) -> None:
@@ -111,10 +115,12 @@ class CiaulaPage(Page):
             "detail": _Panel(views.detail, lambda v: (v.tree, v.selected, v.level, _measured(v))),
             "spread": _Panel(views.spread, lambda v: (v.tree, v.instances, v.verb, v.level)),
             "comparison": _Panel(
-                views.comparison, lambda v: ([(n, v.whole(n)) for n in v.domains], v.compared, v.level)
+                views.comparison,
+                lambda v: ([(n, v.whole(n)) for n in v.domains], v.compared, v.level),
             ),
             "explanation": _Panel(views.explanation, lambda v: (v,)),
-            "behind": Lines(),
+            "behind": Figures(),
+            "upload": InstanceUpload(self._take),
         }
         super().__init__(parts, plane=_plane())
 

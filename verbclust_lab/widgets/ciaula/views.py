@@ -155,7 +155,12 @@ def comparison(named: list[tuple[str, Ciaula]], verb: str, level: Level) -> dict
     in_both = pd.concat(totals, axis=1, join="inner").min(axis=1)
     offers = list(in_both.sort_values(ascending=False, kind="stable").index)
     verb = verb or next(iter(offers), one.idxmax())
-    view = {"verb": verb, "names": list(trees), "offers": offers, "verbs": [*one.index.union(other.index)]}
+    view = {
+        "verb": verb,
+        "names": list(trees),
+        "offers": offers,
+        "verbs": [*one.index.union(other.index)],
+    }
     if verb not in one and verb not in other:
         return view | {"fault": f"Neither has an instance of “{verb}”."}
     sides: list[dict[str, Any]] = []

@@ -15,7 +15,7 @@ from verbclust_lab.widgets.part import Part
 MAX_LISTED = 1000
 
 
-class Lines(Part):
+class Figures(Part):
     """Opens the concordance, or lists the instances themselves where they have no corpus."""
 
     def on_open(self, figure: dict[str, Any]) -> Any:
@@ -30,7 +30,9 @@ class Lines(Part):
             title.append(figure["verb"])
         if "pair" in figure:
             pair = instances.pairs.index(tuple(figure["pair"]))
-            positions = positions[np.isin(positions, instances.rows[instances.rows[:, 1] == pair, 0])]
+            positions = positions[
+                np.isin(positions, instances.rows[instances.rows[:, 1] == pair, 0])
+            ]
             title.append(describe([instances.pairs[pair]]))
         heading, why = " · ".join(title), "These instances did not come with a corpus."
         try:

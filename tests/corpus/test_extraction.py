@@ -134,14 +134,14 @@ def test_other_languages_and_missing_lemmas_are_reported(tmp_path):
     rows = [line.split("\t") for line in german.splitlines()]
     bare = "\n".join("\t".join([*row[:2], "_", *row[3:]]) for row in rows if len(row) > 1)
     result = vc.extract(written(tmp_path / "de.conllu", bare))
-    assert result.verbs.verbs == ["schreibt ab"]
+    assert result.verbs.verbs == ["abschreibt"]
     assert "not English" in repr(result) and "no lemmas" in repr(result)
-    assert set(result.instances["type"]) == {"ENTITY"}
+    assert set(result.instances["type"]) == {"ENTITY", "NAME"}
 
 
 def test_language_overrules_the_guess(tmp_path):
     result = vc.extract(written(tmp_path / "a.conllu"), language="de")
-    assert set(result.instances["type"]) == {"ENTITY"}
+    assert set(result.instances["type"]) == {"ENTITY", "NAME"}
 
 
 def test_min_count(tmp_path):

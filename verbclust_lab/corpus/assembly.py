@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from verbclust_lab.corpus.nouns import ENTITY
 from verbclust_lab.corpus.tallies import Tally
 from verbclust_lab.uses.frames import Framing
 from verbclust_lab.uses.store import SCHEMAS, Store, as_frame
@@ -99,10 +100,32 @@ class Assembly:
             tables.pop("features"),
         )
         store = replace(store.reframed(framing), min_count=min_count)
+        store.arguments["concept"] = _with_induced_types(store)
         return store.reordered(np.argsort(~store.frequent() | store.attributive, kind="stable"))
 
 
 _OWN = ("document", "file", "language")
+
+
+def _with_induced_types(store: Store) -> pd.Series:
+    """Type the common nouns that nothing else types by the company that they keep in the corpus."""
+    arguments = store.arguments
+    untyped = arguments[(arguments["concept"] == ENTITY) & (arguments["head"] != "")]
+    if untyped.empty:
+        return arguments["concept"]
+    # It brings in scikit-learn, which an English corpus should not wait for.
+    from verbclust_lab.corpus.noun_classes import induced
+
+    concepts = arguments["concept"]
+    spoken = store.documents["language"].to_numpy()[store.document_rows(untyped["row"].to_numpy())]
+    for _, nouns in untyped.groupby(spoken):
+        heads, markers = nouns["head"].astype(str), nouns["marker"].astype(str)
+        slots = markers.where(markers != "", nouns["slot"].astype(str))
+        verbs = store.uses["verb"].take(nouns["row"]).astype(str)
+        types = heads.map(induced(verbs.to_numpy(), slots.to_numpy(), heads.to_numpy())).dropna()
+        concepts = concepts.cat.add_categories(sorted(set(types) - set(concepts.cat.categories)))
+        concepts.loc[types.index] = types.to_numpy(dtype=object)
+    return concepts
 
 
 def _shifted(table: pa.Table, by: int) -> pa.Table:

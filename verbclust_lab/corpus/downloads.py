@@ -28,7 +28,7 @@ Progress = Callable[[float | None, str], object]
 def download_treebank(
     name: str, *, cache: str | os.PathLike[str] | None = None, progress: bool | Progress = True
 ) -> Path:
-    """Fetch a treebank such as "German-GSD", print its licence, and return a folder for ``extract``.
+    """Fetch a treebank such as "German-GSD", print its licence, and return its folder.
 
     It comes from the treebank's GitHub repository at release 2.16 of Universal Dependencies, or
     from a mirror at the address in VERBCLUST_TREEBANKS. It is kept in ``cache``, by default in the

@@ -48,7 +48,7 @@ class _Plan:
     english_rules: tuple[Rule, ...]
     other_rules: tuple[Rule, ...]
     overrides: Mapping[str, str]
-    not_english: list[str] = field(default_factory=list)
+    not_english: dict[str, list[str]] = field(default_factory=dict)
     doubtful: list[str] = field(default_factory=list)
     # For each task that is not yet done: its file, and the bytes read up to its end.
     pending: deque[tuple[Source, int]] = field(default_factory=deque)
@@ -67,11 +67,13 @@ class _Plan:
         return self.english_rules if language == "en" else self.other_rules
 
     def _text(self, document: Document, lines: Iterable[str]) -> Iterator[tuple[str, Any]]:
-        language = parsing.language_of(self.model)
+        language = languages.code(parsing.language_of(self.model)) or "en"
+        if self.language and language == languages.UNKNOWN:
+            language = self.language
         if self.language not in (None, language):
             raise ValueError(
                 f"{document.name} is plain text, which must be "
-                f"{'English' if language == 'en' else f'in the language {language!r}'} for this "
+                f"{languages.name(language)} for this "
                 f"model. Name a spaCy model for {self.language!r}, or pass CoNLL-U."
             )
         for number, passage in enumerate(parsing.passages(lines)):
@@ -81,7 +83,9 @@ class _Plan:
             rules = self._rules(language)
             yield (
                 language,
-                delayed(tally_text)(passage, self.model, self.cache, rules, self.overrides),
+                delayed(tally_text)(
+                    passage, language, self.model, self.cache, rules, self.overrides
+                ),
             )
 
     def _treebank(self, document: Document, lines: Iterable[str]) -> Iterator[tuple[str, Any]]:
@@ -89,7 +93,8 @@ class _Plan:
         for batch in treebanks.batches(document.name, lines):
             if language is None:
                 language = treebanks.language_of(batch)
-                self.not_english += [] if language == "en" else [Path(document.name).name]
+                if language != "en":
+                    self.not_english.setdefault(language, []).append(Path(document.name).name)
             rules = self._rules(language)
             yield language, delayed(tally_treebank)(batch, language, rules, self.overrides)
 
@@ -167,6 +172,10 @@ def extract(
     check_min_count(min_count)
     if not isinstance(jobs, Integral) or jobs == 0:
         raise ValueError(f"jobs must be a number of processes, or -1 for all, not {jobs!r}.")
+    if encode:
+        from verbclust_lab.uses.encoding import check_installed
+
+        check_installed()
     framing = Framing(particles, obliques, case, pool)
     one = isinstance(paths, str | os.PathLike)
     given: list[Any] = [paths] if one else list(paths)  # type: ignore[arg-type]
@@ -287,10 +296,11 @@ def _notes(store: Store | None, found: Assembly, plan: _Plan, documents: Documen
             f"Left out {plural(len(rare), 'verb')} with fewer than {store.min_count} occurrences "
             f"({plural(int(rare.sum()), 'use')})."
         )
-    if plan.not_english:
+    for code, files in plan.not_english.items():
+        language = "" if code == languages.UNKNOWN else f"{languages.name(code)}, "
         notes.append(
-            f"Read as not English, so without WordNet's types: {some(plan.not_english)}. "
-            "If that is wrong, set language to 'en'."
+            f"Read as {language}not English, so without WordNet's types: {some(files)}. "
+            "If that is wrong, name the language, such as 'en'."
         )
     if plan.doubtful:
         notes.append(

@@ -35,8 +35,8 @@ _PREFIXES = "co|counter|cross|de|dis|ill|inter|mis|out|over|pre|re|sub|un|under"
 _MODEL_FILES = ("model", "config.cfg", "meta.json", "patterns", "lookups.bin")
 
 # One token: form, lemma, coarse tag, Penn tag, index of its head in the sentence (its own index
-# for the root), dependency label, and whether a space follows.
-ParsedToken = tuple[str, str, str, str, int, str, bool]
+# for the root), dependency label, whether a space follows and, outside English, its morphology.
+ParsedToken = tuple[Any, ...]
 
 
 def paragraphs(lines: Iterable[str]) -> Iterator[str]:
@@ -166,10 +166,13 @@ def parse(passage: list[str], model: str, cache_folder: Path) -> list[list[Parse
 def _sentences(passage: list[str], model: str) -> list[list[ParsedToken]]:
     pipeline = _pipeline(model)
     documents = pipeline.pipe((_APOSTROPHE.sub("'", text) for text in passage), batch_size=64)
+    # Other languages' rules read the morphology, where those of English read the Penn tag.
+    foreign = pipeline.lang != "en"
     return [
         [
-            (text[t.idx : t.idx + len(t)], _lemma(t, pipeline), t.pos_, t.tag_)
-            + (t.head.i - span.start, t.dep_, bool(t.whitespace_))
+            (text[t.idx : t.idx + len(t)], t.lemma_ if foreign else _lemma(t, pipeline))
+            + (t.pos_, t.tag_, t.head.i - span.start, t.dep_, bool(t.whitespace_))
+            + (str(t.morph),) * foreign
             for t in span
         ]
         for text, document in zip(passage, documents, strict=True)

@@ -14,8 +14,8 @@ import pyarrow as pa
 from verbclust_lab.corpus import parsing, treebanks
 from verbclust_lab.corpus.features import evidence
 from verbclust_lab.corpus.occurrences import occurrences
+from verbclust_lab.corpus.pipelines import pipeline_trees
 from verbclust_lab.corpus.roles import Rule, argument_roles
-from verbclust_lab.corpus.spacy_labels import parsed_trees
 from verbclust_lab.corpus.trees import Tree
 from verbclust_lab.uses.store import SCHEMAS
 
@@ -84,12 +84,14 @@ def tally_trees(
 
 def tally_text(
     passage: list[str],
+    language: str,
     model: str,
     cache: Path,
     rules: tuple[Rule, ...],
     overrides: Mapping[str, str],
 ) -> Tally:
-    return tally_trees(parsed_trees(parsing.parse(passage, model, cache)), rules, overrides)
+    trees = pipeline_trees(parsing.parse(passage, model, cache), language, model)
+    return tally_trees(trees, rules, overrides)
 
 
 def tally_treebank(

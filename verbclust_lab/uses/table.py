@@ -197,6 +197,14 @@ class Uses:
             uses=self,
         )
 
+    def _enough(self) -> int:
+        """Choose a ``min_count`` for the page that suits the corpus, unless the user chose one."""
+        sizes = np.bincount(codes(self._store.uses["verb"])[self._rows])
+        suited = (
+            least for least in (50, 20, 10, 5, 2) if (sizes >= least).sum() >= max(50, 10 * least)
+        )
+        return 1 if self._store.min_count > 1 else next(suited, 1)
+
     def _labels(self, by: str) -> pd.Categorical:
         """Name the row of the table that each use is counted in."""
         verbs = self._store.uses["verb"].array

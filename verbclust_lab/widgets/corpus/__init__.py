@@ -1,0 +1,1 @@
+"""A corpus with no code: uploaded, named or downloaded, and read in the background."""

@@ -1,0 +1,177 @@
+"""The corpus form's half in the kernel."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import shutil
+import threading
+from collections.abc import Callable
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from verbclust_lab.analysis.autosave import shared_server
+from verbclust_lab.corpus.downloads import RELEASE, download_treebank, licence
+from verbclust_lab.corpus.extraction import extract
+from verbclust_lab.corpus.parsing import MODEL
+from verbclust_lab.io.atomic import write_atomically
+from verbclust_lab.io.sources import File
+from verbclust_lab.uses.folder import MANIFEST, read_uses
+from verbclust_lab.uses.table import Uses
+from verbclust_lab.widgets.part import Part, Work
+
+_TABLES = (".csv", ".tsv", ".xlsx")
+# All runs in a kernel share joblib's processes, which a cancelled run ends.
+_reading = threading.Lock()
+Form = dict[str, Any]
+
+
+class Corpus(Part):
+    """Hosts name it "corpus". The results go into a folder, where a saved analysis finds them."""
+
+    assets = ("corpus/corpus.js", "corpus/corpus.css")
+    quiet = ("earlier",)
+
+    def __init__(self) -> None:
+        self._work: Work | None = None
+
+    def paint(self) -> dict[str, str]:
+        return {"model": MODEL, "release": RELEASE}
+
+    def on_earlier(self) -> list[str]:
+        """List the corpora that were read here before, the latest first."""
+        found = [] if shared_server() else list(_home().glob(f"*/{MANIFEST}"))
+        found.sort(key=lambda file: -file.stat().st_mtime)
+        return [file.parent.as_posix() for file in found[:8]]
+
+    def on_upload(self, files: list[File], form: Form) -> None:
+        """Read uploaded files. A table among them describes the documents."""
+        files = [File(PureWindowsPath(file.name).name, file.content) for file in files]
+        tables = [file.name for file in files if file.name.lower().endswith(_TABLES)]
+        texts = [file.name for file in files if file.name not in tables]
+        if not texts or len(tables) > 1:
+            raise ValueError(
+                "Choose text, CoNLL-U or an archive, with at most one table that describes the "
+                "documents. A table of counts or instances goes through Upload."
+            )
+        if len({file.name.casefold() for file in files}) < len(files):
+            raise ValueError("Two of the files have one name. Rename one, or upload an archive.")
+        name = texts[0].partition(".")[0] + (f" and {len(texts) - 1} more" * (len(texts) > 1))
+        options = _options(form)
+
+        def read(work: Work) -> tuple[Uses, str]:
+            key = [(file.name, hashlib.sha256(file.content).hexdigest()) for file in files]
+            kept = _named(_home() / "uploads", "", sorted(key))
+            folder, new = kept / _safe(name), not kept.exists()
+            try:
+                folder.mkdir(parents=True, exist_ok=True)
+                for file in files:
+                    write_atomically(
+                        (folder if file.name in texts else kept) / file.name, file.content
+                    )
+                metadata = {"metadata": kept / tables[0]} if tables else {}
+                source = folder / texts[0] if len(texts) == 1 else folder
+                return _extracted(source, options | metadata, work), ""
+            except BaseException:
+                if new:
+                    shutil.rmtree(kept, ignore_errors=True)
+                raise
+
+        self._start(read)
+
+    def on_folder(self, typed: str, form: Form) -> None:
+        """Read a folder or file on the kernel's machine, or reopen what was read from one."""
+        if not (typed := typed.strip().strip("\"'")):
+            raise ValueError("Type the name of a folder that holds text or CoNLL-U.")
+        path = _allowed(Path(typed).expanduser())
+        if not path.exists():
+            raise ValueError(f"There is no folder or file {typed}. Names start from {Path.cwd()}.")
+        if (path / MANIFEST).exists() and not _has_corpus_files(path):
+            self._start(lambda work: (read_uses(path), ""))
+            return
+        tables = [path / f"metadata{suffix}" for suffix in _TABLES]
+        options = _options(form) | {"metadata": next(filter(Path.exists, tables), None)}
+        self._start(lambda work: (_extracted(path, options, work), ""))
+
+    def on_treebank(self, name: str, form: Form) -> None:
+        options = _options(form)
+
+        def read(work: Work) -> tuple[Uses, str]:
+            folder = download_treebank(name, progress=work.progress)
+            return _extracted(folder, options, work), licence(folder)
+
+        self._start(read)
+
+    def _start(self, read: Callable[[Work], tuple[Uses, str]]) -> None:
+        if self._work is not None and not self._work.cancelled.is_set():
+            raise ValueError("A corpus is being read. Wait for it, or cancel it first.")
+
+        def task(work: Work) -> str:
+            try:
+                with _reading:
+                    work.progress()
+                    uses, terms = read(work)
+                work.progress(None, "Opening the corpus…")
+                self.page.take_uses(uses)
+            finally:
+                started.wait()
+                if self._work is work:
+                    self._work = None
+            kept = (
+                "" if shared_server() else f"The uses are kept in {uses._store.source['folder']}."
+            )
+            return " ".join(filter(None, [terms, *uses.notes, kept]))
+
+        started = threading.Event()
+        self._work = self.page.work("Reading the corpus…", task)
+        started.set()
+
+
+def _options(form: Form) -> dict[str, Any]:
+    typed = {name: str(form.get(name) or "").strip() for name in ("language", "encoding", "model")}
+    options: dict[str, Any] = {name: text for name, text in typed.items() if text}
+    if "model" in options:
+        _allowed(Path(options["model"]).expanduser())
+    if least := str(form.get("least") or "").strip():
+        if not least.isdecimal() or int(least) < 1:
+            raise ValueError(f"The fewest uses of a verb must be a whole number, not “{least}”.")
+        options["min_count"] = int(least)
+    return options | {"encode": bool(form.get("encode"))}
+
+
+def _extracted(source: Path, options: dict[str, Any], work: Work) -> Uses:
+    """Write to a folder of this corpus and these options, so that no other's results are lost."""
+    given = sorted((name, str(value)) for name, value in options.items() if value)
+    name = source.resolve().name.partition(".")[0]
+    out = _named(_home(), _safe(name), [str(source.resolve()), given])
+    return extract(source, out, cache=_home() / ".parses", progress=work.progress, **options).uses
+
+
+def _home() -> Path:
+    """Under Voila the folder is hidden, since the server's other visitors could fetch from it."""
+    return Path(".corpora" if shared_server() else "corpora")
+
+
+def _named(parent: Path, name: str, key: object) -> Path:
+    digest = hashlib.sha256(repr(key).encode()).hexdigest()[:8]
+    return parent / (f"{name}-{digest}" if name else digest)
+
+
+def _safe(name: str) -> str:
+    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", name).strip(" .")[:60] or "corpus"
+
+
+def _has_corpus_files(folder: Path) -> bool:
+    return any(file.suffix.lower() in (".txt", ".conllu") for file in folder.iterdir())
+
+
+def _allowed(path: Path) -> Path:
+    """Keep a visitor to a shared page within the folder that is served, and out of hidden ones."""
+    if shared_server():
+        full, served = path.resolve(), Path.cwd().resolve()
+        inside = full.is_relative_to(served) and full.relative_to(served).parts
+        if not inside or any(part.startswith(".") for part in inside):
+            raise ValueError(
+                "This page reads only the folders beside it. Upload your files instead."
+            )
+    return path

@@ -41,6 +41,9 @@ def is_stranded(tree: Tree, oblique: int) -> bool:
 
 def is_adjunct(tree: Tree, verb: int, noun: int, marker: str) -> bool:
     """Tell whether an oblique modifies the clause, by its preposition or its position."""
+    # In "there is a hole in the roof" the phrase may as well belong to the noun.
+    if tree.lemmas[verb] == "be":
+        return True
     fronted = noun < verb and tree.lemma(noun) not in english.WH_WORDS | english.RELATIVE_PRONOUNS
     return (
         fronted or marker in english.ADJUNCT_PREPOSITIONS or marker in english.COMPLEX_PREPOSITIONS

@@ -50,6 +50,13 @@ def parsed_trees(sentences: Iterable[Sequence[ParsedToken]]) -> Iterator[Tree]:
                 "VBN" if f in _PARTICIPLES else t for f, t in zip(forms, penn, strict=True)
             )
         heads = [ROOT if head == word else head for word, head in enumerate(parents)]
+        # UD tags the "be" of "there is" as a verb, and the tagger wavers.
+        if "expl" in labels:
+            hosts = {heads[word] for word, label in enumerate(labels) if label == "expl"}
+            tags = tuple(
+                "VERB" if word in hosts and lemmas[word] == "be" else tag
+                for word, tag in enumerate(tags)
+            )
         tree = Tree(forms, lemmas, tags, penn, heads, list(labels), spaces, parsed=True)
         tree.previous_word, previous_word = previous_word, forms[-1]
         to_universal(tree)

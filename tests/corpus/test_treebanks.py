@@ -58,3 +58,50 @@ def test_batches_end_with_a_sentence_and_keep_line_numbers(monkeypatch):
 )
 def test_language(sentence, english):
     assert treebanks.is_english(batch(conllu(sentence))) is english
+
+
+def test_words_are_found_in_the_text_through_contractions():
+    lines = conllu("geh/VERB/root/0 zu/ADP/case/4 dem/DET/det/4 Arzt/NOUN/obl/1").splitlines()
+    lines.insert(1, "2-3\tzum" + "\t_" * 8)
+    lines[:0] = ["# newdoc id = d1", "# meta::genre = a = b", "# sent_id = s1"]
+    (tree,) = treebanks.read_trees(batch("\n".join(lines)), "de")
+    assert [tree.text()[start:end] for start, end in tree.spans()] == ["geh", "zum", "zum", "Arzt"]
+    assert (tree.document, tree.sent_id, tree.metadata) == ("d1", "s1", {"genre": "a = b"})
+
+
+def test_declared_columns_hold_in_any_order_and_in_later_batches(monkeypatch):
+    monkeypatch.setattr(treebanks, "BATCH_LINES", 3)
+    sentence = ["1\tnsubj\t2\tdogs\tNOUN", "2\troot\t0\tbark\tVERB", ""]
+    lines = ["# global.columns = ID DEPREL HEAD FORM UPOS", *sentence, *sentence]
+    trees = [treebanks.read_trees(piece, "en") for piece in treebanks.batches("a", lines)]
+    assert [tree.text() for (tree,) in trees] == ["dogs bark"] * 2
+    with pytest.raises(ValueError, match="line 1: the columns lack HEAD, DEPREL"):
+        treebanks.read_trees(batch("# global.columns = ID FORM UPOS"), "en")
+
+
+def test_extra_columns_are_passed_over():
+    lines = [line and line + "\tput.01\tA0" for line in conllu(PUT).splitlines()]
+    (tree,) = treebanks.read_trees(batch("\n".join(lines)), "en")
+    assert tree.text() == "Anne put the letter on the table."
+
+
+def test_a_blank_line_inside_a_whitespace_token_ends_no_sentence(monkeypatch):
+    monkeypatch.setattr(treebanks, "BATCH_LINES", 2)
+    text = conllu("go/VB/ROOT/0").strip() + "\n2\t\n\n\t\n\n\tSPACE\t_SP\t_\t1\tdep\t_\t_\n"
+    (piece,) = treebanks.batches("a", text.splitlines(keepends=True))
+    assert treebanks.read_trees(piece, "en")[0].tags == ("VERB", "SPACE")
+
+
+@pytest.mark.parametrize(
+    ("labels", "message"),
+    [
+        ("Sb AuxP", "Prague"),
+        ("k1 k2", "Paninian"),
+        ("foo bar", "unknown scheme"),
+        ("_ _", "no dependency labels"),
+    ],
+)
+def test_labels_that_we_do_not_read_are_refused(labels, message):
+    sentence = "a/NOUN/{}/3 b/NOUN/{}/3 c/VERB/root/0".format(*labels.split())
+    with pytest.raises(ValueError, match=message):
+        treebanks.read_trees(batch(conllu(sentence)), "xx")

@@ -1,0 +1,82 @@
+"""Small inputs, each written after a fault seen on a real treebank."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+import verbclust_lab as vc
+
+CASES = Path(__file__).with_name("cases")
+# Each use as its verb, its frame, and the slot of each argument that is a common noun.
+READINGS = {
+    "agent_plain_obl_en": ["break NP subj=boy obj=cup"],
+    "bare_obl_zh": ["住 OBL"],
+    "clitic_it": ["pentire REFL"],
+    "compound_verb": ["먹다 NP obj=사과", "시작하다 INTRANS"],
+    "dative_de": [
+        "helfen NP(Dat) iobj=kind",
+        "danken NP(Dat) iobj=kind",
+        "folgen NP(Dat) iobj=kind",
+        "sehen NP obj=kind",
+    ],
+    "deponent_el": ["επισκέπτομαι NP subj=υπουργός obj=νησί", "έρχομαι INTRANS subj=γιατρός"],
+    "korean": ["가다 PP(에) 에=학교"] * 2,
+    "lemma_marks": ["netejar NP obj=forn", "instal·lar NP obj=forn", "esilämmittää NP obj=forn"],
+    "light_verb_tr": ["kontrol et NP obj=otobüs"],
+    "passive_ja": ["読む NP obj=本"],
+    "plus_columns": ["mend NP obj=net"],
+    "reflexive_de": ["freuen REFL"],
+    "reflexive_passive_cs": ["stavět NP obj=dům"],
+    "separable_de": ["aufhören INTRANS"] * 2,
+    "spacy_newline": ["mend NP obj=net"],
+    "sud_labels": ["ranger NP-PP(dans) obj=tasse dans=placard"],
+    "ud1_en": [
+        "break NP subj=boy obj=cup",
+        "leave INTRANS because_of=rain",
+        "fail INTRANS due_to=rain",
+    ],
+    "wh_cs": ["vědět WH", "přijít INTRANS"],
+}
+PASSIVE = {"agent_plain_obl_en", "passive_ja", "reflexive_passive_cs", "ud1_en"}
+
+
+def readings(uses):
+    found = []
+    for use in uses.to_frame().itertuples():
+        arguments = uses._store.arguments_of([use.use - 1]).itertuples()
+        slots = [f"{a.marker or a.slot}={a.head}" for a in arguments if a.head]
+        found.append(" ".join([use.verb, use.frame, *slots]))
+    return found
+
+
+@pytest.mark.parametrize("case", READINGS)
+def test_a_treebank_is_read_as_its_linguists_would(case):
+    (path,) = CASES.glob(f"{case}.*")
+    found = vc.extract(path, progress=False)
+    assert readings(found.uses) == READINGS[case]
+    assert ("form:passive" in found.verbs.features) == (case in PASSIVE)
+
+
+def test_another_scheme_is_refused_by_name():
+    with pytest.raises(ValueError, match="tiger_de.conllu has the labels .* TIGER"):
+        vc.extract(CASES / "tiger_de.conllu")
+
+
+@pytest.fixture
+def parse(tmp_path):
+    model = os.environ.get("VERBCLUST_TEST_MODEL")
+    if not model:
+        pytest.skip("VERBCLUST_TEST_MODEL names no spaCy model.")
+    return lambda case: vc.extract(CASES / case, model=model, cache=tmp_path, progress=False).uses
+
+
+def test_a_hyphenated_verb_is_one_verb(parse):
+    verbs = parse("hyphen_verbs.txt").to_frame()["verb"].tolist()
+    assert verbs == ["re-read", "co-write", "re-examine", "pre-empt", "cross-examine"]
+
+
+def test_a_clitic_with_a_curly_apostrophe_is_an_auxiliary(parse):
+    uses = parse("curly_clitics.txt")
+    for form, verbs in (("progressive", ["leave", "sing", "write"]), ("perfect", ["eat"])):
+        assert uses.select(feature=f"form:{form}").to_frame()["verb"].tolist() == verbs

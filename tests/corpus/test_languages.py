@@ -1,0 +1,265 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import verbclust_lab as vc
+from tests.corpus.notation import PUT, conllu, uses
+from tests.corpus.test_occurrences import any_tree, summary
+from verbclust_lab.corpus import clauses, languages, treebanks
+from verbclust_lab.corpus.noun_classes import induced
+from verbclust_lab.corpus.occurrences import occurrences
+from verbclust_lab.corpus.pipelines import pipeline_trees
+
+# The language, the expected reading, and the sentence.
+READINGS = {
+    "a passive by morphology, with an agent by its postposition": (
+        "tr",
+        "aç NP subj=çocuk obj=kapı",
+        "kapı/NOUN:Case=Nom/nsubj/4 çocuk/NOUN/obl/4 tarafından/ADP/case/2 "
+        "açıldı=aç/VERB:Voice=Pass/root/0",
+    ),
+    "an instrumental agent": (
+        "ru",
+        "строить NP subj=рабочий obj=дом",
+        "дом/NOUN/nsubj:pass/2 строится=строить/VERB/root/0 "
+        "рабочим=рабочий/NOUN:Animacy=Anim|Case=Ins/obl/2",
+    ),
+    "an instrument is no agent": (
+        "ru",
+        "резать NP-NP(Ins) obj=хлеб Ins=нож",
+        "хлеб/NOUN/nsubj:pass/2 режется=резать/VERB/root/0 ножом=нож/NOUN:Case=Ins/obl/2",
+    ),
+    "a deponent of a language with no rows": (
+        "xx",
+        "loquor INTRANS subj=rex",
+        "rex/NOUN/nsubj/2 loquitur=loquor/VERB:Voice=Pass/root/0",
+    ),
+    "an impersonal passive with a partitive": (
+        "fi",
+        "lukea NP(Par) obj=kirja",
+        "kirjaa=kirja/NOUN:Case=Par/obj/2 luetaan=lukea/VERB:Voice=Pass/root/0",
+    ),
+    "a total object": (
+        "fi",
+        "lukea NP subj=PERSONAL_PRONOUN obj=kirja",
+        "luin=lukea/VERB:Person=1/root/0 kirjan=kirja/NOUN:Case=Gen/obj/1",
+    ),
+    "an agent participle": (
+        "fi",
+        "maalata NP subj=isä obj=talo",
+        "isän=isä/NOUN:Case=Gen/nsubj/2 maalaama=maalata/VERB:PartForm=Agt/acl/3 talo/NOUN/root/0",
+    ),
+    "an impersonal passive": (
+        "de",
+        "tanzen INTRANS",
+        "hier/ADV/advmod/3 wird/AUX/aux:pass/3 getanzt=tanzen/VERB/root/0",
+    ),
+    "a passive that drops its subject": (
+        "es",
+        "vender NP obj=NOUN",
+        "fue/AUX/aux:pass/2 vendido=vender/VERB/root/0",
+    ),
+    "a dative subject": (
+        "is",
+        "líka SUBJ(Dat)-NP subj=barn obj=bók",
+        "barni=barn/NOUN:Case=Dat/nsubj/2 líkar=líka/VERB/root/0 bók/NOUN:Case=Nom/obj/2",
+    ),
+    "case from the determiner": (
+        "de",
+        "helfen NP(Dat) iobj=kind",
+        "hilf=helfen/VERB/root/0 dem/DET:Case=Dat/det/3 Kind/NOUN/obj/1",
+    ),
+    "a numeral that governs the genitive": (
+        "cs",
+        "vidět NP obj=muž",
+        "vidí=vidět/VERB/root/0 pět/NUM:Case=Acc/nummod:gov/3 mužů=muž/NOUN:Case=Gen/obj/1",
+    ),
+    "a marked object": (
+        "es",
+        "ver NP obj=niño",
+        "ve=ver/VERB/root/0 a/ADP/case/3 niño/NOUN/obj/1",
+    ),
+    "a dative clitic": (
+        "fr",
+        "parler PP(à) à=PRONOUN",
+        "lui/PRON/iobj/2 parle=parler/VERB/root/0",
+    ),
+    "the same dative as a phrase": (
+        "fr",
+        "parler PP(à) à=chat",
+        "parle=parler/VERB/root/0 à/ADP/case/3 chat/NOUN/obl:arg/1",
+    ),
+    "a topic particle": (
+        "ja",
+        "行く PP(へ) subj=犬 へ=町",
+        "犬/NOUN/nsubj/6 も/ADP/case/1 町/NOUN/obl/6 へ/ADP/case/3 は/ADP/case/3 行く/VERB/root/0",
+    ),
+    "an ergative": (
+        "hi",
+        "काम करना INTRANS subj=लड़का",
+        "लड़के=लड़का/NOUN:Case=Acc/nsubj/4 ने/ADP/case/1 काम/NOUN/compound/4 किया=करना/VERB/root/0",
+    ),
+    "a light verb after which its noun stands": (
+        "tr",
+        "yardım et INTRANS",
+        "etti=et/VERB/root/0 yardım/NOUN/compound:lvc/1",
+    ),
+    "a light verb that hangs from its noun": (
+        "fa",
+        "اعلام کرد NP obj=خبر",
+        "خبر/NOUN/nsubj/2 اعلام/NOUN/root/0 شد=کرد#کن/VERB/compound/2",
+    ),
+    "a reflexive of the first person": (
+        "de",
+        "freuen REFL subj=PERSONAL_PRONOUN",
+        "ich/PRON:Number=Sing|Person=1/nsubj/2 freue=freuen/VERB/root/0 "
+        "mich/PRON:Case=Acc|Number=Sing|Person=1/obj/2",
+    ),
+    "an impersonal reflexive": (
+        "pl",
+        "czytać NP obj=książka",
+        "czyta=czytać/VERB/root/0 się/PRON:Reflex=Yes/expl:impers/1 książkę=książka/NOUN/obj/1",
+    ),
+    "an inherent clitic": (
+        "fr",
+        "aller REFL-CL(en)",
+        "s'=se/PRON/expl:pv/3 en/PRON/expl:pv/3 va=aller/VERB/root/0",
+    ),
+    "a question with a conjunction": (
+        "de",
+        "fragen WH; regnen INTRANS",
+        "frag=fragen/VERB/root/0 ob/SCONJ/mark/3 regnet=regnen/VERB/ccomp/1",
+    ),
+    "a relative whose subject is dropped": (
+        "el",
+        "γράφω NP obj=έργο",
+        "έργο/NOUN/root/0 που/PRON:PronType=Rel/obj/3 γράφει=γράφω/VERB/acl:relcl/1",
+    ),
+    "SUD's auxiliaries and agent": (
+        "fr",
+        "manger NP subj=chat obj=pain",
+        "pain/NOUN/subj@pass/2 a/AUX/root/0 été/AUX/comp:aux@tense/2 "
+        "mangé=manger/VERB/comp:aux@pass/3 par/ADP/comp:obl@agent/4 chat/NOUN/comp:obj/5",
+    ),
+    "SUD's subordinators": (
+        "fr",
+        "dire S; dormir INTRANS subj=chat",
+        "dis=dire/VERB/root/0 que/SCONJ/comp:obj/1 chat/NOUN/subj/4 dort=dormir/VERB/comp:obj/2",
+    ),
+    "spaCy's ROOT on a UD tree": (
+        "en",
+        "think S subj=NAME",
+        "Anne/NNP/nsubj/2 thought=think/VBD/ROOT/0 dogs=dog/NNS/nsubj/5 being=be/VBG/cop/5 "
+        "happy/JJ/ccomp/2",
+    ),
+    "a time is no agent": (
+        "en",
+        "pay NP obj=bill by=noon",
+        "bill/NN/nsubj:pass/2 paid=pay/VBN/root/0 by/IN/case/4 noon/NN/obl/2",
+    ),
+    "existential be": (
+        "en",
+        "be INTRANS subj=hole in=roof",
+        "there/EX/expl/2 is=be/VBZ/root/0 hole/NN/nsubj/2 in/IN/case/5 roof/NN/obl/2",
+    ),
+}
+
+
+@pytest.mark.parametrize("construction", READINGS)
+def test_constructions(construction):
+    language, expected, sentence = READINGS[construction]
+    assert summary(uses(sentence, language)) == expected
+
+
+def test_a_plain_subject_is_active_where_passive_ones_have_their_own_label():
+    middle = "πόρτα/NOUN/nsubj/2 βρίσκεται=βρίσκω/VERB:Voice=Pass/root/0"
+    lines = conllu(middle, middle.replace("nsubj", "nsubj:pass")).splitlines()
+    trees = treebanks.read_trees(treebanks.Lines("a", 1, lines), "el")
+    assert [use.forms[0] for tree in trees for use in occurrences(tree, {})] == [
+        "active",
+        "passive",
+    ]
+
+
+@given(any_tree(), st.sampled_from(["en", "de", "ja", "ko", "fi", "xx"]))
+def test_every_verb_is_a_use_or_has_a_reason(sentence, language):
+    (tree,) = treebanks.read_trees(treebanks.Lines("a", 1, conllu(sentence).splitlines()), language)
+    left_out = Counter()
+    found = [use for use in occurrences(tree, {}, left_out) if not use.attributive]
+    assert len(found) + left_out.total() == tree.tags.count("VERB")
+
+
+def test_the_notes_count_what_was_left_out(tmp_path):
+    others = "broken=break/VBN/amod/2 cup/NN/root/0 including=include/VBG/case/4 lid/NN/nmod/2"
+    (tmp_path / "a.conllu").write_text(conllu(PUT, others))
+    notes = " ".join(vc.extract(tmp_path / "a.conllu", language="en-US").verbs.notes)
+    assert "only modify a noun, 1" in notes and "fixed phrase, 1" in notes
+    assert "not English" not in notes
+
+
+@pytest.mark.parametrize(
+    ("given", "code"),
+    [
+        ("en-US", "en"),
+        ("EN_gb", "en"),
+        ("English", "en"),
+        ("deu", "de"),
+        ("nb", "no"),
+        ("yo", "yo"),
+    ],
+)
+def test_codes(given, code):
+    assert languages.code(given) == code
+
+
+def test_every_row_of_the_table_is_of_a_kind_that_is_read():
+    kinds = {field.replace("_", " ") for field in languages.Grammar._fields} | {"name", "common"}
+    assert {kind for rows in languages._table().values() for kind in rows} == kinds
+
+
+def test_conjoined_verbs_take_linear_work(monkeypatch):
+    words = ["dogs/NNS/nsubj/2", "run/VB/root/0", *["jump/VB/conj/2"] * 799]
+    calls, earlier = Counter(), clauses._earlier_conjunct
+    monkeypatch.setattr(clauses, "_earlier_conjunct", lambda *a: calls.update("x") or earlier(*a))
+    found = uses(" ".join(words))
+    assert len(found) == 800 and found[-1].arguments[0].word == 0
+    assert calls.total() <= 2 * 800 and max(len(use.conjuncts) for use in found) == 24
+
+
+def test_a_pipeline_with_universal_labels_is_read_and_another_refused():
+    tokens = [
+        ("Hjälp", "hjälpa", "VERB", "", 0, "ROOT", True, ""),
+        ("barn", "barn", "NOUN", "", 0, "obj", False, "Case=Dat"),
+    ]
+    (tree,) = pipeline_trees([tokens], "sv", "mine")
+    assert summary(occurrences(tree, {})) == "hjälpa NP(Dat) iobj=barn"
+    tiger = [tokens[0], *((*tokens[1][:5], label, False, "") for label in ("sb", "oa"))]
+    with pytest.raises(ValueError, match="The model 'mine' .* TIGER"):
+        pipeline_trees([tiger], "de", "mine")
+
+
+def test_nouns_that_keep_the_same_company_share_a_class():
+    rows = [
+        (verb, slot, f"{kind}{noun}")
+        for kind, slot, verbs in (("food", "obj", "eat cook buy"), ("town", "in", "live stay work"))
+        for noun in range(9)
+        for verb in verbs.split()
+    ]
+    classes = induced(*zip(*rows, strict=True))
+    assert {noun: name[:4] for noun, name in classes.items()} == {
+        r[2]: r[2][:4].upper() for r in rows
+    }
+    assert induced(*zip(*rows[::-1], strict=True)) == classes
+    assert induced(["eat"], ["obj"], ["bread"]) == {}
+
+
+def test_ciaula_gets_types_from_the_morphology():
+    (use,) = uses(
+        "my/PRON:Person=1/nsubj/2 dali=dát/VERB/root/0 muži=muž/NOUN:Animacy=Anim|Case=Dat/iobj/2 "
+        "pět/NUM/obj/2 v/ADP/case/6 Praze/PROPN:NameType=Geo/obl/2 včera/NOUN/obl:tmod/2",
+        "cs",
+    )
+    concepts = [argument.noun.concept for argument in use.arguments]
+    assert concepts == ["HUMAN_ENTITY", "HUMAN_ENTITY", "AMOUNT", "PLACE", "TEMPORAL_ENTITY"]

@@ -1,0 +1,91 @@
+import pandas as pd
+import pytest
+
+from tests.corpus.notation import conllu
+from tests.questions.corpora import extracted, text
+from verbclust_lab.uses.alternations import shared_alternations
+from verbclust_lab.uses.variants import definitions
+
+GIRL = "girl/NN/nsubj/2 {}/VBD/root/0 "
+# A verb for each built-in alternation, and its two variants.
+SHOWN = {
+    "dative": ("give", "boy/NN/iobj/2 book/NN/obj/2", "book/NN/obj/2 to/IN/case/5 boy/NN/obl/2"),
+    "benefactive": (
+        "bake",
+        "boy/NN/iobj/2 pie/NN/obj/2",
+        "pie/NN/obj/2 for/IN/case/5 boy/NN/obl/2",
+    ),
+    "conative": ("kick", "door/NN/obj/2", "at/IN/case/4 door/NN/obl/2"),
+    "locative": (
+        "load",
+        "hay/NN/obj/2 onto/IN/case/5 cart/NN/obl/2",
+        "cart/NN/obj/2 with/IN/case/5 hay/NN/obl/2",
+    ),
+    "reciprocal": ("meet", "boy/NN/obj/2", "boy/NN/conj/1"),
+}
+OWN = "name,variant,frames,shared\nmine,plain,NP,obj\nmine,with at,PP(*),at\n"
+
+
+@pytest.fixture(scope="module")
+def uses(tmp_path_factory):
+    sentences = [GIRL.format(verb) + end for verb, *ends in SHOWN.values() for end in ends]
+    written = text(10) + conllu(*sentences * 8)
+    written += text(10, 1, {"break": 0.5}).replace("break", "crack")
+    return extracted(tmp_path_factory.mktemp("alternations") / "a.conllu", written)
+
+
+@pytest.mark.parametrize("name", SHOWN)
+def test_each_alternation_finds_its_verb_alone(uses, name):
+    ranked = uses.alternation(name)
+    assert ranked[["first", "second"]].to_dict("index") == {
+        SHOWN[name][0]: {"first": 8, "second": 8}
+    }
+
+
+def test_the_same_nouns_tell_break_from_eat(uses):
+    causative, unspecified = uses.alternation("causative"), uses.alternation("Unspecified-object")
+    assert set(causative.index) == {"break", "crack"}
+    assert "break" not in unspecified.index and unspecified.index[0] in ("eat", "read")
+    row = causative.loc["break"]
+    assert row["low"] < row["score"] < row["high"] and sorted(row["nouns"]) == ["cup", "glass"]
+    assert row["first_line"].startswith("boy break the") and row["second_line"].endswith("break")
+
+
+def test_other_nouns_and_fewer_uses_are_less_evidence(tmp_path):
+    def verb(name, subject, times):
+        pair = [GIRL.format(name) + "cup/NN/obj/2", f"{subject}/NN/nsubj/2 {name}/VBD/root/0"]
+        return conllu(*pair * times)
+
+    written = verb("same", "cup", 20) + verb("other", "idea", 20) + verb("rare", "cup", 1)
+    ranked = extracted(tmp_path / "a.conllu", written, language="en").alternation("causative")
+    assert ranked.index.tolist() == ["same", "rare", "other"]
+    assert ranked["alternates"].tolist() == [True, False, False]
+
+
+def test_a_class_shares_what_half_of_its_verbs_have(uses):
+    assert set(shared_alternations(uses, ["break", "crack", "give"])) == {"causative"}
+    assert shared_alternations(uses, ["break", "give", "kick"]) == {}
+
+
+def test_a_users_table_adds_alternations(uses, tmp_path):
+    (tmp_path / "own.csv").write_text(OWN)
+    assert uses.alternation("mine", table=tmp_path / "own.csv").index.tolist() == ["kick"]
+    assert list(definitions(pd.read_csv(tmp_path / "own.csv"))) == [*definitions(), "mine"]
+    with pytest.raises(ValueError, match="Unknown alternation 'mine'.*causative"):
+        uses.alternation("mine")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("frames", "frame", "needs the columns 'frames'"),
+        ("shared", "shard", "no column 'shard'"),
+        ("mine,plain", "yours,plain", "needs two rows"),
+        (",obj", ",obj subj", "as many shared slots"),
+        ("shared", "conditions", "Cannot read the condition 'obj'"),
+    ],
+)
+def test_a_fault_in_the_table_is_named(tmp_path, old, new, message):
+    (tmp_path / "own.csv").write_text(OWN.replace(old, new))
+    with pytest.raises(ValueError, match=message):
+        definitions(tmp_path / "own.csv")

@@ -1,0 +1,1 @@
+"""Verbs ranked by the evidence for an alternation."""

@@ -1,0 +1,58 @@
+// @ts-check
+/** Verbs ranked by the evidence for an alternation, with a line for each variant. */
+
+/** @typedef {{verb: string, interval: number[], alternates: boolean, uses: number[], lines: string[], nouns: string[]}} AlternationRow */
+
+/** @param {Page} page @param {any} now @param {AlternationRow} row */
+function alternationRow(page, now, row) {
+  const [low, score, high] = row.interval;
+  const most = Math.max(...now.rows.map((/** @type {AlternationRow} */ each) => each.interval[2]));
+  const known = page.gold?.has(row.verb);
+  return h(row.alternates ? "tr" : "tr.vc-muted",
+    h("td.vc-clip", known ? page.chip(row.verb) : h("bdi", row.verb)),
+    h("td", { title: `90% interval: ${fixed(low, 3)} to ${fixed(high, 3)}` }, h(".vc-row", fixed(score, 3),
+      h("span.vc-interval.vc-grow", { "--low": low / most, "--score": score / most, "--high": high / most }))),
+    row.uses.map((uses, side) => h("td", h("button.vc-figure.vc-row", {
+      "aria-label": `${row.verb}, ${now.variants[side][0]}: ${plural(uses, "use")}`, title: row.lines[side],
+      onclick: () => page.ask("alternations", "lines", now.name, row.verb, side),
+    }, h("b", count(uses)), h("span.vc-clip", { dir: "auto" }, row.lines[side])))),
+    h("td.vc-clip", { title: row.nouns.join(", ") }, row.nouns.join(", ")));
+}
+
+definePart("alternations", (page) => {
+  const menu = h("select", { "aria-label": "Alternation", onchange: () => page.ask("alternations", "choose", menu.value) });
+  const find = h("input", { placeholder: "Find a verb", "aria-label": "Find a verb among the alternating", oninput: () => draw() });
+  const file = h("input", {
+    type: "file", hidden: true, "aria-label": "Table of alternations",
+    onchange: async () => {
+      await page.upload("alternations", "define", file.files);
+      file.value = "";
+    },
+  });
+  const about = h("span.vc-grow.vc-clip.vc-muted");
+  const controls = h(".vc-row", menu, find, about, file,
+    h("button.vc-quiet", { title: "A table with the columns name, variant and frames, and two rows for each alternation", onclick: () => file.click() }, "Add your own…"),
+    h("button.vc-quiet", { onclick: () => page.ask("alternations", "export") }, "Save as CSV"));
+  const body = h(".vc-scroll");
+
+  function draw() {
+    const now = page.get("alternations");
+    controls.hidden = !now?.rows;
+    if (!now?.rows) return fill(body, empty(now ? "Alternations are found in single uses, and this table has only counts. Read a corpus with Corpus…" : "Looking for both variants…"));
+    about.textContent = `${plural(now.total, "verb")} with both variants${now.sample ? ", in a sample of the uses" : ""}. Grey ones are doubtful.`;
+    const typed = find.value.trim().toLowerCase();
+    const rows = now.rows.filter((/** @type {AlternationRow} */ row) => row.verb.toLowerCase().includes(typed));
+    if (!rows.length) return fill(body, empty(now.total ? `No such verb is among the first ${count(now.rows.length)}.` : "No verb shows both variants. The built-in ones are English: add your own for another language."));
+    return fill(body, h("table.vc-table",
+      h("thead", h("tr", h("th", "Verb"), h("th", "Evidence"),
+        now.variants.map((/** @type {string[]} */ [label, example]) => h("th.vc-clip", label, example && `: “${example}”`)), h("th", "Nouns in both"))),
+      h("tbody", rows.map((/** @type {AlternationRow} */ row) => alternationRow(page, now, row)))));
+  }
+
+  page.watch("alternations", (now) => {
+    fill(menu, (now?.names ?? []).map((/** @type {string} */ name) => h("option", { value: name, selected: name === now.name }, name)));
+    draw();
+    body.scrollTop = 0;
+  });
+  return h(".vc-alternations", controls, body);
+});

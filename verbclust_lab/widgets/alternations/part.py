@@ -1,0 +1,95 @@
+"""The alternations tab, and the alternations that cards name: their halves in the kernel."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from verbclust_lab.io.sources import File
+from verbclust_lab.io.spreadsheet import csv_text
+from verbclust_lab.uses.alternations import alternation, rows_of, scores, variants_of
+from verbclust_lab.uses.table import Uses
+from verbclust_lab.uses.variants import Table, definitions, own_definitions
+from verbclust_lab.widgets.part import Part, number
+
+_MOST_VERBS = 300
+_LONGEST_LINE = 200
+
+
+class Alternations(Part):
+    """Hosts name it "alternations"."""
+
+    assets = ("alternations/alternations.js", "alternations/alternations.css")
+    slow = True
+    chosen = "causative"
+    table: Table = None
+
+    def inputs(self) -> tuple[Any, ...]:
+        return self.page.uses, self.chosen, self.table
+
+    def paint(self, uses: Uses | None, name: str, table: Table) -> dict[str, Any]:
+        if uses is None:
+            return {"missing": True}
+        ranked = alternation(uses, name, table)
+        return {
+            "names": list(definitions(table)),
+            "name": name,
+            "variants": [[variant.label, variant.example] for variant in variants_of(name, table)],
+            "sample": uses.is_sample,
+            "total": len(ranked),
+            "rows": [
+                {
+                    "verb": row.Index,
+                    "interval": [number(value) for value in (row.low, row.score, row.high)],
+                    "alternates": bool(row.alternates),
+                    "uses": [int(row.first), int(row.second)],
+                    "lines": [row.first_line[:_LONGEST_LINE], row.second_line[:_LONGEST_LINE]],
+                    "nouns": row.nouns,
+                }
+                for row in ranked.head(_MOST_VERBS).itertuples()
+            ],
+        }
+
+    def on_choose(self, name: str) -> None:
+        variants_of(name, self.table)
+        self.chosen = name
+
+    def on_define(self, files: list[File]) -> str:
+        """Add the alternations of a user's table, in place of those of any earlier one."""
+        added = list(own_definitions(files[0]))
+        self.table, self.chosen = files[0], added[0]
+        return f"Added {', '.join(added)}."
+
+    def on_lines(self, name: str, verb: str, side: int) -> None:
+        uses, variant = self.page.uses.select(verb), variants_of(name, self.table)[side]
+        self.lines(uses._take(rows_of(uses, variant)), f"{verb}: {name}, {variant.label}")
+
+    def on_export(self) -> File:
+        ranked = alternation(self.page.uses, self.chosen, self.table).reset_index()
+        text = csv_text(ranked.assign(nouns=ranked["nouns"].map(", ".join)))
+        return File(f"{self.chosen}.csv", text.encode("utf-8-sig"))
+
+
+class Alternating(Part):
+    """Lists the verbs that have each alternation, for the cards. Hosts name it "alternating"."""
+
+    assets = ("alternations/alternating.js", "alternations/alternations.css")
+    slow = True
+
+    def inputs(self) -> tuple[Any, ...]:
+        # Loading bundled uses takes a moment, so it waits for the painting thread.
+        source = getattr(getattr(self.page, "analysis", None), "source", None)
+        tab = self.page.parts.get("alternations")
+        return source or self.page.uses, tab and tab.table
+
+    def paint(self, _: Any, table: Table) -> dict[str, list[str]]:
+        if (uses := self.page.uses) is None:
+            return {}
+        ranked = {name: scores(uses, pair) for name, pair in definitions(table).items()}
+        return {name: found.index[found["alternates"]].tolist() for name, found in ranked.items()}
+
+    def on_lines(self, name: str, verbs: list[str]) -> None:
+        """Open the lines of the rarer variant, which are what shows the alternation."""
+        uses, tab = self.page.uses.select(verbs), self.page.parts.get("alternations")
+        shown = [(rows_of(uses, v), v.label) for v in variants_of(name, tab and tab.table)]
+        rows, label = min(shown, key=lambda pair: len(pair[0]))
+        self.lines(uses._take(rows), f"{name}, {label}")

@@ -1,0 +1,1 @@
+"""Two corpora, or two parts of one, verb by verb."""

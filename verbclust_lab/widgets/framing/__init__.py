@@ -1,0 +1,1 @@
+"""The choices of what a frame shows."""

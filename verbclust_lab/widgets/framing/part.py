@@ -1,0 +1,67 @@
+"""The form for framing: its half in the kernel."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import Any
+
+from verbclust_lab.io.table import plural
+from verbclust_lab.uses.table import Uses
+from verbclust_lab.widgets.part import Part
+
+_SHOWN_FRAMES = 10
+Choices = dict[str, Any]
+
+
+class FramingForm(Part):
+    """Hosts name it "framing"."""
+
+    assets = ("framing/framing.js", "framing/framing.css")
+
+    def on_current(self) -> Choices:
+        uses = self._uses()
+        return {"choices": asdict(uses.framing)} | _summary(uses)
+
+    def on_preview(self, choices: Choices) -> Choices:
+        return _summary(self._uses().reframe(**_checked(choices)))
+
+    def on_apply(self, choices: Choices) -> str:
+        before = self._uses()
+        after = before.reframe(**_checked(choices))
+        if after is before:
+            return "The frames are as they were."
+        self.page.take_uses(after)
+        return f"The corpus now has {plural(_summary(after)['frames'], 'frame')}."
+
+    def _uses(self) -> Uses:
+        uses = self.page.uses
+        if uses is None or uses.is_sample:
+            raise ValueError(
+                "These counts came with their frames. To choose what a frame shows, read a "
+                "corpus of your own with Corpus…"
+            )
+        return uses
+
+
+def _checked(choices: Choices) -> Choices:
+    typed = str(choices["pool"] or "").strip()
+    if typed and (not typed.isdecimal() or int(typed) < 1):
+        raise ValueError(f"The count for pooling must be a whole number from 1, not “{typed}”.")
+    return {
+        "particles": choices["particles"] or None,
+        "obliques": choices["obliques"] or None,
+        "case": choices["case"],
+        "pool": int(typed) if typed else None,
+    }
+
+
+def _summary(uses: Uses) -> Choices:
+    table = uses._store.uses[["verb", "frame"]].take(uses._rows)
+    counts = table["frame"].value_counts()
+    counts = counts[counts > 0]
+    return {
+        "verbs": int(table["verb"].nunique()),
+        "frames": len(counts),
+        "once": int((counts == 1).sum()),
+        "commonest": [[frame, int(count)] for frame, count in counts.head(_SHOWN_FRAMES).items()],
+    }

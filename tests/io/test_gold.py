@@ -232,6 +232,22 @@ def test_doubtful_classes_are_questioned_and_can_be_confirmed(gold, doubt):
     assert read_gold(gold.encode(), verbs=TRUTH, **{answer.argument: answer.value})
 
 
+def test_an_index_by_verb_may_run_on():
+    gold = read_gold(
+        b"INDEX\nabandon 51.2\nabash 1.2.5, 31.1\nabate 45.4,\n    47.3\nask for 2.2\ncut 21.1"
+    )
+    assert gold["abash"] == ("1.2.5", "31.1") and gold["abate"] == ("45.4", "47.3")
+    assert list(gold) == ["abandon", "abash", "abate", "ask for", "cut"]
+
+
+def test_numbered_rows_are_no_classes():
+    assert read_gold(b"1,put,A\n2,set,A\n3,eat,B\n") == {
+        "put": ("A",),
+        "set": ("A",),
+        "eat": ("B",),
+    }
+
+
 def test_classes_may_head_columns():
     gold = read_gold(b"9.1,9.10\nput,pocket\nplace,null\n", layout="columns")
     assert read(gold).gold.to_dict() == TRUTH

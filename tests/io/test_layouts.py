@@ -123,6 +123,16 @@ def test_derived_columns_are_left_out_in_any_language_and_order(kind):
             assert cells(data) == TRUTH and repr(table.columns[-1]) in told(data)
 
 
+def test_a_row_of_totals_is_known_in_any_language():
+    data = read(COUNTS.T.assign(Yhteensä=COUNTS.sum()).T.to_csv())
+    assert cells(data) == TRUTH and "'Yhteensä', the sum" in told(data)
+
+
+def test_a_list_of_occurrences_with_no_header_keeps_its_first_line():
+    data = read("give,NP\ngive,PP\nsay,S\n", count_column=False)
+    assert cells(data) == listed("give NP 1, give PP 1, say S 1")
+
+
 def test_the_user_overrules_the_proposal():
     text = COUNTS.assign(kaikki=SUMS).to_csv()
     assert read(text, roles={"kaikki": "count"}).counts.sum() == 2 * SUMS.sum()
@@ -150,8 +160,14 @@ def test_true_counts_are_never_set_aside(seed, rows, columns, scale):
         ("Verbi,Rakenne,Pituus\nantaa,A,3\nantaa,A,5\nantaa,B,2\nviedä,B,7\n", "count_column"),
         (
             "Verb,Real,Anim,Len\ngive,NP,y,3\ngive,NP,n,5\ngive,PP,y,2\nsell,PP,y,7\n",
-            "frame_column",
+            "count_column",
         ),
+        ("verbe,cadre,an\nlire,A,1990\nlire,B,1992\ndire,B,1871\n", "count_column"),
+        ("verb,frame,weight\nhand,DO,3\nhand,DO,2\nmail,PD,7\n", "count_column"),
+        ("give,NP\ngive,PP\nsay,S\n", "count_column"),
+        ("Form,Stamm,frame\ngibt,geben,NP\ngab,geben,NP\nsagte,sagen,S\n", "verb_column"),
+        ("verb,ryhmä,NP,PP\na,1,30,2\nb,1,22,4\nc,2,3,50\nd,2,1,20\n", "ignore_columns"),
+        ("verb,NP,PP,kaikki\ngive,3,2,5\nsay,1,3,4\n", "ignore_columns"),
         ("key,Wort,NP,PP\nv1,geben,3,4\nv2,sagen,5,1\n", "verb_column"),
         ("verb,year,NP,PP\ngive,1990,3,4\nsell,2001,5,1\n", "ignore_columns"),
         ("verb,freq,NP,PP\ngive,2,3,4\nsell,9,15,1\n", "ignore_columns"),

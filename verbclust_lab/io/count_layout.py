@@ -27,6 +27,10 @@ class CountLayout(Layout):
         shape = options.layout or ("long" if listed or self.taken("frame") else None)
         if not self.rows:
             raise ValueError(f"{self.table.name} has no row of counts below its first line.")
+        if self.head and self.head.line and not (options.header or self.head.names(h.VERB)):
+            self.table.notes.append(
+                f"Took line {self.head.line} as the header: {some(self.head.filled())}."
+            )
         self.sample = self.rows[:: max(1, len(self.rows) // SAMPLE_ROWS)]
         self.text = [at for at in self.used if self._is_text(at)]
         self.give("class", self.free(h.CLASS))
@@ -65,13 +69,8 @@ class CountLayout(Layout):
         if named := [at for at in named if at in self.text] or named:
             return named
         texts = [at for at in self._texts() if at not in frames]
-        if len(texts) > 1 and self.distinct(texts[0]) == len(self.rows) > 1:
-            # Codes such as "v17" or "mend-1-7001", one a row, may only be the rows' ids.
-            coded = [at for at in texts if all(re.search(r"\d", r.cells[at]) for r in self.sample)]
-            other = texts[1] not in [*self.free(h.REMARK, h.FRAME_LIKE), *frames]
-            wordy = texts[1] not in coded and self.distinct(texts[1]) > len(self.rows) / 2
-            if other and texts[0] in coded and (wordy or self.free(h.FRAME_LIKE)):
-                return self._ask_verbs([texts[1], texts[0], *texts[2:]])
+        if len(texts) > 1 and self._may_be_ids(*texts[:2]):
+            return self._ask_verbs([texts[1], texts[0], *texts[2:]])
         first = (self.free() or [0])[0]
         if first in frames and not texts:
             if shape in ("wide", "transposed"):
@@ -91,13 +90,24 @@ class CountLayout(Layout):
         shown = " or ".join(f"{self.label(a)!r} ({some(self.cells(a)[:1])})" for a in columns[:2])
         raise self.which("verb", f"The verbs of {self.table.name} could be in {shown}.", columns)
 
+    def _may_be_ids(self, first: int, second: int) -> bool:
+        """Tell whether the first column of text names rows or word forms, and the second verbs."""
+        rows, framed = len(self.rows), self.free(h.FRAME, h.FRAME_LIKE)
+        if self.distinct(first) < rows or second in [*framed, *self.free(h.REMARK)]:
+            return False
+        coded = [all(re.search(r"\d", cell) for cell in self.cells(at)) for at in (first, second)]
+        listed = bool(framed) or len(self._texts()) == len(self.free()) > 2
+        if listed:
+            return coded[0] or self.distinct(second) < rows
+        return coded == [True, False] and self.distinct(second) > rows / 2
+
     def _numbers_the_rows(self, at: int) -> bool:
-        if h.IDENTIFIER.fullmatch(self.keys[at]) or self.keys[at] in ("rank", "rang"):
+        if h.IDENTIFIER.fullmatch(self.keys[at]) or (
+            at < self.verb and self.head and not self.keys[at]
+        ):
             return True
-        if at < self.verb:
-            serial = self.cells(at) == [str(n + 1) for n in range(len(self.rows))]
-            if (self.head and not self.keys[at]) or (serial and len(self.rows) > 3):
-                return True
+        if at < self.verb and self.cells(at) == [str(n + 1) for n in range(max(3, len(self.rows)))]:
+            return True
         return bool(h.ROW_NUMBER.fullmatch(self.keys[at])) and self.distinct(at) == len(self.rows)
 
     def _shape(self) -> str:
@@ -148,40 +158,43 @@ class CountLayout(Layout):
         self.frame = frame
         counted = sorted(self.free(h.COUNT), key=lambda at: h.COUNT_NAMES.index(self.keys[at]))
         counted += [at for at in self.free(h.TALLY) if at not in self.text]
+        counted = [
+            at for at in counted if self.keys[at] not in ("value", "weight") or self._aggregated()
+        ]
         if not once and self.give(role, self.taken(role) or counted) is not None:
             return
-        rows, pairs = len(self.rows), self.distinct(self.verb, frame)
-        kinds = [at for at in texts if self.distinct(at) <= max(2, rows / 3)]
-        if not named and len(kinds) > 1 and pairs < rows:
-            cause = f"Several columns of {self.table.name} could hold the frames."
-            raise self.which("frame", cause, kinds)
         numeric = [at for at in self.free() if at not in [*self.text, *self.free(h.PLACE)]]
         if once or (named and not numeric):
             return
+        each = f"Each row of {self.table.name} may be one occurrence of a verb with a frame from "
+        each += f"column {self.label(frame)!r}"
         if len(numeric) != 1:
-            fault = "several columns that could hold the" if numeric else "no column of"
-            raise self.which("count", f"{self.table.name} has {fault} counts.", numeric, _ONCE)
-        # A table of counts gives each pair once, or once for each genre; occurrences repeat it.
-        pairs = max([pairs, *(self.distinct(self.verb, frame, at) for at in kinds)])
-        repeating = rows - pairs > rows * (0.1 if self.head else 0.25)
+            fault = "several columns could hold" if numeric else "there is no column of"
+            raise self.which("count", f"{each}: {fault} counts.", numeric, _ONCE)
         self.give(role, numeric)
-        if role == "count" and (repeating or self._measures(numeric[0])):
-            raise self.which(
-                "count",
-                f"Each row of {self.table.name} may be one occurrence, so column "
-                f"{self.label(numeric[0])!r} could describe it and not count it.",
-                numeric,
-                _ONCE,
-            )
+        if role == "count" and (not self._aggregated() or self._measures(numeric[0])):
+            cause = f"{each}, which column {self.label(numeric[0])!r} describes and does not count."
+            raise self.which("count", cause, numeric, _ONCE)
+
+    def _aggregated(self) -> bool:
+        """A table of counts gives each pair once, or once a genre, where occurrences repeat it."""
+        rows = len(self.rows)
+        genres = [at for at in self._texts() if self.distinct(at) <= max(2, rows / 3)]
+        pairs = max(self.distinct(self.verb, self.frame, at) for at in [self.frame, *genres])
+        return pairs >= rows * (0.9 if self.head else 0.75)
 
     def _measures(self, at: int) -> bool:
-        """Tell whether a heading, or a sentence on every row, shows that a number is no count."""
-        sentences = any(
-            all(" " in row.cells[text] for row in self.sample) for text in self._texts()
+        """Tell whether a number looks like a length, a year, or a place in a text."""
+        numbers = [int(row.cells[at]) for row in self.sample if row.cells[at].isdecimal()] or [0]
+        sentences = any(all(" " in row.cells[a] for row in self.sample) for a in self._texts())
+        rising = len(numbers) > 3 and numbers == sorted(set(numbers)) and numbers[0] > 10
+        return bool(
+            h.MEASURE.fullmatch(self.keys[at])
+            or self.keys[at].endswith("id")
+            or (max(numbers) < 100 and (sentences or self.free(h.PLACE)))
+            or (len(numbers) > 2 and min(numbers) > 1400 and max(numbers) < 2100)
+            or rising
         )
-        small = all(len(row.cells[at]) < 3 for row in self.sample)
-        named = h.MEASURE.fullmatch(self.keys[at]) or self.keys[at].endswith("id")
-        return bool(named) or (sentences and small)
 
     def _set_aside(self, columns: list[int]) -> None:
         every = self.taken("count")

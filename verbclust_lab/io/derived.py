@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from verbclust_lab.io.headings import CLASS, GROUP, MEASURE, SHARE, TALLY, TOTAL
+from verbclust_lab.io.headings import CLASS, GROUP_LIKE, MEASURE, SHARE, TALLY, TOTAL
 from verbclust_lab.io.table import keyword
 from verbclust_lab.verbdata import family_of
 
@@ -127,14 +127,22 @@ def _ranks(names: list[str], table: np.ndarray) -> Findings:
 
 
 def _doubts(names: list[str], table: np.ndarray) -> Findings:
-    fractional, every = np.mean(table % 1 > 0, axis=0), table.sum(axis=1)
+    fractional, rest = np.mean(table % 1 > 0, axis=0), table.sum(axis=1)[:, None] - table
     whole = (fractional == 0) & (table.sum(axis=0) > 0)
     odd = (fractional >= 0.75) & (len(table) > 3) & (whole.sum() >= max(2, len(names) / 3))
-    beside = _about(every[:, None] - table, 100) & ~_about(every, 100) & (table.min(axis=0) > 0)
+    beside = _about(rest, 100) & ~_about(rest + table, 100) & (table.min(axis=0) > 0)
+    several = (np.count_nonzero(table, axis=1) > 2).sum()
+    exact = np.all(table == rest, axis=0) & (several > 1)
+    nearly = np.all((table >= rest) & (table <= 1.25 * rest), axis=0) & (several > 4)
+    steps = np.diff(table, axis=0, prepend=0)
+    runs = np.all((steps == 0) | (steps == 1), axis=0) & (table[0] == 1) & (table[-1] > 1)
+    runs &= (table[-1] <= len(table) / 2) & (table[-1] < rest.mean(axis=0) / 4)
     frames = np.isin([*map(keyword, names)], ["n", "all", "count", "sum"])
     for columns, reason in (
+        (runs, "numbers runs of verbs, as classes would"),
+        (exact | nearly, "may be the total of the others"),
         (_called(names, TOTAL, TALLY) & ~frames, "is headed like a total, but adds up nothing"),
-        (_called(names, MEASURE, GROUP, CLASS), "is not headed like a frame"),
+        (_called(names, MEASURE, GROUP_LIKE, CLASS), "is not headed like a frame"),
         (odd, "holds fractions, where other columns hold whole counts"),
         (beside & (min(table.shape) > 2), "stands beside columns that add up to 100"),
     ):

@@ -9,8 +9,8 @@ from typing import Any
 import pandas as pd
 
 from verbclust_lab.io.cells import one_table, read_cells, split_lines
-from verbclust_lab.io.gold_lines import outline_pairs
-from verbclust_lab.io.gold_tables import LAYOUTS, table_pairs
+from verbclust_lab.io.gold_lines import LAYOUTS, outline_pairs
+from verbclust_lab.io.gold_tables import table_pairs
 from verbclust_lab.io.headings import CLASS
 from verbclust_lab.io.options import Column, Options
 from verbclust_lab.io.sources import Ambiguous, is_folder, load, members

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from operator import contains
 
 from verbclust_lab.io.sources import Ambiguous
@@ -14,6 +14,7 @@ LAYOUTS = ("verb-first", "class-first", "verbs-only", "columns")
 Pairs = list[tuple[str, str]]
 _NUMBERED = re.compile(r"#* ?([\w-]*?\d+(?:[.-]\d+)*)[.):]?(?:[\s,;]+(.*)|$)")
 _TITLE = re.compile(r'[^:]*(["“]|\b[A-Z]|\b(verbs|alternation|construction)\b)')
+_ENTRY = re.compile(r"([^\d,;:\t]+ )?(\d[\d.]*(?:,? +\d[\d.]*)*)")
 # One space before a line is a slip; more, an empty cell or a bullet puts it under another.
 _INDENT = re.compile(r"(?:[ \t,;]*[-*•] +|[ \t,;]{2,}|[\t,;])?")
 
@@ -24,6 +25,8 @@ def outline_pairs(table: Table, lines: list[str], known: set[str]) -> Pairs:
     texts = [clean(_INDENT.sub("", line, count=1)).rstrip(",; \t") for line in lines]
     filled = [at for at, text in enumerate(texts) if text]
     indents = {at: len(_INDENT.findall(lines[at])[0]) for at in filled}
+    if pairs := _index_pairs(table, [texts[at] for at in filled]):
+        return pairs
     rests = [found[2] for text in texts if (found := _NUMBERED.fullmatch(text)) and found[2]]
     titled = sum(bool(_TITLE.match(rest)) for rest in rests) > len(rests) / 2
     listed: list[tuple[str, str]] = []
@@ -69,6 +72,22 @@ def outline_pairs(table: Table, lines: list[str], known: set[str]) -> Pairs:
     table.leave_out(prose, "of text")
     members = member_lists([[text] for _, text in listed], known, share=0.2)
     return [(verb, name) for (name, _), own in zip(listed, members, strict=True) for verb in own]
+
+
+def _index_pairs(table: Table, texts: list[str]) -> Pairs:
+    """Read an index by verb, such as "abate 1.1.2.1, 45.4", whose long entries run on."""
+    entries = [_ENTRY.fullmatch(text) for text in texts]
+    listed = [entry for entry in entries if entry]
+    if sum(bool(e[1]) for e in listed) < 0.7 * len(texts) or all(
+        e[1] and "," not in e[2] for e in listed
+    ):
+        return []
+    table.notes.insert(0, f"Read {table.name} as an index of verbs with their classes.")
+    table.leave_out([Row(0, [t]) for t, e in zip(texts, entries, strict=True) if not e], "of text")
+    verbs = accumulate((clean(entry[1] or "") for entry in listed), lambda above, own: own or above)
+    return [
+        (v, n) for v, e in zip(verbs, listed, strict=True) for n in re.split("[, ]+", e[2]) if v
+    ]
 
 
 def _has_labels(table: Table) -> bool:
@@ -142,6 +161,7 @@ def line_layout(table: Table, rows: list[Row], known: set[str]) -> str:
         return "verb-first"
     if other and not first:
         return "class-first"
+    glossed = table.separator != " " and all(len(row.cells) == 2 for row in rows)
     # Classes are often named after a verb, so both ends of a line may hold one.
     if len(others) < 1.5 * len(rows):
         if len(set(firsts)) > len(set(others)) and first >= other / 2:
@@ -154,7 +174,7 @@ def line_layout(table: Table, rows: list[Row], known: set[str]) -> str:
             return "class-first"
     elif _has_labels(table) or sum(map(contains, lists, firsts)) > len(rows) / 2:
         return "class-first"
-    elif first and first >= 0.75 * other:
+    elif first and first >= 0.75 * other and not glossed:
         return "verbs-only"
     raise Ambiguous(
         f"{table.place(rows[0].line)}: {some([firsts[0]])} could be a verb or the name of a class.",

@@ -6,8 +6,8 @@ import re
 from functools import partial
 
 from verbclust_lab.io import headings as h
-from verbclust_lab.io.gold_lines import LAYOUTS as LAYOUTS
 from verbclust_lab.io.gold_lines import (
+    LAYOUTS,
     Pairs,
     line_layout,
     member_lists,
@@ -19,7 +19,7 @@ from verbclust_lab.io.layout import Layout
 from verbclust_lab.io.numerals import is_number
 from verbclust_lab.io.options import Options
 from verbclust_lab.io.sources import Ambiguous, Answer
-from verbclust_lab.io.table import Date, Number, Row, Table, clean, keyword, plural, some
+from verbclust_lab.io.table import Date, Number, Row, Table, clean, plural, some
 
 _NO_CLASS = re.compile(r"NA|NaN|[Nn]/[Aa]|#[A-Z0-9/]+[!?]|#N/A|[-–—?]")
 _MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
@@ -30,18 +30,13 @@ def table_pairs(table: Table, lines: list[str], known: set[str], options: Option
     """Read by columns where a header, the user or the cells show some, and else line by line."""
     heads = partial(_heads, table, known)
     headed, chosen = find_header(table, options.header, heads)[1], options.chosen()
-    free = not (options.layout or chosen or options.fill_down is False)
-    if (
-        free
-        and (not headed or table.separator == " ")
-        and (pairs := outline_pairs(table, lines, known))
-    ):
+    untold = not (options.layout or chosen or options.fill_down is False)
+    # Where spaces part the cells, an outline's title may pass for a header.
+    unheaded = not headed or table.separator == " "
+    if untold and unheaded and (pairs := outline_pairs(table, lines, known)):
         return pairs
-    if (
-        chosen
-        or (headed and options.layout not in LAYOUTS[2:])
-        or (free and _has_columns(table, known))
-    ):
+    by_header = headed and options.layout not in ("verbs-only", "columns")
+    if chosen or by_header or (untold and _has_columns(table, known)):
         layout = Layout(table, ("verb", "class"), options, heads)
         _propose(layout, known)
         pairs = column_pairs(layout, known)
@@ -59,62 +54,55 @@ def table_pairs(table: Table, lines: list[str], known: set[str], options: Option
 
 
 def _heads(table: Table, known: set[str], row: Row) -> bool:
-    others = [
-        cell for cell in row.filled() if not Row(0, [cell]).names(h.MEMBERS, h.CLASS, h.GROUP)
-    ]
-    below = table.rows[table.rows.index(row) + 1 :][:1]
-    if table.separator == " " and row.width() > 2 and below and below[0].width() != row.width():
+    at = table.rows.index(row)
+    below = table.rows[at + 1 : at + 2]
+    if table.separator == " " and any(2 < row.width() != other.width() for other in below):
         return False  # a title
-    classes = row.names(h.CLASS, h.GROUP)
-    if classes and (row.names(h.MEMBERS) or (not others and all(len(r.cells) == 2 for r in below))):
+    others = [c for c in row.filled() if not Row(0, [c]).names(h.MEMBERS, h.CLASS, h.GROUP)]
+    beside_names = not others and all(len(other.cells) == 2 for other in below)
+    if row.names(h.CLASS, h.GROUP) and (row.names(h.MEMBERS) or beside_names):
         return True
     # "verb" and "class" are verbs too, so neither makes a header of a line of data.
-    wordy = others and all(keyword(cell)[:1].isalpha() and cell not in known for cell in others)
-    first = all(len(above.filled()) < 2 for above in table.rows[: table.rows.index(row)])
-    lone = row.names(h.CLASS) and first and not row.cells[0].islower()
-    return bool(wordy) and (
-        lone or (row.names(h.VERB) and not any(re.search(r"\d\.\d|-\d", c) for c in others))
-    )
+    wordy = all(re.match(r"\W*[^\W\d](?!.*\d\.\d|.*-\d)", c) and c not in known for c in others)
+    first = all(len(above.filled()) < 2 for above in table.rows[:at])
+    titled = row.names(h.CLASS) and first and not row.cells[0].islower()
+    return bool(others) and wordy and (titled or row.names(h.VERB))
 
 
 def _has_columns(table: Table, known: set[str]) -> bool:
-    """Tell a table with a gloss beside each verb and class from lists of verbs or of classes."""
+    """Tell verbs and classes with an id or a gloss beside them from lists of verbs or classes."""
     rows = [row.cells for row in table.rows if len(row.filled()) > 1]
-    if len(rows) < 4 or {(len(cells), all(cells)) for cells in rows} != {(len(rows[0]), True)}:
+    if table.separator == " " or len(rows) < 3 or not all(map(all, rows)):
+        return False
+    if len({*map(len, rows)}) > 1 or len(rows[0]) < 3:
         return False
     columns = [set(column) for column in zip(*rows, strict=True)]
-    words = [
-        c
-        for c in columns
-        if len(c) > 0.75 * len(rows)
-        and sum(not re.match(r"[\dA-Z]", cell) for cell in c) > len(c) / 2
-    ]
-    verbal = sum(len(known & column) > len(known & {*sum(rows, [])}) / 3 for column in words)
-    repeating = any(len(column) <= (len(rows) + 1) / 2 + 0.5 for column in columns)
-    return table.separator != " " and columns[0] in words[:-1] and repeating and verbal < 2
+    varied = [column for column in columns if len(column) > 0.75 * len(rows)]
+    words = [c for c in varied if sum(not re.match(r"[\dA-Z]", cell) for cell in c) > len(c) / 2]
+    listed = known & set().union(*columns)
+    verbal = sum(len(known & column) > len(listed) / 3 for column in words)
+    numbered = columns[0] in varied and all(map(str.isdecimal, columns[0])) and len(words) == 1
+    return (numbered or columns[0] in words[:-1]) and len(varied) < len(columns) and verbal < 2
 
 
 def _propose(layout: Layout, known: set[str]) -> None:
     named = layout.free(h.CLASS) or layout.free(h.GROUP)
-    others = [
-        at for at in layout.free() if at not in named and not all(map(is_number, layout.cells(at)))
-    ]
-    others.sort(
-        key=lambda at: (
-            -len(known & {*layout.cells(at)}),
-            layout.distinct(at) <= 0.75 * len(layout.rows),
-        )
-    )
+    numbers = [at for at in layout.free() if all(map(is_number, filter(None, layout.cells(at))))]
+    repeating = [at for at in layout.free() if layout.distinct(at) <= 0.75 * len(layout.rows)]
+    others = [at for at in layout.free() if at not in named + numbers]
+    others.sort(key=lambda at: (-len(known & {*layout.cells(at)}), at in repeating))
     verb = layout.give("verb", layout.free(h.VERB) or layout.free(h.MEMBERS) or others)
     if verb is None:
         raise layout.which("verb", f"{layout.table.name} has no column of verbs.", layout.free())
     if not layout.taken("class"):
         rest = [at for at in layout.free() if at < layout.spans]
-        named = [at for at in named if at in rest]
-        repeating = [at for at in rest if layout.distinct(at) <= 0.75 * len(layout.rows)]
+        named, numbers, repeating = (
+            [a for a in own if a in rest] for own in (named, numbers, repeating)
+        )
         found = named or (rest if len(rest) == 1 else repeating)
-        numbers = [at for at in rest if all(map(is_number, filter(None, layout.cells(at))))]
-        counts = layout.free(h.COUNT, h.FRAME, h.TALLY) + numbers * (len(numbers) > 1)
+        counts = layout.free(h.COUNT, h.FRAME, h.TALLY) + numbers * bool(
+            layout.head and numbers[1:]
+        )
         if not named and (len(found) != 1 or found[0] in counts):
             fault = "It seems to hold counts." if counts else "Another may hold them."
             cause = f"No column of {layout.table.name} is headed 'class'. {fault}"
@@ -138,10 +126,10 @@ def column_pairs(layout: Layout, known: set[str] | None = None) -> Pairs:
     lines = [Row(r.line, [v, *(r.cells[at] for at in classes)]) for r, own in spread for v in own]
     pairs, key = _verb_first(table, lines), layout.keys[classes[0]]
     named = bool(h.CLASS.fullmatch(key) or h.GROUP.fullmatch(key))
-    sure = any(role == "class" for *_, role in layout.options.chosen()) or (
-        known is not None and layout.options.layout
-    )
-    if not sure and (doubt := _doubt(pairs, 10 if named else 4 if key else 6, named)):
+    told = [role for *_, role in layout.options.chosen()]
+    sure = "class" in told or layout.options.layout in LAYOUTS
+    least = 10 if named else 2 if h.REMARK.fullmatch(key) else 4 if key else 6
+    if not sure and (doubt := _doubt(pairs, least, named)):
         cause = f"Under {layout.label(classes[0])!r} in {table.name}, {doubt}."
         spare = [layout.ignoring(classes[0])] * (known is None)
         raise layout.which("class", cause, [*layout.free(), classes[0]], *spare)

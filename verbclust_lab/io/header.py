@@ -44,6 +44,9 @@ def find_header(table: Table, header: bool | int | None, heads: Heads | None) ->
         elif len(row.filled()) > 1 and len(row.cells) >= width - 1:
             start = at
             break
+    else:
+        # With no counts to end the titles, only the first full line can be the header.
+        wordy = [at for at in wordy if top[at].width() == width][:1]
     if fitting := [at for at in wordy if _fits(top[at], table.rows[at + 1 : 300], width)]:
         span = width - min(row.cells.index(row.filled()[0]) for row in sample)
         return min(fitting, key=lambda at: abs(len(top[at].filled()) - span)), True
@@ -76,7 +79,7 @@ def _fits(row: Row, below: list[Row], width: int) -> bool:
     recurs = any(
         cell and other.cells[at] == cell
         for other in below
-        if len(other.cells) == len(row.cells) and any(map(is_number, other.cells))
+        if len(other.cells) == len(row.cells) and other.cells != row.cells
         for at, cell in enumerate(row.cells[:2])
     )
     return row.width() >= width - 1 and (not recurs or row.names(VERB, FRAME, COUNT, WORD))

@@ -37,14 +37,17 @@ CLASS = _any(
     " gold levin verbnet класс klasa třída luokka sınıf"
 )
 GROUP = _any("cluster label group category gruppe groupe grupo kategorie")
-ROW_NUMBER = _any(r"unnamed\d+ id no nr row rank rang index")
-IDENTIFIER = _any(r"(sent|sentence|stc|token|word|verb|lemma|row|doc|document|text|file)id")
+GROUP_LIKE = _any(rf"{GROUP.pattern} \w*([ck]lass(es?)?|levin|verbnet)(no|nr|id|num\w*)? type?")
+ROW_NUMBER = _any(r"unnamed\d+ id no nr num(ber|mer|éro|ero)? row index")
+IDENTIFIER = _any(
+    "(sent|sentence|stc|token|word|verb|lemma|row|doc|document|text|file)id ran[kg]o? ранг"
+)
 # In a list of occurrences, these numbers say where each was found, or measure it.
 PLACE = _any(
     r"(year|decade|century|page|line|chapter|sent|sentence|doc|document|text|file|speaker|position)"
     "(id|no|nr|num|number)?"
 )
-MEASURE = _any(r"\w*(length|länge|longueur|syllables|duration|year|jahr|rank)\w* len age rang")
+MEASURE = _any(r"\w*(length|länge|longueur|syllables|duration|year|jahr|rank)\w* len age rt platz")
 REMARK = _any("(note|comment|remark|gloss|example|translation|meaning|source)e?s?")
 LINK = _any("link(type)? type kind constraint relation label")
 WEIGHT = _any(r"weight gewicht poids strength confidence certainty prob(ability)? score")

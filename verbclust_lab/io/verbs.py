@@ -14,20 +14,14 @@ from scipy import sparse
 
 from verbclust_lab.io.cells import read_cells
 from verbclust_lab.io.count_layout import ROLES, SHAPES, CountLayout
-from verbclust_lab.io.counts import Counts, follow
+from verbclust_lab.io.counts import follow
 from verbclust_lab.io.derived import SAMPLE_ROWS, examine
 from verbclust_lab.io.gold import gathered, read_gold
 from verbclust_lab.io.gold_tables import column_pairs
 from verbclust_lab.io.headings import FRAME, VERB
+from verbclust_lab.io.matrix import Counts
 from verbclust_lab.io.options import Column, Options
-from verbclust_lab.io.sources import (
-    Ambiguous,
-    File,
-    is_folder,
-    load,
-    members,
-    plain_name,
-)
+from verbclust_lab.io.sources import Ambiguous, File, is_folder, load, members, plain_name
 from verbclust_lab.io.table import Row, Table, clean, frame_table, keyword, plural, some
 from verbclust_lab.io.valex import is_valex, valex_table
 from verbclust_lab.verbdata import VerbData

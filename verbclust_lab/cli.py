@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import glob
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -74,6 +76,11 @@ _EXTRACTING = {
     "encoding": _READING["encoding"],
     "roles": (str, "a table of selectional rules to replace the built-in one"),
     "noun_types": (str, "a table of noun and type that overrides WordNet"),
+    "metadata": (str, "a table of facts about the documents, such as their genre"),
+    "particles": (str, "lemma or frame: where a verb's particle goes (default: by language)"),
+    "obliques": (str, "all, most, arguments or none: which a frame shows (default: by language)"),
+    "case": (_truth, "false to leave case out of the frames"),
+    "pool": (int, "pool the frames that have fewer uses than this"),
     "cache": (str, "where parses are kept (default: OUT/parses)"),
     "jobs": (int, "processes (default: one for each core)"),
 }
@@ -120,6 +127,14 @@ def _parser() -> argparse.ArgumentParser:
     extract.add_argument("paths", metavar="PATH", nargs="+", help="text or CoNLL-U")
     extract.add_argument("--out", metavar="DIR", required=True, help="where the tables go")
     _add(extract, _EXTRACTING)
+    extract.add_argument(
+        "--encode",
+        nargs="?",
+        const=True,
+        default=False,
+        metavar="MODEL",
+        help="give the uses contextual vectors, from this Hugging Face model or the default",
+    )
     extract.set_defaults(run=_extract)
     return parser
 
@@ -153,8 +168,16 @@ def _cluster(arguments: argparse.Namespace) -> None:
         _report(vc.score(data.gold, partition, links).round(3).to_string())
 
 
+def _expanded(path: str) -> list[str]:
+    return [path] if os.path.exists(path) else sorted(glob.glob(path)) or [path]
+
+
 def _extract(arguments: argparse.Namespace) -> None:
-    result = vc.extract(arguments.paths, arguments.out, **_given(arguments, _EXTRACTING))
+    # Windows leaves a * for the program to expand.
+    paths = [found for path in arguments.paths for found in _expanded(path)]
+    result = vc.extract(
+        paths, arguments.out, encode=arguments.encode, **_given(arguments, _EXTRACTING)
+    )
     _report(result.verbs, *result.verbs.notes, f"Wrote the tables to {arguments.out}")
 
 

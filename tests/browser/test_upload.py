@@ -28,14 +28,16 @@ def tab_to(control):
 
 def test_a_wrong_role_is_corrected_by_keyboard_and_the_total_follows(lab):
     page = lab.open(SHEET)
+    # Playwright catches the file dialog only some time after it first gets a listener.
+    page.on("filechooser", lambda chooser: None)
     button(page, "Upload…").press("Enter")
+    expect(button(page, "Choose: Counts")).to_be_focused()
     counts, confirm = page.locator("[data-slot=counts]"), button(page, "Use this data")
     # Nothing shows that the last column is a length and no count.
     choose(page, "verb;frame;pituus\n<b>créer</b>;NP;30\nput;NP;5\nput;PP;7\n".encode("cp1252"))
     expect(counts.get_by_role("button", name="Western European (Windows)")).to_be_focused()
     expect(counts.get_by_role("button", name="Cyrillic")).to_contain_text("crйer")
     expect(confirm).to_be_disabled()
-    page.screenshot(path="/work/scratch/tables/u1.png")
     page.keyboard.press("Enter")
     expect(counts).to_contain_text("adding up to 42")
     expect(counts.locator("tbody td").first).to_have_text("<b>créer</b>")
@@ -43,7 +45,7 @@ def test_a_wrong_role_is_corrected_by_keyboard_and_the_total_follows(lab):
     role = counts.get_by_label("Role of pituus")
     expect(role).to_have_value("count")
     tab_to(role)
-    page.keyboard.press("i")
+    page.keyboard.press("End")
     expect(counts).to_contain_text("adding up to 3")
     expect(role).to_be_focused()
     tab_to(counts.get_by_text("Read it another way"))
@@ -55,7 +57,6 @@ def test_a_wrong_role_is_corrected_by_keyboard_and_the_total_follows(lab):
     choose(page, "verb,gloss,class\nput,mettre à,9.10\n".encode("cp1252"))
     expect(page.locator("[data-slot=gold]")).to_contain_text("1 class over 1 verb")
     expect(counts.get_by_label("The numbers are")).to_be_visible()
-    page.screenshot(path="/work/scratch/tables/u2.png")
     assert lab.python("print(got)") == "[]"
     tab_to(confirm)
     page.keyboard.press("Enter")

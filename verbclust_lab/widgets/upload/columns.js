@@ -4,6 +4,28 @@
 const ROLE_WORDS = new Map([["value", "rating or vector"], ["link", "must or cannot"], ["head", "head word"]]);
 
 /**
+ * Handlers for a menu. Each arrow key changes it, so only the choice that it rests on is sent.
+ * @param {(menu: HTMLSelectElement) => any} send
+ */
+function onSettled(send) {
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let timer;
+  /** @param {any} event */
+  function flush({ target }) {
+    if (timer === undefined) return;
+    clearTimeout(timer);
+    timer = undefined;
+    send(target);
+  }
+  /** @param {any} event */
+  function wait({ target }) {
+    clearTimeout(timer);
+    timer = setTimeout(() => flush({ target }), 300);
+  }
+  return { onchange: wait, onblur: flush };
+}
+
+/**
  * @typedef {{at: number, name: string, role: string, why: string}} ColumnView
  * @param {{roles: string[], columns: ColumnView[], rows: string[][], more: number[]}} table
  * @param {string} slot
@@ -17,7 +39,7 @@ function columnTable({ roles, columns, rows, more: [moreRows, moreColumns] }, sl
   /** @param {ColumnView} column */
   const menu = (column) => h("select", {
     "aria-label": `Role of ${title(column)}`, "data-key": `${slot} column ${column.at}`,
-    onchange: (/** @type {any} */ { target }) => assign(column.at, target.value),
+    ...onSettled(({ value }) => assign(column.at, value)),
   }, roles.map((role) => h("option", { value: role, selected: role === column.role }, ROLE_WORDS.get(role) ?? role)));
   const rest = [moreRows && plural(moreRows, "more row"), moreColumns && plural(moreColumns, "more column")].filter(Boolean);
   return [

@@ -13,7 +13,7 @@ function settingsView({ key, settings, changed }, settle, reset) {
   /** @param {{title: string, choices: [string, any][], chosen: string}} setting */
   const menu = ({ title, choices, chosen }) => h("label.vc-row", h("span.vc-muted", title), h("select", {
     "aria-label": title, "data-key": `${key} ${title}`,
-    onchange: (/** @type {any} */ { target }) => settle(choices[target.selectedIndex][1]),
+    ...onSettled(({ selectedIndex }) => settle(choices[selectedIndex][1])),
   }, choices.map(([words]) => h("option", { selected: words === chosen }, words))));
   return h("details", { "data-open": key }, h("summary.vc-muted", { "data-key": `${key} settings` }, "Read it another way"),
     h(".vc-wrap.vc-upload-settings", settings.map(menu),

@@ -83,11 +83,14 @@ def question(doubt: Ambiguous, file: File) -> dict[str, Any]:
     if doubt.argument != "encoding":
         answers = [{"words": words(a), "options": {a.argument: a.value}} for a in doubt.answers]
         return {"text": plain(doubt.cause), "answers": answers[:12]}
+    first_for: dict[str, str] = {}
+    for name, sample in samples(file).items():
+        first_for.setdefault(sample, name)
     return {
         "text": f"{file.name} is not plain Unicode. Which of these shows its letters rightly?",
         "answers": [
             {"words": ENCODINGS[name], "sample": sample, "options": {"encoding": name}}
-            for name, sample in samples(file).items()
+            for sample, name in first_for.items()
         ],
     }
 
@@ -103,7 +106,12 @@ def samples(file: File) -> dict[str, str]:
         except UnicodeError:
             continue
         telling = [*dict.fromkeys(cell for cell in cells if not cell.isascii())] or cells
-        found[name] = ", ".join(telling[:4])[:50]
+        # Each letter is shown once, so that encodings which read differently also look different.
+        firsts = {
+            letter: cell for cell in reversed(telling) for letter in cell if not letter.isascii()
+        }
+        shown = [cell for cell in telling[:2000] if cell in firsts.values()] or telling
+        found[name] = ", ".join(shown[:6])[:70]
     return found
 
 

@@ -1,67 +1,99 @@
-"""The pairs most worth asking about (Vlachos, Ghahramani and Briscoe 2010)."""
+"""The pairs most worth asking about (after Vlachos, Ghahramani and Briscoe 2010)."""
 
 from __future__ import annotations
 
 import numpy as np
-from scipy.special import entr
 
 from verbclust_lab.constraints import Closure
 from verbclust_lab.dpmm.linkage import compact, link_counts
+from verbclust_lab.jit import kernel
 
-POOL = 2_000  # the least certain pairs, from which a batch is chosen
-PARTNERS = 8  # pairs that each verb may enter for the pool
+POOL = 3_000  # the least certain pairs, from which a batch is chosen
+PARTNERS = 12  # pairs that each verb may enter for the pool
 BLOCK = 256  # verbs whose link counts are held at once
-MAX_DRAWS = 1_000  # read when ranking within a batch
-# The batch forgets its earlier answers once they leave fewer draws than this to a combination.
-FEWEST_DRAWS = 8
+MAX_DRAWS = 200  # read when ranking the pool
+# The draws are too sure: about this share of the pairs that they put together do not belong so.
+OVERCONFIDENCE = 0.1
+# Added to an answer's variance, so that what a few draws happen to share is not taken for a rule.
+CHANCE = 0.02
+POWER = 0.5
+FLOOR = 1.0
 
 
-def _least_certain(draws: np.ndarray, links: Closure, wanted: int) -> np.ndarray:
-    """Return open pairs, of shape (pair, 2), from the nearest to one half outward."""
+def least_certain(draws: np.ndarray, links: Closure, wanted: int) -> np.ndarray:
+    """Return open pairs, of shape (pair, 2), from the nearest to an even chance outward."""
     total, verbs = draws.shape
-    partners = min(max(PARTNERS, wanted), verbs)
+    draws, partners = compact(draws), min(max(PARTNERS, wanted), verbs)
+    even = round(total / (1 - OVERCONFIDENCE) + 0.5)
     linked = (np.bincount(links.group) > 1) | (np.diff(links.apart.indptr) > 0)
+    locked = np.isin(links.group, links.locked)
     pool = np.empty((0, 3), np.int64)
     for start in range(0, verbs, BLOCK):
         rows = np.arange(start, min(start + BLOCK, verbs))
-        distance = np.abs(2 * link_counts(draws, rows, slice(start, None)) - total)
-        distance[np.tril_indices(len(rows))] = total + 1
-        for row in rows[linked[links.group[rows]]]:
-            distance[row - start, links.decided(row)[start:]] = total + 1
+        distance = np.abs(2 * link_counts(draws, rows, slice(start, None)) - even)
+        distance[np.tril_indices(len(rows))] = distance[:, locked[start:]] = even + 1
+        for row in rows[linked[links.group[rows]] | locked[rows]]:
+            distance[row - start, links.decided(row)[start:]] = even + 1
         kept = min(partners, distance.shape[1])
         # The column breaks ties, so that the choice does not depend on the processor's sort.
         keys = distance * np.int64(verbs) + np.arange(start, verbs)
         nearest, columns = np.divmod(np.partition(keys, kept - 1, axis=1)[:, :kept], verbs)
         found = np.column_stack([nearest.ravel(), rows.repeat(kept), columns.ravel()])
-        pool = np.concatenate([pool, found[found[:, 0] <= total]])
+        pool = np.concatenate([pool, found[found[:, 0] <= even]])
         pool = pool[np.lexsort(pool.T[::-1])[: max(POOL, wanted)]]
     return pool[:, 1:]
+
+
+@kernel
+def shared_pairs(
+    draws: np.ndarray, orders: np.ndarray, weights: np.ndarray, held: np.ndarray, shared: np.ndarray
+) -> None:
+    """For each two draws, sum the weights of the pairs of verbs that are together in both.
+
+    A pair's weight is the product of its verbs'. ``orders`` sorts each draw by cluster.
+    """
+    for one in range(len(draws)):
+        order = orders[one]
+        for other in range(one + 1):
+            summed, first = 0.0, 0
+            for at in range(len(order)):
+                cluster = draws[other, order[at]]
+                summed += held[cluster] * weights[order[at]]
+                held[cluster] += weights[order[at]]
+                if at + 1 == len(order) or draws[one, order[at + 1]] != draws[one, order[at]]:
+                    for member in range(first, at + 1):
+                        held[draws[other, order[member]]] = 0.0
+                    first = at + 1
+            shared[one, other] = shared[other, one] = summed
 
 
 def suggest_pairs(draws: np.ndarray, links: Closure, wanted: int) -> list[tuple[int, int]]:
     """Choose pairs of rows that the links leave open, given draws of shape (draw, verb).
 
-    The first is the pair whose share of draws is nearest one half. Each later one is the least
-    certain once the earlier ones are answered, on average over their answers: an answer drops the
-    draws that contradict it. A batch therefore does not ask one question in several forms.
+    Each is the pair whose answer explains most of the variance, over the draws, of all pairs, once
+    what the earlier answers explain is taken out. A batch therefore does not ask one question in
+    several forms. A verb's pairs weigh less the more mates it has, so every verb counts alike.
     """
-    pool = _least_certain(compact(draws), links, wanted)
-    thinned = draws[:: -(-len(draws) // MAX_DRAWS)]
-    together = thinned[:, pool[:, 0]] == thinned[:, pool[:, 1]]
-    answers = np.zeros(len(thinned), np.int64)
-    asked = np.zeros(draws.shape[1])
+    pool = least_certain(draws, links, wanted)
+    draws = compact(draws[:: -(-len(draws) // MAX_DRAWS)])
+    total, verbs = draws.shape
+    weights = np.mean([np.bincount(draw)[draw] for draw in draws], axis=0) ** -POWER
+    shared = np.empty((total, total))
+    held = np.zeros(int(draws.max()) + 1)
+    shared_pairs(draws, np.argsort(draws, axis=1, kind="stable"), weights, held, shared)
+    together = draws[:, pool[:, 0]] == draws[:, pool[:, 1]]
+    answers = (together - together.mean(axis=0)) / np.sqrt(total)
+    # Asking about verbs that sit together may also expose an intruder, unless links vouch for them.
+    unvouched = 1.0 / np.bincount(links.group)[links.group]
     chosen: list[int] = []
     for _ in range(min(wanted, len(pool))):
-        doubt = np.zeros(len(pool))
-        for combination in np.unique(answers) if chosen else ():
-            share = together[answers == combination].mean(axis=0)
-            doubt += (entr(share) + entr(1 - share)) * np.mean(answers == combination)
-        # Between pairs of nearly equal doubt, prefer verbs that the batch has not named.
-        doubt = doubt.round(9) * 0.9 ** asked[pool].sum(axis=1)
-        doubt[chosen] = -1
-        chosen.append(int(doubt.argmax()))
-        asked[pool[chosen[-1]]] += 1
-        if (len(np.unique(answers)) * 2) * FEWEST_DRAWS > len(thinned):
-            answers[:] = 0
-        answers = 2 * answers + together[:, chosen[-1]]
+        variance = (answers**2).sum(axis=0) + CHANCE
+        settled = (answers * (shared @ answers)).sum(axis=0) / (total * variance)
+        settled += FLOOR * OVERCONFIDENCE * together.mean(axis=0) * unvouched[pool].sum(axis=1)
+        settled[chosen] = -1
+        # Rounded, so that the choice between equals does not depend on the processor.
+        chosen.append(int(settled.round(7).argmax()))
+        told = answers[:, chosen[-1]] / np.linalg.norm(answers[:, chosen[-1]]).clip(1e-6)
+        answers -= np.outer(told, told @ answers)
+        unvouched[np.isin(links.group, links.group[pool[chosen[-1]]])] /= 2
     return [(int(a), int(b)) for a, b in pool[chosen]]

@@ -34,3 +34,24 @@ def test_repeats_count_once():
 def test_an_unknown_verb_gets_its_nearest_spellings():
     with pytest.raises(ValueError, match="'stair'. Nearest spellings: stare"):
         vc.Constraints([("gaze", "stair")]).closure(["gaze", "stare", "run"])
+
+
+@pytest.mark.parametrize(
+    ("links", "message"),
+    [
+        ({"must": [("a", "x")]}, "must-link between 'a' and 'x' contradicts the locked class"),
+        ({"cannot": [("b", "a")]}, "cannot-link between 'b' and 'a' contradicts the locked class"),
+        ({"locked": [["a", "b"], ["b", "x"]]}, "'b' is in two locked classes"),
+        ({"locked": ["ab"]}, "is a list of verbs"),
+    ],
+)
+def test_what_contradicts_a_lock_is_refused(links, message):
+    with pytest.raises(ValueError, match=message):
+        vc.Constraints(**{"locked": [["a", "b"]], **links})
+
+
+def test_a_lock_decides_every_pair_of_its_verbs_without_a_link():
+    links = vc.Constraints(locked=[["b", "a"], ["a", "b"]]).closure(["x", "a", "y", "b"])
+    assert links.apart.nnz == 0
+    assert links.decided(1).all()
+    assert links.decided(0).tolist() == [True, True, False, True]

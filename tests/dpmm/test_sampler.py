@@ -14,7 +14,7 @@ from tests.dpmm import exact
 from tests.dpmm.tables import planted
 from verbclust_lab.dpmm.recipes import RECIPES
 from verbclust_lab.dpmm.rows import log_rising
-from verbclust_lab.dpmm.sampler import Sampler
+from verbclust_lab.dpmm.sampler import OtherBasis, Sampler
 from verbclust_lab.dpmm.settings import Settings
 
 BLURRED = planted(total=6)
@@ -49,6 +49,38 @@ def test_a_snapshot_with_labels_out_of_range_is_refused():
     stored["labels"][0, 0] = 10**6
     with pytest.raises(ValueError, match="saved state"):
         Sampler.restore(BLURRED, sampler.settings, vc.Constraints(), values, stored)
+
+
+def test_draws_of_other_rows_are_not_added_to():
+    sampler = Sampler(BLURRED, Settings("raw"))
+    other = vc.VerbData(BLURRED.to_frame() + 1)
+    with pytest.raises(OtherBasis):
+        Sampler.restore(other, sampler.settings, vc.Constraints(), *sampler.snapshot())
+
+
+def test_a_snapshot_that_breaks_its_links_is_refused():
+    sampler = Sampler(BLURRED, Settings("raw"), LINKS)
+    for links in (vc.Constraints(cannot=LINKS.must), vc.Constraints(locked=[["v0"]])):
+        with pytest.raises(ValueError, match="saved state"):
+            Sampler.restore(BLURRED, sampler.settings, links, *sampler.snapshot())
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_a_locked_class_is_a_whole_cluster_of_every_draw(recipe):
+    sampler = Sampler(planted(), Settings(recipe, **QUICK), vc.Constraints(locked=[["v5"]]))
+    sampler.advance(5)
+    sampler.relink(vc.Constraints(locked=[["v0", "v1", "v9"], ["v5"]]))
+    for post in (sampler.posterior(), sampler.finish()):
+        mates, partition = post.neighbours("v0"), post.partition()
+        assert mates[mates > 0].to_dict() == {"v0": 1, "v1": 1, "v9": 1}
+        assert set(partition.index[partition == partition["v0"]]) == {"v0", "v1", "v9"}
+        assert not {"v0", "v1", "v9", "v5"} & {verb for pair in post.suggest(30) for verb in pair}
+
+
+def test_every_verb_may_be_locked():
+    post = vc.cluster(np.eye(3), "raw", constraints=vc.Constraints(locked=[[0, 2], [1]]))
+    assert post.partition().tolist() == [1, 2, 1]
+    assert post.suggest() == []
 
 
 def test_relinking_drops_old_draws_and_keeps_the_new_links_at_once():

@@ -10,12 +10,14 @@ import numpy as np
 from verbclust_lab.dpmm.concentration import FIXED, draw_alpha
 from verbclust_lab.dpmm.gibbs import Options, draw_cluster, new_options
 from verbclust_lab.dpmm.rows import Rows, gain, log_rising
+from verbclust_lab.dpmm.screening import Ledger, draw_screened, fill, move_in_ledger, new_ledger
 from verbclust_lab.dpmm.seating import (
     UNSEATED,
     Seating,
     move,
     new_seating,
     reindex,
+    renumber,
     shuffle,
     summed_entries,
 )
@@ -33,6 +35,7 @@ class State(NamedTuple):
     """A chain's partition and alpha, with the scratch space of its moves."""
 
     seating: Seating
+    ledger: Ledger
     options: Options
     deal: Deal
     order: np.ndarray
@@ -44,12 +47,12 @@ class Moves(NamedTuple):
 
     alpha_prior: int  # a value of ALPHA_PRIORS, or FIXED
     split_merges: int
-    changing_views: bool
+    redeals: bool
 
 
 @routine
 def log_joint(rows: Rows, seating: Seating, alpha: float) -> float:
-    """log p(z, x | alpha), leaving out the multinomial coefficients, of a reindexed seating."""
+    """log p(z, x | alpha), leaving out the multinomial coefficients, of a renumbered seating."""
     clusters, verbs = seating.opened[0], len(rows.of_size) // 2
     joint = clusters * math.log(alpha) - log_rising(alpha, float(verbs))
     for cluster in range(clusters):
@@ -64,11 +67,22 @@ def _reseat(rows: Rows, state: State, everyone: bool, rng: np.random.Generator) 
     for group in range(len(state.order)):
         state.order[group] = group
     shuffle(state.order, len(state.order), rng)
-    log_alpha = math.log(state.alpha[0])
+    seating, ledger, log_alpha = state.seating, state.ledger, math.log(state.alpha[0])
+    indexed = False
+    renumber(rows, seating)
+    fill(rows, seating, ledger)
     for group in state.order:
-        if (everyone or state.seating.label[group] == UNSEATED) and not rows.locked[group]:
-            cluster = draw_cluster(rows, state.seating, state.options, group, log_alpha, rng)
-            move(rows, state.seating, group, cluster)
+        if rows.locked[group] or not (everyone or seating.label[group] == UNSEATED):
+            continue
+        if not indexed and seating.opened[0] < ledger.width[0]:
+            cluster = draw_screened(rows, seating, ledger, state.options, group, log_alpha, rng)
+            move_in_ledger(rows, seating, ledger, group, cluster)
+        else:
+            if not indexed:
+                reindex(rows, seating)
+                indexed = True
+            cluster = draw_cluster(rows, seating, state.options, group, log_alpha, rng)
+            move(rows, seating, group, cluster)
 
 
 @kernel
@@ -84,16 +98,16 @@ def _sweeps(
     """Run a sweep for each row of ``trace``. With no rows, only seat the unseated groups."""
     seating, alpha, verbs = state.seating, state.alpha, len(rows.of_size) // 2
     for sweep in range(max(len(trace), 1)):
-        if sweep == 0 or moves.changing_views:
-            reindex(rows, seating)
         _reseat(rows, state, len(trace) > 0, rng)
+        if moves.split_merges and len(trace):
+            renumber(rows, seating)
+            log_alpha = math.log(alpha[0])
+            split_and_merge(
+                rows, seating, state.deal, moves.split_merges, moves.redeals, log_alpha, rng
+            )
+        renumber(traced, seating)
         if len(trace) == 0:
-            reindex(rows, seating)
             return
-        if moves.split_merges:
-            reindex(rows, seating)
-            split_and_merge(rows, seating, state.deal, moves.split_merges, math.log(alpha[0]), rng)
-        reindex(traced, seating)
         if moves.alpha_prior != FIXED:
             alpha[0] = draw_alpha(alpha[0], seating.opened[0], verbs, moves.alpha_prior, rng)
         trace[sweep, 0] = alpha[0]
@@ -123,10 +137,15 @@ class Chain:
     ) -> None:
         self._views, self._time, self._moves, self._rng = views, time, moves, rng
         self._traced = traced
-        seating = new_seating(max([*views, traced], key=lambda rows: len(rows.row_count)), labels)
+        seating = new_seating(max(views, key=lambda rows: len(rows.row_count)), labels)
         order = np.zeros(len(labels), np.int64)
         self._state = State(
-            seating, new_options(seating), new_deal(seating), order, np.array([float(alpha)])
+            seating,
+            new_ledger(views),
+            new_options(seating),
+            new_deal(seating),
+            order,
+            np.array([float(alpha)]),
         )
         if np.any(labels == UNSEATED):
             self._run(np.empty((0, len(TRACED))), np.empty((0, len(labels)), np.int32))

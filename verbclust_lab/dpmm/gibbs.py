@@ -82,7 +82,7 @@ def _largest(values: np.ndarray, length: int) -> float:
 
 
 @routine
-def _pick(options: Options, listed: int, point: float) -> int:
+def pick(options: Options, listed: int, point: float) -> int:
     """Return the cluster at this point along the weights laid end to end."""
     chosen = 0
     for at in range(listed):
@@ -146,7 +146,7 @@ def draw_cluster(
             if options.log_weight[at] > -math.inf:
                 options.weight[at] *= slack
         point = rng.random() * (far + slack * near)
-    chosen = _pick(options, listed, point)
+    chosen = pick(options, listed, point)
 
     for at in range(1, listed):
         seating.overlap[options.cluster[at]] = 0.0

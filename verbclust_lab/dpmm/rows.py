@@ -84,9 +84,8 @@ def grouped_rows(
     """Sum the verbs' rows over each must-link group."""
     verbs = len(links.group)
     members = sparse.csr_array((np.ones(verbs, dtype=np.int64), (links.group, np.arange(verbs))))
-    by_row = members @ whole
-    by_row.sort_indices()
-    by_column = by_row.tocsc()
+    by_column = (members @ whole).tocsc()
+    by_row = by_column.tocsr()
     # Unsigned indices spare the kernels a check for negative ones.
     return Rows(
         by_row.indptr.astype(np.uint32),

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import hashlib
+import time
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import joblib
@@ -16,6 +19,7 @@ from verbclust_lab.dpmm.concentration import ALPHA_PRIORS, FIXED
 from verbclust_lab.dpmm.posterior import Posterior
 from verbclust_lab.dpmm.recipes import RECIPES, Features
 from verbclust_lab.dpmm.rows import mixture_rows
+from verbclust_lab.dpmm.schedule import Stretch, advance_together
 from verbclust_lab.dpmm.seating import UNSEATED
 from verbclust_lab.dpmm.settings import Settings
 from verbclust_lab.dpmm.snapshots import Arrays, Stored, posterior_of, trace_table
@@ -24,8 +28,9 @@ from verbclust_lab.verbdata import VerbData, as_verb_data
 MAX_VERBS = 50_000
 MAX_CELLS = 50_000_000  # counts that are not zero
 MAX_LABELS = 100_000_000  # chains * draws * verbs
-# Verbs times sweeps between returns to Python, where an interrupt is noticed.
-STRETCH = 50_000
+# Seconds between returns to Python, where an interrupt is noticed. No draw depends on it.
+STRETCH = 0.25
+RELINK_DIVISOR = 5
 
 
 class OtherBasis(ValueError):
@@ -48,7 +53,7 @@ class Sampler:
         """``features`` are the recipe's for this data, where another run has fitted them."""
         constraints = Constraints() if constraints is None else constraints
         self._prepare(data, settings, constraints, features)
-        self._start(np.full((settings.chains, len(data)), UNSEATED), constraints)
+        self._start(np.full((settings.chains, len(data)), UNSEATED), constraints, settings.burn_in)
 
     def _prepare(
         self,
@@ -63,7 +68,7 @@ class Sampler:
         self.data, self.settings = data, settings
         self.threads = joblib.cpu_count()
         recipe = RECIPES[settings.recipe]
-        self.features = features or recipe.fit(data)
+        self.features = features or recipe.fit(data, settings.evidence)
         self.counts = recipe.scaled(self.features.rows, settings.granularity)
         self._views = [recipe.scaled(rows, settings.granularity) for rows in self.features.views]
         self._split_merge = (
@@ -78,31 +83,35 @@ class Sampler:
         self._alphas = [settings.alpha or 1.0] * settings.chains
         self._traces = [np.empty((settings.chains, 0, len(TRACED)))]
         self.phases: list[tuple[int, int]] = []
-        self.sweep = 0
+        self.sweep, self._stride = 0, 2
 
-    def _start(self, labels: np.ndarray, constraints: Constraints) -> None:
+    def _start(self, labels: np.ndarray, constraints: Constraints, burn_in_ends: int) -> None:
         """Begin a phase from these labels of the verbs, reseating what the links forbid."""
         links = constraints.closure(self.data.verbs)
-        views = [mixture_rows(counts, self.features.prior, links) for counts in self._views]
-        traced = mixture_rows(self.counts, self.features.prior, links) if views[1:] else views[0]
+        prepare = partial(mixture_rows, prior=self.features.prior, links=links)
+        with ThreadPoolExecutor(self.threads) as pool:
+            views = list(pool.map(prepare, self._views))
+        traced = prepare(self.counts) if views[1:] else views[0]
         sampled = self.settings.alpha is None
         moves = Moves(
             ALPHA_PRIORS[self.settings.alpha_prior] if sampled else FIXED,
-            split_merges(len(views[0].size)) if self._split_merge else 0,
-            len(views) > 1,
+            split_merges(len(views[0].size), len(views) == 1) if self._split_merge else 0,
+            len(views) == 1,
         )
         self._chains = []
         for number, rng in enumerate(self._generators):
             # The chains are spread evenly over the cycle of views.
-            time = self.sweep + SWEEPS_PER_VIEW * (number * len(views) // len(labels))
+            clock = self.sweep + SWEEPS_PER_VIEW * (number * len(views) // len(labels))
             start = _group_labels(labels[number], links)
-            self._chains.append(Chain(views, traced, time, start, self._alphas[number], moves, rng))
+            self._chains.append(
+                Chain(views, traced, clock, start, self._alphas[number], moves, rng)
+            )
         self.constraints, self._group = constraints, links.group
         self._draws = [np.empty((len(labels), 0, len(self.data)), np.int32)]
         self._wanted = self.settings.draws
         # A phase that saw no sweep leaves no mark on the trace.
         self.phases = [phase for phase in self.phases if phase[0] < self.sweep]
-        self.phases.append((self.sweep, self.sweep + self.settings.burn_in))
+        self.phases.append((self.sweep, burn_in_ends))
 
     @property
     def labels(self) -> np.ndarray:
@@ -116,11 +125,15 @@ class Sampler:
 
     def relink(self, constraints: Constraints) -> None:
         """Go on from the present clusters under other links. Earlier draws are dropped."""
-        self._start(self.labels, constraints)
+        burn_in = self.settings.burn_in
+        # Chains that adapt to a new view every few sweeps take a link in their stride.
+        again = burn_in // RELINK_DIVISOR if self._views[1:] else burn_in
+        self._start(self.labels, constraints, max(self.phases[-1][1], self.sweep + again))
 
     def restart(self, labels: np.ndarray) -> None:
         """Put every chain in this partition of the verbs, as far as the links allow."""
-        self._start(np.tile(labels, (self.settings.chains, 1)), self.constraints)
+        labels = np.tile(labels, (self.settings.chains, 1))
+        self._start(labels, self.constraints, self.sweep + self.settings.burn_in)
 
     def extend(self) -> None:
         """Ask for as many draws again as the settings name."""
@@ -133,19 +146,24 @@ class Sampler:
         with ThreadPoolExecutor(self.threads) as pool:
             while self.sweep < end:
                 if self.sweep in self._searching:
-                    stretch, results = 1, pool.map(Chain.search, self._chains)
-                else:
-                    stretch = min(end - self.sweep, max(1, STRETCH // len(self.data)))
-                    if self.sweep < self._searching.start:
-                        stretch = min(stretch, self._searching.start - self.sweep)
-                    results = pool.map(Chain.advance, self._chains, [stretch] * len(self._chains))
-                traces, labels = zip(*results, strict=True)
-                since_burn_in = self.sweep + np.arange(1, stretch + 1) - self.phases[-1][1]
-                kept = (since_burn_in > 0) & (since_burn_in % self.settings.lag == 0)
-                self._draws.append(np.array([own[kept][:, self._group] for own in labels]))
-                self._traces.append(np.array(traces))
-                self._alphas = [chain.alpha for chain in self._chains]
-                self.sweep += stretch
+                    self._keep(pool.map(Chain.search, self._chains))
+                    continue
+                stop = min(end, self.sweep + self._stride)
+                if self.sweep < self._searching.start:
+                    stop = min(stop, self._searching.start)
+                stretch, began = stop - self.sweep, time.monotonic()
+                self._keep(advance_together(pool, self.threads, self._chains, stretch))
+                fitting = int(STRETCH * stretch / max(time.monotonic() - began, 1e-6))
+                self._stride = max(1, min(fitting, 8 * stretch))
+
+    def _keep(self, results: Iterable[Stretch]) -> None:
+        traces, labels = zip(*results, strict=True)
+        since_burn_in = self.sweep + np.arange(1, len(traces[0]) + 1) - self.phases[-1][1]
+        kept = (since_burn_in > 0) & (since_burn_in % self.settings.lag == 0)
+        self._draws.append(np.array([own[kept][:, self._group] for own in labels]))
+        self._traces.append(np.array(traces))
+        self._alphas = [chain.alpha for chain in self._chains]
+        self.sweep += len(traces[0])
 
     def finish(self) -> Posterior:
         """Complete the draws and return them."""
@@ -205,7 +223,7 @@ class Sampler:
         for rng, state in zip(sampler._generators, values["generators"], strict=True):
             rng.bit_generator.state = state
         sampler.sweep = stored.sweep
-        sampler._start(arrays["labels"], constraints)
+        sampler._start(arrays["labels"], constraints, stored.sweep)
         if values.get("basis") != sampler.basis:
             raise OtherBasis("These draws were made from other rows than the recipe now prepares.")
         sampler.phases, sampler._wanted = stored.phases, stored.wanted
@@ -227,6 +245,7 @@ def cluster(
     granularity: float | None = None,
     alpha_prior: str = "inverse-gamma",
     split_merge: bool | None = None,
+    evidence: str | Sequence[str] | None = None,
 ) -> Posterior:
     """Cluster verbs with a Dirichlet process mixture that keeps every link.
 
@@ -252,20 +271,32 @@ def cluster(
         "inverse-gamma" or "gamma", with shape 1 and scale 1.
     split_merge
         Whether to add split-merge moves. None adds them for every recipe but "paper".
+    evidence
+        Any of "frame", "type", "head" and "vector". None takes all that the table has.
     """
     if constraints is not None and not isinstance(constraints, Constraints):
         raise ValueError(
             f"constraints must be Constraints(must=..., cannot=...); got {constraints!r}."
         )
     settings = Settings(
-        recipe, granularity, chains, burn_in, draws, lag, seed, alpha, alpha_prior, split_merge
+        recipe,
+        granularity,
+        chains,
+        burn_in,
+        draws,
+        lag,
+        seed,
+        alpha,
+        alpha_prior,
+        split_merge,
+        evidence,
     )
     return Sampler(as_verb_data(data), settings, constraints).finish()
 
 
-def split_merges(groups: int) -> int:
-    """The number of split-merge proposals in a sweep."""
-    return min(groups, max(50, groups // 20))
+def split_merges(groups: int, redeals: bool) -> int:
+    """The number of split-merge proposals in a sweep. Redeals come on top of the others."""
+    return min(groups, max(25, groups // 40) * (1 + redeals))
 
 
 def _joined(stretches: list[np.ndarray]) -> np.ndarray:

@@ -20,17 +20,20 @@ signed: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
 
 class Seating(NamedTuple):
-    """``label`` is the partition. ``reindex`` derives the rest from it."""
+    """``label`` is the partition. ``renumber`` and ``reindex`` derive the rest from it."""
 
     label: np.ndarray  # group -> cluster
     size: np.ndarray  # cluster -> verbs
     total: np.ndarray  # cluster -> summed counts
-    opened: np.ndarray  # one number: clusters opened since reindex, some perhaps empty again
+    opened: np.ndarray  # one number: clusters opened since renumber, some perhaps empty again
+    by_cluster: np.ndarray  # the seated groups, cluster after cluster, as of renumber
+    cluster_end: np.ndarray  # cluster -> end of its groups in by_cluster
     entry_end: np.ndarray  # feature -> end of its list, which starts at Rows.column_start
     entry_cluster: np.ndarray
     entry_count: np.ndarray
     overlap: np.ndarray  # cluster -> see measure_overlap; zero between uses
     place: np.ndarray  # scratch, one a cluster
+    held: np.ndarray  # scratch, one a feature; zero between uses
 
 
 def new_seating(rows: Rows, label: np.ndarray) -> Seating:
@@ -42,36 +45,55 @@ def new_seating(rows: Rows, label: np.ndarray) -> Seating:
         np.zeros(clusters, np.int64),
         np.zeros(clusters, np.int64),
         np.zeros(1, np.int64),
+        np.zeros(len(label), np.int64),
+        np.zeros(clusters, np.int64),
         np.zeros(len(rows.column_start) - 1, np.uint32),
         np.zeros(entries, np.uint32),
         np.zeros(entries, np.int64),
         np.zeros(clusters),
         np.zeros(clusters, np.int64),
+        np.zeros(len(rows.column_start) - 1, np.int64),
     )
 
 
 @routine
-def reindex(rows: Rows, seating: Seating) -> None:
-    """Number the clusters by their first group, and rebuild their sums.
+def renumber(rows: Rows, seating: Seating) -> None:
+    """Number the clusters by their first group, and list and sum their groups.
 
     What follows then depends on the partition alone, so a saved chain resumes exactly.
     """
-    label, place = seating.label, seating.place
-    for cluster in range(len(place)):
-        place[cluster] = -1
-        seating.size[cluster] = 0
-        seating.total[cluster] = 0
+    label, end = seating.label, seating.cluster_end
+    for cluster in range(len(end)):
+        end[cluster] = UNSEATED
+        seating.size[cluster] = seating.total[cluster] = 0
     opened = 0
     for group in range(len(label)):
         if label[group] != UNSEATED:
-            if place[label[group]] < 0:
-                place[label[group]] = opened
+            if end[label[group]] == UNSEATED:
+                end[label[group]] = opened
                 opened += 1
-            label[group] = place[label[group]]
+            label[group] = end[label[group]]
             seating.size[label[group]] += rows.size[group]
             seating.total[label[group]] += rows.total[group]
     seating.opened[0] = opened
+    for cluster in range(opened + 1):
+        end[cluster] = 0
+    for group in range(len(label)):
+        end[label[group] + 1] += label[group] != UNSEATED
     for cluster in range(opened):
+        end[cluster + 1] += end[cluster]
+    for group in range(len(label)):
+        if label[group] != UNSEATED:
+            seating.by_cluster[end[label[group]]] = group
+            end[label[group]] += 1
+
+
+@routine
+def reindex(rows: Rows, seating: Seating) -> None:
+    """Renumber the clusters, and rebuild each feature's list of them."""
+    renumber(rows, seating)
+    label, place = seating.label, seating.place
+    for cluster in range(seating.opened[0]):
         place[cluster] = -1
     for feature in range(len(seating.entry_end)):
         start = end = signed(rows.column_start[feature])
@@ -122,7 +144,8 @@ def measure_overlap(rows: Rows, seating: Seating, group: int) -> int:
 def forbid_partners(rows: Rows, seating: Seating, group: int, overlap: float) -> None:
     """Set the overlap of each cluster that is locked or holds a cannot-link partner of a group."""
     for locked in rows.locked_groups:
-        seating.overlap[seating.label[locked]] = overlap
+        if locked != group:
+            seating.overlap[seating.label[locked]] = overlap
     for at in range(rows.apart_start[group], rows.apart_start[group + 1]):
         cluster = seating.label[rows.apart_group[at]]
         if cluster != UNSEATED:
@@ -130,21 +153,30 @@ def forbid_partners(rows: Rows, seating: Seating, group: int, overlap: float) ->
 
 
 @routine
-def move(rows: Rows, seating: Seating, group: int, target: int) -> None:
-    """Move a group to a cluster. The number ``opened[0]`` opens a new one."""
+def relabel(rows: Rows, seating: Seating, group: int, target: int) -> bool:
+    """Put a group in a cluster, and say whether it moved. ``opened[0]`` opens a new one."""
     source = seating.label[group]
     if target == seating.opened[0]:
         if source != UNSEATED and seating.size[source] == rows.size[group]:
-            return
+            return False
         seating.opened[0] += 1
     if target == source:
-        return
+        return False
     seating.label[group] = target
     seating.size[target] += rows.size[group]
     seating.total[target] += rows.total[group]
     if source != UNSEATED:
         seating.size[source] -= rows.size[group]
         seating.total[source] -= rows.total[group]
+    return True
+
+
+@routine
+def move(rows: Rows, seating: Seating, group: int, target: int) -> None:
+    """Relabel a group, and keep the features' lists up to date."""
+    source = seating.label[group]
+    if not relabel(rows, seating, group, target):
+        return
     clusters, counts = seating.entry_cluster, seating.entry_count
     for at in range(rows.row_start[group], rows.row_start[group + 1]):
         feature, count = rows.row_feature[at], rows.row_count[at]
@@ -168,11 +200,23 @@ def move(rows: Rows, seating: Seating, group: int, target: int) -> None:
 
 @routine
 def summed_entries(rows: Rows, seating: Seating) -> float:
-    """Sum the gain of every cluster's count of every feature over an empty cluster's."""
-    summed = 0.0
-    for feature in range(len(seating.entry_end)):
-        for entry in range(rows.column_start[feature], seating.entry_end[feature]):
-            summed += gain(rows.of_count, 0, seating.entry_count[entry])
+    """Sum the gain of every cluster's count of every feature over an empty cluster's.
+
+    The seating need only be renumbered.
+    """
+    summed, first, held = 0.0, 0, seating.held
+    for cluster in range(seating.opened[0]):
+        last = seating.cluster_end[cluster]
+        for place in range(first, last):
+            group = seating.by_cluster[place]
+            for at in range(rows.row_start[group], rows.row_start[group + 1]):
+                held[rows.row_feature[at]] += rows.row_count[at]
+        for place in range(first, last):
+            group = seating.by_cluster[place]
+            for at in range(rows.row_start[group], rows.row_start[group + 1]):
+                summed += gain(rows.of_count, 0, held[rows.row_feature[at]])
+                held[rows.row_feature[at]] = 0
+        first = last
     return summed
 
 

@@ -3,8 +3,9 @@
 Two anchor groups are chosen without regard to the partition, so that choice cancels from the
 acceptance ratio. If they share a cluster, its other groups are dealt to one anchor or the other
 in random order. If not, the proposal is to merge, and the same dealing gives the chance of the
-reverse move. Every other proposal instead merges two clusters and splits them afresh in one step,
-which lets many verbs change sides together. A proposal that breaks a cannot-link is refused.
+reverse move. With redeals, every other proposal instead merges two clusters and splits them afresh
+in one step, which lets many verbs change sides together. A proposal that breaks a cannot-link is
+refused, and a locked group takes no part.
 """
 
 from __future__ import annotations
@@ -30,7 +31,7 @@ class Deal(NamedTuple):
     following: np.ndarray  # group -> next group of its cluster
     members: np.ndarray  # the anchors, then the other groups of their clusters
     side: np.ndarray  # group -> 0 or 1
-    counts: np.ndarray  # (side, feature); zero between uses
+    counts: np.ndarray  # (feature, side); zero between uses
     sizes: np.ndarray
     totals: np.ndarray
 
@@ -38,7 +39,7 @@ class Deal(NamedTuple):
 def new_deal(seating: Seating) -> Deal:
     """Allocate scratch space for this seating."""
     groups, features = len(seating.label), len(seating.entry_end)
-    shapes = [len(seating.size), groups, groups, groups, (2, features), 2, 2]
+    shapes = [len(seating.size), groups, groups, groups, (features, 2), 2, 2]
     return Deal(*(np.zeros(shape, np.int64) for shape in shapes))
 
 
@@ -53,13 +54,17 @@ def _partner(rows: Rows, group: int, rng: np.random.Generator) -> int:
 
 
 @routine
-def _log_join(rows: Rows, deal: Deal, group: int, side: int) -> float:
-    """The change in log joint when the group joins a side, alpha aside."""
-    size = deal.sizes[side]
-    change = rows.of_size[size + rows.size[group]] - (rows.of_size[size] if size else 0.0)
+def _lead(rows: Rows, deal: Deal, group: int) -> float:
+    """How much higher the log joint is with the group on side 1 than on side 0."""
+    sizes, totals, size, total = deal.sizes, deal.totals, rows.size[group], rows.total[group]
+    left = rows.of_size[sizes[0] + size] - rows.of_size[sizes[0]]
+    right = rows.of_size[sizes[1] + size] - rows.of_size[sizes[1]]
     for at in range(rows.row_start[group], rows.row_start[group + 1]):
-        change += gain(rows.of_count, deal.counts[side, rows.row_feature[at]], rows.row_count[at])
-    return change - gain(rows.of_total, deal.totals[side], rows.total[group])
+        feature, added = rows.row_feature[at], rows.row_count[at]
+        left += gain(rows.of_count, deal.counts[feature, 0], added)
+        right += gain(rows.of_count, deal.counts[feature, 1], added)
+    left -= gain(rows.of_total, totals[0], total)
+    return right - gain(rows.of_total, totals[1], total) - left
 
 
 @routine
@@ -67,7 +72,7 @@ def _join(rows: Rows, deal: Deal, group: int, side: int) -> None:
     deal.sizes[side] += rows.size[group]
     deal.totals[side] += rows.total[group]
     for at in range(rows.row_start[group], rows.row_start[group + 1]):
-        deal.counts[side, rows.row_feature[at]] += rows.row_count[at]
+        deal.counts[rows.row_feature[at], np.uint64(side)] += rows.row_count[at]
 
 
 @routine
@@ -80,9 +85,9 @@ def _log_split_odds(rows: Rows, deal: Deal, members: int) -> float:
         group = deal.members[member]
         for at in range(rows.row_start[group], rows.row_start[group + 1]):
             feature = rows.row_feature[at]
-            left, right = deal.counts[0, feature], deal.counts[1, feature]
+            left, right = deal.counts[feature, 0], deal.counts[feature, 1]
             odds += gain(rows.of_count, 0, right) - gain(rows.of_count, left, right)
-            deal.counts[0, feature] = deal.counts[1, feature] = 0
+            deal.counts[feature, 0] = deal.counts[feature, 1] = 0
     sizes[0] = sizes[1] = totals[0] = totals[1] = 0
     return odds
 
@@ -118,8 +123,7 @@ def _deal(
     for member in range(members):
         group, side = deal.members[member], member
         if member >= 2:
-            lead = _log_join(rows, deal, group, 1) - _log_join(rows, deal, group, 0)
-            lead = min(max(lead, -surest), surest)
+            lead = min(max(_lead(rows, deal, group), -surest), surest)
             log_right = min(lead, 0.0) - math.log1p(math.exp(-abs(lead)))
             side = int(
                 rng.random() < math.exp(log_right) if free else seating.label[group] == right
@@ -167,6 +171,7 @@ def split_and_merge(
     seating: Seating,
     deal: Deal,
     proposals: int,
+    redeals: bool,
     log_alpha: float,
     rng: np.random.Generator,
 ) -> None:
@@ -180,7 +185,7 @@ def split_and_merge(
         anchor = int(rng.random() * len(label))
         partner = _partner(rows, anchor, rng)
         left, right = label[anchor], label[partner]
-        redeal = proposal % 2 == 1
+        redeal = redeals and proposal % 2 == 1
         if partner == anchor or (redeal and left == right):
             continue
         if rows.locked[anchor] or rows.locked[partner]:

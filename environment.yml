@@ -21,6 +21,7 @@ dependencies:
   - platformdirs>=4
   - pooch>=1.8
   - pyarrow>=17
+  - requests>=2.31
   - scikit-learn>=1.6
   - scipy>=1.15
   - threadpoolctl>=3.5

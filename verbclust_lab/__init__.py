@@ -13,16 +13,22 @@ _HOMES = {
     "read_links": "io.links",
     "read_instances": "io.instances",
     "extract": "corpus.extraction",
+    "Uses": "uses.table",
+    "read_uses": "uses.folder",
+    "load_uses": "uses.bundled",
+    "download_treebank": "corpus.downloads",
     "Constraints": "constraints",
     "cluster": "dpmm.sampler",
     "Posterior": "dpmm.posterior",
     "VerbClusterer": "dpmm.estimator",
     "Ciaula": "ciaula.tree",
     "score": "evaluation.measures",
+    "expand": "questions.expand",
+    "compare": "questions.compare",
     "Analysis": "analysis.state",
     "save_chart": "charts.images",
     "Workbench": "widgets.workbench",
-    "CiaulaBrowser": "widgets.ciaula_browser",
+    "CiaulaBrowser": "widgets.ciaula.browser",
 }
 _MODULES = {"charts": "charts", "experiments": "evaluation.experiments", "lessons": "lessons"}
 __all__ = [*_HOMES, *_MODULES]

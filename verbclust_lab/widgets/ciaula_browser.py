@@ -1,5 +1,0 @@
-"""The browser is in widgets/ciaula/."""
-
-from verbclust_lab.widgets.ciaula.browser import CiaulaBrowser
-
-__all__ = ["CiaulaBrowser"]

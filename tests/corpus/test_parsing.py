@@ -5,7 +5,7 @@ from importlib.util import find_spec
 import pytest
 
 import verbclust_lab as vc
-from verbclust_lab.corpus import parsing
+from verbclust_lab.corpus import documents, parsing
 
 MODEL = os.environ.get("VERBCLUST_TEST_MODEL") or (find_spec("en_core_web_sm") and "en_core_web_sm")
 
@@ -44,3 +44,59 @@ def test_text_is_parsed_once_and_then_read_from_the_cache(tmp_path, monkeypatch)
     monkeypatch.setattr(parsing, "_pipeline", None)
     again = vc.extract(text, tmp_path / "out", model=MODEL, noun_types={"hat": "GOODS"})
     assert again.verbs.to_frame().loc["put", "type:obj=GOODS"] == 1
+
+
+@pytest.fixture
+def parses(monkeypatch):
+    """List the models that were asked to parse."""
+    asked = []
+    monkeypatch.setattr(parsing, "_sentences", lambda passage, model: asked.append(model) or [])
+    return asked
+
+
+def trained(folder, weights):
+    (folder / "parser").mkdir(parents=True, exist_ok=True)
+    (folder / "parser" / "model").write_text(weights)
+    return str(folder)
+
+
+def test_the_cache_knows_a_model_by_its_files(tmp_path, parses):
+    one, other = (trained(tmp_path / run / "model-best", run) for run in ("a", "b"))
+    for model in (one, other, one, trained(tmp_path / "a copy", "a")):
+        parsing.parse(["She ran."], model, tmp_path / "cache")
+    assert parses == [one, other]
+    parsing.parse(["She ran."], trained(tmp_path / "a" / "model-best", "more"), tmp_path / "cache")
+    assert parses == [one, other, one]
+
+
+def test_the_cache_knows_an_installed_model_by_its_files(tmp_path, parses, monkeypatch):
+    for version in ("1", "1", "2.0"):
+        trained(tmp_path / "de_toy" / "de_toy-1", version)
+        (tmp_path / "de_toy" / "__init__.py").touch()
+        (tmp_path / "de_toy" / "meta.json").write_text('{"lang": "de"}')
+        monkeypatch.syspath_prepend(tmp_path)
+        parsing.parse(["Sie lief."], parsing.located("de_toy"), tmp_path / "cache")
+    assert parses == ["de_toy", "de_toy"]
+    assert parsing.language_of("de_toy") == "de"
+
+
+@pytest.mark.parametrize("kept", [0, 5, 15, -3])
+def test_a_cache_file_that_was_cut_short_is_parsed_again(tmp_path, parses, kept):
+    parsing.parse(["She ran."], "any", tmp_path)
+    (file,) = tmp_path.iterdir()
+    file.write_bytes(file.read_bytes()[:kept])
+    for _ in range(2):
+        assert parsing.parse(["She ran."], "any", tmp_path) == []
+    assert len(parses) == 2
+
+
+def test_a_file_without_line_breaks_is_streamed_and_cut_between_sentences(tmp_path, monkeypatch):
+    monkeypatch.setattr(documents, "LONGEST_LINE", 1000)
+    text = "The dogs bark at the door. " * 20_000
+    (tmp_path / "a.txt").write_text(text)
+    for document in documents.Documents([tmp_path / "a.txt"], "utf-8", []):
+        first = next(document.lines)
+        assert document.bytes_read() < len(text) / 10
+        lines = [first, *document.lines]
+    assert "".join(lines) == text
+    assert all(len(line) <= 1000 and line.endswith("door. ") for line in lines)

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from verbclust_lab.corpus.columns import column_for
 from verbclust_lab.corpus.nouns import ENTITY
 from verbclust_lab.corpus.tallies import Tally
-from verbclust_lab.uses.frames import Framing
-from verbclust_lab.uses.store import SCHEMAS, Store, as_frame
+from verbclust_lab.uses.frames import Framing, framed
+from verbclust_lab.uses.store import SCHEMAS, Store, frequent
+
+# Metadata by these names would be taken for the columns that every document has.
+_OWN = ("document", "document_id", "file", "language", "sentence_id", "use")
 
 
 class Source(NamedTuple):
@@ -29,7 +32,10 @@ class Assembly:
     def __init__(self) -> None:
         self.sentences = self.unlemmatised = 0
         self.left_out: Counter[str] = Counter()
-        self._pieces: dict[str, list[pa.Table]] = {name: [] for name in SCHEMAS}
+        self._tables: dict[str, dict[str, Any]] = {
+            name: {field.name: column_for(field.type) for field in schema}
+            for name, schema in SCHEMAS.items()
+        }
         self._sizes = dict.fromkeys(SCHEMAS, 0)
         self._documents: list[dict[str, str]] = []
         self._source: Source | None = None
@@ -63,7 +69,8 @@ class Assembly:
             "features": _shifted(tally.tables["features"], self._sizes["uses"]),
         }
         for name, table in tables.items():
-            self._pieces[name].append(table)
+            for heading, column in self._tables[name].items():
+                column.extend(table[heading].combine_chunks())
             self._sizes[name] += len(table)
         self._read += tally.sentences
         self.sentences += tally.sentences
@@ -83,28 +90,44 @@ class Assembly:
 
     def store(self, framing: Framing, min_count: int) -> Store:
         """Join the pieces. The uses that are kept come first, and so have the ids from 1."""
-        tables = {}
-        for name in SCHEMAS:
-            tables[name] = as_frame(pa.concat_tables(self._pieces.pop(name)))
-            pa.default_memory_pool().release_unused()
-        sentences = tables["sentences"]
-        used, rows = np.unique(sentences["document"].to_numpy(), return_inverse=True)
+        sentences, uses = self._whole("sentences"), self._whole("uses")
+        used, rows = np.unique(sentences["document"], return_inverse=True)
         sentences["document"] = rows.astype(np.int32)
         documents = pd.DataFrame([self._documents[row] for row in used])
         documents.index = pd.Index(_distinct_names(documents), name="document")
+        uses["verb"], uses["frame"] = framed(uses["lemma"], uses["coding"], framing)
+        kept = frequent(uses["verb"], uses["attributive"], min_count) & ~uses["attributive"]
+        places = np.where(kept, kept.cumsum(), kept.sum() + (~kept).cumsum()).astype(np.int32) - 1
+        tables = {"uses": _parted(uses, kept)}
+        for name in ("arguments", "features"):
+            columns = self._whole(name)
+            first, columns["row"] = kept[columns["row"]], places[columns["row"]]
+            tables[name] = _parted(columns, first)
         store = Store(
             documents.drop(columns="document"),
-            sentences,
-            tables.pop("uses"),
-            tables.pop("arguments"),
-            tables.pop("features"),
+            pd.DataFrame(sentences, copy=False),
+            tables["uses"],
+            tables["arguments"],
+            tables["features"],
+            framing,
+            min_count,
         )
-        store = replace(store.reframed(framing), min_count=min_count)
         store.arguments["concept"] = _with_induced_types(store)
-        return store.reordered(np.argsort(~store.frequent() | store.attributive, kind="stable"))
+        return store
+
+    def _whole(self, table: str) -> dict[str, Any]:
+        columns = self._tables.pop(table)
+        return {name: columns.pop(name).whole() for name in list(columns)}
 
 
-_OWN = ("document", "file", "language")
+def _parted(columns: dict[str, Any], first: np.ndarray) -> pd.DataFrame:
+    """Put the flagged rows before the others, a column at a time."""
+    for name, column in columns.items():
+        values = getattr(column, "codes", column)
+        values = np.concatenate([values[first], values[~first]])
+        named = isinstance(column, pd.Categorical)
+        columns[name] = pd.Categorical.from_codes(values, dtype=column.dtype) if named else values
+    return pd.DataFrame(columns, copy=False)
 
 
 def _with_induced_types(store: Store) -> pd.Series:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import dropwhile
 from pathlib import PurePath
 
 import pandas as pd
@@ -22,11 +23,14 @@ def read_metadata(source: Source | pd.DataFrame) -> pd.DataFrame:
         )
         table = source if plain_index else source.reset_index()
     else:
-        header, *rows = [row.cells for row in read_cells(source).rows]
+        # A title may stand above the header.
+        listed = dropwhile(lambda row: len(row.filled()) < 2, read_cells(source).rows)
+        header, *rows = [row.cells for row in listed] or [[]]
         cells = [(row + [""] * len(header))[: len(header)] for row in map(list, rows)]
         table = pd.DataFrame(cells, columns=header)
     table = table.astype(object).map(as_text, na_action="ignore").replace("", None)
     table.columns = [str(column).strip() for column in table.columns]
+    table = table.loc[:, (table.columns != "") | table.notna().any().to_numpy()]
     if table.columns.has_duplicates or table.shape[1] < 2:
         raise ValueError(
             "The metadata need a header of different names: one column for the document or its "
@@ -38,7 +42,9 @@ def read_metadata(source: Source | pd.DataFrame) -> pd.DataFrame:
     if table.index.has_duplicates:
         twice = some(table.index[table.index.duplicated()].unique())
         raise ValueError(f"The metadata describe {twice} twice, in different ways.")
-    own = {name: f"meta_{name}" for name in ("document", "file")}
+    own = {
+        name: f"meta_{name}" for name in ("document", "document_id", "file", "sentence_id", "use")
+    }
     return table.rename(columns=own)
 
 

@@ -104,7 +104,8 @@ class Concordance:
             }
             table = pd.concat([pd.DataFrame(contexts), table], axis=1)
             facts = store.documents.iloc[store.document_rows(rows)].reset_index(drop=True)
-            yield table.join(facts, rsuffix=" of document")
+            apart = {name: f"{name} of document" for name in table.columns}
+            yield table.join(facts.rename(columns=apart))
 
     def __repr__(self) -> str:
         return plural(len(self), "line") + " from a sample, with no sentences" * self.uses.is_sample

@@ -15,7 +15,7 @@ from verbclust_lab.verbdata import FAMILIES, family_of
 EXAMPLES = 5
 # A sentence of about this many tokens shows a verb's arguments and is still quick to read.
 BEST_LENGTH = 14
-_ROWS_AT_ONCE = 500_000
+_ROWS_AT_ONCE = 200_000
 
 
 def _membership(groups: np.ndarray, size: int) -> sparse.csr_array:

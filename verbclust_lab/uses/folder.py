@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -33,7 +34,7 @@ _POINTERS = {
     "features": ("row", "use"),
 }
 _IDS = {"documents": "document_id", "sentences": "sentence_id", "uses": "use"}
-_ROWS_IN_A_GROUP = 2_000_000
+_ROWS_IN_A_GROUP = 1_000_000
 
 
 def write_uses(uses: Uses, folder: Path, level: int = 3) -> None:
@@ -41,36 +42,27 @@ def write_uses(uses: Uses, folder: Path, level: int = 3) -> None:
     store = uses._store
     stamp = {"verbclust_lab": store.fingerprint}
 
-    def write(name: str, table: pa.Table) -> None:
-        steps = [column for column in (*_IDS.values(),) if column in table.column_names]
-        pq.write_table(
-            table.replace_schema_metadata(stamp),
-            folder / f"{name}.parquet",
-            row_group_size=_ROWS_IN_A_GROUP,
-            compression="zstd",
-            compression_level=level,
-            use_dictionary=[c for c in table.column_names if c not in (*steps, "text", "lot")],
-            column_encoding=dict.fromkeys(steps, "DELTA_BINARY_PACKED"),
-            dictionary_pagesize_limit=2**26,
-        )
+    def write(name: str, frame: pd.DataFrame, kind: str, first: int = 0) -> None:
+        """Write a group of rows at a time, so that a large table is never held twice."""
+        with ExitStack() as files:
+            for at in range(0, max(len(frame), 1), _ROWS_IN_A_GROUP):
+                table = _outside(frame.iloc[at : at + _ROWS_IN_A_GROUP], kind, first + at)
+                if not at:
+                    writer = files.enter_context(_writer(folder / name, table, stamp, level))
+                writer.write_table(table)
 
-    for name in ("documents", *SCHEMAS):
-        frame = store.documents.reset_index() if name == "documents" else getattr(store, name)
-        if name in _POINTERS:
-            inside, outside = _POINTERS[name]
-            frame = frame.assign(**{inside: frame[inside] + 1}).rename(columns={inside: outside})
-        table = pa.Table.from_pandas(frame, preserve_index=False)
-        if name in _IDS:
-            table = table.add_column(0, _IDS[name], [np.arange(1, len(table) + 1, dtype=np.int32)])
-        if name == "uses":
-            kept = int((store.frequent() & ~store.attributive).sum())
-            write("left_out", table.slice(kept))
-            table = table.slice(0, kept)
-        write(name, table)
+    kept = int((store.frequent() & ~store.attributive).sum())
+    write("documents", store.documents.reset_index(), "documents")
+    write("uses", store.uses.iloc[:kept], "uses")
+    write("left_out", store.uses.iloc[kept:], "uses", kept)
+    for name in ("sentences", "arguments", "features"):
+        write(name, getattr(store, name), name)
     if (vectors := uses._vectors) is not None:
         flat = pa.array(vectors.values.astype(np.float32).ravel())
         lists = pa.FixedSizeListArray.from_arrays(flat, vectors.values.shape[1])
-        write("vectors", pa.table({"use": vectors.rows.astype(np.int32) + 1, "vector": lists}))
+        table = pa.table({"use": vectors.rows.astype(np.int32) + 1, "vector": lists})
+        with _writer(folder / "vectors", table, stamp, level) as writer:
+            writer.write_table(table)
     manifest = {
         "format": FORMAT,
         "fingerprint": store.fingerprint,
@@ -82,6 +74,30 @@ def write_uses(uses: Uses, folder: Path, level: int = 3) -> None:
         "source": {key: value for key, value in store.source.items() if key != "folder"},
     }
     (folder / MANIFEST).write_text(json.dumps(manifest, ensure_ascii=False, indent=1), "utf-8")
+
+
+def _outside(frame: pd.DataFrame, kind: str, first: int) -> pa.Table:
+    """Give rows of one of the store's tables the ids and pointers that the files have."""
+    if kind in _POINTERS:
+        inside, outside = _POINTERS[kind]
+        frame = frame.assign(**{inside: frame[inside] + 1}).rename(columns={inside: outside})
+    table = pa.Table.from_pandas(frame, preserve_index=False)
+    if kind not in _IDS:
+        return table
+    return table.add_column(0, _IDS[kind], [np.arange(len(table), dtype=np.int32) + first + 1])
+
+
+def _writer(stem: Path, table: pa.Table, stamp: dict[str, str], level: int) -> pq.ParquetWriter:
+    ids = [name for name in table.column_names if name in _IDS.values()]
+    return pq.ParquetWriter(
+        stem.with_suffix(".parquet"),
+        table.schema.with_metadata(stamp),
+        compression="zstd",
+        compression_level=level,
+        use_dictionary=[name for name in table.column_names if name not in (*ids, "text", "lot")],
+        column_encoding=dict.fromkeys(ids, "DELTA_BINARY_PACKED"),
+        dictionary_pagesize_limit=2**26,
+    )
 
 
 def read_uses(folder: str | os.PathLike[str]) -> Uses:

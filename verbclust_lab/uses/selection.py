@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
+from difflib import get_close_matches
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -64,10 +65,18 @@ def flags(
     return np.logical_or.reduce(hits)
 
 
-def _check(kind: str, names: Iterable[Any], known: Collection[Collection[str]]) -> None:
+def _check(kind: str, names: Iterable[Any], known: list[pd.Index]) -> None:
     for name in names:
         if not any(name in some_known for some_known in known):
-            raise unknown(kind, name, [other for some_known in known for other in some_known])
+            if kind in ("verb", "sense"):
+                raise unknown(kind, name, [other for listed in known for other in listed])
+            # Frames are in capitals, and there may be a million head words to choose among.
+            start = str(name)[:5].lower() if ":" in str(name) else ""
+            near = known[-1] if start else known[0]
+            spelled = {other.lower(): other for other in near if other.startswith(start)}
+            nearest = get_close_matches(str(name).lower(), list(spelled)[:50_000])
+            hint = f" Nearest: {', '.join(spelled[other] for other in nearest)}." * bool(nearest)
+            raise ValueError(f"No use in the corpus has the {kind} {name!r}.{hint}")
 
 
 def document_names(documents: pd.DataFrame) -> dict[str, list[int]]:

@@ -65,6 +65,12 @@ def among(column: pd.Series, names: Any) -> np.ndarray:
     return wanted
 
 
+def frequent(verbs: pd.Categorical, attributive: np.ndarray, min_count: int) -> np.ndarray:
+    """Flag the rows of the verbs that have so many uses."""
+    sizes = np.bincount(verbs.codes[~attributive], minlength=len(verbs.categories))
+    return (sizes >= min_count)[verbs.codes]
+
+
 def as_frame(table: pa.Table) -> pd.DataFrame:
     """Convert a column at a time, so that only one is ever held twice."""
     columns = {}
@@ -106,18 +112,14 @@ class Store:
         return replace(self, uses=self.uses.assign(verb=verbs, frame=frames), framing=framing)
 
     def frequent(self) -> np.ndarray:
-        """Flag the rows of the verbs that have ``min_count`` uses."""
-        verbs = codes(self.uses["verb"])
-        size = len(self.uses["verb"].cat.categories)
-        return (np.bincount(verbs[~self.attributive], minlength=size) >= self.min_count)[verbs]
+        return frequent(self.uses["verb"].array, self.attributive, self.min_count)
 
     def reordered(self, rows: np.ndarray) -> Store:
         """Keep these rows, in this order."""
         tables = {}
         for name in ("arguments", "features"):
-            starts = self._starts(name)
-            sizes = starts[rows + 1] - starts[rows]
-            kept = getattr(self, name).drop(columns="row").take(_ranges(starts[rows], sizes))
+            places, sizes = _owned(getattr(self, name), rows)
+            kept = getattr(self, name).drop(columns="row").take(places)
             kept.index = pd.RangeIndex(len(kept))
             kept.insert(0, "row", np.repeat(np.arange(len(rows), dtype=np.int32), sizes))
             tables[name] = kept
@@ -153,10 +155,7 @@ class Store:
 
     def arguments_of(self, rows: np.ndarray) -> pd.DataFrame:
         """Return the arguments of these rows, in the order of the rows."""
-        owners = self.arguments["row"].to_numpy()
-        rows = np.asarray(rows, dtype=owners.dtype)
-        first = np.searchsorted(owners, rows)
-        return self.arguments.take(_ranges(first, np.searchsorted(owners, rows, "right") - first))
+        return self.arguments.take(_owned(self.arguments, rows)[0])
 
     def having(self, features: list[str]) -> np.ndarray:
         """Flag the rows that have any of the features, frames included."""
@@ -172,39 +171,33 @@ class Store:
     @cached_property
     def feature_names(self) -> list[str]:
         """Name the columns of ``matrix``: the frames, and then the other features."""
-        return [*self.uses["frame"].cat.categories, *self.features["feature"].cat.categories]
+        return (
+            self.uses["frame"]
+            .cat.categories.append(self.features["feature"].cat.categories)
+            .tolist()
+        )
 
     def matrix(self, rows: np.ndarray) -> tuple[sparse.csr_array, list[str]]:
         """Return a row of ones and zeros for each of these uses, and the names of its columns."""
-        starts = self._starts("features")
-        sizes = starts[rows + 1] - starts[rows]
+        places, sizes = _owned(self.features, rows)
         has_frame = ~self.attributive[rows]
         ends = np.concatenate([[0], np.cumsum(sizes + has_frame)]).astype(np.int32)
         is_frame = np.zeros(ends[-1], dtype=bool)
         is_frame[ends[:-1][has_frame]] = True
         columns = np.empty(ends[-1], dtype=np.int32)
         columns[is_frame] = codes(self.uses["frame"])[rows[has_frame]]
-        others = codes(self.features["feature"])[_ranges(starts[rows], sizes)].astype(np.int32)
+        others = codes(self.features["feature"])[places].astype(np.int32)
         columns[~is_frame] = others + len(self.uses["frame"].cat.categories)
         shape = (len(rows), len(self.feature_names))
         ones = np.ones(len(columns), dtype=np.float32)
         return sparse.csr_array((ones, columns, ends), shape=shape), self.feature_names
 
-    def _starts(self, table: str) -> np.ndarray:
-        if table not in self._offsets:
-            bounds = np.arange(len(self) + 1, dtype=np.int32)
-            found = np.searchsorted(getattr(self, table)["row"].to_numpy(), bounds)
-            self._offsets[table] = found.astype(np.int32)
-        return self._offsets[table]
 
-    @cached_property
-    def _offsets(self) -> dict[str, np.ndarray]:
-        return {}
-
-
-def _ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """Join ``range(start, start + size)`` for each pair."""
-    shifts = (starts - (np.cumsum(sizes) - sizes)).astype(np.int32)
-    joined = np.repeat(shifts, sizes)
-    joined += np.arange(len(joined), dtype=np.int32)
-    return joined
+def _owned(table: pd.DataFrame, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Find the entries of these uses in a table, in the uses' order, and how many each has."""
+    owners = table["row"].to_numpy()
+    rows = np.asarray(rows, dtype=owners.dtype)
+    starts = np.searchsorted(owners, rows)
+    sizes = np.searchsorted(owners, rows, "right") - starts
+    places = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
+    return places + np.arange(len(places)), sizes

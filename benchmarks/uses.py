@@ -1,0 +1,135 @@
+"""Extraction from cached parses, and the concordance on what it finds.
+
+python -m benchmarks.uses extract CORPUS OUT --cache PARSES   peak memory, and the CPU time
+python -m benchmarks.uses growth CORPUS --cache PARSES        a corpus against a tenth of it
+python -m benchmarks.uses click OUT                           reopening, and a click's lines
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import psutil
+
+import verbclust_lab as vc
+
+
+class Usage:
+    """Samples this process and its workers: their summed resident memory, and their CPU time."""
+
+    def __enter__(self) -> Usage:
+        self.peak, self._cpu, self._over = 0, {}, threading.Event()
+        self._sample()
+        self._before, self._start = sum(self._cpu.values()), time.perf_counter()
+        self._thread = threading.Thread(target=self._watch)
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._over.set()
+        self._thread.join()
+        self._sample()
+        self.cpu = sum(self._cpu.values()) - self._before
+        self.wall = time.perf_counter() - self._start
+
+    def _watch(self) -> None:
+        while not self._over.wait(0.2):
+            self._sample()
+
+    def _sample(self) -> None:
+        memory = 0
+        for process in [psutil.Process(), *psutil.Process().children(recursive=True)]:
+            with suppress(psutil.NoSuchProcess):
+                memory += process.memory_info().rss
+                self._cpu[process.pid] = sum(process.cpu_times()[:2])
+        self.peak = max(self.peak, memory)
+
+    def __str__(self) -> str:
+        return f"{self.cpu:.1f} s of CPU, {self.wall:.1f} s in all, peak {self.peak / 1e9:.2f} GB"
+
+
+def _files(options: argparse.Namespace) -> list[Path]:
+    return sorted(options.corpus.glob("*.txt"))[: options.files]
+
+
+def _parsing(options: argparse.Namespace) -> dict[str, Any]:
+    return {"model": options.model, "cache": options.cache, "progress": False}
+
+
+def extract(options: argparse.Namespace) -> None:
+    with Usage() as usage:
+        uses = vc.extract(_files(options), options.out, **_parsing(options)).uses
+    print(f"{uses}: {usage}")
+
+
+def growth(options: argparse.Namespace) -> None:
+    """Time every tenth file and then all, in one process that has already loaded its tables."""
+    files, costs = _files(options), []
+    vc.extract(min(files, key=lambda file: file.stat().st_size), jobs=1, **_parsing(options))
+    for chosen in (files[::10], files):
+        with tempfile.TemporaryDirectory() as out, Usage() as usage:
+            uses = vc.extract(chosen, out, jobs=1, **_parsing(options)).uses
+        size = sum(file.stat().st_size for file in chosen)
+        costs.append(usage.cpu / size)
+        print(f"{size / 1e6:.1f} MB, {len(uses):,} uses: {usage}")
+    print(f"Ten times the text costs {10 * costs[1] / costs[0]:.1f} times the CPU time.")
+
+
+def click(options: argparse.Namespace) -> None:
+    """Time requests as the page makes them, up to the JSON of the first lines."""
+    from verbclust_lab.widgets.concordance.part import Lines
+    from verbclust_lab.widgets.page import Page
+
+    read_uses = vc.read_uses
+    with Usage() as usage:
+        uses = read_uses(options.out)
+    print(f"Reopened {uses}: {usage}")
+    page = Page({"concordance": Lines()})
+    page.take_uses(uses)
+    sent: list[Any] = []
+    page.emit = lambda _, value: sent.append(json.loads(json.dumps(value)))  # type: ignore[method-assign, assignment, misc]
+    ranked = uses._store.uses["verb"].value_counts().index.tolist()
+    clicks = {
+        "the first click, a verb and a frame": {"verb": ranked[100], "feature": "NP"},
+        "the commonest verb": {"verb": ranked[0]},
+        "a head word on a card of 30": {"verb": ranked[50:80], "feature": "head:obj=hand"},
+        "a type on a card of the 30 commonest": {"verb": ranked[:30], "feature": "type:subj=NAME"},
+        "the typical lines of that card": {"verb": ranked[:30], "typical": ["NP", "S"]},
+        "a class of 5,000 instances": {"use": np.arange(1, len(uses), len(uses) // 5000).tolist()},
+        "the commonest frame, of all verbs": {"feature": "NP"},
+    }
+    for label, query in clicks.items():
+        wall, cpu = time.perf_counter(), time.process_time()
+        assert page.request("concordance", "open", query, label), page.error
+        cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
+        print(
+            f"{label}: {sent[-1]['total']:,} lines, {cpu * 1e3:.0f} ms of CPU, {wall * 1e3:.0f} ms"
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(required=True)
+    for run, places in ((extract, ("corpus", "out")), (growth, ("corpus",)), (click, ("out",))):
+        command = commands.add_parser(run.__name__)
+        command.set_defaults(run=run)
+        for place in places:
+            command.add_argument(place, type=Path)
+        if "corpus" in places:
+            command.add_argument("--cache", type=Path, help="the folder of parses")
+            command.add_argument("--model", default="en_core_web_sm")
+            command.add_argument("--files", type=int, help="take only the first so many")
+    options = parser.parse_args()
+    options.run(options)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+
+import verbclust_lab as vc
+from tests.corpus.notation import SLEEP, conllu
+from tests.uses.corpora import CORPUS, write_corpus
+from verbclust_lab.corpus import parsing
+from verbclust_lab.io.sources import File
+from verbclust_lab.widgets.concordance.part import Lines
+from verbclust_lab.widgets.corpus.part import Corpus
+from verbclust_lab.widgets.page import Page
+
+UPLOAD = File("a.conllu", CORPUS.encode())
+
+
+@pytest.fixture
+def page(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = Page({"corpus": Corpus(), "concordance": Lines()})
+    yield page
+    page.close()
+
+
+def read(page, action, value, **form):
+    page.request("corpus", action, value, form)
+    page.wait()
+    return page.error or page.notice
+
+
+def test_an_upload_is_kept_and_another_of_the_same_name_does_not_replace_it(page):
+    facts = File("facts.csv", b"document,author\nnews,Ada\n")
+    assert "8 uses" in read(page, "upload", [UPLOAD, facts])
+    assert len(page.uses.select(author="Ada")) == 5
+    assert "1 use " in read(page, "upload", [File("a.conllu", conllu(SLEEP).encode())])
+    earlier = page.request("corpus", "earlier")
+    assert sorted(len(vc.read_uses(folder)) for folder in earlier) == [1, 8]
+    read(page, "folder", earlier[1])
+    assert len(page.uses) == 8
+
+
+def test_a_bad_corpus_leaves_the_present_one_and_no_files(page, monkeypatch):
+    monkeypatch.setitem(sys.modules, "spacy", None)
+    read(page, "folder", f' "{write_corpus(Path("mine")).parent}" ', least="2")
+    before = set(Path().rglob("*.*"))
+    assert "pip install spacy" in read(page, "upload", [File("a.txt", b"She ran.")])
+    assert "line 1" in read(page, "upload", [File("b.conllu", b"1\tbroken\n")])
+    assert "goes through Upload" in read(page, "upload", [File("counts.csv", b"verb,NP\n")])
+    assert "no folder or file gone" in read(page, "folder", "gone")
+    assert "whole number" in read(page, "folder", "mine", least="2.5")
+    assert len(page.uses) == 4 and set(Path().rglob("*.*")) == before
+
+
+def test_a_cancelled_corpus_never_arrives(page, monkeypatch):
+    parsing_began, go_on = threading.Event(), threading.Event()
+    monkeypatch.setattr(
+        parsing, "_sentences", lambda *_: (parsing_began.set(), go_on.wait(60), [])[2]
+    )
+    page.request("corpus", "upload", [File("a.txt", b"She ran.")], {})
+    assert parsing_began.wait(60)
+    assert not page.request("corpus", "upload", [UPLOAD], {}) and "cancel it first" in page.error
+    page.cancel()
+    assert page.request("corpus", "upload", [UPLOAD], {})
+    go_on.set()
+    page.wait()
+    assert (page.error, len(page.uses), page.working) == ("", 8, [])
+
+
+def test_a_shared_page_reads_nothing_outside_its_folder(page, monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("SERVER_SOFTWARE", "voila/0.5")
+    outside = write_corpus(tmp_path_factory.mktemp("private"))
+    assert "8 uses" in read(page, "upload", [UPLOAD])
+    for name in (str(outside), "..", ".corpora"):
+        assert "only the folders beside it" in read(page, "folder", name)
+    assert page.request("corpus", "earlier") == []
+
+
+def test_lines_need_uses_and_keep_to_their_pages(page, monkeypatch):
+    assert not page.request("concordance", "open", {"verb": "break"}, "break")
+    assert "without their sentences" in page.error
+    read(page, "upload", [UPLOAD])
+    sent = []
+    monkeypatch.setattr(page, "emit", lambda event, value: sent.append(value))
+    page.request("concordance", "open", {"verb": ["break"], "feature": "head:obj=cup"}, "cup")
+    assert (sent[0]["total"], len(sent[0]["lines"])) == (3, 3)
+    options = sent[0]["options"] | {"contains": "BOY"}
+    page.request("concordance", "view", sent[0]["key"], options, 99, 1)
+    assert (sent[1]["matching"], sent[1]["number"]) == (2, 1)

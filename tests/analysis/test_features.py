@@ -38,3 +38,22 @@ def test_cards_name_original_features_and_mark_splits_and_joins():
     assert (look.features[0].name, move.features[0].name) == ("PP-at", "PP-to")
     assert (look.joins, move.joins) == (("a", "b"), ())
     assert (look.splits, move.splits) == ({"b": (move.number,)}, {"b": (look.number,)})
+
+
+def test_a_card_says_when_only_the_vectors_hold_it_together():
+    rng, verbs = np.random.default_rng(0), [f"v{n}" for n in range(60)]
+    # The first of three classes has frames of its own. Each other verb has one of four habits.
+    habits = [0] * 20 + [1, 2, 3, 4] * 10
+    counts = pd.DataFrame(rng.poisson(2 + 60 * np.eye(5)[habits]), verbs)
+    vectors = np.repeat(np.eye(3), 20, axis=0) + rng.normal(0, 0.05, (60, 3))
+    data = vc.VerbData(counts, vectors=vectors, encoder="tiny")
+    profiles = Profiles(data)
+    classes = [tuple(verbs[start : start + 20]) for start in (0, 20, 40)]
+    assert [profiles.bound_by_counts(verbs) for verbs in classes] == [True, False, False]
+    sitting = vc.Analysis(data, evidence=["vector"], chains=2)
+    sitting.show("partition")
+    assert {c.verbs: c.vectors_only for c in sitting.cards()} == dict(
+        zip(classes, [False, True, True], strict=True)
+    )
+    sitting.configure(evidence=["frame"])
+    assert not any(card.vectors_only for card in sitting.cards())

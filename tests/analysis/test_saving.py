@@ -2,15 +2,19 @@ import json
 import subprocess
 import sys
 import zipfile
+from functools import reduce
 from io import BytesIO
+from operator import getitem
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from tests.analysis import tiny
 from tests.analysis.sittings import QUICK, USES, afternoon, counts
-from verbclust_lab import Analysis
+from verbclust_lab import Analysis, VerbData
 from verbclust_lab.analysis import archive
+from verbclust_lab.dpmm.recipes import RawCounts
 
 FIXTURE = Path(__file__).with_name("format1.vclab")
 
@@ -172,3 +176,88 @@ def test_killing_a_save_leaves_the_earlier_file_whole(saved, tmp_path):
     assert progress == "half written\n" and len(list(tmp_path.iterdir())) == 2
     assert path.read_bytes() == saved
     Analysis.open(path).save(path)
+
+
+def test_a_save_straight_after_a_link_reopens_to_the_finished_draws():
+    first = tiny.analysis(burn_in=2000)
+    first.start()
+    first.wait()
+    first.must_link("gaze", "run")
+    second = Analysis.open(first._saved_bytes())
+    assert second.posterior().labels.shape == (3, 20, 13)
+    assert second.to_frame().equals(first.to_frame())
+
+
+def test_a_pause_in_burn_in_is_marked_after_reopening():
+    first = tiny.analysis()
+    first.advance(2)
+    second = Analysis.open(first._saved_bytes())
+    assert second.to_frame()["provisional"].all() and "provisional" in repr(second)
+
+
+def test_format_1_keeps_its_names_subset_skips_and_undo_history():
+    analysis = Analysis.open(FIXTURE.with_name("format1-default.vclab"))
+    assert analysis.clusters()[["gaze", "say", "run"]].tolist() == [1, 2, 3]
+    assert analysis.named()[["name", "note", "cluster"]].to_numpy().tolist() == [
+        ["Looking", "at", 1],
+        ["Speech", "", 2],
+    ]
+    assert (len(analysis.source), len(analysis.data), analysis.prob_link) == (13, 12, 0.6)
+    assert analysis._now().edits.skipped == (("run", "walk"),) and analysis._now().outdated
+    analysis.redo()
+    assert len(analysis.constraints) == 4
+    for _ in range(4):
+        analysis.undo()
+    assert len(analysis.constraints) == 0 and len(analysis.named()) == 2
+    assert not Analysis.open(FIXTURE.with_name("format1-burn-in.vclab")).posterior().provisional
+
+
+def test_draws_from_a_changed_recipe_are_shown_but_never_added_to(monkeypatch):
+    first = tiny.analysis()
+    first.wait()
+    first.must_link("gaze", "wander")
+    content = first._saved_bytes()
+    monkeypatch.setattr(RawCounts, "prior", 5.0)
+    second = Analysis.open(Analysis.open(content)._saved_bytes())
+    assert np.array_equal(second.posterior().labels, first.posterior().labels)
+    fresh = tiny.analysis(constraints=first.constraints)
+    for analysis in (second, fresh):
+        analysis.extend()
+    assert np.array_equal(second.posterior().labels, fresh.posterior().labels)
+
+
+def leaves(value, path=()):
+    yield path
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(min(len(value), 4)):
+            yield from leaves(value[key], (*path, key))
+
+
+def test_an_edited_manifest_is_refused_on_opening_or_else_works(saved):
+    manifest, arrays = archive.read_archive(saved)
+    manifest["tree"], refused = None, 0
+    paths = [path for path in leaves(manifest) if path[:1] in (("analysis",), ("data",))]
+    for at, path in enumerate(paths):
+        changed = json.loads(json.dumps(manifest))
+        reduce(getitem, path[:-1], changed)[path[-1]] = ["x", None, -1, [[]], 1.5][at % 5]
+        try:
+            analysis = Analysis.open(archive.packed(changed, arrays))
+        except archive.Refused:
+            refused += 1
+            continue
+        analysis.cards(), analysis.named(), analysis.to_python(), analysis._saved_bytes()
+        analysis.undo()
+        analysis.wait()
+    assert refused > 0.7 * len(paths)
+
+
+def test_vectors_and_the_choice_of_evidence_are_saved():
+    ratings = counts() - 3
+    for data in (VerbData(vectors=ratings), VerbData(counts(), vectors=ratings, encoder="tiny")):
+        first = Analysis(data, evidence=["vector"], chains=1, burn_in=5, draws=3, prob_link=0.5)
+        second = Analysis.open(first._saved_bytes())
+        assert second.source.vectors.equals(data.vectors) and second.source.encoder == data.encoder
+        assert second.settings == first.settings and second.to_frame().equals(first.to_frame())
+        assert all(bool(card.levels) == (data.encoder is None) for card in second.cards())
+        assert second.inspect("gaze").frames.empty == (not data.features)
+        second.split(max(second.cards(), key=lambda card: len(card.verbs)).number)

@@ -218,3 +218,36 @@ def test_bad_input_is_named_and_loses_nothing(call, message):
     with pytest.raises(ValueError, match=message):
         call(sitting)
     assert sitting.posterior() is posterior
+
+
+def test_a_request_past_the_limit_is_refused_at_once_and_changes_nothing(monkeypatch):
+    monkeypatch.setattr("verbclust_lab.dpmm.sampler.MAX_LABELS", 2 * 3 * 20 * 13)
+    sitting = analysis()
+    sitting.extend()
+    posterior, settings = sitting.posterior(), sitting.settings
+    for call in (sitting.extend, lambda: sitting.configure(draws=41)):
+        with pytest.raises(ValueError, match="the limit is"):
+            call()
+    assert sitting.posterior() is posterior and sitting.settings == settings
+
+
+def test_work_can_be_saved_though_the_sampler_has_failed():
+    sitting = analysis(chains=10, draws=900_000, lag=1)
+    sitting.must_link("gaze", "run")
+    assert vc.Analysis.open(sitting._saved_bytes()).constraints == sitting.constraints
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnhandledThreadExceptionWarning")
+def test_a_dead_thread_hangs_no_wait():
+    def listener():
+        if threading.current_thread() is not threading.main_thread():
+            raise SystemExit
+
+    sitting = analysis()
+    sitting._watch(listener)
+    sitting.reset()
+    with pytest.raises(RuntimeError, match="thread has died"):
+        sitting.wait()
+    sitting._unwatch(listener)
+    sitting.start()
+    assert sitting.posterior().labels.shape == (3, 20, 13)

@@ -6,7 +6,6 @@ import hashlib
 import os
 import secrets
 import threading
-from contextlib import suppress
 from typing import ClassVar, NamedTuple
 
 from verbclust_lab.analysis import format1
@@ -15,7 +14,7 @@ from verbclust_lab.analysis.editing import left_out_sentence
 from verbclust_lab.analysis.records import Folder, Record
 from verbclust_lab.analysis.sitting import Sitting
 from verbclust_lab.analysis.snapshot import Snapshot
-from verbclust_lab.analysis.tables import table_key
+from verbclust_lab.analysis.tables import study_key
 from verbclust_lab.io.bundled import VERB_SETS, load_verbs
 from verbclust_lab.io.table import plural
 
@@ -157,18 +156,18 @@ class Autosave:
     def _is_about(self, record: Record, now: Snapshot) -> bool:
         if record.table is None:
             return record.id.startswith(format1.verbs_key(now.source.verbs))
-        return record.table.startswith(table_key(now.source))
+        return record.table.startswith(study_key(now.source))
 
     def _choices(self, record: Record, now: Snapshot) -> Choices:
-        source = None
-        if record.table is not None:
-            with suppress(ValueError):
-                source = self._folder.table(record.table)
-        if source is None and self._is_about(record, now):
+        if record.table and record.choices and self._folder.table_path(record.table).exists():
+            choices = Choices.from_json(record.choices, self._folder.table(record.table))
+            choices.rejoin(None)
+            return choices
+        if self._is_about(record, now):
             source = now.source
-        elif source is None and record.name in VERB_SETS:
+        elif record.name in VERB_SETS:
             source = load_verbs(record.name)
-        if source is None:
+        else:
             raise ValueError(f"This work was kept without its table. Upload {record.name} first.")
         if record.choices is None:
             return Choices(source, source, now.settings, now.lens, record.history)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from verbclust_lab.analysis import provenance, senses
 from verbclust_lab.analysis.clustering import Lens
 from verbclust_lab.analysis.history import History
 from verbclust_lab.analysis.plain import verb_set
@@ -24,6 +26,14 @@ class Choices(NamedTuple):
     @classmethod
     def of(cls, now: Snapshot) -> Choices:
         return cls(now.source, now.data, now.settings, now.lens, now.history)
+
+    def rejoin(self, near: Path | None) -> None:
+        """Give a stored table its uses again, looking also near the file that it came from."""
+        base, corrections = provenance.base_of(self.source), self.history.edits.senses
+        provenance.rejoin(base, near)
+        if base is not self.source:
+            self.source._uses = lambda: base.uses and senses.corrected(base, corrections)
+        self.data._uses = self.source._uses
 
     def to_json(self) -> dict[str, Any]:
         """Return all but the table itself."""

@@ -15,6 +15,8 @@ from verbclust_lab.analysis.edits import Name, Verbs
 from verbclust_lab.analysis.features import Feature, Level
 from verbclust_lab.analysis.numbering import Numbering
 from verbclust_lab.constraints import Pair
+from verbclust_lab.uses.alternations import shared_alternations
+from verbclust_lab.verbdata import VerbData
 
 VIEWS = ("consensus", "partition")
 Members = Mapping[int, Verbs]
@@ -62,6 +64,13 @@ class Card(_CardFields):
     sure: dict[str, float] | None = None
     vectors_only: bool = False
     levels: tuple[Level, ...] = ()
+    _data: VerbData | None = None
+
+    @property
+    def alternations(self) -> dict[str, list[str]]:
+        """The alternations that at least half of its verbs show, each with those verbs."""
+        uses = None if self._data is None else self._data.uses
+        return {} if uses is None else shared_alternations(uses, self.verbs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,6 +171,7 @@ class Clustering:
                 },
             )
             card.names, card.bridges = self.borrowed.get(number, ()), tuple(bridges.get(number, ()))
+            card._data = self.draws.data
             card.locked = frozenset(verbs) in locked
             card.vectors_only = self.draws.held_by_vectors(verbs)
             card.levels = self.draws.profiles.levels(verbs)

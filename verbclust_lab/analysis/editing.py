@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from numbers import Real
+from numbers import Integral, Real
 
-from verbclust_lab.analysis import corrections, names
+from verbclust_lab.analysis import corrections, names, senses
 from verbclust_lab.analysis.clustering import Clustering
-from verbclust_lab.analysis.edits import Correction, Edits, Name, Verdict, as_links
+from verbclust_lab.analysis.edits import Correction, Edits, Name, as_links
 from verbclust_lab.analysis.sitting import Sitting
 from verbclust_lab.analysis.typed import Spellings
 from verbclust_lab.constraints import Constraints
 from verbclust_lab.io.table import clean, plural
+from verbclust_lab.uses.table import Uses
 
 Cluster = int | str  # a cluster's number, or one of its verbs
 
@@ -140,8 +141,34 @@ class Editing(Sitting):
         with self._editing():
             self._write(names.to_edit(self._edits, verbs, borrowed, bool(name)), name, note)
 
+    def find_senses(self) -> Uses:
+        """Return the table's uses with their senses, as corrected so far."""
+        uses = senses.corrected(self.source, self._edits.senses)
+        self._notify()
+        return uses
+
+    def correct_sense(self, correction: Sequence[str | int]) -> None:
+        """Make one of the corrections that ``Uses.senses`` takes, such as ["merge", a, b].
+
+        Links and names on a sense that goes pass to the one that takes most of its uses.
+        """
+        from verbclust_lab.uses.sense_edits import successors
+
+        parts = [int(part) if isinstance(part, Integral) else str(part) for part in correction]
+        before = senses.corrected(self.source, self._edits.senses)
+        after = before.senses(corrections=[parts])
+        with self._editing():
+            heirs = successors(before, after)
+            # A verb that has just been split is still a verb, and keeps what was entered on it.
+            if senses.row_kind(self.source) == "verb":
+                heirs = {old: heir for old, heir in heirs.items() if old not in self.source.verbs}
+            edits = senses.relabelled(self._edits, heirs)
+            edits = replace(edits, senses=(*edits.senses, tuple(parts)))
+            senses.remember(self.source, edits.senses, after)
+            self._enter(edits, f"{parts[0]} {'a line' if parts[0] == 'move' else parts[1]}")
+
     def undo(self) -> None:
-        """Take back the last change of links, names, locks or skipped pairs."""
+        """Take back the last change of links, names, locks, senses or skipped pairs."""
         with self._editing():
             self._follow(self._shelf.present.history.moved(-1))
 
@@ -157,14 +184,24 @@ class Editing(Sitting):
                 raise ValueError("That name has been removed. Name the card again.")
             self._write(old, name, note)
 
-    def _judge(self, seeds: Sequence[str], verb: str, accepted: bool | None) -> None:
-        """Accept or reject a verb for the class grown from these seeds. None withdraws either."""
+    def _grow(self, seeds: Iterable[str], rejected: Iterable[str] = ()) -> None:
+        """Record the class that is being grown: its verbs so far, and those refused for it."""
         with self._editing():
-            case = tuple(sorted(seeds)), verb
-            verdicts = [verdict for verdict in self._edits.verdicts if verdict[:2] != case]
-            verdicts += [] if accepted is None else [Verdict(*case, bool(accepted))]
-            act = "reconsider" if accepted is None else "accept" if accepted else "reject"
-            self._enter(replace(self._edits, verdicts=tuple(verdicts)), f"{act} {verb}")
+            old, new = self._edits, replace(self._edits, seeds=(*seeds,), rejected=(*rejected,))
+            accepted, refused = {*new.seeds} - {*old.seeds}, {*new.rejected} - {*old.rejected}
+            label = "change the seeds"
+            if len(accepted) + len(refused) == 1:
+                label = f"accept {accepted.pop()}" if accepted else f"reject {refused.pop()}"
+            self._enter(new, label)
+
+    def _keep_grown(self, name: str) -> None:
+        """Name the present seeds. A class of that name which shares a verb with them has grown."""
+        with self._editing():
+            edits, seeds = self._edits, self._edits.seeds
+            if not (seeds and clean(name)):
+                raise ValueError("A class needs some verbs and a name.")
+            same = (n for n in edits.names if n.name == clean(name) and {*n.verbs} & {*seeds})
+            self._write(next(same, edits.blank_name(seeds))._replace(verbs=seeds), name, None)
 
     def _bring(self, key: str) -> str:
         """Copy here the work that waits with another table, and say how that went."""
@@ -188,7 +225,7 @@ class Editing(Sitting):
         title = old.name if name is None else clean(name)
         new = old._replace(name=title, note=old.note if note is None else clean(note))
         label = f"name “{title}”" if title else "remove a name"
-        self._enter(self._edits.naming(new), "write a note" if title == old.name else label)
+        self._enter(self._edits.naming(new), "write a note" if name is None else label)
 
     def _shown(self) -> Clustering:
         """Return the clusters on the page, or with no page the finished ones."""

@@ -41,14 +41,6 @@ class Correction(NamedTuple):
     links: tuple[Link, ...]
 
 
-class Verdict(NamedTuple):
-    """Whether a verb belongs in the class that is being grown from these seeds."""
-
-    seeds: Verbs
-    verb: str
-    accepted: bool
-
-
 def as_links(constraints: Constraints) -> list[Link]:
     return [Link(*pair, "must") for pair in constraints.must] + [
         Link(*pair, "cannot") for pair in constraints.cannot
@@ -72,11 +64,17 @@ class Edits:
     corrections: tuple[Correction, ...] = ()
     names: tuple[Name, ...] = ()
     skipped: tuple[Pair, ...] = ()
-    verdicts: tuple[Verdict, ...] = ()
+    # The class that is being grown: its verbs so far, and those refused for it.
+    seeds: Verbs = ()
+    rejected: Verbs = ()
     senses: tuple[tuple[Any, ...], ...] = ()
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
+
+    @property
+    def growing(self) -> tuple[Verbs, Verbs]:
+        return self.seeds, self.rejected
 
     def constraints(self, verbs: Collection[str] | None = None) -> Constraints:
         """Return every link and lock, or what applies to these verbs while the rest waits."""
@@ -121,12 +119,13 @@ class Edits:
         for _, verbs, name, note in other.names:
             if (frozenset(verbs), name, note) not in known:
                 edits = edits.naming(edits.blank_name(verbs)._replace(name=name, note=note))
-        judged = {verdict[:2] for verdict in self.verdicts}
+        grown = self if self.seeds else other
         return replace(
             edits,
             corrections=tuple(dict.fromkeys(self.corrections + other.corrections)),
             skipped=tuple(dict.fromkeys(self.skipped + other.skipped)),
-            verdicts=self.verdicts + tuple(v for v in other.verdicts if v[:2] not in judged),
+            seeds=grown.seeds,
+            rejected=grown.rejected,
             senses=self.senses + tuple(fix for fix in other.senses if fix not in self.senses),
         ), left_out
 

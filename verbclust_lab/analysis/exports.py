@@ -25,7 +25,10 @@ def export_bytes(now: Snapshot, suffix: str, *, what: str = "clusters") -> bytes
     if kind == "csv":
         return csv_bytes(TABLES[what](now))
     if kind == "xlsx":
-        return xlsx_bytes({name: TABLES[name](now) for name in dict.fromkeys((what, *TABLES))})
+        sheets = {name: TABLES[name](now) for name in dict.fromkeys((what, *TABLES))}
+        if locked := [", ".join(verbs) for verbs in now.edits.locked]:
+            sheets["locked"] = pd.DataFrame({"verbs": locked})
+        return xlsx_bytes(sheets)
     raise ValueError(f"Tables are exported as .csv or .xlsx, not as {suffix!r}.")
 
 

@@ -49,9 +49,20 @@ class _Family:
         self.roots = self.shares.sqrt()
         self.share_sums, self.root_sums = self.shares.sum(axis=0), self.roots.sum(axis=0)
 
-    def distinctive(self, members: sparse.csr_array, limit: int) -> list[list[Feature]]:
+    def cohesion(self, members: sparse.csr_array, roots: sparse.csr_array) -> np.ndarray:
+        """Return by how much each cluster's verbs overlap more with each other than with the rest.
+
+        ``roots`` are the sums of their root shares. A verb's overlap with itself is 1.
+        """
+        sizes, squares = np.diff(members.indptr), roots.power(2).sum(axis=1)
+        inside = (squares - members @ (self.totals > 0)) / np.maximum(sizes * (sizes - 1.0), 1)
+        pairs_across = np.maximum(sizes * (members.shape[1] - sizes), 1)
+        return inside - (roots @ self.root_sums - squares) / pairs_across
+
+    def distinctive(
+        self, members: sparse.csr_array, roots: sparse.csr_array, limit: int
+    ) -> list[list[Feature]]:
         # Mean root shares (Hellinger's scale) favour what most members do over one verb's habit.
-        roots = members @ self.roots
         found = []
         for at, size in enumerate(np.diff(members.indptr)):
             span = slice(roots.indptr[at], roots.indptr[at + 1])
@@ -88,15 +99,20 @@ class Profiles:
         self._quota = {name: QUOTA[name] for name in self._families if name in QUOTA}
         if len(self._quota) < 2:
             self._quota = {self._main: sum(QUOTA.values())}
-        self._known: dict[tuple[str, ...], tuple[Feature, ...]] = {}
-        self._bound: dict[tuple[str, ...], bool] = {}
+        self._known: dict[tuple[str, ...], tuple[tuple[Feature, ...], float]] = {}
         self._spread: float | None = None
         self._column_sums: np.ndarray | None = None
 
     def distinctive(self, clusters: Sequence[tuple[str, ...]]) -> list[tuple[Feature, ...]]:
         """Return the features that each cluster uses most beyond the other verbs."""
+        return [features for features, _ in self._described(clusters)]
+
+    def _described(
+        self, clusters: Sequence[tuple[str, ...]]
+    ) -> list[tuple[tuple[Feature, ...], float]]:
+        """Return each cluster's distinctive features and its cohesion."""
         if len(self._known) > _REMEMBERED:
-            self._known, self._bound = {}, {}
+            self._known = {}
         known = self._known
         new = [cluster for cluster in clusters if cluster not in known]
         # Batches bound the dense block of clusters by chosen features.
@@ -105,9 +121,14 @@ class Profiles:
             starts = np.cumsum([0, *map(len, batch)])
             shape = (len(batch), len(self._data))
             members = sparse.csr_array((np.ones(len(rows)), rows, starts), shape=shape)
-            parts = [self._families[f].distinctive(members, n) for f, n in self._quota.items()]
-            for cluster, *features in zip(batch, *parts, strict=True):
-                known[cluster] = tuple(feature for part in features for feature in part)
+            parts, cohesion = [], np.zeros(len(batch))
+            for name, limit in self._quota.items():
+                family = self._families[name]
+                roots = members @ family.roots
+                parts.append(family.distinctive(members, roots, limit))
+                cohesion += family.cohesion(members, roots) / len(self._quota)
+            for cluster, lead, *features in zip(batch, cohesion, *parts, strict=True):
+                known[cluster] = tuple(feature for part in features for feature in part), lead
         return [known[cluster] for cluster in clusters]
 
     def likeness(self, verbs: Sequence[str]) -> np.ndarray:
@@ -122,20 +143,11 @@ class Profiles:
 
     def bound_by_counts(self, cluster: tuple[str, ...]) -> bool:
         """Tell whether a cluster's verbs are clearly nearer each other in counts than to others."""
-        total, size = len(self._data), len(cluster)
+        total = len(self._data)
         if self._spread is None:
             sample = self._overlaps(list(range(0, total, -(-total // _SAMPLED_VERBS))))
             self._spread = float(sample[np.triu_indices(len(sample), 1)].std())
-        if (bound := self._bound.get(cluster)) is None:
-            rows, lead = [self._data.row(verb) for verb in cluster], 0.0
-            for family in (self._families[name] for name in self._quota):
-                roots = family.roots[rows]
-                sums = roots.sum(axis=0)
-                inside = (sums @ sums - roots.data @ roots.data) / (size * (size - 1))
-                lead += inside - sums @ (family.root_sums - sums) / (size * max(total - size, 1))
-            bound = bool(lead / len(self._quota) > BINDING * self._spread + 1e-9)
-            self._bound[cluster] = bound
-        return bound
+        return bool(self._described([cluster])[0][1] > BINDING * self._spread + 1e-9)
 
     def levels(self, cluster: Sequence[str], limit: int = 3) -> tuple[Level, ...]:
         """Return the columns of the user's vectors that set a cluster apart most."""

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
-from verbclust_lab.analysis.edits import Correction, Edits, Link, Name, Verdict
+from verbclust_lab.analysis.edits import Correction, Edits, Link, Name
 from verbclust_lab.analysis.plain import checked, texts, verb_set, whole
 
 UNDO_DEPTH = 100
@@ -71,7 +72,7 @@ class History:
             splices: Splices = {}
             for field, (start, stop, entries) in changes.items():
                 read, old = _READERS[field], getattr(edits, field)
-                new = tuple(read(*checked(entry, list)) for entry in checked(entries, list))
+                new = tuple(map(read, checked(entries, list)))
                 splices[field] = whole(start, 0, stop), whole(stop, 0, len(old)), new
                 edits = replace(edits, **{field: old[:start] + new + old[stop:]})
             if splices.keys() & {"links", "locked"}:
@@ -98,28 +99,41 @@ def _shared(one: tuple[Any, ...], other: tuple[Any, ...]) -> int:
     return next(differing, min(len(one), len(other)))
 
 
-def _link(a: Any, b: Any, kind: Any) -> Link:
-    if kind not in ("must", "cannot"):
-        raise ValueError(f"it has a link of the kind {kind!r:.40}")
-    return Link(*texts([a, b, kind]))
+def _link(stored: Any) -> Link:
+    link = Link(*texts(stored))
+    if link.kind not in ("must", "cannot"):
+        raise ValueError(f"it has a link of the kind {link.kind!r:.40}")
+    return link
 
 
-def _sense_correction(*parts: Any) -> tuple[Any, ...]:
-    return tuple(texts(part) if isinstance(part, list) else checked(part, str) for part in parts)
+def _correction(stored: Any) -> Correction:
+    text, call, links = stored
+    return Correction(checked(text, str), checked(call, str), tuple(map(_link, links)))
 
 
-_READERS: dict[str, Callable[..., Any]] = {
+def _name(stored: Any) -> Name:
+    number, verbs, name, note = stored
+    return Name(whole(number), verb_set(verbs), checked(name, str), checked(note, str))
+
+
+def _pair(stored: Any) -> tuple[str, str]:
+    a, b = texts(stored)
+    return a, b
+
+
+def _sense_correction(stored: Any) -> tuple[Any, ...]:
+    return tuple(
+        part if type(part) is int else checked(part, str) for part in checked(stored, list)
+    )
+
+
+_READERS: dict[str, Callable[[Any], Any]] = {
     "links": _link,
-    "locked": lambda *verbs: verb_set(list(verbs)),
-    "corrections": lambda text, call, links: Correction(
-        checked(text, str), checked(call, str), tuple(_link(*link) for link in links)
-    ),
-    "names": lambda number, verbs, name, note: Name(
-        whole(number), verb_set(verbs), checked(name, str), checked(note, str)
-    ),
-    "skipped": lambda a, b: texts([a, b]),
-    "verdicts": lambda seeds, verb, accepted: Verdict(
-        verb_set(seeds), checked(verb, str), checked(accepted, bool)
-    ),
+    "locked": verb_set,
+    "corrections": _correction,
+    "names": _name,
+    "skipped": _pair,
+    "seeds": partial(checked, kind=str),
+    "rejected": partial(checked, kind=str),
     "senses": _sense_correction,
 }

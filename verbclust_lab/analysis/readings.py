@@ -62,11 +62,13 @@ class Readings:
             self.numbering.anchor(self.current.consensus)
         if draws.finished or studied:
             self._settled = self.numbering
-        if whole or (studied and not draws.posterior.provisional):
+        if whole:
             self._comparable = self.current
 
-    def mark_change(self) -> None:
+    def mark_change(self, *, paused: bool) -> None:
         """Keep the clusters to compare with. Changes made during one run count as one."""
+        if paused and self.current and not self.current.draws.posterior.provisional:
+            self._comparable = self.current
         self.before, self.relinked = self._comparable, True
 
     def clear(self, *, other_verbs: bool) -> None:

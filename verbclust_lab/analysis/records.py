@@ -114,8 +114,9 @@ class Folder:
     def _keep(self, source: VerbData) -> str:
         """Write a table once, under a name that all the records of it share."""
         if self._written is None or self._written[0] is not source:
-            values = json.dumps(tables.packed(source)[0], default=str).encode()
-            self._written = source, f"{tables.table_key(source)}-{_digest(values)}"
+            labels = json.dumps([tables.table_key(source), tables.packed(source)[0]], default=str)
+            digest = hashlib.sha256(labels.encode()).hexdigest()[:12]
+            self._written = source, f"{tables.study_key(source)}-{digest}"
         if not (path := self.table_path(self._written[1])).exists():
             data, arrays = tables.packed(source)
             write_atomically(path, archive.packed({"data": data}, arrays))
@@ -125,10 +126,6 @@ class Folder:
         lock = FileLock(self.path / f"{id}.lock", thread_local=False)
         lock.acquire(timeout=patience)
         return lock
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:8]
 
 
 def _record(id: str, stored: dict[str, Any]) -> Record:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from verbclust_lab.analysis import archive
-from verbclust_lab.analysis.tables import table_key, unpacked
+from verbclust_lab.analysis.tables import study_key, unpacked
 from verbclust_lab.io.atomic import write_atomically
 from verbclust_lab.verbdata import VerbData
 
@@ -32,13 +32,13 @@ class KnownFiles:
         self._latest: dict[str, Path] = {}
 
     def note(self, path: str | os.PathLike[str], content: bytes, source: VerbData) -> None:
-        target, key = Path(path).expanduser(), table_key(source)
+        target, key = Path(path).expanduser(), study_key(source)
         self._seen[target.resolve()] = _Seen(hashlib.sha256(content).digest(), key)
         self._latest = {k: p for k, p in self._latest.items() if p.resolve() != target.resolve()}
         self._latest[key] = target
 
     def holding(self, source: VerbData) -> Path | None:
-        return self._latest.get(table_key(source))
+        return self._latest.get(study_key(source)) if self._latest else None
 
     def make_way(self, target: Path, source: VerbData, replace: bool | None) -> None:
         """Raise unless this table's analysis may go there, by the rule of ``Analysis.save``."""
@@ -51,8 +51,8 @@ class KnownFiles:
                 held = unpacked(manifest["data"], archive.under("data", arrays))
         except archive.Refused as refusal:
             raise archive.Refused(f"{refusal} Save under another name.") from None
-        seen, other = self._seen.get(target.resolve()), table_key(held) != table_key(source)
-        if replace or seen == (hashlib.sha256(file.content).digest(), table_key(source)):
+        seen, other = self._seen.get(target.resolve()), study_key(held) != study_key(source)
+        if replace or seen == (hashlib.sha256(file.content).digest(), study_key(source)):
             return
         if other:
             reason = f"holds an analysis of other data: {held.name}, with {len(held):,} verbs"

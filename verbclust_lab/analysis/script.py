@@ -9,10 +9,12 @@ from typing import Any
 
 from verbclust_lab.analysis.draws import grouped
 from verbclust_lab.analysis.edits import Correction, as_links
+from verbclust_lab.analysis.provenance import way_to_uses
 from verbclust_lab.analysis.snapshot import Snapshot
 from verbclust_lab.analysis.tables import table_key
 from verbclust_lab.constraints import Constraints
 from verbclust_lab.io.bundled import VERB_SETS, load_verbs
+from verbclust_lab.uses.origin import python_for
 from verbclust_lab.verbdata import VerbData
 
 WIDTH = 88
@@ -22,7 +24,7 @@ def to_python(now: Snapshot) -> str:
     """Return a script that ends with the same draws, clusters, numbers, names and notes."""
     parts = [
         ["import verbclust_lab as vc"],
-        _reading(now.source),
+        _reading(now.base),
         _sampling(now),
         _waiting(now),
         [*_numbering(now), *_naming(now), "clusters = analysis.to_frame()"],
@@ -38,10 +40,14 @@ def _sampling(now: Snapshot) -> list[str]:
     lines, arguments = [], _keywords(settings | thresholds)
     if now.outdated:
         lines.append("# An earlier release made the saved draws, so this one's may differ.")
-    if start:
-        lines += [*_corrections(untold, start), _links(start)]
+    rows = [f"analysis.correct_sense({list(made)!r})" for made in now.edits.senses]
+    rows += [] if now.base is now.source else [f"analysis.rows_by({now.by!r})"]
+    first = [*_corrections(untold, start), _links(start)] if start else []
+    if first and not rows:
+        lines += first
         arguments.insert(0, "constraints=links")
     lines.append(_call("analysis = vc.Analysis(", ["data", *arguments], ")"))
+    lines += [*rows, *first, "analysis.set_links(links)"] if rows and first else rows
     if now.data is not now.source:
         lines.append(_call("analysis.select([", map(repr, now.data.verbs), "])"))
     chosen = now.settings
@@ -135,6 +141,12 @@ def _reading(data: VerbData) -> list[str]:
             for family in (None, *[*data.families(), "vector"][:1]):
                 if _same(data, bundled.select(data.verbs, family=family)):
                     return [loading, _selection(data, family)]
+    if (way := way_to_uses(data)) and "verbs" in way:
+        classes = [f"{verb!r}: {names!r}" for verb, names in data.classes.items()]
+        regold = [_call("gold = {", classes, "}"), "data = vc.read_verbs(data, gold=gold)"]
+        paths = way.get("paths", [])
+        places = _whereabouts(map(str, paths if isinstance(paths, list) else [paths]))
+        return [*places, *python_for(way), *(regold if classes else [])]
     return [
         "# This table came from no file: save the analysis as analysis.vclab, which then holds it.",
         "data = vc.Analysis.open('analysis.vclab').source",

@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 from verbclust_lab.analysis.edits import Edits
 from verbclust_lab.analysis.history import History
-from verbclust_lab.analysis.tables import table_key
+from verbclust_lab.analysis.provenance import base_of
+from verbclust_lab.analysis.tables import study_key
 from verbclust_lab.io.bundled import VERB_SETS
 from verbclust_lab.verbdata import VerbData
 
 
 @dataclass(eq=False)
 class Work:
-    """An undo stack, the keys of the tables that it serves, and the last of those tables.
+    """An undo stack, the keys of the tables that it has served, and the last of those tables.
 
     Work that came from a saved file has no ``source`` until its table is loaded again.
     """
@@ -39,7 +40,7 @@ class Shelved(NamedTuple):
 
 class Shelf:
     def __init__(self, source: VerbData, edits: Edits) -> None:
-        self.present = Work(History.of(edits), [table_key(source)], source.name, source)
+        self.present = Work(History.of(edits), [], source.name, source)
         self.others: list[Work] = []
 
     def history_on(self, source: VerbData, *, carry: bool) -> History:
@@ -55,14 +56,15 @@ class Shelf:
 
     def turn_to(self, source: VerbData, history: History, *, carry: bool) -> None:
         """Make this the table in hand, with the present work if ``carry``, or else its own."""
-        key, own = table_key(source), self._work_on(source)
+        own, work = self._work_on(source), self.present
+        if work.source is not None and _holds_anything(work):
+            work.keys = list(dict.fromkeys([*work.keys, study_key(work.source)]))
         if not self._carries(carry):
             works = [self.present, *self.others]
             self.present = own or Work(history, [], source.name)
             self.others = [w for w in works if w is not self.present and _holds_anything(w)]
         work = self.present
         work.history, work.source, work.table = history, source, source.name
-        work.keys = list(dict.fromkeys([*work.keys, key]))
 
     def find(self, key: str) -> Work:
         for work in self.others:
@@ -81,12 +83,16 @@ class Shelf:
         return carry and _holds_anything(self.present)
 
     def _work_on(self, source: VerbData) -> Work | None:
-        key = table_key(source)
-        return next((work for work in (self.present, *self.others) if key in work.keys), None)
+        for work in filter(_holds_anything, (self.present, *self.others)):
+            last = [] if work.source is None else [study_key(work.source)]
+            if study_key(source) in work.keys + last:
+                return work
+        return None
 
 
 def continues(old: VerbData, new: VerbData) -> bool:
     """Tell whether work should follow unasked: between bundled sets, or to a corrected table."""
+    old, new = base_of(old), base_of(new)
     uploaded = any(getattr(data, "_origin", None) for data in (old, new))
     if not uploaded and old.name in VERB_SETS and new.name in VERB_SETS:
         return True

@@ -11,6 +11,7 @@ from typing import Any
 
 import pandas as pd
 
+from verbclust_lab.analysis import senses
 from verbclust_lab.analysis.choices import Choices
 from verbclust_lab.analysis.draws import Draws
 from verbclust_lab.analysis.edits import Edits, as_links
@@ -106,6 +107,16 @@ class Sitting:
             whole = verbs is None and classes is None
             data = self._source if whole else self._source.select(verbs, classes=classes)
             self._restart(data, self.settings)
+
+    def rows_by(self, by: str) -> None:
+        """Cluster a row for each "sense" of the verbs, or for each "verb". It needs their uses.
+
+        Links and names on a verb with several senses wait until the rows are verbs again.
+        """
+        if by != senses.row_kind(self._source):
+            choices = self._with_rows(by, self._shelf.present.history)
+            with self._editing():
+                self._turn(choices._replace(history=self._shelf.present.history), True)
 
     def configure(self, **settings: Any) -> None:
         """Change settings and sample afresh. A new recipe brings its own granularity."""
@@ -232,6 +243,15 @@ class Sitting:
         self._readings.look(choices.lens)
         self._readings.lend(choices.history.edits.names)
 
+    def _with_rows(self, by: str, history: History) -> Choices:
+        """Return the present choices, on a table made under the corrections of this history."""
+        old, new = self._shelf.present.history.edits.senses, history.edits.senses
+        data = source = senses.table_by(self._source, by, new)
+        if self.data is not self._source:
+            found = (senses.corrected(source, corrections) for corrections in (old, new))
+            data = senses.same_verbs(source, self.data.verbs, *found)
+        return Choices(source, data, self.settings, self._readings.lens, history)
+
     def _restart(self, data: VerbData, settings: Settings) -> None:
         refuse_oversize(data, settings.chains * settings.draws)
         links = self._shelf.present.history.edits.constraints(data.verbs)
@@ -241,12 +261,17 @@ class Sitting:
     def _follow(self, history: History) -> None:
         """Make this the undo stack, and bring the sampler and the cards in line with it."""
         old, edits = self._shelf.present.history.edits, history.edits
+        if edits.senses != old.senses:
+            if senses.row_kind(self._source) == "sense":
+                return self._turn(self._with_rows("sense", history), True)
+            if senses.known(self._source, old.senses):
+                senses.corrected(self._source, edits.senses)
         self._shelf.present.history = history
         self._readings.lend(edits.names)
         if (edits.links, edits.locked) == (old.links, old.locked):
             return
         if (links := edits.constraints(self.data.verbs)) != self.constraints:
-            self._readings.mark_change()
+            self._readings.mark_change(paused=self._runner.paused)
             job = replace(self._runner.job, constraints=links, rounds=1, phase=object())
             self._runner.submit(job)
 
@@ -272,7 +297,7 @@ class Sitting:
                 whole = (
                     not posterior.provisional and posterior.labels.shape[1] >= job.settings.draws
                 )
-                self._readings.take(draws, studied=self._runner.paused, whole=whole)
+                self._readings.take(draws, studied=self._live and self._runner.paused, whole=whole)
 
     def _give_way(self) -> None:
         self._runner.give_way()

@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from verbclust_lab.analysis import names
+from verbclust_lab.analysis import names, provenance, senses
 from verbclust_lab.analysis.change import Change
 from verbclust_lab.analysis.clustering import Clustering, Lens
 from verbclust_lab.analysis.draws import Draws
@@ -21,6 +21,7 @@ from verbclust_lab.analysis.typed import Spellings
 from verbclust_lab.constraints import Constraints, Pair
 from verbclust_lab.dpmm.settings import Settings
 from verbclust_lab.io.links import parse_links
+from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import VerbData
 
 
@@ -92,6 +93,34 @@ class Snapshot:
     @property
     def redo(self) -> str | None:
         return self.history.redo
+
+    @property
+    def base(self) -> VerbData:
+        """The table as the user gave it, before any switch between verbs and senses."""
+        return provenance.base_of(self.source)
+
+    @property
+    def by(self) -> str:
+        """Whether each row is a "verb" or a "sense"."""
+        return senses.row_kind(self.source)
+
+    @property
+    def has_uses(self) -> bool:
+        return self.source._uses is not None and not self.lost_uses
+
+    @property
+    def uses(self) -> Uses | None:
+        """The uses behind the table. They may have to be read first, which ``has_uses`` avoids."""
+        return self.source.uses
+
+    @property
+    def lost_uses(self) -> str:
+        return provenance.lost_uses(self.source)
+
+    @property
+    def senses(self) -> Uses | None:
+        """The uses with their corrected senses, once those have been found."""
+        return senses.known(self.source, self.edits.senses)
 
     @property
     def clustering(self) -> Clustering:

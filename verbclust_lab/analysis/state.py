@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace as replaced
@@ -21,6 +22,7 @@ from verbclust_lab.constraints import Pair
 from verbclust_lab.dpmm.posterior import Posterior
 from verbclust_lab.io.atomic import write_atomically
 from verbclust_lab.io.table import plural
+from verbclust_lab.questions.lexicon import lexicon_bytes
 
 
 class Analysis(Editing):
@@ -114,23 +116,32 @@ class Analysis(Editing):
         """Read what ``save`` wrote. It has the same clusters, and can go on sampling."""
         file = archive.read_file(path)
         saved = saving.from_file(file)
+        place = Path(path).expanduser() if isinstance(path, str | os.PathLike) else None
+        saved.choices.rejoin(place and place.parent)
         analysis = Analysis(saved.choices.source, tree=saved.tree)
         analysis._resume(saved)
-        if isinstance(path, str | os.PathLike):
-            analysis._files.note(path, file.content, analysis.source)
+        if place is not None:
+            analysis._files.note(place, file.content, analysis.source)
+        if lost := analysis._now().lost_uses:
+            warnings.warn(lost, stacklevel=2)
         return analysis
 
     def export(self, path: str | Path, *, what: str = "clusters") -> Path:
         """Write the "clusters", "links" or "names" as .csv, or all three as .xlsx."""
         return exports.export(self._finished(), path, what=what)
 
-    def report(self, path: str | Path) -> Path:
-        """Write one HTML page that opens offline."""
+    def export_lexicon(self, path: str | Path) -> Path:
+        """Write the named classes with their frames and lines, as .xlsx or as VerbNet's .xml."""
+        now, kind = self._now(), Path(path).suffix.lower().lstrip(".")
+        return write_atomically(path, lexicon_bytes(now.source, now.names_frame(), kind))
+
+    def report(self, path: str | Path, *, lines: int = 3) -> Path:
+        """Write one HTML page that opens offline, with so many typical lines of each cluster."""
         # The package's one upward import. The report is made of charts, which read a snapshot;
         # importing it here keeps Altair unloaded until a report is asked for.
         from verbclust_lab.charts.report import write_report
 
-        return write_report(self._finished(), path)
+        return write_report(self._finished(), path, lines)
 
     def to_python(self) -> str:
         """Return code that repeats this analysis."""

@@ -12,7 +12,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from verbclust_lab.analysis.archive import under
 from verbclust_lab.analysis.plain import checked, texts
+from verbclust_lab.analysis.provenance import TracedTable, base_of, lost_uses, way_to_uses
+from verbclust_lab.analysis.senses import row_kind
+from verbclust_lab.uses.origin import python_for
 from verbclust_lab.verbdata import VerbData
 
 Arrays = dict[str, np.ndarray]
@@ -30,6 +34,11 @@ def table_key(data: VerbData) -> str:
     return _keys[data]
 
 
+def study_key(data: VerbData) -> str:
+    """Tell which table a piece of work is on. A table and the table of its senses are one."""
+    return table_key(base_of(data))
+
+
 def packed(data: VerbData) -> tuple[dict[str, Any], Arrays]:
     values = {
         "name": data.name,
@@ -37,16 +46,21 @@ def packed(data: VerbData) -> tuple[dict[str, Any], Arrays]:
         "features": data.features,
         "classes": data.classes,
         "examples": data.examples,
-        "notes": data.notes,
+        "notes": [note for note in data.notes if note != lost_uses(data)],
         "origin": getattr(data, "_origin", None),
         "dimensions": None if data.vectors is None else list(data.vectors),
         "encoder": data.encoder,
         "relative": data.relative,
+        "rows": row_kind(data),
     }
-    return values, _arrays(data)
+    if (base := base_of(data)) is data:
+        return values | {"uses": way_to_uses(data)}, _arrays(data)
+    given, arrays = packed(base)
+    return values | {"base": given}, _arrays(data) | {f"base/{k}": v for k, v in arrays.items()}
 
 
 def unpacked(stored: Mapping[str, Any], arrays: Arrays) -> VerbData:
+    """Read a table and check it. ``Choices.rejoin`` then looks for its uses."""
     shape = len(stored["verbs"]), len(stored["features"])
     counts = sparse.csr_array((arrays["counts"], arrays["columns"], arrays["starts"]), shape=shape)
     # SciPy's compiled loops trust the indices, so they are checked before any of them runs.
@@ -54,7 +68,7 @@ def unpacked(stored: Mapping[str, Any], arrays: Arrays) -> VerbData:
     verbs, vectors = list(texts(stored["verbs"])), None
     if stored.get("dimensions") is not None:
         vectors = pd.DataFrame(arrays["vectors"], verbs, list(texts(stored["dimensions"])))
-    data = VerbData(
+    data = TracedTable(
         counts if shape[1] else None,
         verbs=verbs,
         features=texts(stored["features"]),
@@ -72,6 +86,13 @@ def unpacked(stored: Mapping[str, Any], arrays: Arrays) -> VerbData:
     ):
         checked(call["path"], str)
         checked(call["options"], dict)
+    data._by, data._way_to_uses = stored.get("rows"), stored.get("uses")
+    if data._by not in (None, "verb", "sense"):
+        raise ValueError("its rows are neither verbs nor senses")
+    if data._way_to_uses is not None and "table" not in data._way_to_uses:
+        python_for(data._way_to_uses)
+    if "base" in stored:
+        data._base = unpacked(stored["base"], under("base", arrays))
     return data
 
 

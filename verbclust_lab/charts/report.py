@@ -4,24 +4,28 @@ from __future__ import annotations
 
 import base64
 import os
+from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 from importlib.metadata import version
 from importlib.resources import files
+from numbers import Integral
 from pathlib import Path
-from typing import Any
 
 import altair as alt
 import jinja2
 
 from verbclust_lab.analysis import wording
+from verbclust_lab.analysis.clustering import Card
 from verbclust_lab.analysis.script import to_python
 from verbclust_lab.analysis.snapshot import Snapshot
 from verbclust_lab.charts import mixture
 from verbclust_lab.charts.images import chart_bytes
 from verbclust_lab.io.atomic import write_atomically
+from verbclust_lab.uses.concordance import typical_lines
+from verbclust_lab.uses.lines import Line
+from verbclust_lab.uses.table import Uses
 
-MAX_TREE_CLASSES = 100
 MEASURES = {
     "clusters": "|K|",
     "homogeneity": "homogeneity",
@@ -36,8 +40,10 @@ MEASURES = {
 }
 
 
-def report_html(now: Snapshot) -> str:
-    """Return the report: clusters, links, scores, charts, settings and the script."""
+def report_html(now: Snapshot, lines: int = 3) -> str:
+    """Return the report: clusters with so many typical lines, links, scores, charts and script."""
+    if not isinstance(lines, Integral) or lines < 0:
+        raise ValueError(f"lines must be a whole number of at least 0; got {lines!r}.")
     clustering, data = now.clustering, now.data
     posterior, cards = clustering.draws.posterior, clustering.cards()
     covered = {verb for card in cards for verb in card.verbs}
@@ -50,6 +56,7 @@ def report_html(now: Snapshot) -> str:
         style=_text("report.css"),
         analysis=now,
         wording=wording,
+        lines=_typical(now.uses, cards, int(lines)) if lines else {},
         sure=clustering.sureness(),
         partition=dict(sorted(clustering.partition().items())),
         data=data,
@@ -67,18 +74,29 @@ def report_html(now: Snapshot) -> str:
         traces=None if posterior.trace.empty else _image(mixture.traces(posterior), "svg"),
         coverage=_image(coverage, "svg"),
         matrix=_image(mixture.link_matrix(posterior, clustering.to_series()), "png"),
-        tree=None if now.tree is None else _basic_level(now.tree),
+        tree=None if now.tree is None else now.tree.best_classes(),
         settings={k: v for k, v in asdict(now.settings).items() if v is not None},
         script=to_python(now),
         version=version("verbclust-lab"),
     )
 
 
-def write_report(now: Snapshot, path: str | os.PathLike[str]) -> Path:
+def write_report(now: Snapshot, path: str | os.PathLike[str], lines: int) -> Path:
     """Write the report atomically."""
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise ValueError(f"Cannot write a report to {path}: end its name in .html.")
-    return write_atomically(path, report_html(now))
+    return write_atomically(path, report_html(now, lines))
+
+
+def _typical(uses: Uses | None, cards: list[Card], most: int) -> dict[int, list[Line]]:
+    """Find each cluster's most typical lines. A bundled sample may have none of a rare verb."""
+    found: dict[int, list[Line]] = {}
+    for card in (card for card in cards if len(card.verbs) > 1):
+        if uses is not None:
+            features = [feature.name for feature in card.features]
+            with suppress(ValueError):
+                found[card.number] = typical_lines(uses, card.verbs, features, most)
+    return found
 
 
 def _by_class(gold: dict[str, str], verbs: list[str]) -> dict[str, list[str]]:
@@ -95,9 +113,3 @@ def _text(name: str) -> str:
 def _image(chart: alt.TopLevelMixin, kind: str) -> str:
     content = base64.b64encode(chart_bytes(chart, kind, scale=2)).decode()
     return f"data:image/{'svg+xml' if kind == 'svg' else kind};base64,{content}"
-
-
-def _basic_level(tree: Any) -> dict[str, Any]:
-    classes = [found for found in tree.basic_level() if len(found.verbs) > 1]
-    classes.sort(key=lambda found: -len(found.instances))
-    return {"count": len(classes), "largest": classes[:MAX_TREE_CLASSES]}

@@ -1,0 +1,152 @@
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import verbclust_lab as vc
+from tests.analysis.tiny import GROUPS, analysis, table, verb_data
+from verbclust_lab.analysis.autosave import Autosave
+
+HERE = Path(__file__).parent
+
+
+@pytest.fixture
+def bench():
+    """Open an analysis as a workbench does, and close whatever is left open."""
+    opened = []
+
+    def start(data=None, **options):
+        sitting = analysis(data, **options)
+        opened.append(Autosave.of(sitting))
+        return sitting, opened[-1]
+
+    yield start
+    for autosave in opened:
+        autosave.close()
+
+
+def leave(bench, *links, data=None):
+    sitting, autosave = bench(data)
+    sitting.add_links(vc.Constraints(must=links))
+    autosave.close()
+
+
+def test_one_call_brings_back_the_table_subset_settings_thresholds_and_edits(bench):
+    first, autosave = bench()
+    first._visit(vc.VerbData(table() * 2, name="mine.csv"), vc.Constraints([("gaze", "wander")]))
+    first.select(table().index[:8])
+    first.annotate(["gaze", "stare"], name="Looking")
+    first.configure(seed=9)
+    first.set_thresholds(0.5)
+    autosave.close()
+    second, autosave = bench(table()[:3])
+    (offer,) = autosave.earlier()
+    assert (offer.table, offer.verbs, offer.links, offer.names) == ("mine.csv", 13, 1, 1)
+    assert autosave.restore(offer.id) == "Restored 1 link and 1 name on mine.csv."
+    assert second.source.to_frame().equals(first.source.to_frame())
+    assert (second.settings, second._now().edits) == (first.settings, first._now().edits)
+    assert second.to_frame().equals(first.to_frame()) and autosave.earlier() == []
+    second.undo()
+    assert second.named().empty
+
+
+def test_every_record_is_listed_and_a_conflict_costs_only_its_own_link(bench):
+    leave(bench, ("gaze", "run"), ("say", "walk"))
+    leave(bench, ("peer", "run"))
+    leave(bench, ("peer", "run"))
+    sitting, autosave = bench(constraints=vc.Constraints(cannot=[("gaze", "run")]))
+    newer, older = autosave.earlier()
+    assert (newer.links, older.links) == (1, 2)
+    assert autosave.restore(older.id).endswith("contradicting the links here: gaze = run.")
+    assert sitting.constraints == vc.Constraints([("say", "walk")], [("gaze", "run")])
+    autosave.discard(newer.id)
+    assert autosave.earlier() == [older]
+
+
+def test_a_live_record_is_its_owners_alone(bench, folder):
+    owner, owners = bench()
+    owner.must_link("gaze", "run")
+    _, other = bench()
+    (path,) = folder.glob("*.json")
+    assert other.earlier() == []
+    for act in (other.restore, other.discard):
+        with pytest.raises(ValueError, match="open in another workbench"):
+            act(path.stem)
+    owners.close()
+    assert [offer.id for offer in other.earlier()] == [path.stem]
+
+
+KERNEL = """
+import time
+from tests.analysis.tiny import analysis
+from verbclust_lab.analysis.autosave import Autosave
+sitting = analysis()
+Autosave.of(sitting)
+sitting.annotate(["gaze"], name="Looking")
+print("entered", flush=True)
+time.sleep(600)
+"""
+
+
+def test_a_killed_kernel_frees_its_record(bench):
+    sitting, autosave = bench()
+    command = [sys.executable, "-c", KERNEL]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=HERE.parents[1]) as kernel:
+        kernel.stdout.readline()
+        while_alive = autosave.earlier()
+        kernel.kill()
+    assert while_alive == []
+    autosave.restore(autosave.earlier()[0].id)
+    assert sitting.named()["name"].tolist() == ["Looking"]
+
+
+def test_under_voila_a_visitor_is_offered_only_their_own_work(bench, monkeypatch):
+    leave(bench, ("say", "run"))
+    monkeypatch.setenv("VOILA_KERNEL_ID", "1")
+    sitting, autosave = bench()
+    autosave.identify("a" * 16)
+    sitting.must_link("gaze", "run")
+    autosave.close()
+    stranger, returning = bench()[1], bench()[1]
+    assert returning.earlier() == []
+    stranger.identify("b" * 16)
+    returning.identify("a" * 16)
+    assert stranger.earlier() == [] and len(returning.earlier()) == 1
+
+
+def test_format_1_is_restored_but_damaged_and_newer_records_are_left_alone(bench, folder):
+    (old,) = shutil.copytree(HERE / "autosave1", folder).iterdir()
+    texts = [json.dumps(json.loads(old.read_text()) | {"version": 3}), "{", "[]"]
+    paths = [folder / f"other-{n}.json" for n in range(len(texts))]
+    for path, text in zip(paths, texts, strict=True):
+        path.write_text(text)
+    sitting, autosave = bench(table()[:3])
+    (offer,) = autosave.earlier()
+    assert not offer.ready
+    with pytest.raises(ValueError, match="Upload your data first"):
+        autosave.restore(offer.id)
+    sitting._visit(verb_data())
+    assert autosave.restore(offer.id) == "Restored 3 links and 2 names on your data."
+    looking = next(card for card in sitting.cards() if card.name == "Looking")
+    assert (list(looking.verbs), looking.note) == (GROUPS["look"][0], "at")
+    assert [path.read_text() for path in paths] == texts
+
+
+def test_nothing_entered_writes_nothing_and_what_is_taken_back_is_not_offered(bench, folder):
+    sitting, autosave = bench()
+    sitting.set_thresholds(0.5)
+    assert not folder.exists()
+    sitting.must_link("gaze", "run")
+    sitting.undo()
+    autosave.close()
+    assert bench()[1].earlier() == []
+
+
+def test_a_folder_that_cannot_be_written_is_reported(bench, folder):
+    folder.write_text("a file is in the way")
+    sitting, autosave = bench()
+    sitting.must_link("gaze", "run")
+    assert "VERBCLUST_AUTOSAVE" in autosave.error and autosave.earlier() == []

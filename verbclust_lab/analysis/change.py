@@ -159,4 +159,4 @@ def _standing(a: str, b: str, _kind: str, one: Any, other: Any, probability: flo
 
 def _listed(verbs: pd.Index) -> str:
     more = f" and {len(verbs) - LISTED:,} more" if len(verbs) > LISTED else ""
-    return ", ".join(verbs[:LISTED]) + more
+    return ", ".join(sorted(verbs[:LISTED])) + more

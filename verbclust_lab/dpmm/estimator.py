@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -48,6 +49,7 @@ class VerbClusterer(ClusterMixin, BaseEstimator):
         lag: int = 5,
         alpha: float | None = None,
         random_state: Any = 0,
+        evidence: Sequence[str] | None = None,
     ) -> None:
         self.recipe = recipe
         self.constraints = constraints
@@ -58,18 +60,18 @@ class VerbClusterer(ClusterMixin, BaseEstimator):
         self.lag = lag
         self.alpha = alpha
         self.random_state = random_state
+        self.evidence = evidence
 
     def fit(self, X: Any, y: Any = None) -> VerbClusterer:
         """Sample the mixture. X is a VerbData, or a DataFrame, array or sparse matrix."""
         counts, filled = self._counts(X, reset=True)
-        verbs = np.asarray(
-            X.verbs if isinstance(X, VerbData) else getattr(X, "index", None), dtype=object
-        )
-        if verbs.shape != filled.shape:
-            verbs = np.arange(len(filled))
-        data = VerbData(
-            counts, verbs=verbs[filled], features=getattr(self, "feature_names_in_", None)
-        )
+        data = X
+        if not isinstance(X, VerbData):
+            verbs = np.asarray(getattr(X, "index", None), dtype=object)
+            if verbs.shape != filled.shape:
+                verbs = np.arange(len(filled))
+            names = getattr(self, "feature_names_in_", None)
+            data = VerbData(counts, verbs=verbs[filled], features=names)
         settings = self.get_params()
         constraints, seed = settings.pop("constraints"), settings.pop("random_state")
         if not isinstance(seed, int | np.integer):
@@ -84,14 +86,15 @@ class VerbClusterer(ClusterMixin, BaseEstimator):
     def predict(self, X: Any) -> np.ndarray:
         """Give each unseen verb the fitted cluster that it would most probably join.
 
-        A VerbData's features are matched to the fitted ones by name.
+        A VerbData's features are matched to the fitted ones by name, and its vectors are used too.
         """
         check_is_fitted(self)
         counts, filled = self._counts(X, reset=False)
         labels = np.full(len(filled), -1)
         if filled.any():
             features, fitted = self._features, self.labels_[self.labels_ >= 0]
-            stacked = sparse.vstack([features.rows, features.transform(counts)], format="csr")
+            unseen = features.transform(counts, X.vectors if isinstance(X, VerbData) else None)
+            stacked = sparse.vstack([features.rows, unseen], format="csr")
             scaled = RECIPES[self._settings.recipe].scaled(stacked, self._settings.granularity)
             unlinked = Constraints().closure([str(row) for row in range(scaled.shape[0])])
             rows = mixture_rows(scaled, features.prior, unlinked)
@@ -116,6 +119,7 @@ class VerbClusterer(ClusterMixin, BaseEstimator):
         counts = sparse.csr_array(table, copy=True)
         counts.eliminate_zeros()
         filled = np.diff(counts.indptr) > 0
+        filled |= isinstance(X, VerbData) and X.vectors is not None
         if not filled.all():
             row = filled.argmin()
             warnings.warn(f"Row {row} has only zeros; such rows get the label -1.", stacklevel=3)

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from sklearn.decomposition import NMF
 from sklearn.exceptions import ConvergenceWarning
@@ -36,7 +37,9 @@ class FrameFactors:
         self.rows = self._reduced(data.counts[chosen.order], fit=True)[chosen.places]
         self.views = [self.rows]
 
-    def transform(self, counts: sparse.csr_array) -> sparse.csr_array:
+    def transform(
+        self, counts: sparse.csr_array, vectors: pd.DataFrame | None = None
+    ) -> sparse.csr_array:
         return self._reduced(counts, fit=False)
 
     def _reduced(self, counts: sparse.csr_array, fit: bool) -> sparse.csr_array:

@@ -14,7 +14,7 @@ from verbclust_lab.constraints import Closure, Constraints
 from verbclust_lab.dpmm.chain import TRACED
 from verbclust_lab.dpmm.diagnostics import Diagnostics, by_chain, diagnose
 from verbclust_lab.dpmm.linkage import LinkTree, link_counts
-from verbclust_lab.dpmm.partition import nearest_partition
+from verbclust_lab.dpmm.partition import nearest_partition, sureness
 from verbclust_lab.dpmm.suggestions import suggest_pairs
 from verbclust_lab.io.table import plural
 from verbclust_lab.verbdata import unknown
@@ -70,6 +70,10 @@ class Posterior:
     @cached_property
     def _nearest(self) -> np.ndarray:
         return nearest_partition(self._draws, self._links)
+
+    @cached_property
+    def _sureness(self) -> np.ndarray:
+        return sureness(self._draws, self._nearest)
 
     @property
     def _settled(self) -> pd.DataFrame:
@@ -131,6 +135,14 @@ class Posterior:
         local search finds.
         """
         return self._numbered(self._nearest)
+
+    def sureness(self) -> pd.Series:
+        """Return how sure each verb is of its place in ``partition``, from 0 to 1.
+
+        It is the verb's mean link probability with the rest of its cluster. For a verb alone, it
+        is the share of draws in which it is alone.
+        """
+        return pd.Series(self._sureness, index=self._index, name="sureness", copy=True)
 
     def suggest(self, n: int = 10) -> list[tuple[str, str]]:
         """Return up to n pairs worth asking about, none of them decided by the links.

@@ -10,138 +10,203 @@ the rounded rows, and with them the draws.
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import sparse
-from sklearn.utils.extmath import randomized_svd
+from sklearn.preprocessing import normalize
 
+from verbclust_lab.dpmm.nearest import as_graph, nearest
 from verbclust_lab.dpmm.shares import row_shares
 
 Tables = dict[str, sparse.csr_array]  # family -> counts
 
-FAMILY_WEIGHTS = {"frame": 1.0, "type": 1.0, "head": 5.0, "form": 0.05}
+FAMILY_WEIGHTS = {"frame": 1.0, "type": 1.0, "head": 4.0, "form": 0.05}
 # Shares are smoothed as if each verb had been seen this many more times, behaving as usual,
 # or half as often as the median verb if that is less.
-PSEUDO_COUNTS = 40.0
+PSEUDO_COUNTS = 25.0
 # Frequent features count for more, but far less than in proportion.
-FREQUENCY_POWER = 0.2
+FREQUENCY_POWER = 0.25
 # Some of the mean is left in, so that verbs which hardly differ still point the same way.
 CENTRING = 0.85
 # Broad patterns are stressed over faint ones by this power of their singular values.
-STRESS = 0.25
+STRESS = 0.35
 # SVD keeps this many dimensions for each square root of the number of verbs, up to a limit.
 RANK, MAX_DIMENSIONS = 2.5, 100
 # Features are weighted by how well they agree among each verb's few nearest neighbours (after the
 # Laplacian score of He, Cai and Niyogi 2005), measured on at most this many verbs.
+AGREEMENT_POWER = 0.8
 WITNESSES, MAX_WITNESSED, LEAST_AGREEMENT = 7, 3_000, 0.05
-BLOCK_CELLS = 4_000_000
+# The search for axes may spend this many multiplications on rounds after its first two.
+EFFORT, MOST_ROUNDS = 200_000_000, 4
+ROUGH_DIMENSIONS = 40  # of the first points, which only find the witnesses
 
 
-def unit(points: np.ndarray) -> np.ndarray:
-    """Scale each row to length 1. A row of zeros stays so."""
-    return points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
+def dimensions(verbs: int) -> int:
+    """The number of dimensions that a table of so many verbs is reduced to."""
+    return min(verbs, MAX_DIMENSIONS, 4 + int(RANK * verbs**0.5))
 
 
-def nearest(points: np.ndarray, count: int, among: np.ndarray | None = None) -> np.ndarray:
-    """Return the rows most similar to each point, in order of row: of ``among``, or the others."""
-    found = np.empty((len(points), count), np.int32)
-    targets = points if among is None else among
-    step = max(1, BLOCK_CELLS // len(targets))
-    for start in range(0, len(points), step):
-        distance = -points[start : start + step] @ targets.T
-        if among is None:
-            np.fill_diagonal(distance[:, start:], np.inf)
-        found[start : start + step] = np.argpartition(distance, count - 1, axis=1)[:, :count]
-    return np.sort(found, axis=1)
+def principal(points: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return the leading singular values, and their axes as columns, less those that are zero."""
+    squares, axes = np.linalg.eigh(points.T @ points)
+    kept = np.flatnonzero(squares > 1e-12 * squares[-1])[::-1][:most]
+    # The sign of an axis is arbitrary, and libraries differ in it. A fixed direction settles it.
+    signs = np.sign(np.cos(np.arange(len(axes))) @ axes[:, kept])
+    return np.sqrt(squares[kept]), axes[:, kept] * signs
 
 
-def as_graph(neighbours: np.ndarray, weights: np.ndarray, verbs: int) -> sparse.csr_array:
-    """Put each row's weights in the columns of its neighbours."""
-    rows, at = np.nonzero(weights)
-    return sparse.csr_array(
-        (weights[rows, at].astype(float), (rows, neighbours[rows, at])), shape=(len(weights), verbs)
-    )
+class _Values(NamedTuple):
+    """Each verb's values less its floor, that floor (the value of a zero count), and variances."""
+
+    excess: sparse.csr_array
+    floor: np.ndarray
+    variance: sparse.csr_array
+
+
+def _like(counts: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
+    return sparse.csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
 
 
 class _Family:
     """One family's values: sparse rows, plus each verb's own mix of two vectors."""
 
-    def __init__(self, counts: sparse.csr_array, weight: float) -> None:
-        self.weight = weight
+    def __init__(self, counts: sparse.csr_array) -> None:
         totals = counts.sum(axis=1)
         self.smoothing = min(PSEUDO_COUNTS, np.median(totals[totals > 0]) / 2) if counts.nnz else 1
-        self.usual = np.maximum(row_shares(counts).mean(axis=0), 1e-30)
-        self.weigh(counts, np.ones(counts.shape[1]))
+        self.usual = np.maximum(1 / np.maximum(totals, 1e-300) @ counts / len(totals), 1e-30)
 
-    def weigh(self, counts: sparse.csr_array, feature_weights: np.ndarray) -> None:
-        self.scale = self.usual**FREQUENCY_POWER * feature_weights
-        excess, floor = self.values(counts)
-        centre = CENTRING * (excess.mean(axis=0) + floor.mean() * self.scale)
-        self.vectors = np.stack([self.scale, -centre])
-
-    def values(self, counts: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
-        """Return each verb's values less its floor, and that floor: the value of a zero count."""
+    def values(self, counts: sparse.csr_array) -> _Values:
         totals = counts.sum(axis=1) + self.smoothing
         expected = np.repeat(totals + self.smoothing, np.diff(counts.indptr))
         expected *= self.usual[counts.indices]
-        excess = counts.copy()
-        excess.data = np.log1p(counts.data / expected) * self.scale[counts.indices]
-        return excess, np.log1p(self.smoothing / totals)
+        return _Values(
+            _like(counts, np.log1p(counts.data / expected)),
+            np.log1p(self.smoothing / totals),
+            # By the delta method, for Poisson counts.
+            _like(counts, counts.data / (counts.data + expected) ** 2),
+        )
 
-    def scaled(self, counts: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
-        """Return the sparse rows and the mixes, with each verb's squared length the weight."""
-        excess, floor = self.values(counts)
-        mix = np.column_stack([floor, np.ones(len(floor))])
-        cross = 2 * (excess @ self.vectors.T) + mix @ (self.vectors @ self.vectors.T)
-        squares = excess.power(2).sum(axis=1) + (cross * mix).sum(axis=1)
-        filled = np.diff(excess.indptr)
-        factor = np.sqrt(self.weight / np.maximum(squares, 1e-30)) * (filled > 0)
-        excess.data *= np.repeat(factor, filled)
-        return excess, mix * factor[:, None]
+    def weigh(self, values: _Values, feature_weights: np.ndarray | float) -> None:
+        self.scale = self.usual**FREQUENCY_POWER * feature_weights
+        mean = values.excess.sum(axis=0) / len(values.floor) + values.floor.mean()
+        self.vectors = np.stack([self.scale, -CENTRING * mean * self.scale])
 
-    def agreement(self, counts: sparse.csr_array, neighbours: sparse.csr_array) -> np.ndarray:
-        """Regress, feature by feature, the mean of each verb's neighbours on its own value."""
-        own = self.values(counts)[0]
-        around, mean = neighbours @ own, own.mean(axis=0)
-        covariance = (own * around).mean(axis=0) - mean * around.mean(axis=0)
-        variance = own.power(2).mean(axis=0) - mean**2
-        return np.clip(covariance / np.maximum(variance, 1e-12), LEAST_AGREEMENT, 1)
+    def lengths(self, values: _Values) -> tuple[np.ndarray, np.ndarray]:
+        """Return what scales each verb to length 1, and its mix of the two vectors."""
+        excess = values.excess
+        mix = np.column_stack([values.floor, np.ones(len(values.floor))])
+        cross = 2 * (excess @ (self.vectors * self.scale).T) + mix @ (self.vectors @ self.vectors.T)
+        squares = _like(excess, excess.data**2) @ self.scale**2 + (cross * mix).sum(axis=1)
+        return (np.diff(excess.indptr) > 0) / np.sqrt(np.maximum(squares, 1e-30)), mix
+
+
+class _Scaled:
+    """A family's centred rows, each of squared length ``weight``, as a matrix to multiply by."""
+
+    def __init__(self, family: _Family, values: _Values, weight: float) -> None:
+        factor, self._mix = family.lengths(values)
+        self._family, self._values = family, values
+        self._factor = factor[:, None] * np.sqrt(weight)
+        # By column, a product jumps about in the short array of verbs, which stays in the cache.
+        self._excess = values.excess.tocsc()
+
+    def times(self, axes: np.ndarray) -> np.ndarray:
+        own = self._excess @ (self._family.scale[:, None] * axes)
+        return self._factor * (own + self._mix @ (self._family.vectors @ axes))
+
+    def transposed_times(self, points: np.ndarray) -> np.ndarray:
+        points = self._factor * points
+        own = self._family.scale[:, None] * (self._excess.T @ points)
+        return own + self._family.vectors.T @ (self._mix.T @ points)
+
+    def variance(self, axes: np.ndarray) -> np.ndarray:
+        """The sampling variance of ``times(axes)``, summed over the axes."""
+        reach = self._family.scale**2 * np.einsum("ij,ij->i", axes, axes)
+        return self._factor[:, 0] ** 2 * (self._values.variance @ reach)
+
+
+def _agreement(own: sparse.csr_array, neighbours: sparse.csr_array) -> np.ndarray:
+    """Regress, feature by feature, the mean of each verb's neighbours on its own value."""
+    verbs = own.shape[0]
+    mean = own.sum(axis=0) / verbs
+    products = (own * (neighbours @ own)).sum(axis=0)
+    covariance = (products - mean * (neighbours.sum(axis=0) @ own)) / verbs
+    variance = _like(own, own.data**2).sum(axis=0) / verbs - mean**2
+    return np.clip(covariance / np.maximum(variance, 1e-12), LEAST_AGREEMENT, 1)
 
 
 class Profiles:
-    """A map from counts to points, fitted to a table."""
+    """A map from counts to points, fitted to a table.
 
-    def __init__(self, tables: Tables) -> None:
-        self._families = {name: _Family(tables[name], FAMILY_WEIGHTS[name]) for name in tables}
+    Attributes
+    ----------
+    parts
+        Each family's part of the table's points. They add up to points of length 1.
+    noise
+        The expected squared distance by which another sample of a verb's uses would move it.
+    """
+
+    def __init__(self, tables: Tables, guide: np.ndarray | None = None) -> None:
+        """``guide`` holds points from other evidence, which help to find the witnesses."""
+        self._families = {name: _Family(counts) for name, counts in tables.items()}
+        values = self._values(tables)
+        for name, family in self._families.items():
+            family.weigh(values[name], 1.0)
         verbs = next(iter(tables.values())).shape[0]
+        rank, rng = dimensions(verbs), np.random.default_rng(0)
+        start = rng.standard_normal((verbs, rank))
+        rounds = min(MOST_ROUNDS, EFFORT // (rank * sum(t.nnz for t in tables.values()) + 1))
         witnesses = min(WITNESSES, verbs // 8)
         if witnesses >= 2:
-            chosen = np.sort(np.random.default_rng(0).permutation(verbs)[:MAX_WITNESSED])
-            sample = {name: counts[chosen] for name, counts in tables.items()}
-            self._fit_axes(sample)
-            found = nearest(self.points(sample), witnesses)
+            rough = self._fit_axes(self._scaled(values), start[:, :ROUGH_DIMENSIONS], 2 + rounds)
+            start[:, : rough.shape[1]] = rough
+            chosen = np.sort(rng.permutation(verbs)[:MAX_WITNESSED])
+            rough = normalize(rough) if guide is None else np.hstack([normalize(rough), guide])
+            found = nearest(rough[chosen], witnesses)[0]
             graph = as_graph(found, np.ones(found.shape), len(found))
             neighbours = row_shares(graph + graph.T)
             for name, family in self._families.items():
-                family.weigh(tables[name], np.sqrt(family.agreement(sample[name], neighbours)))
-        self._fit_axes(tables)
+                agreement = _agreement(values[name].excess[chosen], neighbours)
+                family.weigh(values[name], agreement**AGREEMENT_POWER)
+        scaled = self._scaled(values)
+        lengths = np.linalg.norm(self._fit_axes(scaled, start, 2 + rounds), axis=1)
+        self.parts = _of_unit_sum(self.parts)
+        variance = sum(rows.variance(self._axes[name]) for name, rows in scaled.items())
+        self.noise = variance / np.maximum(lengths**2, 1e-30)
 
-    def _fit_axes(self, tables: Tables) -> None:
-        parts = [family.scaled(tables[name])[0] for name, family in self._families.items()]
-        stacked = sparse.hstack(parts, format="csr")
-        dimensions = min(*stacked.shape, MAX_DIMENSIONS, 4 + int(RANK * stacked.shape[0] ** 0.5))
-        axes = randomized_svd(stacked, dimensions, n_iter=3, random_state=0)[2].T
-        ends = np.cumsum([part.shape[1] for part in parts])
-        self._axes = [np.ascontiguousarray(own) for own in np.split(axes, ends[:-1])]
-        _, strengths, turn = np.linalg.svd(self._projected(tables), full_matrices=False)
-        self._stress = turn.T * strengths**STRESS
+    def _values(self, tables: Tables) -> dict[str, _Values]:
+        return {name: family.values(tables[name]) for name, family in self._families.items()}
 
-    def _projected(self, tables: Tables) -> np.ndarray:
-        parts = []
-        for (name, family), axes in zip(self._families.items(), self._axes, strict=True):
-            rows, mix = family.scaled(tables[name])
-            parts.append(rows @ axes + mix @ (family.vectors @ axes))
-        return np.sum(parts, axis=0)
+    def _scaled(self, values: dict[str, _Values]) -> dict[str, _Scaled]:
+        return {
+            name: _Scaled(family, values[name], FAMILY_WEIGHTS[name])
+            for name, family in self._families.items()
+        }
 
-    def points(self, tables: Tables) -> np.ndarray:
-        """Place verbs that have the table's features. Dot products are their similarities."""
-        return unit(self._projected(tables) @ self._stress)
+    def _fit_axes(self, scaled: dict[str, _Scaled], points: np.ndarray, rounds: int) -> np.ndarray:
+        """Subspace iteration from these points (Halko, Martinsson and Tropp 2011)."""
+        for _ in range(rounds):
+            basis = np.linalg.qr(points)[0]
+            axes = {name: rows.transposed_times(basis) for name, rows in scaled.items()}
+            parts = {name: rows.times(axes[name]) for name, rows in scaled.items()}
+            points = sum(parts.values())
+        # Make the axes orthonormal, turn them to the principal ones, and stress those.
+        squares, turn = np.linalg.eigh(basis.T @ points)
+        kept = squares > 1e-12 * squares[-1]
+        turn = turn[:, kept] / np.sqrt(squares[kept])
+        strengths, principal_axes = principal(points @ turn, turn.shape[1])
+        turn = turn @ principal_axes * strengths**STRESS
+        self._axes = {name: own @ turn for name, own in axes.items()}
+        self.parts = {name: own @ turn for name, own in parts.items()}
+        return points @ turn
+
+    def place(self, tables: Tables) -> dict[str, np.ndarray]:
+        """Return the ``parts`` of other verbs that have the table's features."""
+        scaled = self._scaled(self._values(tables))
+        return _of_unit_sum({name: rows.times(self._axes[name]) for name, rows in scaled.items()})
+
+
+def _of_unit_sum(parts: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    lengths = np.maximum(np.linalg.norm(sum(parts.values()), axis=1, keepdims=True), 1e-12)
+    return {name: part / lengths for name, part in parts.items()}

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
@@ -29,7 +30,9 @@ class Features(Protocol):
     rows: sparse.csr_array  # the mean of the views
     prior: float  # lambda, the symmetric Dirichlet prior
 
-    def transform(self, counts: sparse.csr_array) -> sparse.csr_array:
+    def transform(
+        self, counts: sparse.csr_array, vectors: pd.DataFrame | None = None
+    ) -> sparse.csr_array:
         """Give other verbs, with the same features, their rows at a granularity of 1."""
 
 
@@ -43,7 +46,9 @@ class RawCounts:
         self.rows = self.transform(data.counts)
         self.views = [self.rows]
 
-    def transform(self, counts: sparse.csr_array) -> sparse.csr_array:
+    def transform(
+        self, counts: sparse.csr_array, vectors: pd.DataFrame | None = None
+    ) -> sparse.csr_array:
         return in_columns(counts, self._columns)
 
 
@@ -74,7 +79,7 @@ class Recipe:
 
 RECIPES = {
     "default": Recipe(
-        "Each verb's nearest neighbours by frames and arguments, with split-merge moves",
+        "Each verb's nearest neighbours by all the evidence, with split-merge moves",
         Neighbourhoods,
         14.0,
         (6.0, 60.0),

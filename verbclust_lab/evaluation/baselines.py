@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.cluster import KMeans, SpectralClustering
 
-from verbclust_lab.dpmm.profiles import as_graph, nearest
+from verbclust_lab.dpmm.nearest import as_graph, nearest
 
 SPECTRAL_NEIGHBOURS = 10
 
@@ -20,7 +20,7 @@ def k_means(rows: sparse.csr_array, classes: int, seed: int) -> np.ndarray:
 
 def spectral(points: np.ndarray, classes: int, seed: int) -> np.ndarray:
     """Spectral clustering on the graph of each point's ten nearest, itself included."""
-    neighbours = nearest(points, min(SPECTRAL_NEIGHBOURS, len(points)), points)
+    neighbours = nearest(points, min(SPECTRAL_NEIGHBOURS, len(points)), points)[0]
     graph = sparse.csr_matrix(as_graph(neighbours, np.ones(neighbours.shape), len(points)))
     graph.indices, graph.indptr = graph.indices.astype(np.int32), graph.indptr.astype(np.int32)
     model = SpectralClustering(classes, affinity="precomputed", random_state=seed)

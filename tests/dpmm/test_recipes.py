@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import sparse
+from sklearn.preprocessing import normalize
 
 import verbclust_lab as vc
 from tests.dpmm.tables import planted
@@ -21,10 +22,13 @@ def test_sparse_profiles_equal_their_dense_definition(counts):
     smoothed = counts + min(profiles.PSEUDO_COUNTS, np.median(counts.sum(1)) / 2) * usual
     values = np.log1p(smoothed / smoothed.sum(1, keepdims=True) / usual)
     values *= usual**profiles.FREQUENCY_POWER
-    expected = profiles.unit(values - profiles.CENTRING * values.mean(0))
-    family = profiles._Family(sparse.csr_array(counts), 1.0)
-    rows, mix = family.scaled(sparse.csr_array(counts))
-    np.testing.assert_allclose(rows.toarray() + mix @ family.vectors, expected, atol=1e-5)
+    expected = normalize(values - profiles.CENTRING * values.mean(0))
+    family = profiles._Family(sparse.csr_array(counts))
+    own = family.values(sparse.csr_array(counts))
+    family.weigh(own, 1.0)
+    rows = profiles._Scaled(family, own, 1.0)
+    np.testing.assert_allclose(rows.times(np.eye(5)), expected, atol=1e-5)
+    np.testing.assert_allclose(rows.transposed_times(np.eye(9)), expected.T, atol=1e-5)
 
 
 @pytest.mark.parametrize("name", ["default", "paper"])

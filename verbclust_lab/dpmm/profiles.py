@@ -38,7 +38,7 @@ RANK, MAX_DIMENSIONS = 2.5, 100
 AGREEMENT_POWER = 0.8
 WITNESSES, MAX_WITNESSED, LEAST_AGREEMENT = 7, 3_000, 0.05
 # The search for axes may spend this many multiplications on rounds after its first two.
-EFFORT, MOST_ROUNDS = 200_000_000, 4
+EFFORT, MOST_ROUNDS = 100_000_000, 4
 ROUGH_DIMENSIONS = 40  # of the first points, which only find the witnesses
 
 

@@ -13,7 +13,7 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
-from verbclust_lab.constraints import Constraints
+from verbclust_lab.constraints import Closure, Constraints
 from verbclust_lab.dpmm.gibbs import best_clusters
 from verbclust_lab.dpmm.recipes import RECIPES
 from verbclust_lab.dpmm.rows import mixture_rows
@@ -96,7 +96,8 @@ class VerbClusterer(ClusterMixin, BaseEstimator):
             unseen = features.transform(counts, X.vectors if isinstance(X, VerbData) else None)
             stacked = sparse.vstack([features.rows, unseen], format="csr")
             scaled = RECIPES[self._settings.recipe].scaled(stacked, self._settings.granularity)
-            unlinked = Constraints().closure([str(row) for row in range(scaled.shape[0])])
+            size = scaled.shape[0]
+            unlinked = Closure(np.arange(size), sparse.csr_array((size, size), dtype=bool))
             rows = mixture_rows(scaled, features.prior, unlinked)
             best = np.concatenate([fitted, np.full(counts.shape[0], UNSEATED)])
             best_clusters(rows, new_seating(rows, best), best)

@@ -60,13 +60,12 @@ def read_instances(
     ``attrs["notes"]`` of the result says what was merged or left out.
     """
     options = Options.among(locals())
-    if isinstance(source, pd.DataFrame):
-        return (
-            _from_table(frame_table(source), options)
-            if options.chosen()
-            else instance_table(source)
-        )
-    if isinstance(source, str) and OPENING.search(source) and not os.path.exists(source):
+    framed = isinstance(source, pd.DataFrame)
+    if framed and options.chosen():
+        return _from_table(frame_table(source), options)
+    if framed or (
+        isinstance(source, str) and OPENING.search(source) and not os.path.exists(source)
+    ):
         return instance_table(source)
     file = load(source)
     if not (file.is_workbook() or file.is_archive()):
@@ -159,35 +158,36 @@ def _heads(row: Row) -> bool:
     return sum(row.names(INSTANCE[name]) for name in COLUMNS[:4]) > 1
 
 
-def _from_table(table: Table, options: Options) -> pd.DataFrame:
-    layout, chosen = Layout(table, COLUMNS, options, _heads), options.chosen()
-    place, first = table.place((layout.head or table.rows[0]).line), table.rows[0].cells
-    names = [name * (at not in layout.roles) for at, name in enumerate(layout.names)]
-    named = _columns(names, place, [name for name in COLUMNS if not layout.taken(name)])
-    layout.roles |= {at: name for name, at in named.items()}
-    if not layout.head and not chosen:
-        numbers = [*map(str.isdecimal, first[:4])]
-        if len(layout.used) not in (4, 5) or not numbers[0] or any(numbers[1:]):
-            raise ValueError(
-                f"{place}: found neither a header that names the columns instance, verb, role "
-                f"and type, nor an instance written as {EXAMPLE}."
-            )
-    if not layout.head:
-        left = [name for name in COLUMNS if not layout.taken(name)]
-        layout.roles |= dict(zip(layout.free(), left, strict=False))
+def _propose(layout: Layout) -> dict[str, int]:
+    table, told = layout.table, {column: role for _, column, role in layout.options.chosen()}
+    place = table.place((layout.head or table.rows[0]).line)
+    wanted = [name for name in COLUMNS if not layout.taken(name)]
+    numbered = [*map(str.isdecimal, table.rows[0].cells[:4])] == [True, False, False, False]
+    if layout.head:
+        names = [name * (at not in layout.roles) for at, name in enumerate(layout.names)]
+        layout.roles |= {at: name for name, at in _columns(names, place, wanted).items()}
+    elif told or (numbered and len(layout.used) <= len(COLUMNS)):
+        layout.roles |= dict(zip(layout.free(), wanted, strict=False))
         order = ", ".join(role for _, role in sorted(layout.roles.items()))
         table.notes.append(f"No header: read the columns as {order}.")
+    else:
+        raise ValueError(
+            f"{place}: found neither a header that names the columns instance, verb, role and "
+            f"type, nor an instance written as {EXAMPLE}."
+        )
     found = {name: at for name in COLUMNS if (at := layout.give(name, [])) is not None}
     if missing := [name for name in COLUMNS[:4] if name not in found]:
         raise Ambiguous(
             f"{place}: there is no column {some(missing)}. Instances need the columns instance, "
             "verb, role and type; the rows of one instance share its id.",
             "roles",
-            [
-                {**{c: r for _, c, r in chosen}, layout.label(at): missing[0]}
-                for at in layout.free()
-            ],
+            [told | {layout.label(at): missing[0]} for at in layout.free()],
         )
+    return found
+
+
+def _from_table(table: Table, options: Options) -> pd.DataFrame:
+    found = _propose(layout := Layout(table, COLUMNS, options, _heads))
     if not (rows := layout.rows):
         raise ValueError(f"{table.name} has a header but no instances.")
     for row in rows:
@@ -255,8 +255,10 @@ def _respelled(
             )
         common = [word for word in spelling.values() if word in settled or used[word] > 2][:300]
         rare = [w for w in spelling.values() if w and w not in settled and used[w] <= 2][:100]
-        for word in rare:
-            for near in difflib.get_close_matches(word, common, n=1, cutoff=0.8):
-                notes.append(f"Kept the {name} {word!r}, which may be {near!r} misspelt.")
+        nearest = [(word, difflib.get_close_matches(word, common, 1, 0.8)) for word in rare]
+        doubts = [
+            f"Kept the {name} {w!r}, which may be {n[0]!r} misspelt." for w, n in nearest if n
+        ]
+        notes += doubts[:3]
     notes += look_alikes("verbs", table["verb"].unique())
     return table

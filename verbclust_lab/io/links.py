@@ -170,9 +170,35 @@ def _heads(row: Row) -> bool:
     asked = [at for at, cell in enumerate(row.cells) if _kind(cell)]
     if asked == [2]:
         return keys[:2] in (["verb1", "verb2"], ["verba", "verbb"])
-    return (
-        sum(bool(LINKED.fullmatch(key)) for key in keys) == 2 and not asked and keys != ["a", "b"]
-    )
+    two = sum(bool(LINKED.fullmatch(key)) for key in keys) == 2
+    return two and not asked and keys != ["a", "b"]
+
+
+def _propose(layout: Layout) -> None:
+    name, free = layout.table.name, layout.free()
+    words = layout.free(LINKED) or [at for at in free if not all(map(_kind, layout.cells(at)))]
+    layout.roles |= dict.fromkeys(words[: max(0, 2 - len(layout.taken("verb")))], "verb")
+    if len(layout.taken("verb")) != 2:
+        raise ValueError(f"A link joins two verbs, so two columns of {name} must hold verbs.")
+    rest = [at for at in layout.free() if at < layout.spans]
+    asides = layout.free(WEIGHT, ROW_NUMBER, REMARK)
+    named = [at for at in rest if layout.keys[at] and at not in asides]
+    worded = [at for at in named + rest if any(map(_kind, layout.cells(at)))]
+    link = layout.give("link", layout.free(LINK) or worded or named)
+    if link is not None and layout.head and _kind(layout.names[link]) == "cannot":
+        raise ValueError(
+            f"{layout.table.place(layout.head.line)}: under {layout.names[link]!r}, 1 or yes could "
+            "mean either kind of link. Head the column 'link', and write must or cannot."
+        )
+    for at in (at for at in rest if at != link):
+        numbers = {value_of(c.replace(",", "."), ".") for c in layout.cells(at) if is_number(c)}
+        if any(n % 1 for n in numbers) or (numbers - {1} and at in layout.free(WEIGHT)):
+            raise Ambiguous(
+                f"Links have no weights: each is kept exactly. Column {layout.label(at)!r} of "
+                f"{name} seems to hold weights. Keep only the links that you are sure of.",
+                "ignore_columns",
+                [layout.ignoring(at, "Keep every link exactly")],
+            )
 
 
 def _listed(table: Table, options: Options) -> list[Row]:
@@ -180,41 +206,13 @@ def _listed(table: Table, options: Options) -> list[Row]:
     if not table.rows or not (options.chosen() or find_header(table, options.header, _heads)[1]):
         return [Row(row.line, row.filled()) for row in table.rows]
     layout = Layout(table, ("verb", "link"), options, _heads)
-    words = layout.free(LINKED) or [
-        a for a in layout.free() if not all(map(_kind, layout.cells(a)))
-    ]
-    layout.roles |= dict.fromkeys(words[: max(0, 2 - len(layout.taken("verb")))], "verb")
-    if len(verbs := layout.taken("verb")) != 2:
-        raise ValueError(
-            f"A link joins two verbs, but {table.name} has {len(verbs)} columns of them."
-        )
-    rest = [at for at in layout.free() if at < layout.spans]
-    worded = [at for at in rest if any(map(_kind, layout.cells(at)))]
-    named = [
-        at for at in rest if layout.keys[at] and at not in layout.free(WEIGHT, ROW_NUMBER, REMARK)
-    ]
-    link = layout.give(
-        "link", layout.free(LINK) or sorted(worded, key=lambda at: at not in named) or named
-    )
-    if link is not None and _kind(layout.names[link]) == "cannot":
-        raise ValueError(
-            f"{table.place(table.rows[len(layout.above)].line)}: under {layout.names[link]!r}, 1 "
-            "or yes could mean either kind of link. Head the column 'link'; write must or cannot."
-        )
-    for at in (at for at in rest if at != link):
-        numbers = {value_of(c.replace(",", "."), ".") for c in layout.cells(at) if is_number(c)}
-        if any(n % 1 for n in numbers) or (numbers - {1} and at in layout.free(WEIGHT)):
-            raise Ambiguous(
-                f"Links have no weights: each is kept exactly. Column {layout.label(at)!r} of "
-                f"{table.name} seems to hold weights. Keep only the links that you are sure of.",
-                "ignore_columns",
-                [layout.ignoring(at, "Keep every link exactly")],
-            )
+    _propose(layout)
+    columns = layout.taken("verb") + layout.taken("link")
     # Links above the header are kept; what else stands there is a title.
     rows = [Row(r.line, r.filled()) for r in layout.above if any(map(_kind, r.filled()))]
     rows = [row for row in rows if len(row.cells) == 3]
     for row in layout.rows:
-        cells = [row.cells[at] for at in verbs + layout.taken("link")]
+        cells = [row.cells[at] for at in columns]
         loose = row.width() > layout.spans or not all(cells[:2])
         rows.append(Row(row.line, row.filled() if loose else [*filter(None, cells)]))
     return rows

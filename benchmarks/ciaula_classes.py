@@ -1,4 +1,4 @@
-"""How many basic-level classes CIAULA finds, how stable they are, and twenty of them to read."""
+"""How many basic-level classes CIAULA finds, how stable they are, and the best ones to read."""
 
 import numpy as np
 import pandas as pd
@@ -44,13 +44,16 @@ def main() -> None:
     ]
     print("The last three columns are over the basic-level classes of two or more verbs.")
     print(pd.DataFrame([measure(*run) for run in runs]).to_string(index=False))
-    print("\nTwenty classes of the first row, drawn at random:")
-    classes = runs[0][1].basic_level(singletons=False)
-    for at in np.sort(np.random.default_rng(0).permutation(len(classes))[:20]):
-        found = classes[at]
-        heads = [words[:3] for pair, words in found.heads.items() if found.shares[pair] > 0.5]
-        print(f"{found.id:5} {found.label} ({found.size}): {leading(found.verbs)}")
-        print(f"      {'; '.join(map(', '.join, heads))}")
+    for name, tree in (runs[3], runs[5]):
+        print(f"\nThe best classes of {name}:")
+        for rank, found in enumerate(tree.best_classes(30), 1):
+            print(f"{rank:2} {found.label} ({found.size}): {leading(found.verbs, 6)}")
+    print("\nFifty instances drawn at random:")
+    generator = np.random.default_rng(1)
+    for uses in (legal, commercial):
+        drawn = uses[uses["instance"].isin(generator.choice(uses["instance"].unique(), 25, False))]
+        for (instance, verb), own in drawn.groupby(["instance", "verb"]):
+            print(instance, verb, *(own["role"] + ":" + own["head"]))
 
 
 if __name__ == "__main__":

@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from verbclust_lab.ciaula.uses import Uses
-from verbclust_lab.uses.derived import Lead, uses_of
+from verbclust_lab.io.leads import Lead
+from verbclust_lab.uses.derived import uses_of
 from verbclust_lab.uses.origin import find_uses, origin_of
 
 

@@ -13,8 +13,8 @@ from scipy import sparse
 
 from verbclust_lab.ciaula.nodes import VERB
 from verbclust_lab.io.instances import COLUMNS, NUMBERED, instance_table
+from verbclust_lab.io.leads import Lead
 from verbclust_lab.io.notation import write_instance
-from verbclust_lab.uses.derived import Lead
 
 MAX_INSTANCES = 1_000_000
 NO_ROLE = ("", "")

@@ -27,10 +27,12 @@ function browserToolbar(page) {
   const summary = h("span.vc-grow.vc-clip.vc-muted", { role: "status" });
   const find = verbBox("Find a verb", (verb) => page.show({ verb }));
   const [undo, redo] = ["Undo", "Redo"].map((text) => h("button", { onclick: () => page.ask("controls", text.toLowerCase()) }, text));
+  const frames = h("span.vc-row", page.part("framing"));
   const save = (kind) => page.ask("controls", "export", kind);
   page.draw("controls", (controls) => {
     fill(data, controls.names.map((each) => h("option", { value: each, selected: each === controls.name }, each)));
     find.verbs = controls.verbs;
+    frames.hidden = !controls.ownCorpus;
     const focused = document.activeElement;
     [undo.disabled, undo.title] = [!controls.undo, controls.undo && `Undo ${controls.undo}`];
     [redo.disabled, redo.title] = [!controls.redo, controls.redo && `Redo ${controls.redo}`];
@@ -41,7 +43,7 @@ function browserToolbar(page) {
   let verb;
   page.draw("spread", (uses) => verb === (verb = uses.verb) || (find.input.value = verb));
   return h(".vc-ci-bars",
-    h(".vc-row", data, summary, find.element, undo, redo, page.part("upload"), page.part("corpus"),
+    h(".vc-row", data, summary, find.element, undo, redo, page.part("upload"), page.part("corpus"), frames,
       h("button", { title: "Download every class, with the listed ones marked", onclick: () => save("json") }, "Tree JSON"),
       h("button", { title: "Download the listed classes", onclick: () => save("csv") }, "Classes CSV")),
     h(".vc-row",

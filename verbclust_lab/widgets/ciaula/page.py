@@ -14,9 +14,13 @@ import traitlets
 from verbclust_lab.analysis.ciaula import Browsing, View
 from verbclust_lab.analysis.ciaula_exports import exported
 from verbclust_lab.charts import ciaula as charts
+from verbclust_lab.io.bundled import INSTANCE_SETS
 from verbclust_lab.io.sources import File
 from verbclust_lab.widgets.ciaula import views
 from verbclust_lab.widgets.ciaula.figures import Figures
+from verbclust_lab.widgets.concordance.part import Lines
+from verbclust_lab.widgets.corpus.part import Corpus
+from verbclust_lab.widgets.framing.part import FramingForm
 from verbclust_lab.widgets.page import Page
 from verbclust_lab.widgets.part import Part
 from verbclust_lab.widgets.upload import InstanceUpload
@@ -57,6 +61,7 @@ class _Controls(Part):
             "name": view.name,
             "names": view.names,
             "verbs": view.instances.verbs,
+            "ownCorpus": view.instances.lead not in (None, *INSTANCE_SETS),
             "tab": view.tab,
             "listing": view.listing,
             "upto": len(view.tree),
@@ -120,6 +125,9 @@ class CiaulaPage(Page):
             ),
             "explanation": _Panel(views.explanation, lambda v: (v,)),
             "behind": Figures(),
+            "concordance": Lines(),
+            "corpus": Corpus(),
+            "framing": FramingForm(),
             "upload": InstanceUpload(self._take),
         }
         super().__init__(parts, plane=_plane())

@@ -15,9 +15,10 @@ import verbclust_lab as vc
 from verbclust_lab.io.sources import Ambiguous
 from verbclust_lab.io.spreadsheet import csv_text
 
-_SAMPLING = {
+_SAMPLING: dict[str, Any] = {
     "recipe": (str, "default, paper or raw"),
     "seed": (int, "the same seed gives the same clusters (default: 0)"),
+    "evidence": ([str], "some of frame, type, head and vector (default: all)"),
     "granularity": (float, "more gives more clusters"),
 }
 

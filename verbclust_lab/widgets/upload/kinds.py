@@ -81,9 +81,11 @@ class VerbUpload(Upload):
         data = next((value for value in map(self._value, slots) if value is not None), None)
         if isinstance(data, Analysis):
             raise ValueError("A saved analysis brings its own classes and links: remove this file.")
-        if data is None and not hasattr(self.page, "analysis"):
+        if data is None and (analysis := getattr(self.page, "analysis", None)):
+            data = analysis._now().base
+        if data is None:
             raise ValueError("Choose the counts first.")
-        return self.page.analysis.source if data is None else data  # type: ignore[attr-defined]
+        return data
 
     def _read_vectors(self, file: File, **options: Any) -> Reading:
         counts = self._table("counts")

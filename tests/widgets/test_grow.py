@@ -1,0 +1,41 @@
+import verbclust_lab as vc
+from tests.questions.test_expand import planted
+from verbclust_lab.widgets.grow import Grow
+from verbclust_lab.widgets.page import Page
+
+
+class Tab(Page):
+    def __init__(self, analysis):
+        self.analysis = analysis
+        super().__init__({"grow": Grow()})
+
+    def after(self, action, *values):
+        assert self.request("grow", action, *values), self.error
+        self.wait()
+        return [row["verb"] for row in self.grow["rows"]]
+
+
+def test_the_ranking_follows_the_answers_which_are_undone_and_saved(tmp_path):
+    data = planted()
+    tab = Tab(vc.Analysis(data, burn_in=5, draws=5))
+    assert tab.after("add", "Go0, say0") == list(vc.expand(data, ["go0", "say0"]).index)
+    tab.after("answer", "go1", True)
+    listed = tab.after("answer", "say0", False)
+    assert listed == list(vc.expand(data, ["go0", "go1"], ["say0"]).index)
+    assert tab.after("only_new", True) == ["go5"]
+    assert tab.after("clear") == []
+    tab.analysis.undo()
+    reopened = Tab(vc.Analysis.open(tab.analysis.save(tmp_path / "study.vclab")))
+    assert reopened.after("only_new", False) == listed
+
+
+def test_a_class_is_kept_under_its_name():
+    tab = Tab(vc.Analysis(planted(), burn_in=5, draws=5))
+    assert not tab.request("grow", "keep", "motion") and "some verbs" in tab.error
+    tab.after("add", "go0 go1")
+    tab.after("keep", "motion")
+    tab.after("answer", "go2", True)
+    tab.after("keep", "motion")
+    assert tab.analysis.named()[["name", "verbs"]].to_numpy().tolist() == [
+        ["motion", ["go0", "go1", "go2"]]
+    ]

@@ -1,0 +1,5 @@
+"""The workbench's tab for growing a class from seeds."""
+
+from verbclust_lab.widgets.grow.part import Grow
+
+__all__ = ["Grow"]

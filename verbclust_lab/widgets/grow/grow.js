@@ -1,0 +1,79 @@
+// @ts-check
+/** A class in the making: its verbs, and the likeliest others to accept or reject. */
+
+/**
+ * @typedef {{feature: string, uses: number, share: number, among_seeds: number, elsewhere: number}} Shared
+ * @typedef {{verb: string, score: number, nearest: string, classes: string[], uses: number, shared: Shared[]}} Candidate
+ */
+
+/** Text that opens its lines, where the table has any. @param {Page} page @param {Record<string, string>} query @param {string} hint @param {any[]} content */
+function linesButton(page, query, hint, ...content) {
+  const title = query.feature ? `${query.verb}: ${featureLabel(query.feature)}` : query.verb;
+  return page.get("has_lines") ? h("button.vc-figure", { title: hint, onclick: () => page.lines(query, title) }, content) : h("span", { title: hint }, content);
+}
+
+/** @param {Page} page @param {Candidate} candidate @param {boolean} gold */
+function candidateRow(page, { verb, score, nearest, classes, uses, shared }, gold) {
+  /** @param {string} words @param {boolean} belongs */
+  const answer = (words, belongs) => h("button", {
+    "aria-label": `${words} ${verb}`, "data-answer": words,
+    // The second click of a double click would land on the verb that has moved up.
+    onclick: (/** @type {MouseEvent} */ event) => event.detail < 2 && page.ask("grow", "answer", verb, belongs),
+  }, words);
+  /** @param {Shared} each @param {number} at */
+  const feature = (each, at) => [at > 0 && h("span.vc-muted", " · "), linesButton(page, { verb, feature: each.feature },
+    `${percent(each.share)} for ${verb}, ${percent(each.among_seeds)} in the class, ${percent(each.elsewhere)} for all verbs`,
+    featureLabel(each.feature), " ", h("span.vc-muted", uses ? count(each.uses) : percent(each.share)))];
+  const listed = classes.join(", ");
+  return h("tr", { "data-candidate": verb },
+    h("td", h(".vc-segments", answer("Accept", true), answer("Reject", false))),
+    h("th", { scope: "row" }, linesButton(page, { verb }, uses ? plural(uses, "use") : verb, h("bdi", verb))),
+    h("td", { title: `Score ${fixed(score)}` }, bar(Math.max(score, 0))),
+    gold && h("td.vc-clip", { title: listed || "The gold classes lack this verb" }, listed || h("span.vc-badge.vc-good", "new")),
+    h("td.vc-clip", h("bdi", nearest)),
+    h("td.vc-clip", shared.length ? shared.map(feature) : h("span.vc-muted", "no counted feature stands out")));
+}
+
+definePart("grow", (page) => {
+  /** @param {string} action @param {any[]} values */
+  const ask = (action, ...values) => page.ask("grow", action, ...values);
+  /** @param {string} action @param {HTMLInputElement} input */
+  async function send(action, input) {
+    const typed = input.value;
+    if ((await ask(action, typed)) && input.value === typed) input.value = "";
+  }
+  const box = page.verbBox("verbs of the class", { placeholder: "walk, stroll", dir: "auto", onenter: () => send("add", box) });
+  const name = h("input", { "aria-label": "name of the class", placeholder: "name…", dir: "auto", onenter: () => send("keep", name) });
+  const onlyNew = h("input", { type: "checkbox", onchange: () => ask("only_new", onlyNew.checked) });
+  const filter = h("label.vc-row", { title: "List only verbs that the gold classes lack" }, onlyNew, "only new");
+  const clear = h("button.vc-quiet", { onclick: () => (box.focus(), ask("clear")) }, "Start another");
+  const keep = h("button", { onclick: () => send("keep", name) }, "Keep the class");
+  const [answers, list] = [h(".vc-wrap.vc-growing-answers"), h(".vc-scroll.vc-growing-list")];
+  /** @param {string} kind @param {string} words */
+  const download = (kind, words) => h("button", { "aria-label": `Lexicon as ${words}`, title: "Every named class, with its frames and example lines", onclick: () => ask("lexicon", kind) }, words);
+  /** @param {string} verb @param {string} tone */
+  const taken = (verb, tone) => h(`button.vc-chip${tone}`, {
+    "aria-label": `Take back ${verb}`, title: `Take back ${verb}`, onclick: () => (box.focus(), ask("answer", verb, null)),
+  }, h("bdi", verb), h("small", "×"));
+
+  page.watch("grow has_lines", (view) => {
+    const { seeds = [], rejected = [], rows = [], gold = false, more = false, only_new = false } = view ?? {};
+    const focused = /** @type {HTMLElement | null} */ (list.contains(document.activeElement) ? document.activeElement : null);
+    const place = focused?.closest("tr")?.sectionRowIndex ?? list.querySelectorAll("tbody tr").length;
+    [filter.hidden, onlyNew.checked, keep.disabled, clear.disabled] = [!gold, only_new, !seeds.length, !seeds.length && !rejected.length];
+    fill(answers, seeds.map((/** @type {string} */ verb) => taken(verb, ".vc-growing-yes")), rejected.map((/** @type {string} */ verb) => taken(verb, ".vc-growing-no")));
+    const headings = ["", "verb", "fit", gold && "gold class", "most like", "shares with the class"].filter((text) => text !== false);
+    fill(list, rows.length
+      ? [h(`table${gold ? ".vc-growing-gold" : ""}`, h("thead", h("tr", headings.map((text) => h("th.vc-muted", text)))),
+        h("tbody", rows.map((/** @type {Candidate} */ row) => candidateRow(page, row, gold)))),
+      more && h("button.vc-quiet", { onclick: () => ask("more") }, "More verbs")]
+      : empty(seeds.length ? "There is no other verb to offer among those selected." : "Type two or three verbs that belong together. The others are then ranked, and each one that you accept or reject sharpens the ranking."));
+    // The keyboard stays on the same button of whichever verb now stands in that place.
+    const row = list.querySelectorAll("tbody tr")[Math.min(place, rows.length - 1)];
+    if (focused) (row?.querySelector(`[data-answer=${focused.dataset.answer ?? "Accept"}]`) ?? box).focus({ preventScroll: true });
+  });
+  return h(".vc-growing",
+    h(".vc-wrap.vc-growing-bar", box, h("button", { onclick: () => send("add", box) }, "Add to class"), filter, clear, h(".vc-grow"),
+      name, keep, h("span.vc-muted", "Lexicon"), h(".vc-segments", download("xlsx", "xlsx"), download("xml", "XML"))),
+    answers, list);
+});

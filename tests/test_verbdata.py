@@ -38,3 +38,51 @@ def test_select_by_verb_class_and_family():
 
 def test_names_stay_text_in_a_notebook():
     assert "<b>" not in vc.VerbData(table(), name="<b>", notes=["<b>"])._repr_html_()
+
+
+RATINGS = pd.DataFrame({"dative": [-1.5, 2.0, 0.0], "middle": 1.0}, ["gaze", "<b>x</b>", "run"])
+
+
+def test_vectors_are_matched_by_name_and_leave_the_counts_alone():
+    data = vc.VerbData(table(), vectors=RATINGS)
+    assert data.to_frame().equals(vc.VerbData(table()).to_frame())
+    assert data.vectors["dative"].to_dict() == {"run": 0, "gaze": -1.5, "<b>x</b>": 2}
+    assert data.evidence == ("frame", "head", "vector")
+    assert data.select("gaze").vectors.to_numpy().tolist() == [[-1.5, 1]]
+    assert data.select(family="head", verbs="run").evidence == ("head",)
+    assert data.select(family="vector").evidence == ("vector",)
+
+
+def test_vectors_need_no_counts():
+    data = vc.VerbData(vectors=RATINGS).select(["run", "gaze"])
+    assert (data.verbs, data.features, data.counts.shape) == (["run", "gaze"], [], (2, 0))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"counts": RATINGS}, r"negative.*VerbData\(vectors="),
+        ({"vectors": RATINGS.replace(2.0, np.nan)}, "'<b>x</b>', feature 'dative' is missing"),
+        ({"vectors": RATINGS.replace(2.0, "high")}, "'high', not a number"),
+        ({"counts": table(), "vectors": RATINGS[1:]}, "no vector for 'gaze'"),
+        ({"counts": table(), "vectors": np.ones((2, 2))}, "2 verbs, but 3"),
+        ({}, "counts, vectors or both"),
+    ],
+)
+def test_bad_vectors_are_explained(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        vc.VerbData(**arguments)
+
+
+def test_relative_frequencies_are_decided_once_said_and_can_be_overruled():
+    assert "relative frequencies" in repr(vc.VerbData(table() / 7))
+    assert not vc.VerbData(table() / 7, relative=False).select("run").relative
+    # One fractional row alone would look like shares.
+    assert not vc.VerbData(table() * 100.1).select("run").relative
+
+
+def test_uses_are_loaded_when_first_wanted_and_survive_select():
+    loads = []
+    data = vc.VerbData(table(), uses=lambda: loads.append(1) or "the uses").select("run")
+    assert not loads
+    assert (data.uses, data.uses, loads) == ("the uses", "the uses", [1])

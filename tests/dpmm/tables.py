@@ -7,6 +7,7 @@ import verbclust_lab as vc
 
 
 def planted(classes=4, size=8, features=40, total=300, seed=0):
+    """``size`` may list the size of each class."""
     rng = np.random.default_rng(seed)
     profiles = rng.dirichlet(np.full(features, 0.2), classes)
     gold = rng.permutation(np.repeat(np.arange(classes), size))

@@ -16,7 +16,11 @@ GRID = {"links": [0, 20], "repeats": 2, "progress": False}
 
 def test_table1_finds_planted_classes_and_chance_at_zero():
     table = vc.experiments.table1(CLEAR, progress=False)
-    assert table.loc[("published", "DPMM"), "v_measure"] == 0.579
+    # The published rows were typed in: their V-measures must follow from their h, c and |K|.
+    for row in table.loc["published"].itertuples():
+        h, c, beta = row.homogeneity, row.completeness, row.clusters / 17
+        assert row.v_measure == pytest.approx(2 * h * c / (h + c), abs=1e-3)
+        assert row.v_beta == pytest.approx((1 + beta) * h * c / (beta * h + c), abs=1e-3)
     ami = table.loc["ours", "ami"]
     assert (ami.filter(regex="partition|told") > 0.9).sum() == 4
     assert (ami.filter(regex="random|singletons").abs() < 0.1).sum() == 2
@@ -25,7 +29,14 @@ def test_table1_finds_planted_classes_and_chance_at_zero():
 def test_table2_counts_pure_clusters():
     table = vc.experiments.table2(CLEAR, recipe="raw", progress=False)
     assert table.loc[("ours", 0.85, 0.15)].tolist() == [32, 4, 0, 100, 0, 0]
-    assert table.loc[("published", 0.99, 0.01), "verbs"] == 70
+
+
+def test_table2_reads_our_draws_at_each_published_pair_of_thresholds():
+    table = vc.experiments.table2(BLURRED, recipe="raw", progress=False)
+    posterior = vc.cluster(BLURRED, "raw")
+    covered = [len(posterior.consensus(*pair)) for pair in table.loc["published"].index]
+    assert table.loc["ours", "verbs"].tolist() == covered
+    assert covered[0] < covered[-1]
 
 
 @pytest.mark.parametrize(("kind", "must"), [("must", 30), ("cannot", 0), ("mixed", 15)])

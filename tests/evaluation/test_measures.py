@@ -39,6 +39,20 @@ def test_f_by_hand():
     assert vc.score(gold, found)["f"] == pytest.approx(2 * 0.5 * (4 / 6) / (0.5 + 4 / 6))
 
 
+def test_f_any_credits_a_verb_that_sits_with_its_second_class():
+    gold = {"walk": "go", "stroll": "go", "run": ["cook", "go"], "bake": "cook", "fry": "cook"}
+    scores = vc.score(gold, dict(zip(gold, [1, 1, 1, 2, 2], strict=True)))
+    assert scores[["f", "f_any"]].tolist() == pytest.approx([0.8, 1])
+
+
+@given(labelled, st.integers(0, 5))
+def test_f_any_is_f_until_verbs_have_more_classes_and_then_no_lower(pairs, second):
+    gold, found = map(pd.Series, zip(*pairs, strict=True))
+    plain = vc.score(gold, found)
+    more = vc.score({v: [c, second] if v % 2 else c for v, c in gold.items()}, found)
+    assert plain["f_any"] == plain["f"] == more["f"] <= more["f_any"] + 1e-12 <= 1 + 1e-12
+
+
 @given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 3)), min_size=7, max_size=7))
 def test_constrained_rand_counts_the_open_pairs(pairs):
     gold, found = map(pd.Series, zip(*pairs, strict=True))

@@ -8,8 +8,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from verbclust_lab.dpmm.profiles import dimensions
 
-STRESS = 0.25
-STANDARDISE = 1
+STRESS = 0.5
 EQUATOR = 0.98  # the share of a user's rows that go on the near half of the sphere
 
 
@@ -27,13 +26,12 @@ class Directions:
 
     def __init__(self, vectors: np.ndarray) -> None:
         known = vectors[vectors.any(axis=1)] if vectors.any() else vectors
-        self._mean = known.mean(axis=0)
-        self._spread = np.maximum(known.std(axis=0), 1e-12) ** STANDARDISE
+        self._mean, self._unit = known.mean(axis=0), np.abs(known).max() or 1.0
         strengths, axes = _axes(self._standard(known))
         self._axes = axes * strengths**STRESS
 
     def _standard(self, vectors: np.ndarray) -> np.ndarray:
-        return normalize((vectors - self._mean) / self._spread) * vectors.any(axis=1)[:, None]
+        return normalize((vectors - self._mean) / self._unit) * vectors.any(axis=1)[:, None]
 
     def place(self, vectors: np.ndarray) -> np.ndarray:
         """Return a point for each row."""

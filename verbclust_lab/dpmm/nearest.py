@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from scipy import sparse
+from sklearn.neighbors import NearestNeighbors
 
 BLOCK_CELLS = 2_000_000
 # A gap is measured from a verb's r-th neighbour to the one a fifth further down its list, which
@@ -28,15 +29,20 @@ def nearest(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the rows most similar to each point, of ``among`` or the others, and how similar.
 
-    They come in order of row.
+    Points have length 1, or are zero. Their neighbours come in order of row.
     """
-    found, values = np.empty((len(points), count), np.int32), np.empty((len(points), count))
-    for rows, similarity in _similarities(points, points if among is None else among):
-        if among is None:
-            np.fill_diagonal(similarity[:, rows], -np.inf)
-        found[rows] = np.sort(np.argpartition(-similarity, count - 1, axis=1)[:, :count], axis=1)
-        values[rows] = np.take_along_axis(similarity, found[rows], axis=1)
-    return found, values
+    if not count:
+        return np.empty((len(points), 0), np.int32), np.empty((len(points), 0))
+
+    def on_sphere(rows: np.ndarray) -> np.ndarray:
+        return np.column_stack([rows, ~rows.any(axis=1)])
+
+    search = NearestNeighbors(n_neighbors=count, algorithm="brute")
+    search.fit(on_sphere(points if among is None else among))
+    distances, found = search.kneighbors(None if among is None else on_sphere(points))
+    order = found.argsort(axis=1)
+    similarity = 1 - np.take_along_axis(distances, order, axis=1) ** 2 / 2
+    return np.take_along_axis(found, order, axis=1).astype(np.int32), similarity
 
 
 def as_graph(neighbours: np.ndarray, weights: np.ndarray, verbs: int) -> sparse.csr_array:

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from verbclust_lab.dpmm.points import Points
+from verbclust_lab.dpmm.threads import one_thread
 from verbclust_lab.dpmm.views import VIEWS, Views
 from verbclust_lab.verbdata import VerbData
 
@@ -40,7 +41,8 @@ class Neighbourhoods:
     def moved(self, points: np.ndarray, views: int = VIEWS) -> Neighbourhoods:
         """Return the neighbourhoods of other points of length 1, given in the order of names."""
         other = copy.copy(self)
-        other._look(points, views)
+        with one_thread():
+            other._look(points, views)
         return other
 
     def transform(

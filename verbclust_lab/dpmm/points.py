@@ -14,6 +14,7 @@ from verbclust_lab.dpmm.embedding import Directions, Levels
 from verbclust_lab.dpmm.evidence import Evidence, in_columns
 from verbclust_lab.dpmm.profiles import Profiles, Tables
 from verbclust_lab.dpmm.shares import row_shares
+from verbclust_lab.dpmm.threads import one_thread
 from verbclust_lab.verbdata import VerbData
 
 VECTOR_SHARE = 0.6  # of a point's squared length, where there are counts too
@@ -21,7 +22,6 @@ VECTOR_SHARE = 0.6  # of a point's squared length, where there are counts too
 VECTOR_NOISE = 0.01
 # Rows of relative frequencies do not say how often a verb was seen. They are given this count.
 ASSUMED_COUNT = 500.0
-GUIDE = 1.0
 
 
 class Points:
@@ -48,10 +48,8 @@ class Points:
             self._embedding = (Levels if data.encoder is None else Directions)(chosen.vectors)
             self.parts["vector"] = self._embedding.place(chosen.vectors)
         if self._columns:
-            guide = self.parts.get("vector")
-            self._profiles = Profiles(
-                self._tables(data.counts[chosen.order]), None if guide is None else GUIDE * guide
-            )
+            tables = self._tables(data.counts[chosen.order])
+            self._profiles = Profiles(tables, guide=self.parts.get("vector"))
             share = VECTOR_SHARE if self.parts else 0.0
             self.noise = share * self.noise + (1 - share) * self._profiles.noise
             self.parts = self._profiles.parts | self.parts
@@ -94,7 +92,8 @@ def verb_points(data: VerbData, evidence: Sequence[str] | None = None) -> np.nda
     known = _KNOWN.setdefault(data, {})
     kinds = None if evidence is None else tuple(evidence)
     if kinds not in known:
-        points = Points(data, kinds)
+        with one_thread():
+            points = Points(data, kinds)
         known[kinds] = points.joined()[points.places]
         known[kinds].flags.writeable = False
     return known[kinds]

@@ -39,6 +39,7 @@ AGREEMENT_POWER = 0.8
 WITNESSES, MAX_WITNESSED, LEAST_AGREEMENT = 7, 3_000, 0.05
 # The search for axes may spend this many multiplications on rounds after its first two.
 EFFORT, MOST_ROUNDS = 100_000_000, 4
+GUIDE = 2.0  # the length of points from other evidence, beside those, in that search
 ROUGH_DIMENSIONS = 40  # of the first points, which only find the witnesses
 
 
@@ -162,8 +163,9 @@ class Profiles:
             rough = self._fit_axes(self._scaled(values), start[:, :ROUGH_DIMENSIONS], 2 + rounds)
             start[:, : rough.shape[1]] = rough
             chosen = np.sort(rng.permutation(verbs)[:MAX_WITNESSED])
-            rough = normalize(rough) if guide is None else np.hstack([normalize(rough), guide])
-            found = nearest(rough[chosen], witnesses)[0]
+            if guide is not None:
+                rough = np.hstack([normalize(rough), GUIDE * guide])
+            found = nearest(normalize(rough[chosen]), witnesses)[0]
             graph = as_graph(found, np.ones(found.shape), len(found))
             neighbours = row_shares(graph + graph.T)
             for name, family in self._families.items():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -10,17 +9,15 @@ from typing import Protocol
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from threadpoolctl import ThreadpoolController
 
 from verbclust_lab.dpmm.evidence import Evidence, in_columns
 from verbclust_lab.dpmm.factors import FrameFactors
 from verbclust_lab.dpmm.neighbours import Neighbourhoods
+from verbclust_lab.dpmm.threads import one_thread
 from verbclust_lab.verbdata import VerbData
 
 # Prepared rows are rounded to this grid, on which the sampler reads log-gamma from a table.
 GRID = 1 / 16
-# The limit on BLAS threads is the whole process's, so one recipe at a time may set and restore it.
-_BLAS, _BLAS_LOCK = ThreadpoolController(), threading.Lock()
 
 
 class Features(Protocol):
@@ -64,7 +61,7 @@ class Recipe:
 
     def fit(self, data: VerbData, evidence: Sequence[str] | None = None) -> Features:
         """Prepare the rows on one thread, which gives the same rows on any number of cores."""
-        with _BLAS_LOCK, _BLAS.limit(limits=1):
+        with one_thread():
             return self.features(data, evidence)
 
     def scaled(self, rows: sparse.csr_array, granularity: float | None) -> sparse.csr_array:

@@ -54,7 +54,7 @@ class _Trial:
         return sampler
 
     def scored(self, labels: np.ndarray) -> pd.Series:
-        return score(self.gold, pd.Series(labels, self.data.verbs))
+        return score(self.data.classes, pd.Series(labels, self.data.verbs))
 
 
 def _grid(name: str, run: Callable[..., Any], cases: list[Any], progress: bool) -> list[Any]:
@@ -74,8 +74,8 @@ def _checked(links: Iterable[int], repeats: int) -> list[int]:
 def _mixture_scores(trial: _Trial) -> dict[str, pd.Series]:
     name, posterior = f"DPMM, {trial.settings.recipe} recipe", trial.sampler().finish()
     return {
-        f"{name}, mean of draws": score(trial.gold, posterior),
-        f"{name}, partition()": score(trial.gold, posterior.partition()),
+        f"{name}, mean of draws": score(trial.data.classes, posterior),
+        f"{name}, partition()": score(trial.data.classes, posterior.partition()),
     }
 
 
@@ -109,7 +109,7 @@ def table1(data: VerbData | None = None, *, seed: int = 0, progress: bool = True
     paper, default = _grid("Table 1", _mixture_scores, [(trial,) for trial in trials], progress)
     found = round(next(iter(paper.values()))["clusters"])
     ours = pd.DataFrame(paper | default | _baseline_scores(trials[0], trials[1], found)).T
-    both = {"published": published.TABLE_1, "ours": ours.drop(columns="constrained_rand")}
+    both = {"published": published.TABLE_1, "ours": ours.drop(columns=["constrained_rand", "f_any"])}
     return pd.concat(both, names=["source", "method"])
 
 
@@ -125,7 +125,7 @@ def table2(
 
 
 def _linked_run(trial: _Trial, links: Constraints, repeat: int) -> pd.Series:
-    return score(trial.gold, trial.sampler(links, repeat).finish())
+    return score(trial.data.classes, trial.sampler(links, repeat).finish())
 
 
 def table3(
@@ -166,7 +166,7 @@ def _interview(trial: _Trial, kind: str, counts: list[int], repeat: int) -> list
             posterior = sampler.finish()
         if count in counts:
             rows.append({"kind": kind, "links": count, "repeat": repeat})
-            rows[-1].update(score(trial.gold, posterior))
+            rows[-1].update(score(trial.data.classes, posterior))
     return rows
 
 

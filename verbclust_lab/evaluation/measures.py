@@ -23,7 +23,7 @@ def score(
     """Measure clusters against gold classes, over the verbs that have both.
 
     A Posterior gets the mean over its draws, as in the paper. A verb with several gold classes is
-    scored by its first.
+    scored by its first, except in ``f_any``: give ``data.classes`` as ``gold`` to pass them all.
 
     Returns
     -------
@@ -32,7 +32,8 @@ def score(
         ``v_beta``; ``vi``, the variation of information in bits, where lower is better; ``ami``,
         the adjusted mutual information, which unlike V-measure does not reward many clusters;
         Sun and Korhonen's ``f``; ``rand``; and ``constrained_rand``, over the pairs that the
-        links leave open. The links are ``constraints``, or else the Posterior's.
+        links leave open. The links are ``constraints``, or else the Posterior's. Last is
+        ``f_any``, which is F with a verb credited for any of its classes.
     """
     if isinstance(clusters, Posterior):
         verbs, draws = clusters.verbs, clusters.labels.reshape(-1, len(clusters.verbs))
@@ -51,6 +52,10 @@ def score(
     table = pd.DataFrame(
         [_measures(classes, draw, decided, n) for draw, n in zip(distinct, mistakes, strict=True)]
     )
+    memberships = _memberships(gold, [v for v, kept in zip(verbs, known, strict=True) if kept])
+    table["f_any"] = table["f"]
+    if memberships.nnz > len(classes):
+        table["f_any"] = [_f_any(classes, memberships, draw) for draw in distinct]
     return pd.Series(np.average(table, axis=0, weights=repeats), table.columns, name="score")
 
 
@@ -92,6 +97,29 @@ def _gold_codes(gold: Labels | None, verbs: list[str]) -> np.ndarray:
         raise ValueError("gold is None: this data has no gold classes to score against.")
     classes = classes_by_verb(pd.Series(gold))
     return pd.factorize(pd.Series([classes.get(verb, (None,))[0] for verb in verbs]))[0]
+
+
+def _memberships(gold: Labels | None, verbs: list[str]) -> sparse.csr_array:
+    """Mark every class of each verb. First classes are numbered as by ``_gold_codes``."""
+    classes = classes_by_verb(pd.Series(gold))
+    pairs = [(row, classes[verb][0]) for row, verb in enumerate(verbs)]
+    pairs += [(row, name) for row, verb in enumerate(verbs) for name in classes[verb][1:]]
+    rows, names = zip(*pairs, strict=True)
+    return _crossed(np.array(rows), pd.factorize(pd.Series(names))[0])
+
+
+def _f_any(classes: np.ndarray, memberships: sparse.csr_array, labels: np.ndarray) -> float:
+    """F, where a verb counts towards the majority of its cluster for each of its classes.
+
+    It is accurate if it is in the cluster that F takes for any one of them.
+    """
+    verbs = len(labels)
+    majorities = (_crossed(labels, np.arange(verbs)) @ memberships).max(axis=1).toarray()
+    homes = np.full(memberships.shape[1], -1)
+    homes[: classes.max() + 1] = _crossed(classes, labels).argmax(axis=1)
+    verb, name = memberships.nonzero()
+    at_home = np.unique(verb[homes[name] == labels[verb]])
+    return _harmonic(majorities[majorities > 1].sum() / verbs, len(at_home) / verbs)
 
 
 def _decided(verbs: list[str], constraints: Constraints | None) -> tuple[np.ndarray, Any]:

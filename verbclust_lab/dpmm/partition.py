@@ -11,7 +11,6 @@ from __future__ import annotations
 import math
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 from scipy.special import xlogy
 
@@ -120,19 +119,6 @@ def nearest_partition(draws: np.ndarray, links: Closure) -> np.ndarray:
     count = min(max(EFFORT // draws.shape[1], FEWEST_STARTS), MOST_STARTS)
     starts = [*sorted(candidates, key=search.loss)[:count], np.arange(len(first_verbs))]
     return min(map(search.refined, starts), key=search.loss)[links.group]
-
-
-def sureness(draws: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """The share of each verb's cluster-mates that are with it in a draw, on average over draws.
-
-    A verb with no mates scores 1 in the draws where it has none either.
-    """
-    draws = _thinned(draws, MAX_DRAWS)
-    mates, kept = np.bincount(labels)[labels] - 1, np.zeros(len(labels))
-    for draw in draws:
-        cells = pd.factorize(labels.astype(np.int64) * len(labels) + draw)[0]
-        kept += np.where(mates > 0, np.bincount(cells)[cells] - 1, np.bincount(draw)[draw] == 1)
-    return kept / np.maximum(mates, 1) / len(draws)
 
 
 def _thinned(draws: np.ndarray, most: int) -> np.ndarray:

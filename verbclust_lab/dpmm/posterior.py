@@ -14,12 +14,24 @@ from verbclust_lab.constraints import Closure, Constraints
 from verbclust_lab.dpmm.chain import TRACED
 from verbclust_lab.dpmm.diagnostics import Diagnostics, by_chain, diagnose
 from verbclust_lab.dpmm.linkage import LinkTree, link_counts
-from verbclust_lab.dpmm.partition import nearest_partition, sureness
+from verbclust_lab.dpmm.partition import nearest_partition
 from verbclust_lab.dpmm.suggestions import suggest_pairs
 from verbclust_lab.io.table import plural
 from verbclust_lab.verbdata import unknown
 
 MAX_MATRIX_VERBS = 5_000
+
+
+def _kept_mates(draws: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """The share of each verb's cluster-mates that are with it in a draw, on average over draws.
+
+    A verb with no mates scores 1 in the draws where it has none either.
+    """
+    mates, kept = np.bincount(labels)[labels] - 1, np.zeros(len(labels))
+    for draw in draws:
+        cells = pd.factorize(labels.astype(np.int64) * len(labels) + draw)[0]
+        kept += np.where(mates > 0, np.bincount(cells)[cells] - 1, np.bincount(draw)[draw] == 1)
+    return kept / np.maximum(mates, 1) / len(draws)
 
 
 class Posterior:
@@ -73,7 +85,7 @@ class Posterior:
 
     @cached_property
     def _sureness(self) -> np.ndarray:
-        return sureness(self._draws, self._nearest)
+        return _kept_mates(self._draws, self._nearest)
 
     @property
     def _settled(self) -> pd.DataFrame:

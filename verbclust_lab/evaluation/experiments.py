@@ -109,7 +109,10 @@ def table1(data: VerbData | None = None, *, seed: int = 0, progress: bool = True
     paper, default = _grid("Table 1", _mixture_scores, [(trial,) for trial in trials], progress)
     found = round(next(iter(paper.values()))["clusters"])
     ours = pd.DataFrame(paper | default | _baseline_scores(trials[0], trials[1], found)).T
-    both = {"published": published.TABLE_1, "ours": ours.drop(columns=["constrained_rand", "f_any"])}
+    both = {
+        "published": published.TABLE_1,
+        "ours": ours.drop(columns=["constrained_rand", "f_any"]),
+    }
     return pd.concat(both, names=["source", "method"])
 
 

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from verbclust_lab.io.leads import leading_back
 from verbclust_lab.verbdata import VerbData
 
 VERB_SETS = ("levin17", "novels")
@@ -76,4 +77,4 @@ def load_instances(name: str = "legal") -> pd.DataFrame:
     The columns are instance, verb, role, type and head. Roles and types were assigned by rule.
     """
     check_name(name, INSTANCE_SETS)
-    return _table(f"{name}.csv")
+    return leading_back(_table(f"{name}.csv"), name, partial(_sample, name))

@@ -7,7 +7,7 @@ from tests.corpus.notation import conllu
 
 SMALL_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 PEOPLE = ["woman", "man", "girl", "boy", "teacher", "farmer", "doctor", "widow"]
-RACES, FIRMS = ["race", "contest", "competition"], ["company", "firm", "agency"]
+RACES, FIRMS = ["race", "contest", "marathon"], ["company", "firm", "agency"]
 STUFF = ["milk", "tea", "oil", "coal", "ink"]
 
 

@@ -17,7 +17,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import nbformat
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE = 90_000
+PATIENCE = int(os.environ.get("VERBCLUST_PATIENCE", 90)) * 1000
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "docmanager-extension/plugin": {"autosave": False},

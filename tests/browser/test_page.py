@@ -33,6 +33,10 @@ def use_everything(lab):
     page.keyboard.press("Escape")
     expect(button(view, "form")).to_be_focused()
 
+    # In a notebook these keys cut, delete and add cells.
+    page.keyboard.type("xddab")
+    expect(button(view, "form")).to_be_focused()
+
     with page.expect_download() as download:
         button(view, "fetch").click()
     assert download.value.path().read_text("utf-8") == "dd aaß"
@@ -65,6 +69,7 @@ def test_a_part_has_keys_dialogs_files_and_work_in_jupyterlab_until_the_kernel_d
     page = lab.open(TOY)
     use_everything(lab)
     expect(page.locator(".vc-page")).to_contain_text("in a notebook")
+    expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(1)
     lab.kill_kernel()
     expect(page.locator(".vc-error")).to_contain_text("Run this cell again")
 

@@ -3,6 +3,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+import verbclust_lab as vc
+from tests.browser.lab import button, type_in
+
 ROOT = Path(__file__).parents[2]
 TINY = f"""
 import sys; sys.path.insert(0, {str(ROOT)!r})
@@ -11,26 +14,43 @@ from tests.analysis.tiny import analysis, table
 """
 
 
-def button(page, name):
-    return page.locator(".vc").get_by_role("button", name=name, exact=True)
+def bench(page):
+    return page.locator(".vc-bench:visible")
 
 
 def chip(page, verb):
-    return page.locator(f".vc-cards [data-verb='{verb}']")
+    return bench(page).locator(f".vc-cards [data-verb='{verb}']")
 
 
 def card_with(page, *verbs):
-    return page.locator(".vc-card" + "".join(f":has([data-verb='{verb}'])" for verb in verbs))
+    return bench(page).locator(
+        ".vc-card" + "".join(f":has([data-verb='{verb}'])" for verb in verbs)
+    )
 
 
 def link(page, a, b, kind):
-    page.get_by_label("first verb").fill(a)
-    page.get_by_label("second verb").fill(b)
-    button(page, f"{kind} link").click()
+    type_in(bench(page).get_by_label("first verb"), a)
+    type_in(bench(page).get_by_label("second verb"), b)
+    button(bench(page), f"{kind} link").click()
 
 
 def finished(page):
-    expect(page.locator(".vc-status")).to_contain_text("Done")
+    expect(bench(page).locator(".vc-status")).to_contain_text("Done")
+
+
+def tab_to(target, key="Tab"):
+    """Press Tab until the focus is there."""
+    expect(target).to_be_visible()
+    for _ in range(120):
+        if target.evaluate("element => element === document.activeElement"):
+            return
+        target.page.keyboard.press(key)
+    raise AssertionError(f"{key} does not reach {target}.")
+
+
+def press(target, key="Tab"):
+    tab_to(target, key)
+    target.page.keyboard.press("Enter")
 
 
 def test_steering_the_clusters_of_levin17(lab):
@@ -39,7 +59,7 @@ def test_steering_the_clusters_of_levin17(lab):
     lab.assert_charts_drawn()
     expect(page.locator(".vc-trace-titles")).to_contain_text(re.compile(r"R-hat \d"))
     expect(page.locator(".vc-bench")).to_be_in_viewport(ratio=1)
-    subjects = page.locator(".vc-features span[title^='type:subj=']")
+    subjects = page.locator(".vc-features [title^='type:subj=']")
     expect(subjects.first).to_have_text(re.compile(r"^subject: [a-z ]+ <?\d+%$"))
 
     # The cards follow the slider before it is let go.
@@ -51,14 +71,14 @@ def test_steering_the_clusters_of_levin17(lab):
     page.mouse.up()
     covered = lab.python("print(len(bench.analysis.posterior().consensus(0.5, 0.05)))")
     expect(page.locator(".vc-counts b").first).to_have_text(covered)
-    button(page, ".95").click()
+    button(bench(page), ".95").click()
     expect(page.locator(".vc-cards")).to_have_attribute("data-prob-link", "0.95")
 
     a, b = lab.python("print(*(card.verbs[0] for card in bench.analysis.cards()[:2]))").split()
     chip(page, a).click()
     expect(page.get_by_label("verb to inspect")).to_have_value(a)
     chip(page, b).click()
-    button(page, "Must link").click()
+    button(bench(page), "Must link").click()
     expect(card_with(page, a, b)).to_have_count(1)
     expect(page.locator(".vc-change")).to_contain_text(f"added {a} = {b}")
     expect(page.locator(".vc-deltas")).to_contain_text("AMI")
@@ -66,16 +86,16 @@ def test_steering_the_clusters_of_levin17(lab):
     link(page, b, a, "Cannot")
     expect(page.locator(".vc-messages")).to_contain_text(f"contradicts the must-links {b} = {a}")
     expect(page.locator(".vc-link")).to_have_count(1)
-    button(page, "Undo").click()
+    button(bench(page), "Undo").click()
     expect(page.locator(".vc-change")).to_contain_text(f"removed {a} = {b}")
     expect(page.locator(".vc-link")).to_have_count(0)
-    expect(page.locator(".vc-messages")).to_be_empty()
+    expect(page.locator(".vc-messages")).to_be_hidden()
 
-    expect(button(page, "Different")).to_be_enabled()
+    expect(button(bench(page), "Different")).to_be_enabled()
     pair = page.locator(".vc-suggestion [data-verb]").evaluate_all(
         "all => all.map(e => e.dataset.verb)"
     )
-    button(page, "Different").click()
+    button(bench(page), "Different").click()
     expect(page.locator(".vc-link")).to_contain_text(" ≠ ".join(pair))
     assert (
         lab.python(f"print(bench.analysis.posterior().neighbours({pair[0]!r})[{pair[1]!r}])")
@@ -93,6 +113,20 @@ def test_steering_the_clusters_of_levin17(lab):
     )
     painted = "c => c.getContext('2d').getImageData(0, 0, c.width, c.height).data[3]"
     assert page.locator(".vc-matrix canvas").evaluate(painted) == 255
+    type_in(page.get_by_label("verb to find"), "Gaze\n")
+    expect(page.locator(".vc-readout")).to_have_text(re.compile("^gaze and "))
+
+    type_in(page.get_by_label("Granularity"), "-2\n")
+    expect(page.get_by_role("alert")).to_contain_text("a number above 0")
+    expect(page.get_by_label("Granularity")).not_to_have_value("-2")
+    type_in(page.get_by_label("Granularity"), "9\n")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    button(bench(page), "Evidence").click()
+    page.get_by_label("head words").click()
+    button(bench(page), "Cluster by these").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    settings = "s = bench.analysis.settings; print(s.granularity == 9, 'head' in s.evidence)"
+    assert lab.python(settings) == "True False"
 
 
 def test_traces_grow_and_stop_and_a_rerun_leaves_no_thread(lab):
@@ -105,72 +139,215 @@ def test_traces_grow_and_stop_and_a_rerun_leaves_no_thread(lab):
     first = drawn_to()
     expect(band).not_to_have_attribute("aria-label", re.compile(rf"end: {first}\b"))
     assert drawn_to() > first
-    button(page, "Pause").click()
+    button(bench(page), "Pause").click()
     expect(page.locator(".vc-status")).to_contain_text("Paused")
     sweep = lab.python("print(bench.analysis.posterior().trace['sweep'].max())")
     expect(band).to_have_attribute("aria-label", re.compile(rf"end: {sweep}\b"))
-    button(page, "Reset").click()
+    button(bench(page), "Reset").click()
     expect(page.locator(".vc-status")).to_have_text("Paused at sweep 0")
-    button(page, "Run").click()
+    button(bench(page), "Run").click()
     expect(page.locator(".vc-status")).to_contain_text("Sampling")
 
     lab.python("(old,) = [t for t in threading.enumerate() if t.name == 'verbclust']")
     lab.run_all()
     assert lab.python("old.join(30); print(old.is_alive())") == "False"
     expect(page.locator(".vc-status")).to_contain_text("Sampling")
-    button(page, "Pause").click()
+    button(bench(page), "Pause").click()
 
 
-def test_text_stays_text_and_entries_outlive_the_kernel(lab):
-    page = lab.open(TINY, "(bench := vc.Workbench(analysis(table())))")
+def use_every_box(lab):
+    page, view = lab.page, bench(lab.page)
     finished(page)
-    expect(chip(page, "<b>x</b>")).to_have_text("<b>x</b>")
-    expect(chip(page, "$remark$")).to_have_text("$remark$")
+    expect(chip(page, "<b>x</b>")).to_have_text(re.compile("^<b>x</b>"))
+    expect(chip(page, "$remark$")).to_have_text(re.compile(r"^\$remark\$"))
+
+    type_in(view.get_by_label("first verb"), "Gazex")
+    page.keyboard.press("Backspace")
+    page.keyboard.press("Tab")
+    lab.paste("wander")
+    page.keyboard.type("\n\n")
+    expect(view.locator(".vc-link")).to_have_text(["gaze = wander×"])
+    expect(view.get_by_label("first verb")).to_be_focused()
+
+    button(view, "Paste list").click()
+    page.keyboard.type("Peer = stare\n")
+    lab.paste("<b>x</b>\tsay")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Tab")
+    page.keyboard.press("ArrowDown")
+    press(button(view, "Add links"), "Shift+Tab")
+    expect(view.locator(".vc-link.vc-cannot")).to_have_text("<b>x</b> ≠ say×")
+    expect(view.locator(".vc-link")).to_have_count(3)
+
+    finished(page)
     name = card_with(page, "say").get_by_label("name of cluster")
     name.click()
     page.keyboard.type("<i>add</i> $a$\n")
-    button(page, "Paste list").click()
-    page.get_by_label("Links to add").fill("gaze = stare\n<b>x</b> != say")
-    button(page, "Add links").click()
-    expect(page.locator(".vc-link")).to_have_count(2)
-    page.locator(".vc").get_by_label("Search").fill("<i>add")
-    expect(page.locator(".vc-card")).to_have_count(1)
-
-    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-    lab.run_all()
-    expect(page.locator(".vc-messages")).to_contain_text("2 links and 1 named cluster")
-    button(page, "Restore").click()
-    expect(page.locator(".vc-link")).to_have_count(2)
     expect(name).to_have_text("<i>add</i> $a$")
+    expect(name).to_be_focused()
+    type_in(view.get_by_label("Search"), "<i>add")
+    expect(view.locator(".vc-card")).to_have_count(1)
+    type_in(view.get_by_label("Search"), "")
+    view.get_by_role("tab", name="Names · 1").click()
+    type_in(view.get_by_label("note for <i>add"), "two\nlines\t")
+    expect(card_with(page, "say").get_by_label("note of cluster")).to_have_text("two\nlines")
 
-    button(page, "Files…").click()
+    view.get_by_role("tab", name="Verb inspector").click()
+    inspected = view.get_by_label("verb to inspect")
+    type_in(inspected, "Run\n")
+    expect(view.locator(".vc-inspector")).to_contain_text("class move")
+    type_in(inspected, "nosuch\n")
+    expect(view.get_by_role("alert")).to_contain_text("nosuch")
+    expect(inspected).to_have_value("run")
+    chip(page, "gaze").click()
+    expect(view.locator(".vc-examples")).to_contain_text("She <i>gazed</i> at it.")
+
+    button(view, "Subset").click()
+    page.keyboard.type("Run\nwalk\t ")
+    press(button(view, "Cluster these"))
+    button(view, "Subset: 6").click()
+    expect(view.get_by_role("checkbox", name="look")).to_be_checked()
+    expect(view.get_by_label("Verbs to keep")).to_have_value("run, walk")
+    page.keyboard.press("Escape")
+    view.get_by_role("tab", name="Names · 1").click()
+    expect(view.locator(".vc-name-row")).to_contain_text("no card")
+
+    button(view, "Files…").click()
     with page.expect_download() as download:
-        button(page, "clusters as CSV").click()
+        button(view, "names as CSV").click()
     assert "<i>add</i> $a$" in download.value.path().read_text("utf-8-sig")
 
-    button(page, "Files…").click()
-    button(page, "Upload…").click()
-    counts = b"verb;NP;PP\neat;9;1\ndrink;8;1\ngo;1;9\n"
-    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": counts}
-    page.locator("[data-slot=counts] input[type=file]").set_input_files(file)
-    button(page, "Use this data").click()
-    expect(chip(page, "drink")).to_be_visible()
-    expect(page.locator(".vc-counts")).to_contain_text("of 3 verbs")
+
+def save_as(page, name):
+    button(bench(page), "Files…").click()
+    type_in(bench(page).get_by_label("File name"), f"{name}\n")
 
 
-def test_the_notebook_runs_under_voila(voila):
-    page = voila(ROOT / "notebooks/workbench.ipynb").page
+def test_every_box_takes_keys_and_two_notebooks_keep_their_own_work(lab):
+    cells = TINY, "(bench := vc.Workbench(analysis()))"
+    page = lab.open(*cells)
+    use_every_box(lab)
+    save_as(page, "both")
+    expect(bench(page)).to_contain_text("Saved ")
+    first = page.evaluate("jupyterapp.shell.currentWidget.context.path")
+
+    lab.open(*cells)
     finished(page)
-    button(page, ".85").click()
-    expect(page.locator(".vc-cards")).to_have_attribute("data-prob-link", "0.85")
-    expect(page.locator(".vc-card").first).to_be_visible()
+    assert lab.python("print(bench._screen.autosave['earlier'])") == "[]"
+    button(bench(page), "Files…").click()
+    type_in(bench(page).get_by_label("File name"), "both")
+    button(bench(page), "Open").click()
+    expect(bench(page).locator(".vc-link")).to_have_count(3)
+    link(page, "run", "walk", "Must")
+    save_as(page, "both")
+    expect(bench(page)).to_contain_text("Saved ")
+
+    lab.command("docmanager:open", path=first)
+    save_as(page, "both")
+    expect(bench(page).get_by_role("dialog")).to_contain_text("has been changed elsewhere")
+    links_saved = "print(len(vc.Analysis.open('both.vclab')._now().edits.links))"
+    assert lab.python(links_saved) == "4"
+    button(bench(page), "Replace").click()
+    expect(bench(page)).to_contain_text("Saved ")
+    assert lab.python(links_saved) == "3"
 
 
-def test_example_sentences_stand_beside_the_frames(lab):
-    page = lab.open(TINY + "vc.Workbench(analysis())")
+def test_two_visitors_under_voila_never_see_each_others_work(voila):
+    cells = TINY, "vc.Workbench(analysis())"
+    one = voila(*cells)
+    use_every_box(one)
+    other = voila(ROOT / "notebooks/workbench.ipynb").page
+    finished(other)
+    button(bench(other), ".85").click()
+    expect(other.locator(".vc-cards")).to_have_attribute("data-prob-link", "0.85")
+    assert not re.search("Run All|cell", other.locator("body").inner_text())
+
+    one.page.reload()
+    expect(one.page.locator(".vc-earlier")).to_contain_text("3 links and 1 named cluster")
+    button(bench(other), "Files…").click()
+    expect(other.get_by_label("File name")).to_have_count(0)
+    button(bench(other), "Earlier work…").click()
+    expect(bench(other)).to_have_attribute("aria-busy", "false")
+    expect(other.get_by_role("dialog")).to_contain_text("There is none.")
+    button(bench(one.page), "Restore").click()
+    expect(one.page.locator(".vc-link")).to_have_count(3)
+
+
+def test_uploaded_verbs_are_corrected_by_keyboard_alone_and_outlive_the_kernel(lab, tmp_path):
+    verbs = ["walk", "stroll", "march", "dash", "gaze", "stare", "peer", "shout", "mumble", "bawl"]
+    counts = vc.load_verbs("levin17").select(verbs).select(family="frame").to_frame()
+    counts.rename_axis("verb").to_csv(tmp_path / "mine.csv")
+    page = lab.open(TINY, "(bench := vc.Workbench(analysis()))")
+    view, keys = bench(page), page.keyboard
+    view.get_by_label("Data", exact=True).focus()
+    press(button(view, "Files…"))
+    press(button(view, "Upload…"), "Shift+Tab")
+    with page.expect_file_chooser() as chooser:
+        press(view.locator("[data-slot=counts]").get_by_role("button").first)
+    chooser.value.set_files(tmp_path / "mine.csv")
+    expect(button(view, "Use this data")).to_be_enabled()
+    press(button(view, "Use this data"))
+    expect(view.locator(".vc-counts")).to_contain_text("of 10 verbs")
     finished(page)
-    chip(page, "gaze").click()
-    examples = page.locator(".vc-examples")
-    expect(examples).to_contain_text("She <i>gazed</i> at it.")
-    frames = page.locator(".vc-inspection section").first
-    assert examples.bounding_box()["y"] == frames.bounding_box()["y"]
+
+    press(button(view, "Best partition"))
+    expect(chip(page, "walk")).to_have_text(re.compile(r"^walk\d+%$"))
+    tab_to(view.get_by_label("first verb"))
+    keys.type("dash\nshout\n\n")
+    expect(card_with(page, "dash", "shout")).to_have_count(1)
+    finished(page)
+    tab_to(card_with(page, "dash").locator("[data-verb]").first, "Shift+Tab")
+    tab_to(chip(page, "dash"), "ArrowRight")
+    keys.type("mWalk\n")
+    expect(card_with(page, "dash", "walk")).to_have_count(1)
+    expect(chip(page, "dash")).to_be_focused()
+    finished(page)
+    press(card_with(page, "dash").get_by_label("name of cluster"), "Shift+Tab")
+    keys.type("motion\n")
+    expect(card_with(page, "dash")).to_contain_text("motion")
+    press(card_with(page, "dash").get_by_label("actions for cluster"))
+    press(button(view, "Lock"))
+    expect(card_with(page, "dash")).to_contain_text("locked")
+    work = "a = bench.analysis; print(a.data.name, a.constraints.to_frame(), a.named().iloc[:, :3])"
+    before = lab.python(work)
+
+    lab.kill_kernel()
+    expect(view.get_by_role("alert")).to_contain_text("Python has stopped")
+    lab.run_all()
+    expect(view.locator(".vc-earlier")).to_contain_text(re.compile(r"mine.*\(10 verbs\)"))
+    view.get_by_label("Data", exact=True).focus()
+    press(button(view, "Restore"))
+    expect(card_with(page, "dash", "walk")).to_contain_text(re.compile("motion.*locked"))
+    assert lab.python(work) == before
+
+
+def test_cards_are_corrected_by_pointer(lab):
+    page = lab.open(TINY, "(bench := vc.Workbench(analysis()))")
+    view = bench(page)
+    finished(page)
+    chip(page, "glance").drag_to(card_with(page, "say"))
+    expect(card_with(page, "glance", "say")).to_have_count(1)
+    expect(view.locator(".vc-picked")).to_have_count(0)
+    expect(view.locator(".vc-correction")).to_contain_text("move glance to")
+    finished(page)
+    chip(page, "walk").hover()
+    page.mouse.down()
+    view.locator(".vc-cards-head").hover(force=True)
+    expect(view.locator(".vc-take-out.vc-target")).to_be_visible()
+    page.mouse.up()
+    expect(card_with(page, "walk", "run")).to_have_count(0)
+    finished(page)
+
+    card_with(page, "gaze").get_by_label("actions for cluster").click()
+    type_in(view.get_by_label("card to merge with"), "run\n")
+    expect(card_with(page, "gaze", "run")).to_have_count(1)
+    finished(page)
+    card_with(page, "gaze").get_by_label("actions for cluster").click()
+    view.get_by_role("checkbox", name="peer").click()
+    button(view, "Split").click()
+    expect(card_with(page, "gaze", "peer")).to_have_count(0)
+    expect(view.locator(".vc-correction")).to_have_count(4)
+    for left in (3, 2, 1, 0):
+        page.keyboard.press("ControlOrMeta+z")
+        expect(view.locator(".vc-correction")).to_have_count(left)
+    expect(card_with(page, "gaze", "glance")).to_have_count(1)

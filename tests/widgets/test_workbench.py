@@ -1,12 +1,14 @@
 import json
+import sys
 import threading
 import time
+from types import SimpleNamespace
 
 import pytest
 
 import verbclust_lab as vc
 from tests.analysis.tiny import analysis, table, verb_data
-from verbclust_lab.widgets.screen import PANELS, TABS
+from verbclust_lab.widgets.workbench.screen import TABS
 
 
 @pytest.fixture
@@ -26,27 +28,52 @@ def bench(tmp_path, monkeypatch):
         each.close()
 
 
-def ask(workbench, *request):
-    done = workbench._screen.request(*request)
-    for thread in threading.enumerate():
-        if thread.name == "verbclust-file":
-            thread.join()
+def ask(workbench, *request, **options):
+    done = workbench._screen.request(*request, **options)
     workbench.wait()
     return done and not workbench._screen.error
+
+
+def listen(workbench, monkeypatch):
+    """Collect what the page is sent, each message with its buffers."""
+    sent = []
+    monkeypatch.setattr(workbench._screen, "send", lambda *message: sent.append(message))
+    return sent
 
 
 def shown(workbench):
     return {v: card["number"] for card in workbench._screen.cards["cards"] for v in card["verbs"]}
 
 
-@pytest.mark.parametrize("panel", PANELS)
+# What each panel must say, once gaze and stare are linked and named.
+SAYS = {
+    "cards": lambda now: [c["name"] for c in now["cards"] if "gaze" in c["verbs"]] == ["look"],
+    "thresholds": lambda now: now["prob_link"] == 0.8 and 2 <= now["verbs"] <= now["total"],
+    "links": lambda now: now["links"] == [["gaze", "stare", "must", None]],
+    "suggestion": lambda now: now["pair"] is None or set(now["pair"]) != {"gaze", "stare"},
+    "traces": lambda now: now["phases"]["relinked"] == [False, True],
+    "matrix": lambda now: (
+        now["percent"][now["verbs"].index("gaze") * len(now["verbs"]) + now["verbs"].index("stare")]
+        == 100
+    ),
+    "inspector": lambda now: now["verb"] == "gaze" and ("stare", 1) in now["neighbours"],
+    "change": lambda now: now["description"] == "added gaze = stare",
+    "toolbar": lambda now: now["recipe"] == "raw" and now["tables"][now["table"]] == "your data",
+    "scores": lambda now: "clusters" in [name for name, _, _ in now["scores"]],
+    "names": lambda now: [name["name"] for name in now["names"]] == ["look"],
+}
+
+
+@pytest.mark.parametrize("panel", SAYS)
 @pytest.mark.parametrize("data", [verb_data(), table(), table()[:2]], ids=["gold", "plain", "two"])
 def test_each_panel_works_alone(bench, panel, data):
     workbench = bench(analysis(data), panels=[panel])
     workbench.analysis.must_link("gaze", "stare")
     workbench.wait()
+    workbench.analysis.annotate("gaze", name="look")
+    workbench.wait()
     values = getattr(workbench._screen, panel)
-    assert values
+    assert SAYS[panel](values)
     json.dumps(values, allow_nan=False, default=bytes.hex)
 
 
@@ -73,7 +100,10 @@ def test_two_workbenches_do_not_interfere(bench):
     ("request_", "message"),
     [
         (("links", "add", "gaze", "gaze", "must"), "two different verbs"),
-        (("links", "paste", "gaze = run\nwalk = strol", "must"), "line 2"),
+        (("links", "paste", "gaze = run\nwalk = strol", "must"), "strol"),
+        (("toolbar", "evidence", []), "Tick at least one"),
+        (("corrections", "merge", ["gaze", "run"], "say"), "has just changed"),
+        (("corrections", "move", "gaze", "#99"), "no cluster 99"),
         (("toolbar", "granularity", -3), "granularity must be"),
         (("toolbar", "subset", "gaze nosuch", []), "Unknown verb 'nosuch'"),
         (("files", "open", "absent"), "no file absent.vclab"),
@@ -98,7 +128,11 @@ def test_a_panel_that_fails_says_so_on_the_page_and_in_wait(bench, monkeypatch):
 
 def test_data_subset_and_recipe_change_on_the_page(bench):
     workbench = bench()
-    assert ask(workbench, "toolbar", "subset", "say state,\n<b>x</b>", ["look"])
+    assert ask(workbench, "toolbar", "subset", "Say state,\n<b>x</b>", ["look"])
+    assert workbench._screen.toolbar["subset"] == {
+        "classes": ["look"],
+        "verbs": ["say", "state", "<b>x</b>"],
+    }
     assert ask(workbench, "toolbar", "recipe", "paper")
     assert ask(workbench, "toolbar", "granularity", 20)
     assert workbench._screen.toolbar["granularity"] == 20
@@ -126,31 +160,73 @@ def test_closing_ends_the_threads_and_leaves_the_analysis_usable(bench):
     assert not workbench.analysis.posterior().provisional
 
 
-def test_links_and_notes_are_offered_back_once(bench):
+def test_a_dead_painter_hangs_no_wait(bench, monkeypatch):
+    workbench = bench()
+    monkeypatch.setattr(threading, "excepthook", lambda _: None)
+    with monkeypatch.context() as patch:
+        patch.setattr(workbench._screen.parts["coverage"], "paint", lambda *_: sys.exit())
+        workbench.analysis.set_thresholds(prob_single=0.2)
+        workbench.wait()
+    assert ask(workbench, "links", "add", "gaze", "run", "must")
+    assert workbench._screen.change["description"] == "added gaze = run"
+
+
+@pytest.mark.parametrize(("metadata", "left_open"), [({"cellId": "a"}, False), ({}, True)])
+def test_only_a_cell_id_closes_an_earlier_workbench(bench, monkeypatch, metadata, left_open):
+    def run(number):
+        request = {"metadata": metadata, "header": {"msg_id": number}, "content": {"code": "same"}}
+        shell = SimpleNamespace(get_parent=lambda: request)
+        monkeypatch.setattr("verbclust_lab.widgets.workbench.bench.get_ipython", lambda: shell)
+        return bench(panels=["cards"])
+
+    first, _ = run(1), run(2)
+    assert (first.comm is not None) == left_open
+
+
+def test_work_is_offered_back_once_its_workbench_has_gone(bench):
     first = bench()
     ask(first, "links", "add", "gaze", "peer", "cannot")
     ask(first, "cards", "annotate", ["say", "state"], "note", "report verbs")
+    assert bench()._screen.autosave["earlier"] == []
     first.close()
     second = bench(analysis(seed=4))
-    assert len(second.analysis.constraints) == 0
-    assert ask(second, "autosave", "restore")
-    assert second._screen.autosave is None
+    (work,) = second._screen.autosave["earlier"]
+    assert (work["links"], work["names"], len(second.analysis.constraints)) == (1, 1, 0)
+    assert ask(second, "autosave", "restore", work["id"])
+    assert second._screen.autosave["earlier"] == []
     assert second.analysis.constraints == first.analysis.constraints
-    assert second.analysis.to_frame().set_index("verb").loc["claim", "note"] == "report verbs"
-    assert ask(bench(), "autosave", "discard")
-    assert bench()._screen.autosave is None
+    assert second.analysis.named()["note"].tolist() == ["report verbs"]
+    second.close()
+    third = bench()
+    assert ask(third, "autosave", "discard", third._screen.autosave["earlier"][0]["id"])
+    assert bench()._screen.autosave["earlier"] == []
 
 
-def test_saving_asks_before_replacing_and_opening_restores_the_page(bench):
+def test_saving_asks_before_replacing_and_opening_restores_the_page(bench, monkeypatch):
     first, second = bench(), bench(analysis(table()[:4]))
     ask(first, "links", "add", "gaze", "run", "must")
-    assert ask(first, "files", "save", "mine", False)
-    assert ask(first, "files", "save", "mine.vclab", False)
-    assert not ask(second, "files", "save", "mine", False)
+    assert ask(first, "files", "save", "mine")
+    assert ask(first, "files", "save", "mine.vclab")
+    sent = listen(second, monkeypatch)
+    ask(second, "files", "save", "mine")
+    assert "holds an analysis of other data" in sent[0][0]["question"]
     assert ask(second, "files", "open", "mine")
     assert shown(second) == shown(first)
-    assert ask(second, "links", "undo")
+    assert ask(second, "history", "undo")
     assert len(second.analysis.constraints) == 0
+    first._screen.take_table(vc.VerbData(table()[:4], name="other"))
+    assert first._screen.files["path"] == "analysis.vclab"
+    assert ask(first, "files", "save", "mine", confirmed=True)
+    assert vc.Analysis.open("mine.vclab").data.name == "other"
+
+
+def test_a_visitor_can_neither_list_nor_open_the_servers_files(bench, monkeypatch):
+    bench().analysis.save("theirs.vclab")
+    monkeypatch.setenv("SERVER_SOFTWARE", "voila/0.5")
+    visitor = bench()
+    for request in (("open", "theirs"), ("open", "absent"), ("save", "theirs")):
+        assert not ask(visitor, "files", *request)
+        assert "shared" in visitor._screen.error and "theirs" not in visitor._screen.error
 
 
 @pytest.mark.parametrize(
@@ -161,14 +237,15 @@ def test_saving_asks_before_replacing_and_opening_restores_the_page(bench):
         ("matrix.svg", b"&lt;b&gt;x"),
         ("traces.png", b"PNG"),
         ("report.html", b"&lt;b&gt;x"),
-        ("python.py", b"vc.Analysis("),
+        ("analysis.vclab", b"PK"),
     ],
 )
 def test_downloads_are_sent_to_the_page(bench, monkeypatch, name, expected):
-    workbench, sent = bench(), []
-    monkeypatch.setattr(workbench._screen, "send", lambda _, buffers: sent.extend(buffers))
-    assert ask(workbench, "files", "download", name, "ticket")
-    assert expected in sent[0]
+    workbench = bench()
+    sent = listen(workbench, monkeypatch)
+    assert ask(workbench, "files", "download", name)
+    [(message, [content])] = sent
+    assert message["name"] == name and expected in content
 
 
 def test_bad_arguments_are_named():

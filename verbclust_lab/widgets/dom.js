@@ -34,7 +34,8 @@ function fill(element, ...children) {
 /** Give an element the shared look, and keep MathJax and notebook shortcuts out of it. */
 function themed(element) {
   element.classList.add("vc", "tex2jax_ignore", "mathjax_ignore");
-  element.dataset.lmSuppressShortcuts = "true";
+  // A notebook's shortcuts match whatever has the focus, so the mark must be on that very element.
+  element.addEventListener("focusin", ({ target }) => (target.dataset.lmSuppressShortcuts = "true"));
   // The browser's own menu has Copy and Paste for text; JupyterLab's has them for cells.
   element.dataset.jpSuppressContextMenu = "true";
   // JupyterLab cancels Enter's beforeinput on any box inside a cell, so it must not get that far.

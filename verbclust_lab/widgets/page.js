@@ -144,19 +144,24 @@ class PageBase {
     if (this.#lost) return false;
     const id = freshId();
     const answered = new Promise((resolve) => this.#waiting.set(id, resolve));
-    this.model.send({ kind: "request", view: this.#view, id, ...request });
+    this.model.send({ ...request, kind: "request", view: this.#view, id });
     this.root.ariaBusy = "true";
     const reply = await answered;
     this.#waiting.delete(id);
     this.root.ariaBusy = `${!this.idle()}`;
-    if (!reply.question) return reply.value;
-    return (await this.confirm(reply.question, reply.yes)) && this.#request({ ...request, confirmed: true });
+    return reply.question ? this.#confirmed(reply, request) : reply.value;
+  }
+
+  /** @param {{question: string, yes: string}} asked @param {Record<string, any>} request @returns {Promise<any>} */
+  async #confirmed({ question, yes }, request) {
+    return (await this.confirm(question, yes)) && this.#request({ ...request, confirmed: true });
   }
 
   /** @param {any} message @param {DataView<ArrayBuffer>[]} buffers */
   #receive(message, buffers) {
     if (message.view && message.view !== this.#view) return;
     if (message.kind === "reply") this.#waiting.get(message.id)?.(message);
+    if (message.kind === "ask" && message.again) this.#confirmed(message, message.again);
     if (message.kind === "event") this.emit(message.event, message.value);
     if (message.kind === "file") {
       const href = URL.createObjectURL(new Blob(buffers));

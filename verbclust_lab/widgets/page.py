@@ -16,8 +16,9 @@ from verbclust_lab.widgets.painter import Painter
 from verbclust_lab.widgets.part import Cancelled, Confirm, Part, Work
 from verbclust_lab.widgets.themed import ThemedWidget, joined, script, stylesheet
 
-# Several views can show one page. Files and events go to the one whose request is being answered.
-_asker: ContextVar[str | None] = ContextVar("asker", default=None)
+# The request that is being answered. Several views can show one page, and files, events and
+# questions go only to the one that asked.
+_request: ContextVar[dict[str, Any]] = ContextVar("request")
 
 
 class Page(ThemedWidget):
@@ -126,6 +127,11 @@ class Page(ThemedWidget):
                     self._deliver(outcome)
             except Cancelled:
                 pass
+            except Confirm as asked:
+                again = _request.get(None)
+                self._tell(
+                    {"kind": "ask", "question": asked.question, "yes": asked.yes, "again": again}
+                )
             except Exception as error:
                 if not work.cancelled.is_set():
                     self.report(error)
@@ -153,7 +159,7 @@ class Page(ThemedWidget):
 
     def emit(self, event: str, value: Any = None) -> None:
         """Call the script's ``page.on(event)``, in the view that asked, or else in every view."""
-        self.send({"kind": "event", "view": _asker.get(), "event": event, "value": value})
+        self._tell({"kind": "event", "event": event, "value": value})
 
     def report(self, error: Exception) -> None:
         self.error = sentence(error)
@@ -182,10 +188,12 @@ class Page(ThemedWidget):
                 if w is not without and not w.cancelled.is_set()
             ]
 
+    def _tell(self, message: dict[str, Any], buffers: list[bytes] | None = None) -> None:
+        self.send(message | {"view": _request.get({}).get("view")}, buffers)
+
     def _deliver(self, outcome: Any) -> Any:
         if isinstance(outcome, File):
-            message = {"kind": "file", "view": _asker.get(), "name": outcome.name}
-            self.send(message, [outcome.content])
+            self._tell({"kind": "file", "name": outcome.name}, [outcome.content])
         elif isinstance(outcome, str):
             self.notice = outcome
         elif outcome is not None:
@@ -215,13 +223,13 @@ class Page(ThemedWidget):
             arrived = self._arriving.get(message["upload"], [])
             values = [[File(name, bytes(content)) for name, content in arrived], *values]
         options = {"confirmed": True} if message.get("confirmed") else {}
-        token = _asker.set(message["view"])
+        token = _request.set(message)
         try:
             return {"value": self.request(message["part"], message["action"], *values, **options)}
         except Confirm as asked:
             return {"question": asked.question, "yes": asked.yes}
         finally:
-            _asker.reset(token)
+            _request.reset(token)
 
 
 def sentence(error: Exception) -> str:

@@ -33,7 +33,7 @@ function tracesPanel(page) {
       const [rHat, ess] = now?.quantities[at] ?? [];
       return h(".vc-clip", h("b", name), now && h("span.vc-muted",
         { title: "R-hat near 1 means that the chains agree. ESS is the effective sample size." },
-        ` R-hat ${fixed(rHat, 2)} · ESS ${fixed(ess, 0)}`));
+        ` R-hat ${rHat} · ESS ${fixed(ess, 0)}`));
     }));
     const key = "By sweep, a line for each chain. Grey is burn-in; dashes mark new links.";
     const agreement = now?.agreement === null ? "" : ` Agreement (ARI) ${now?.agreement.toFixed(2)}.`;

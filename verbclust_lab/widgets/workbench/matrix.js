@@ -5,14 +5,21 @@ function matrixPanel(page) {
   const canvas = h("canvas", { role: "img", "aria-label": "Link probabilities, ordered by cluster" });
   const outlines = h(".vc-outlines");
   const frame = h(".vc-lens-frame");
-  const whole = h(".vc-matrix-whole", canvas, outlines, frame);
+  const whole = h(".vc-matrix-whole", { tabIndex: 0, role: "group", "aria-label": "Link matrix: arrows move, Enter picks", onkeydown: step }, canvas, outlines, frame);
   const lens = h(".vc-lens");
   const readout = h("p.vc-readout");
   const pages = h("select", { "aria-label": "Verbs shown", onchange: () => page.ask("matrix", "page", pages.selectedIndex) });
+  const find = page.verbBox("verb to find", {
+    async onchange() {
+      const found = find.value.trim() && (await page.ask("matrix", "find", find.value));
+      if (found) [find.value, sought] = [found.verb, found.verb];
+      if (found && now) seek();
+    },
+  });
   const hint = h("p.vc-muted", "Ordered by cluster; each outline is a card. Point to magnify", page.has("links") && ", and click to pick the pair for a link", ".");
   const element = h(".vc-matrix", whole, lens,
-    h(".vc-matrix-key", readout, h(".vc-row.vc-muted", "0", h(".vc-ramp.vc-grow"), "1"), hint, pages));
-  let now;
+    h(".vc-matrix-key", find, readout, h(".vc-row.vc-muted", "0", h(".vc-ramp.vc-grow"), "1"), hint, pages));
+  let now, sought;
   let focus = [0, 0];
   const share = (row, column) => now.percent.getUint8(row * now.verbs.length + column) / 100;
 
@@ -24,6 +31,23 @@ function matrixPanel(page) {
     if (row === column) return;
     page.picked = [now.verbs[row], now.verbs[column]];
     page.emit("picked");
+  }
+
+  /** Magnify the sought verb, once its page has come, against the verb it is most drawn with. */
+  function seek() {
+    const row = now.verbs.indexOf(sought);
+    if (row < 0) return;
+    const others = now.verbs.map((_, column) => (column === row ? -1 : share(row, column)));
+    sought = undefined;
+    magnify(row, others.indexOf(Math.max(...others)));
+  }
+
+  function step(event) {
+    const [down, right] = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], Enter: [0, 0] }[event.key] ?? [];
+    if (down === undefined) return;
+    event.preventDefault();
+    magnify(focus[0] + down, focus[1] + right);
+    if (event.key === "Enter") choose(...focus);
   }
 
   function magnify(...cell) {
@@ -54,6 +78,7 @@ function matrixPanel(page) {
   };
   whole.onclick = () => choose(...focus);
   page.watch("matrix", (values) => {
+    const earlier = focus.map((at) => now?.verbs[at]);
     element.hidden = !(now = values);
     if (!now) return;
     const size = (canvas.width = canvas.height = now.verbs.length);
@@ -67,7 +92,8 @@ function matrixPanel(page) {
     }));
     fill(pages, now.pages.map((text, at) => h("option", `${at + 1} of ${now.pages.length}: ${text}`))).selectedIndex = now.page;
     pages.hidden = now.pages.length < 2;
-    magnify(...focus);
+    magnify(...earlier.map((verb) => Math.max(now.verbs.indexOf(verb), 0)));
+    seek();
   });
   return element;
 }

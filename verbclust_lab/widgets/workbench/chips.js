@@ -1,26 +1,10 @@
-const count = (n) => n.toLocaleString("en", { maximumFractionDigits: 1 });
-const plural = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
-const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`);
-const fixed = (value, digits) => (value === null ? "–" : value.toFixed(digits));
-const empty = (text) => h("p.vc-empty.vc-muted", text);
-const bar = (share, tone = "") => h(`span.vc-bar${tone}`, { "--share": Math.min(share, 1) });
-
-const SLOT_NAMES = new Map([["subj", "subject"], ["obj", "object"], ["iobj", "indirect object"], ["conj", "conjoined with"]]);
-const slotLabel = (slot) => SLOT_NAMES.get(slot) ?? slot;
-
-/** "type:obj=GOODS" reads as "object: goods", and "head:obj=door" as "object “door”". */
-function featureLabel(name) {
-  const [, family, slot, filler] = name.match(/^(type|head):(.*)=([^=]*)$/s) ?? [];
-  if (!family) return name;
-  return slotLabel(slot) + (family === "head" ? ` “${filler}”` : `: ${filler.toLowerCase().replaceAll("_", " ")}`);
-}
-
 /** Keep each verb's gold class at hand, and return the list that completes a typed verb. */
 function vocabulary(page) {
   const list = h("datalist", { id: `vc-verbs-${Math.random().toString(36).slice(2)}` });
   page.verbBox = (label, properties) => h("input", {
     list: list.id, placeholder: label, "aria-label": label, autocomplete: "off", spellcheck: false, ...properties,
   });
+  page.chip = (verb, suffix) => chip(page, verb, suffix);
   page.watch("vocabulary", (words) => {
     const { verbs = [], gold = [], classes = [] } = words ?? {};
     page.gold = new Map(verbs.map((verb, at) => [verb, gold[at]]));
@@ -61,10 +45,17 @@ function chip(page, verb, suffix) {
     verb, tag && h("small", tag));
 }
 
-/** Show the first `limit` items, and a button for more. */
-function some(items, limit, draw) {
-  if (items.length <= limit + 2) return items.map(draw);
-  const more = h("button.vc-quiet", { onclick: () => more.replaceWith(...some(items.slice(limit), 500, draw)) },
-    `${count(items.length - limit)} more`);
-  return [...items.slice(0, limit).map(draw), more];
+/** A figure that opens the lines behind it, where there are any. `uses` is how many it counts. */
+function figure(page, { verb, feature, uses, title, hint }, ...content) {
+  if (!page.get("has_lines") || !uses) return h("span", { title: hint }, content);
+  return h("button.vc-figure", {
+    title: `${hint ? `${hint}\n` : ""}Read the ${plural(uses, "use")}`, "data-uses": uses, "data-key": title,
+    onclick: () => page.lines(feature ? { verb, feature } : { verb }, title),
+  }, content);
+}
+
+/** A slot's typical fillers, each a figure. */
+function fillers(page, verb, each) {
+  return each.map(([filler, feature, uses], at) =>
+    [at > 0 && ", ", figure(page, { verb, feature, uses, title: `${verb}: ${featureLabel(feature)}` }, filler)]);
 }

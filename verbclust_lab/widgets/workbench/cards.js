@@ -3,24 +3,31 @@
 const CARD_BATCH = 380;
 const CARD_CHIPS = 40;
 
-/** A name or note that turns into a text box when it is clicked. */
-function annotation(page, card, field) {
-  const label = `${field} of cluster ${card.number}`;
-  const kind = field === "note" && !card.note ? "add-note" : field;
-  const view = h(`button.vc-${kind}${card[field] ? "" : ".vc-blank"}`, { "aria-label": label, onclick: edit }, card[field] || `${field}…`);
-  function edit() {
-    const box = h(`input.vc-${field}`, {
-      value: card[field], "aria-label": label,
-      onkeydown({ key, isComposing }) {
-        if (key === "Escape") box.value = card[field];
-        if ((key === "Enter" || key === "Escape") && !isComposing) box.blur();
-      },
-      onblur() {
-        box.onblur = null;
-        if (box.value !== card[field]) page.ask("cards", "annotate", card.verbs, field, box.value);
+/** A name or note that turns into a text box when it is clicked. `own` is one of the card's names. */
+function annotation(page, card, own, field) {
+  const at = card.names.indexOf(own);
+  const label = `${field} ${at > 0 ? `${at + 1} ` : ""}of cluster ${card.number}`;
+  const kind = field === "note" && !own.note ? "add-note" : field;
+  let text = own[field];
+  const view = h(`button.vc-${kind}${text ? "" : ".vc-blank"}`, { "aria-label": label, dir: "auto", onclick: () => edit(text) }, text || `${field}…`);
+  function edit(value) {
+    // A one-line box would drop the line breaks of a note that was written elsewhere.
+    const box = h(`${/[\r\n]/.test(value) ? "textarea" : "input"}.vc-${field}`, {
+      value, "aria-label": label, dir: "auto",
+      onkeydown(event) {
+        if (event.key === "Escape") box.value = text;
+        if (!["Enter", "Escape"].includes(event.key) || event.isComposing || event.shiftKey) return;
+        event.preventDefault();
         view.hidden = false;
+        view.focus();
+      },
+      async onblur() {
+        box.onblur = null;
+        [view.hidden, box.hidden] = [false, true];
         setTimeout(() => box.remove());
-        box.hidden = true;
+        if (box.value === text.replace(/\r\n?/g, "\n")) return;
+        const kept = await page.ask("cards", "annotate", card.verbs, field, box.value, own.id);
+        if (!kept && view.isConnected) edit(box.value);
       },
     });
     view.hidden = true;
@@ -31,21 +38,39 @@ function annotation(page, card, field) {
 }
 
 function cardView(page, card, verbChips) {
-  const [name, note] = ["name", "note"].map((field) => annotation(page, card, field));
+  const names = card.names.length ? card.names : [{ id: null, name: "", note: "" }];
   const list = (names, and) => (names.length > 2 ? `${names.length} classes` : names.map((name) => page.tags.get(name)).join(and));
   const marks = [
+    card.locked && h("span.vc-badge.vc-locked", { title: "No verb joins or leaves it." }, "locked"),
     card.joins.length > 0 && h("span.vc-badge.vc-joins", { title: `Holds two or more verbs from each of ${card.joins.join(", ")}` },
       `joins ${list(card.joins, " + ")}`),
     card.splits.length > 0 && h("span.vc-badge.vc-splits",
       { title: card.splits.map(([name, others]) => `Class ${name} is also in #${others.join(", #")}`).join("\n") },
       `splits ${list(card.splits.map(([name]) => name), ", ")}`),
-    card.bridged && h("span.vc-badge.vc-bad", { title: "No draw joins them, but a chain of other pairs does. Raise prob_link." }, `bridges ${card.bridged}`),
   ];
-  return h("article.vc-card", { "data-cluster": card.number, "--size": Math.max(Math.min(card.verbs.length, CARD_CHIPS), 7 * marks.filter(Boolean).length + 2) },
-    h("header", h("b", `#${card.number}`), name, !card.note && note, marks),
-    card.note && note, h(".vc-wrap", verbChips),
-    h(".vc-features", card.features.map(([name, share, elsewhere]) =>
-      h("span", { title: `${name}: ${percent(share)} here, ${percent(elsewhere)} among other verbs` }, featureLabel(name), " ", h("i", percent(share))))));
+  const actions = h("button.vc-quiet.vc-actions", {
+    "aria-label": `actions for cluster ${card.number}`, title: "Add a verb, merge, split or lock", onclick: () => cardSheet(page, card),
+  }, "⋯");
+  const view = h("article.vc-card", { "data-cluster": card.number, "--size": Math.max(Math.min(card.verbs.length, CARD_CHIPS), 7 * marks.filter(Boolean).length + 4) },
+    h("header", h("b", `#${card.number}`), names.map((own) => annotation(page, card, own, "name")),
+      !card.note && annotation(page, card, names[0], "note"), marks, actions),
+    names.map((own) => own.note && annotation(page, card, own, "note")), roving(h(".vc-wrap", verbChips)),
+    card.bridges.length > 0 && h(".vc-wrap", card.bridges.map((pair) =>
+      h("span.vc-badge.vc-bad", { title: "No draw joins them, but a chain of other pairs does. Raise prob_link." }, `bridges ${pair}`))),
+    roving(h(".vc-features", page.part("alternating")(card.verbs),
+      card.vectors_only && h("em", { title: "By their counts, these verbs are hardly more alike than any others." }, "Only the vectors hold it together."),
+      card.features.map(([feature, share, elsewhere, uses]) => figure(page, {
+        verb: card.verbs, feature, uses, title: `Cluster #${card.number}: ${featureLabel(feature)}`,
+        hint: `${feature}: ${percent(share)} here, ${percent(elsewhere)} among other verbs`,
+      }, featureLabel(feature), " ", h("i", percent(share)))),
+      card.levels.map(([name, level, elsewhere]) =>
+        h("span", { title: `${name}: ${fixed(level)} here, ${fixed(elsewhere)} among other verbs` }, name, " ", h("i", fixed(level, 1)))),
+      page.get("has_lines") && h("button.vc-figure.vc-typical", {
+        "aria-label": `typical lines of cluster ${card.number}`, title: "Read the lines that best show what these verbs share",
+        onclick: () => page.lines({ verb: card.verbs, typical: card.features.map(([feature]) => feature) }, `Cluster #${card.number}: typical lines`),
+      }, "lines"))));
+  view.verbs = card.verbs;
+  return view;
 }
 
 /** Make `wanted` the children, moving none that is in place and never `fixed`, which has the focus. */
@@ -59,12 +84,20 @@ function cardsPanel(page) {
   const search = h("input", { type: "search", placeholder: "Search a verb, class or name", "aria-label": "Search", oninput: restart });
   const only = h("select", { "aria-label": "Show", onchange: restart },
     ["all clusters", "splits and joins", "named"].map((text) => h("option", text)));
+  const readings = [
+    ["consensus", "Consensus", "Only the groups that hold in nearly every draw"],
+    ["partition", "Best partition", "Every verb placed, with how sure its place is"],
+  ].map(([value, text, title]) => h("button", { value, title, onclick: () => page.ask("cards", "show", value) }, text));
+  const advice = h("p.vc-advice.vc-muted", "Publish this partition as your classes, with each verb’s percentage: how often it is drawn with the others on its card. "
+    + "Cite the consensus for the groups that are certain.");
   const summary = h("span.vc-muted.vc-clip.vc-grow");
   const grid = h(".vc-card-grid");
   const more = h("button.vc-more", { onclick: extend });
   const rest = h(".vc-rest");
-  const scroller = h(".vc-scroll", grid, more, rest);
-  const element = h(".vc-cards", h(".vc-row.vc-cards-head", h(".vc-heading", "Clusters"), summary, only, search), scroller);
+  const scroller = h(".vc-scroll", advice, grid, more, rest);
+  const element = h(".vc-cards", h(".vc-row.vc-cards-head", h(".vc-heading", "Clusters"), summary,
+    h(".vc-segments", readings), only, search), scroller);
+  correctable(page, element, scroller);
   let views = new Map();
   let limit = CARD_BATCH;
   let lastLinked;
@@ -80,19 +113,26 @@ function cardsPanel(page) {
   }
 
   function draw() {
+    keepingFocus(scroller, paint);
+  }
+
+  function paint() {
     const now = page.model.get("cards");
     const query = search.value.trim().toLowerCase();
     const has = (text) => text?.toLowerCase().includes(query);
     const hit = (verb) => query && (has(verb) || page.gold.get(verb)?.toLowerCase() === query);
     const linked = new Set(now?.linked);
-    const verbChip = (verb, suffix) => {
-      const view = chip(page, verb, suffix);
+    const sure = new Map((now?.cards ?? []).flatMap((card) => card.sure?.map((share, at) => [card.verbs[at], share]) ?? []));
+    const verbChip = (verb) => {
+      const view = chip(page, verb, sure.has(verb) ? percent(sure.get(verb)) : undefined);
+      view.classList.toggle("vc-unsure", sure.get(verb) < 0.5);
       view.classList.toggle("vc-hit", !!hit(verb) || linked.has(verb));
       return view;
     };
     const verbChips = (verbs, most) => {
       const classes = [...Map.groupBy(verbs, (verb) => page.gold.get(verb))];
       const sorted = classes.sort(([a, one], [b, other]) => !a - !b || other.length - one.length).flatMap(([, run]) => run);
+      if (sure.size) sorted.sort((a, b) => sure.get(b) - sure.get(a));
       const sought = (verb) => !!hit(verb) || linked.has(verb);
       if (verbs.length > most) sorted.sort((a, b) => sought(b) - sought(a));
       return some(sorted, most, (verb) => verbChip(verb));
@@ -105,12 +145,12 @@ function cardsPanel(page) {
     found.sort((a, b) => pinned(b) - pinned(a));
     if (`${now?.linked}` !== lastLinked) [lastLinked, scroller.scrollTop] = [`${now?.linked}`, 0];
     if (query) found.sort((a, b) => b.verbs.some((v) => v.toLowerCase() === query) - a.verbs.some((v) => v.toLowerCase() === query));
-    const isCard = (card) => card.verbs.length > 1 || card.name || card.note || pinned(card) || query;
+    const isCard = (card) => card.verbs.length > 1 || card.name || card.note || card.locked || pinned(card) || query;
     const cards = found.filter(isCard);
     const singles = found.filter((card) => !isCard(card));
     const uncovered = only.selectedIndex ? [] : (now?.uncovered ?? []).filter((verb) => !query || hit(verb));
 
-    const editing = grid.querySelector(".vc-card:has(input:focus)");
+    const editing = grid.querySelector(".vc-card:has(:is(input, textarea):focus)");
     const earlier = views;
     let spent = 0;
     const drawn = cards.filter((card) => (spent += Math.min(card.verbs.length, CARD_CHIPS) + 3) <= limit);
@@ -131,14 +171,14 @@ function cardsPanel(page) {
     more.hidden = cards.length === drawn.length;
     more.textContent = `${plural(cards.length - drawn.length, "more cluster")}…`;
     const group = (kind, title, hint, size, chips) => size > 0 &&
-      h(`section.vc-${kind}`, h(".vc-row", h(".vc-heading", `${title} · ${count(size)}`), h(".vc-muted.vc-clip", hint)), h(".vc-wrap", chips));
+      h(`section.vc-${kind}`, h(".vc-row", h(".vc-heading", `${title} · ${count(size)}`), h(".vc-muted.vc-clip", hint)), roving(h(".vc-wrap", chips)));
     fill(rest,
       group("singletons", "Singletons", "seldom drawn with any other verb", singles.length, some(singles, 60, (card) => {
         const view = verbChip(card.verbs[0]);
         view.title += `\n#${card.number}: ${card.features.map(([name]) => featureLabel(name)).join(", ")}`;
         return view;
       })),
-      group("uncovered", "Not covered", "between the two thresholds", uncovered.length, verbChips(uncovered, 80)),
+      group("uncovered", "Not covered", "between the two thresholds; Best partition places them all", uncovered.length, verbChips(uncovered, 80)),
       !now && empty("The clusters appear with the first sweep. The very first run also compiles the sampler."),
       now && !found.length && !uncovered.length && empty("Nothing matches."));
     const marked = (kind) => (now?.cards ?? []).filter((card) => card[kind].length).length;
@@ -146,11 +186,13 @@ function cardsPanel(page) {
     only.options[1].hidden = !gold;
     summary.textContent = !now ? "" : now.provisional ? "provisional until the draws are complete"
       : gold ? `${marked("splits")} split a class, ${marked("joins")} join classes` : "";
+    for (const each of readings) each.ariaPressed = each.value === (now?.view ?? "consensus");
+    advice.hidden = now?.view !== "partition";
     element.dataset.probLink = now?.prob_link ?? "";
     element.dataset.provisional = now?.provisional ?? true;
   }
 
-  page.watch("vocabulary", () => ((views = new Map()), draw()));
+  page.watch("vocabulary has_lines", () => ((views = new Map()), draw()));
   page.watch("cards", draw);
   return element;
 }

@@ -38,13 +38,14 @@ function thresholdsPanel(page) {
 
   page.watch("thresholds", (now) => {
     if (!now) return;
+    page.root.dataset.view = now.view;
     if (!flying) {
       [sliders[0].value, sliders[1].value] = [now.prob_link, now.prob_single];
       label([now.prob_link, now.prob_single]);
     }
     const figure = (n, noun) => h("div", h("b", n === undefined ? "–" : count(n)), " ", h("span.vc-muted", noun));
     fill(counts,
-      figure(now.verbs, now.total ? `of ${plural(now.total, "verb")}` : "verbs"),
+      figure(now.verbs, now.total ? `of ${plural(now.total, page.get("vocabulary")?.noun ?? "verb")}` : "verbs"),
       figure(now.clusters, now.clusters === 1 ? "cluster" : "clusters"),
       figure(now.singletons, now.singletons === 1 ? "singleton" : "singletons"));
     table2.hidden = !page.model.get("vocabulary")?.gold.some(Boolean);

@@ -3,6 +3,7 @@ const MEASURES = {
   ami: ["AMI", "Adjusted mutual information: 0 is chance, and many clusters earn nothing"],
   v_measure: ["V-measure", "Rewards many clusters, so read it beside |K| and AMI"],
   f: ["F", "Sun and Korhonen’s mean of purity and class accuracy"],
+  f_any: ["F, any class", "The same, crediting any of a verb’s classes"],
   homogeneity: ["homogeneity", "Each cluster holds one class"],
   completeness: ["completeness", "Each class lies in one cluster"],
   v_beta: ["V-beta", "V-measure, weighted by clusters over classes"],

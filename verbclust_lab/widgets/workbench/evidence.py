@@ -1,4 +1,4 @@
-"""The tabs under the cards: traces, link matrix, verb inspector and scores."""
+"""The tabs under the cards: traces, link matrix and scores."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from verbclust_lab.analysis.inspection import Inspection
-from verbclust_lab.analysis.state import Analysis
+from verbclust_lab.analysis.wording import r_hat
 from verbclust_lab.charts import mixture
-from verbclust_lab.widgets.panels.panel import Panel, number
+from verbclust_lab.widgets.part import number
 from verbclust_lab.widgets.themed import columns
+from verbclust_lab.widgets.workbench.panel import Panel
 
 MATRIX_PAGE = 250
 TRACE_POINTS = 500
@@ -30,7 +30,7 @@ class Traces(Panel):
     slow = True
 
     def inputs(self) -> tuple[Any, ...]:
-        return (self.analysis._runner.trace,)
+        return (self.now.trace,)
 
     def paint(self, *inputs: Any) -> dict[str, Any] | None:
         (trace,) = inputs
@@ -44,7 +44,7 @@ class Convergence(Panel):
     slow = True
 
     def inputs(self) -> tuple[Any, ...]:
-        settled = self.settled
+        settled = self.now.settled
         return (settled and settled.draws,)
 
     def paint(self, *inputs: Any) -> dict[str, Any] | None:
@@ -52,8 +52,9 @@ class Convergence(Panel):
         if draws is None or draws.posterior.provisional:
             return None
         found = draws.posterior.diagnostics()
+        rows = found.table.loc[list(mixture.QUANTITIES)].to_numpy()[:, :2]
         return {
-            "quantities": [list(map(number, found.table.loc[name])) for name in mixture.QUANTITIES],
+            "quantities": [[r_hat(spread), number(size)] for spread, size in rows],
             "agreement": number(found.agreement),
             "converged": bool(found.converged),
             "sentence": found.sentence,
@@ -63,75 +64,46 @@ class Convergence(Panel):
 class Matrix(Panel):
     slow = True
 
-    def __init__(self, analysis: Analysis) -> None:
-        super().__init__(analysis)
-        self._page = 0
+    def __init__(self) -> None:
+        self.leaf = 0
 
     def inputs(self) -> tuple[Any, ...]:
-        return self.current, self._page
+        return self.now.current, self.leaf
 
     def paint(self, *inputs: Any) -> dict[str, Any] | None:
-        clustering, page = inputs
+        clustering, leaf = inputs
         if clustering is None:
             return None
         posterior, numbers = clustering.draws.posterior, clustering.numbers()
         order = mixture.matrix_order(posterior, clustering.to_series())
         pages = [order[start : start + MATRIX_PAGE] for start in range(0, len(order), MATRIX_PAGE)]
-        page = min(page, len(pages) - 1)
-        shares = posterior.link_probabilities(pages[page]).to_numpy()
+        leaf = min(leaf, len(pages) - 1)
+        shares = posterior.link_probabilities(pages[leaf]).to_numpy()
         return {
-            "verbs": pages[page],
-            "clusters": [numbers.get(verb) for verb in pages[page]],
+            "verbs": pages[leaf],
+            "clusters": [numbers.get(verb) for verb in pages[leaf]],
             "percent": np.rint(100 * shares).astype(np.uint8).tobytes(),
             "pages": [f"{verbs[0]} … {verbs[-1]}" for verbs in pages],
-            "page": page,
+            "page": leaf,
         }
 
-    def on_page(self, page: int) -> None:
-        self._page = page
+    def on_page(self, leaf: int) -> None:
+        self.leaf = leaf
 
-
-class Inspector(Panel):
-    slow = True
-
-    def __init__(self, analysis: Analysis) -> None:
-        super().__init__(analysis)
-        self._verb = ""
-
-    def inputs(self) -> tuple[Any, ...]:
-        return self.current, self._verb
-
-    def paint(self, *inputs: Any) -> dict[str, Any] | None:
-        clustering, verb = inputs
-        if clustering is None:
-            return None
-        verbs = clustering.draws.data.verbs
-        found = Inspection.of(verb if verb in verbs else verbs[0], clustering)
-        return {
-            "verb": found.verb,
-            "cluster": found.cluster,
-            "compared": found.compared,
-            "occurrences": found.occurrences,
-            "frames": list(found.frames.round(3).itertuples(name=None)),
-            "arguments": list(found.arguments.items()),
-            "wavers": [
-                [n, clustering.annotation(n).name or ", ".join(clustering.members[n][:4]), share]
-                for n, share in found.wavers.head(4).items()
-            ],
-            "neighbours": list(found.neighbours.items()),
-            "examples": found.examples[:10],
-        }
-
-    def on_verb(self, verb: str) -> None:
-        self._verb = self.verb(verb)
+    def on_find(self, typed: str) -> dict[str, str]:
+        now = self.now
+        verb, clustering = now.verb(typed), now.clustering
+        order = mixture.matrix_order(clustering.draws.posterior, clustering.to_series())
+        self.leaf = order.index(verb) // MATRIX_PAGE
+        return {"verb": verb}
 
 
 class Scores(Panel):
     slow = True
 
     def inputs(self) -> tuple[Any, ...]:
-        settled, before = self.settled, self.analysis._readings.before
-        return settled and settled.draws, before and before.draws
+        now = self.now
+        return now.settled and now.settled.draws, now.before and now.before.draws
 
     def paint(self, *inputs: Any) -> dict[str, Any] | None:
         draws, before = inputs

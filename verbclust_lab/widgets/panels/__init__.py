@@ -1,1 +1,0 @@
-"""The panels of the workbench. Each has a Python half here, and a .js half that draws it."""

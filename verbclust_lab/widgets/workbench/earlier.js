@@ -1,0 +1,65 @@
+// @ts-check
+/** Work that was kept: offered when the workbench opens, and listed in full on request. */
+
+const OFFERED = 3;
+
+/** @typedef {{id: string, table: string, verbs: number | null, when: number, links: number, names: number, ready: boolean}} Earlier */
+
+/** @param {{links: number, names: number}} work */
+function sizeOfWork({ links, names }) {
+  return [links && plural(links, "link"), names && plural(names, "named cluster")].filter(Boolean).join(" and ") || "your answers";
+}
+
+/** @param {Page} page @param {Earlier} work @param {() => void} [restored] */
+function earlierRow(page, work, restored) {
+  const time = new Date(1000 * work.when).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const restore = async () => (await page.ask("autosave", "restore", work.id)) && restored?.();
+  return h(".vc-row",
+    h(".vc-grow", h("b", work.table), work.verbs !== null && ` (${plural(work.verbs, "verb")})`, `: ${sizeOfWork(work)}, from ${time}.`,
+      !work.ready && " Upload that table again first."),
+    h("button.vc-quiet", { onclick: restore }, "Restore"),
+    h("button.vc-quiet", { onclick: () => page.ask("autosave", "discard", work.id) }, "Discard"));
+}
+
+/** Under Voila, this secret tells one visitor's work from another's. */
+function visitorToken() {
+  const fresh = crypto.getRandomValues(new Uint32Array(5)).join("-");
+  try {
+    return (localStorage["verbclust-lab visitor"] ??= fresh);
+  } catch {
+    return fresh;
+  }
+}
+
+/** @param {Page} page */
+function earlierOffer(page) {
+  const element = h(".vc-earlier.vc-notice", { role: "status" });
+  page.ask("autosave", "identify", visitorToken());
+  page.watch("autosave", (now) => {
+    /** @type {Earlier[]} */
+    const earlier = now?.offered ? now.earlier : [];
+    keepingFocus(element, () => fill(element, earlier.length > 0 && [
+      h(".vc-row", h(".vc-grow", "Your earlier work was kept."),
+        earlier.length > OFFERED && h("button.vc-quiet", { onclick: () => earlierSheet(page) }, `All ${earlier.length}…`),
+        h("button.vc-quiet", { onclick: () => page.ask("autosave", "later"), title: "It stays under Files…" }, "Not now")),
+      earlier.slice(0, OFFERED).map((work) => earlierRow(page, work)),
+    ]), page.root);
+  });
+  return element;
+}
+
+/** @param {Page} page */
+function earlierSheet(page) {
+  const body = h(".vc-earlier");
+  /** @param {string} text @param {string} action @param {string} key */
+  const button = (text, action, key) => h("button.vc-quiet", { onclick: async () => (await page.ask("autosave", action, key)) && close() }, text);
+  /** @param {{key: string, table: string, links: number, names: number, loadable: boolean}} work */
+  const waiting = (work) => h(".vc-row", h(".vc-grow", h("b", work.table), `: ${sizeOfWork(work)}.`),
+    work.loadable && button("Go back to it", "return", work.key), button("Copy it here", "bring", work.key));
+  const stop = page.watch("autosave", ({ earlier, elsewhere }) => keepingFocus(body, () => fill(body,
+    elsewhere.length > 0 && [h(".vc-heading", "On other tables in this analysis"), elsewhere.map(waiting)],
+    earlier.length > 0 && [h(".vc-heading", "From earlier sittings"), earlier.map((/** @type {Earlier} */ work) => earlierRow(page, work, () => close()))],
+    !earlier.length && !elsewhere.length && empty("There is none. Links and names are kept as you enter them, and are listed here if the workbench closes."))));
+  const close = page.sheet({ title: "Earlier work", onclose: stop }, body);
+  page.ask("autosave", "look");
+}

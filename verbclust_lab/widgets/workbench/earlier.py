@@ -1,0 +1,73 @@
+"""Work that is not on the page: that of workbenches that have gone, and that on other tables."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from verbclust_lab.analysis.autosave import Autosave
+from verbclust_lab.analysis.state import Analysis
+from verbclust_lab.widgets.workbench.panel import Panel
+
+
+class EarlierWork(Panel):
+    quiet = ("identify", "look")
+
+    def __init__(self) -> None:
+        self._recording: tuple[Analysis, Autosave] | None = None
+        # The list is on disk, so it is read only when it may have changed.
+        self._looks = 0
+        self._offered = True
+        self._token = ""
+
+    @property
+    def _autosave(self) -> Autosave:
+        if self._recording is None or self._recording[0] is not self.analysis:
+            self.close()
+            self._recording = self.analysis, Autosave.of(self.analysis)
+            self._recording[1].identify(self._token)
+        return self._recording[1]
+
+    def inputs(self) -> tuple[Any, ...]:
+        now, autosave = self.now, self._autosave
+        return autosave, autosave.error, now.elsewhere, self._offered, now.source, self._looks
+
+    def paint(self, *inputs: Any) -> dict[str, Any]:
+        autosave, error, elsewhere, offered, *_ = inputs
+        return {
+            "earlier": [work._asdict() for work in autosave.earlier()],
+            "elsewhere": [work._asdict() for work in elsewhere],
+            "offered": offered,
+            "error": error,
+        }
+
+    def on_identify(self, token: str) -> None:
+        self._token = token
+        self._autosave.identify(token)
+        self.on_look()
+
+    def on_look(self) -> None:
+        self._looks += 1
+
+    def on_later(self) -> None:
+        self._offered = False
+
+    def on_restore(self, id: str) -> str:
+        self.on_look()
+        said = self._autosave.restore(id)
+        self.on_later()
+        return f"{said} {self.now.lost_uses}".strip()
+
+    def on_discard(self, id: str) -> None:
+        self.on_look()
+        self._autosave.discard(id)
+
+    def on_return(self, key: str) -> None:
+        self.analysis._return_to(key)
+
+    def on_bring(self, key: str) -> str:
+        return self.analysis._bring(key)
+
+    def close(self) -> None:
+        if self._recording is not None:
+            self._recording[1].close()
+        self._recording = None

@@ -1,0 +1,29 @@
+"""What every panel has in common."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from verbclust_lab.analysis.snapshot import Snapshot
+from verbclust_lab.analysis.state import Analysis
+from verbclust_lab.widgets.part import Part
+
+if TYPE_CHECKING:
+    from verbclust_lab.widgets.workbench.screen import Screen
+
+
+class Panel(Part):
+    """A part that reads the analysis through its snapshot, so it never waits for the sampler."""
+
+    page: Screen
+
+    @property
+    def analysis(self) -> Analysis:
+        return self.page.analysis
+
+    @property
+    def now(self) -> Snapshot:
+        return self.page.analysis._now()
+
+    def inputs(self) -> tuple[Any, ...]:
+        return (self.now.current,)

@@ -108,7 +108,8 @@ class _Reader:
             marks = Flag("", "" if len(cases) > 1 else marks.case)
         status = _OBLIQUES.get(relation, CORE)
         # A bare nominative or accusative that is no subject or object gives a time or a measure.
-        if not (status or marks.adposition) and marks.case in ("Nom", "Acc"):
+        measure = not marks.adposition and marks.case in ("Nom", "Acc")
+        if not status and (measure or self._is_time(word)):
             status = ADJUNCT
         bare = not marks.adposition and status != ADJUNCT
         dative = bare and (cases == ["Dat"] or (relation != "obj" and "Dat" in cases))
@@ -130,6 +131,9 @@ class _Reader:
             status = CORE if dative and not status else status
             recipient = dative and relation == "iobj"
             self._oblique("iobj" if recipient else "obl", word, marks._replace(case=case), status)
+
+    def _is_time(self, word: int) -> bool:
+        return describe(self.tree, word, self.overrides).concept == "TEMPORAL_ENTITY"
 
     def _is_agent(self, word: int, marks: Flag) -> bool:
         tree = self.tree
@@ -176,14 +180,18 @@ class _Reader:
         if tree.child(verb, ("expl:impers",)) is not None:
             return None
         relation, head = tree.relations[verb], tree.heads[verb]
+        shape = tree.feature(verb, "VerbForm")
+        # "The decision to charge" and "the year that [it] began" do not name the subject.
+        if relation == "acl" and (shape in ("Inf", "Fin") or self._is_time(head)):
+            return None
         if relation != "advcl":
             subject = clauses.surface_subject(tree, head if is_serial(tree, verb) else verb)
-        elif tree.feature(verb, "VerbForm") == "Fin":
-            # A finite adverbial clause that drops its subject need not share the main clause's.
-            subject = None
         else:
-            subject = tree.child(head, SUBJECTS)
-            subject = None if subject is None else clauses.referent(tree, head, subject)
+            # An adverbial clause that could stand alone need not share the main clause's subject.
+            subject = None if shape == "Fin" else tree.child(head, SUBJECTS)
+            if subject is None or (subject > verb and "drops-arguments" in tree.grammar.traits):
+                return None
+            subject = clauses.referent(tree, head, subject)
         # In "the work that [he] presents" the noun is spoken for.
         return None if any(argument.word == subject for argument in self.arguments) else subject
 

@@ -26,15 +26,16 @@ def flag(tree: Tree, noun: int) -> Flag:
 def _adposition(tree: Tree, noun: int) -> str:
     """Join the phrase's prepositions and postpositions, without its topic and focus particles."""
     grammar = tree.grammar
-    # Korean hangs a phrase from its first word, and puts the particle on its last.
+    # A phrase hangs from its first word, but Korean and Japanese put its particle on the last.
     last = noun
-    while tree.language == "ko" and (
+    while "marks-last-word" in grammar.traits and (
         later := [c for c in tree.children[last] if c > last and tree.relations[c] in _PHRASE_PARTS]
     ):
         last = later[-1]
     words = noun_and_particles(tree, last)[1]
     by_form = "spelled-by-form" in grammar.traits
-    for child in sorted({*tree.children[noun], *tree.children[last]}):
+    marked = last if words or tree.child(last, ("case",)) is not None else noun
+    for child in tree.children[marked]:
         if tree.relations[child] == "case" and tree.tags[child] != "PUNCT":
             for word in (child, *(c for c in tree.children[child] if tree.relations[c] == "fixed")):
                 words += (tree.forms[word].lower() if by_form else tree.lemma(word)).split("+")

@@ -39,6 +39,7 @@ class Grammar(NamedTuple):
     dative: str
     deponent: tuple[str, ...]
     same: Mapping[str, str]
+    typed_tag: Mapping[str, str]
 
 
 @cache
@@ -61,13 +62,14 @@ def grammar(language: str) -> Grammar:
             ]
     sets = {
         field: frozenset(rows[field.replace("_", " ")]).union(_USUAL_CASES.get(field, ()))
-        for field in Grammar._fields[:-3]
+        for field in Grammar._fields[:-4]
     }
     return Grammar(
         **sets,
         dative="".join(rows["dative"]),
         deponent=tuple(rows["deponent"]),
         same=dict(pair.split("=") for pair in rows["same"]),
+        typed_tag=dict(pair.split("=") for pair in rows["typed tag"]),
     )
 
 

@@ -106,10 +106,13 @@ def _by_morphology(tree: Tree, word: int, lemma: str) -> Noun:
         return _noun("REFLEXIVE")
     if tree.relations[word] == "obl:tmod":
         return _noun("TIME", head)
+    for mark, kind in tree.grammar.typed_tag.items():
+        if mark in tree.penn[word]:
+            return _noun(kind, head)
     if tag in ("PRON", "DET") and tree.feature(word, "Person") in ("1", "2"):
         return SPEAKER
-    if tag == "PROPN" and (kind := _NAME_TYPES.get(tree.feature(word, "NameType")[:3])):
-        return _noun(kind)
+    if tag == "PROPN" and (named := _NAME_TYPES.get(tree.feature(word, "NameType")[:3])):
+        return _noun(named)
     animacy = tree.feature(word, "Animacy")
     if animacy in ("Hum", "Anim"):
         return _noun("PERSON", head)

@@ -1,0 +1,1 @@
+"""A verb's senses, as the inspector shows and corrects them."""

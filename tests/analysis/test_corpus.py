@@ -18,9 +18,9 @@ def going(verb, place):
     return f"Anne/NNP/nsubj/2 {verb}/VBD/root/0 into/IN/case/4 {place}/NN/obl/2"
 
 
-SENTENCES = 15 * [
-    *(acting(verb, noun) for verb in ("run", "manage", "own") for noun in ("firm", "shop")),
-    *(going(verb, place) for verb in ("run", "walk", "dash") for place in ("town", "bed")),
+SENTENCES = 30 * [
+    *(acting(verb, "firm") for verb in ("run", "manage", "own")),
+    *(going(verb, "bed") for verb in ("run", "walk", "dash")),
 ]
 
 

@@ -179,7 +179,7 @@ def test_killing_a_save_leaves_the_earlier_file_whole(saved, tmp_path):
 
 
 def test_a_save_straight_after_a_link_reopens_to_the_finished_draws():
-    first = tiny.analysis(burn_in=2000)
+    first = tiny.analysis(burn_in=500, split_merge=False)
     first.start()
     first.wait()
     first.must_link("gaze", "run")

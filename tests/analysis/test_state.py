@@ -18,7 +18,7 @@ def test_it_gives_the_draws_and_first_numbers_of_cluster():
     posterior = vc.cluster(verb_data(), recipe="raw", seed=3, burn_in=10)
     np.testing.assert_array_equal(sitting.posterior().labels, posterior.labels)
     pd.testing.assert_series_equal(sitting.clusters(), posterior.consensus())
-    pd.testing.assert_series_equal(sitting.scores(), vc.score(verb_data().gold, posterior))
+    pd.testing.assert_series_equal(sitting.scores(), vc.score(verb_data().classes, posterior))
 
 
 def test_results_do_not_depend_on_the_speed_of_the_machine(monkeypatch):
@@ -151,7 +151,7 @@ def test_it_pauses_resumes_extends_and_resets():
 
 
 def test_a_snapshot_taken_while_sampling_goes_on_to_the_same_draws():
-    sitting = analysis(burn_in=3000)
+    sitting = analysis(burn_in=500, split_merge=False)
     sitting.start()
     twin = vc.Analysis.open(sitting._saved_bytes())
     np.testing.assert_array_equal(twin.posterior().labels, sitting.posterior().labels)

@@ -101,7 +101,7 @@ def _surest(draws: Draws, verbs: Verbs) -> list[str]:
     """Order a card's verbs by how surely they belong, and equally sure ones by frequency."""
     if not verbs:
         return []
-    sure = dict(zip(verbs, draws.company(verbs).round(2), strict=True))
+    sure = draws.posterior.link_probabilities(verbs).mean().round(2).to_dict()
     return sorted(verbs, key=lambda verb: (-sure[verb], -draws.profiles.occurrences(verb), verb))
 
 

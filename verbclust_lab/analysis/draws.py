@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -40,7 +40,7 @@ class Draws:
 
         def compute() -> pd.Series:
             if self.data.gold is not None:
-                return score(self.data.gold, self.posterior, self.posterior.constraints)
+                return score(self.data.classes, self.posterior, self.posterior.constraints)
             ordered = np.sort(self.posterior.labels, axis=-1)
             return pd.Series({"clusters": 1 + (np.diff(ordered) != 0).sum(axis=-1).mean()})
 
@@ -55,16 +55,6 @@ class Draws:
         """Return the clusters of the best single partition, the largest first."""
         return self.once("partition", lambda: grouped(self.posterior.partition()))
 
-    def company(self, verbs: Sequence[str]) -> np.ndarray:
-        """Return each verb's mean link probability with the others, or a lone one's of none."""
-        labels = self.posterior.labels.reshape(-1, len(self.data))
-        own = labels[:, [self.data.row(verb) for verb in verbs]]
-        if len(verbs) == 1:
-            return np.array([np.mean((labels == own).sum(axis=1) == 1)])
-        keys = own + len(self.data) * np.arange(len(own))[:, None]
-        _, at, sizes = np.unique(keys, return_inverse=True, return_counts=True)
-        return (sizes[at].reshape(own.shape) - 1).mean(axis=0) / (len(verbs) - 1)
-
     def held_by_vectors(self, verbs: tuple[str, ...]) -> bool:
         """Tell whether vectors alone explain a cluster, in a table that also has counts."""
         if not (self.by_vectors and self.data.features and 1 < len(verbs) < len(self.data)):
@@ -75,14 +65,7 @@ class Draws:
 
     def sureness(self) -> dict[str, float]:
         """Say of each verb how sure its place in the best single partition is, from 0 to 1."""
-        return self.once(
-            "sureness",
-            lambda: {
-                verb: share
-                for verbs in self.partition()
-                for verb, share in zip(verbs, self.company(verbs).tolist(), strict=True)
-            },
-        )
+        return self.once("sureness", lambda: self.posterior.sureness().to_dict())
 
 
 def grouped(clusters: pd.Series) -> list[list[str]]:

@@ -13,6 +13,7 @@ from verbclust_lab.analysis.sitting import Sitting
 from verbclust_lab.analysis.typed import Spellings
 from verbclust_lab.constraints import Constraints
 from verbclust_lab.io.table import clean, plural
+from verbclust_lab.uses.sense_edits import successors
 from verbclust_lab.uses.table import Uses
 
 Cluster = int | str  # a cluster's number, or one of its verbs
@@ -152,8 +153,6 @@ class Editing(Sitting):
 
         Links and names on a sense that goes pass to the one that takes most of its uses.
         """
-        from verbclust_lab.uses.sense_edits import successors
-
         parts = [int(part) if isinstance(part, Integral) else str(part) for part in correction]
         before = senses.corrected(self.source, self._edits.senses)
         after = before.senses(corrections=[parts])

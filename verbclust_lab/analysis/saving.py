@@ -104,13 +104,3 @@ def _steps(stored: list[Any], verbs: Sequence[str]) -> Steps:
     if not steps:
         raise ValueError("it has no steps")
     return tuple(steps)
-
-
-def saved_bytes(analysis: Any) -> bytes:
-    return analysis._saved_bytes()
-
-
-def reopen(file: archive.Saved) -> Any:
-    from verbclust_lab.analysis.state import Analysis
-
-    return Analysis.open(file)

@@ -12,6 +12,7 @@ import numpy as np
 
 from verbclust_lab.analysis.edits import Edits, Link
 from verbclust_lab.analysis.provenance import TracedTable, base_of, lost_uses
+from verbclust_lab.uses.sense_edits import verbs_of
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import VerbData
 
@@ -66,8 +67,6 @@ def row_kind(table: VerbData) -> str:
 
 def table_by(table: VerbData, by: str, corrections: Corrections) -> VerbData:
     """Return a table of the same verbs, with a row for each "verb" or each "sense"."""
-    from verbclust_lab.uses.sense_edits import verbs_of
-
     if by not in ("verb", "sense"):
         raise ValueError(f"Rows are by 'verb' or by 'sense', not by {by!r}.")
     base = base_of(table)
@@ -102,8 +101,6 @@ def table_by(table: VerbData, by: str, corrections: Corrections) -> VerbData:
 
 def same_verbs(table: VerbData, rows: Iterable[str], old: Uses, new: Uses) -> VerbData:
     """Select from a table the verbs of these rows, whichever of the two is by senses."""
-    from verbclust_lab.uses.sense_edits import verbs_of
-
     verbs = verbs_of(old) | verbs_of(new)
     chosen = {verbs.get(row, row) for row in rows}
     return table.select([row for row in table.verbs if verbs.get(row, row) in chosen])

@@ -188,18 +188,3 @@ class Analysis(Editing):
         self._readings.renumber(Numbering.from_json(saved.run.numbering))
         if "basis" not in saved.run.values:
             self._outdated = self._now().clustering.draws
-
-    @property
-    def _history(self):  # noqa: ANN202
-        from types import SimpleNamespace
-
-        now = self._now()
-        return SimpleNamespace(
-            links=now.edits.links, can_move=lambda by: bool(now.undo if by < 0 else now.redo)
-        )
-
-    _entered = 0
-    _skipped = property(lambda self: self._edits.skipped)
-
-    def _change(self) -> Change | None:
-        return self._now().change()

@@ -35,6 +35,7 @@ MEASURES = {
     "vi": "VI (bits)",
     "ami": "AMI",
     "f": "F",
+    "f_any": "F, any class",
     "rand": "Rand",
     "constrained_rand": "constrained Rand",
 }

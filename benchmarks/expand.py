@@ -6,7 +6,6 @@ import pandas as pd
 import verbclust_lab as vc
 from verbclust_lab.dpmm.points import verb_points
 
-
 TRIALS = 20
 
 

@@ -62,7 +62,7 @@ definePart("grow", (page) => {
     const place = focused?.closest("tr")?.sectionRowIndex ?? list.querySelectorAll("tbody tr").length;
     [filter.hidden, onlyNew.checked, keep.disabled, clear.disabled] = [!gold, only_new, !seeds.length, !seeds.length && !rejected.length];
     fill(answers, seeds.map((/** @type {string} */ verb) => taken(verb, ".vc-growing-yes")), rejected.map((/** @type {string} */ verb) => taken(verb, ".vc-growing-no")));
-    const headings = ["", "verb", "fit", gold && "gold class", "most like", "shares with the class"].filter((text) => text !== false);
+    const headings = ["", "verb", "fit", ...(gold ? ["gold class"] : []), "most like", "shares with the class"];
     fill(list, rows.length
       ? [h(`table${gold ? ".vc-growing-gold" : ""}`, h("thead", h("tr", headings.map((text) => h("th.vc-muted", text)))),
         h("tbody", rows.map((/** @type {Candidate} */ row) => candidateRow(page, row, gold)))),

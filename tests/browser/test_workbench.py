@@ -62,6 +62,13 @@ def test_steering_the_clusters_of_levin17(lab):
     subjects = page.locator(".vc-features [title^='type:subj=']")
     expect(subjects.first).to_have_text(re.compile(r"^subject: [a-z ]+ <?\d+%$"))
 
+    feature = page.locator(".vc-card [data-uses]").first
+    uses = int(feature.get_attribute("data-uses"))
+    feature.click()
+    expect(page.locator(".vc-tally")).to_contain_text(f"{uses:,} ")
+    page.keyboard.press("Escape")
+    expect(feature).to_be_focused()
+
     # The cards follow the slider before it is let go.
     box = page.get_by_role("slider", name="prob_link").bounding_box()
     page.mouse.move(box["x"] + 0.92 * box["width"], box["y"] + box["height"] / 2)

@@ -8,6 +8,8 @@ import pytest
 
 import verbclust_lab as vc
 from tests.analysis.tiny import analysis, table, verb_data
+from tests.uses.corpora import write_corpus
+from tests.uses.sense_corpus import extracted
 from verbclust_lab.widgets.workbench.screen import TABS
 
 
@@ -253,3 +255,43 @@ def test_bad_arguments_are_named():
         vc.Workbench(table(), panels=["card"])
     with pytest.raises(ValueError, match="Set seed on the Analysis"):
         vc.Workbench(analysis(), seed=1)
+
+
+def test_every_panel_works_on_a_table_with_no_counts(bench):
+    ratings = vc.VerbData(vectors=table() - 5.0)
+    workbench = bench(vc.Analysis(ratings, chains=2, burn_in=10, draws=10, lag=1))
+    for tab in TABS:
+        workbench._screen.tab = tab
+        workbench.wait()
+    assert workbench._screen.inspector["frames"] == []
+    assert any(card["levels"] for card in workbench._screen.cards["cards"])
+
+
+def test_every_figure_opens_as_many_lines_as_it_counts(bench, monkeypatch, tmp_path):
+    workbench = bench()
+    screen = workbench._screen
+    assert not screen.has_lines
+    write_corpus(tmp_path / "corpus")
+    screen.take_table(vc.extract(tmp_path / "corpus").uses.verbs())
+    screen.tab = "inspector"
+    assert ask(workbench, "cards", "show", "partition")
+    assert ask(workbench, "inspector", "verb", "break")
+    cards, seen = screen.cards["cards"], screen.inspector
+    figures = [(card["verbs"], name, n) for card in cards for name, _, _, n in card["features"]]
+    figures += [("break", name, n) for name, _, _, n in seen["frames"] if n]
+    figures += [("break", name, n) for _, slot in seen["arguments"] for _, name, n in slot]
+    assert ("break", "head:obj=cup", 3) in figures
+    sent = listen(workbench, monkeypatch)
+    for verb, feature, count in figures:
+        assert screen.request("concordance", "open", {"verb": verb, "feature": feature}, "")
+        assert sent.pop()[0]["value"]["total"] == count
+
+
+def test_rows_switch_between_verbs_and_senses(bench, tmp_path):
+    workbench = bench(analysis(extracted(tmp_path).verbs()))
+    tables = workbench._screen.toolbar["tables"]
+    assert ask(workbench, "toolbar", "rows", "sense")
+    assert sum(row.startswith("run (") for row in workbench._screen.vocabulary["verbs"]) > 1
+    assert workbench._screen.toolbar["tables"] == tables
+    assert ask(workbench, "toolbar", "rows", "verb")
+    assert "run" in workbench._screen.vocabulary["verbs"]

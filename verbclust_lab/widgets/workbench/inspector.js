@@ -40,7 +40,7 @@ function inspectorPanel(page) {
         !now.neighbours.length && h("p.vc-muted", "No other verb, in any draw.")),
       now.examples.length > 0 && h("section.vc-examples", h(".vc-heading", "Examples"), now.examples.map((text) => h("p", { dir: "auto" }, text))));
   }
-  const element = h(".vc-inspector", h(".vc-row", box, summary, move, takeOut), body, page.part("senses"));
+  const element = h(".vc-inspector", h(".vc-row", box, summary, move, takeOut, page.part("senses")), body);
   page.watch("inspector vocabulary has_lines", (now) => keepingFocus(element, () => draw(now)));
   return element;
 }

@@ -18,6 +18,7 @@ from verbclust_lab.widgets.framing.part import FramingForm
 from verbclust_lab.widgets.grow import Grow
 from verbclust_lab.widgets.page import Page
 from verbclust_lab.widgets.part import Part
+from verbclust_lab.widgets.senses.part import Senses
 from verbclust_lab.widgets.upload import VerbUpload
 from verbclust_lab.widgets.workbench import clusters, evidence, links, toolbar
 from verbclust_lab.widgets.workbench.corrections import Corrections
@@ -38,7 +39,7 @@ PANELS: dict[str, dict[str, type[Part]]] = {
         "convergence": evidence.Convergence,
     },
     "matrix": {"matrix": evidence.Matrix},
-    "inspector": {"inspector": Inspector},
+    "inspector": {"inspector": Inspector, "senses": Senses},
     "change": {"change": links.LastChange},
     "toolbar": {
         "toolbar": toolbar.Toolbar,
@@ -61,8 +62,6 @@ ALWAYS: dict[str, type[Part]] = {
     "concordance": Lines,
 }
 TABS = ("traces", "matrix", "inspector", "scores", "names", "grow", "alternations", "compare")
-# The parts that are painted only while a tab is open.
-_IN_TAB = {tab: tab for tab in TABS}
 _SCRIPTS = (
     "chips focus toolbar files earlier thresholds cards corrections links traces matrix inspector "
     "scores names screen"
@@ -138,7 +137,7 @@ class Screen(Page):
         if name == "alternating":
             # It reads the whole corpus, and the first clusters should not wait for that.
             return self.analysis._now().settled is not None
-        return _IN_TAB.get(name, self.tab) == self.tab
+        return name not in TABS or name == self.tab
 
     def close(self) -> None:
         if getattr(self, "parts", None):

@@ -1,13 +1,16 @@
 import shutil
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
+from verbclust_lab.data import vectors as bundling
 
 import verbclust_lab as vc
 from tests.corpus.notation import GERMAN
 from tests.uses.sense_corpus import SMALL_MODEL, extracted
-from verbclust_lab.uses import encoding
+from verbclust_lab.io import bundled_vectors
+from verbclust_lab.uses import encoding, sense_bundle
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
@@ -146,3 +149,16 @@ def test_what_cannot_be_had_is_said_clearly(uses, tmp_path, monkeypatch, encoder
     monkeypatch.setitem(sys.modules, "transformers", None)
     with pytest.raises(ValueError, match="pip install torch transformers"):
         uses.encode()
+
+
+def test_what_is_bundled_reads_back_as_it_was_found(uses, tmp_path, monkeypatch):
+    monkeypatch.setattr(bundling, "ENGLISH", SMALL_MODEL)
+    for module in (bundled_vectors, sense_bundle):
+        monkeypatch.setattr(module, "read_arrays", lambda name: dict(np.load(tmp_path / name)))
+    bundling.write(uses, ["run"], tmp_path, tmp_path)
+    found = uses.encode(SMALL_MODEL, cache=tmp_path).senses()
+    store = replace(uses._store, source={"bundled": "novels"})
+    read = vc.Uses(store)._with(vectors=sense_bundle.vectors(store)).senses()
+    assert read.to_frame()["sense"].equals(found.to_frame()["sense"])
+    ours, theirs = (each.verbs().vectors.to_numpy() for each in (read, found))
+    assert np.linalg.norm(ours - theirs) < 0.15 * np.linalg.norm(theirs - theirs.mean(axis=0))

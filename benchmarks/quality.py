@@ -1,47 +1,96 @@
-"""Both recipes beside spectral clustering, on sets of classes; and how far to trust the links."""
+"""The recipes beside spectral clustering, on sets of classes; and how far to trust the links.
+
+Name some of the PARTS on the command line to run only those.
+"""
+
+import sys
 
 import numpy as np
 import pandas as pd
 
 import verbclust_lab as vc
 from benchmarks.class_sets import class_sets
+from verbclust_lab.dpmm.neighbours import Neighbourhoods
+from verbclust_lab.dpmm.points import verb_points
+from verbclust_lab.dpmm.sampler import Sampler
+from verbclust_lab.dpmm.settings import Settings
+from verbclust_lab.evaluation.baselines import spectral
 
 SEEDS = range(5)
-METHODS = {
-    "DPMM, paper recipe, partition()": "paper",
-    "DPMM, default recipe, partition()": "default",
-    "spectral on the default's profiles, told |C|": "spectral",
-}
+COUNTS = ["frame", "type", "head"]
+MEASURES = ["ami", "f", "clusters"]
 
 
-def table1(data: vc.VerbData, seeds: range) -> pd.DataFrame:
-    tables = [vc.experiments.table1(data, seed=seed, progress=False).loc["ours"] for seed in seeds]
-    return pd.concat(tables).groupby("method", sort=False).agg(["mean", "min", "max"])
+def scored(data: vc.VerbData, labels: np.ndarray | pd.Series) -> pd.Series:
+    return vc.score(data.classes, pd.Series(labels, data.verbs))[MEASURES]
+
+
+def told(data: vc.VerbData, evidence: list[str] | None) -> pd.Series:
+    """Spectral clustering of the default recipe's points, told the number of classes."""
+    points, classes = verb_points(data, evidence), data.gold.nunique()
+    return pd.DataFrame([scored(data, spectral(points, classes, seed)) for seed in SEEDS]).mean()
+
+
+def compare_methods() -> None:
+    tables = pd.concat(vc.experiments.table1(seed=s, progress=False).loc["ours"] for s in SEEDS)
+    methods = tables.groupby("method", sort=False)
+    print(f"levin17, mean of {len(SEEDS)} seeds\n{methods.mean().round(3).to_string()}")
+    print(methods[["ami", "f"]].agg(["min", "max"]).round(3).to_string(), end="\n\n")
+
+
+def compare_evidence() -> None:
+    data, rows = vc.load_verbs("levin17"), {}
+    for evidence in (*([kind] for kind in data.evidence), COUNTS):
+        features = Neighbourhoods(data, evidence)
+        runs = (Sampler(data, Settings(seed=seed), features=features).finish() for seed in SEEDS)
+        found = pd.DataFrame([scored(data, run.partition()) for run in runs]).mean()
+        rows[", ".join(evidence)] = pd.concat({"default": found, "spectral": told(data, evidence)})
+    print(f"levin17 by evidence, mean of {len(SEEDS)} seeds")
+    print(pd.DataFrame(rows).T.round(3).to_string(), end="\n\n")
 
 
 def compare_sets() -> None:
-    levin = table1(vc.load_verbs("levin17"), SEEDS)
-    print(f"levin17, mean of {len(SEEDS)} seeds")
-    print(levin.xs("mean", axis=1, level=1).round(3).to_string())
-    print(levin.loc[list(METHODS), ["ami", "f"]].rename(index=METHODS).round(3), end="\n\n")
-    frames = vc.load_verbs("levin17").select(family="frame")
-    alone = [vc.score(frames.gold, vc.cluster(frames, seed=s).partition())["ami"] for s in SEEDS]
-    print(f"default on the frames alone, partition(): AMI {np.mean(alone):.3f}\n")
     novels = vc.load_verbs("novels")
     for pool in ("tuning", "held-out"):
-        rows = {
-            name: table1(data, SEEDS[:1])
-            .xs("mean", axis=1, level=1)
-            .loc[list(METHODS), ["ami", "f", "clusters"]]
-            .rename(index=METHODS)
-            .unstack()
-            for name, data in class_sets(novels, pool).items()
-        }
+        rows = {}
+        for name, data in class_sets(novels, pool).items():
+            methods = {
+                "paper": scored(data, vc.cluster(data, "paper").partition()),
+                "counts": scored(data, vc.cluster(data, evidence=COUNTS).partition()),
+                "spectral, counts": told(data, COUNTS),
+                "default": scored(data, vc.cluster(data).partition()),
+                "spectral": told(data, None),
+            }
+            rows[name] = pd.DataFrame(methods).stack()
         table = pd.DataFrame(rows).T
         table.loc["mean"] = table.mean()
-        print(f"{pool} sets (classes x verbs)\n{table.round(3).to_string()}")
-        lead = table.loc["mean", "ami"]
-        print(f"default is ahead of paper by {lead['default'] - lead['paper']:.3f} AMI\n")
+        print(f"{pool} sets (classes x verbs)\n{table.round(3).to_string()}\n")
+
+
+def miscalibration(table: pd.DataFrame) -> float:
+    """The mean, over pairs, of the gap between their bin's link probability and its truth."""
+    return np.average((table.link_probability - table.same_class).abs(), weights=table.pairs)
+
+
+def compare_views() -> None:
+    sets = {"levin17": vc.load_verbs("levin17")} | class_sets(vc.load_verbs("novels"), "tuning")
+    rows = {}
+    for name, data in sets.items():
+        many = Neighbourhoods(data)
+        for features in (many, many.moved(many.space.joined(), views=1)):
+            posterior = Sampler(data, Settings(), features=features).finish()
+            table = vc.experiments.calibration(data.gold, posterior)
+            rows[len(features.views), name] = {
+                **scored(data, posterior.partition()),
+                "pairs at .9 or more": table.pairs.iloc[-1],
+                "of which in one class": table.same_class.iloc[-1],
+                "miscalibration": miscalibration(table),
+                "agreement of chains": posterior.diagnostics().agreement,
+            }
+    results = pd.DataFrame(rows).T.rename_axis(["views", "set"])
+    print(f"levin17\n{results.xs('levin17', level='set').round(3).to_string()}")
+    means = results.drop("levin17", level="set").groupby("views", sort=False).mean()
+    print(f"mean of the tuning sets\n{means.round(3).to_string()}\n")
 
 
 def doubt(posterior: vc.Posterior) -> pd.Series:
@@ -53,11 +102,13 @@ def doubt(posterior: vc.Posterior) -> pd.Series:
 def compare_uncertainty() -> None:
     data = vc.load_verbs("levin17")
     seen = data.select(family="frame").counts.sum(axis=1)
-    for recipe in ("paper", "default"):
-        posterior = vc.cluster(data, recipe)
-        links = posterior.link_probabilities().to_numpy() - np.eye(len(data))
-        print(f"{recipe}: {np.sum(links.max(axis=1) > 0.99)} verbs have a link above 0.99")
-        print(vc.experiments.calibration(data.gold, posterior).round(2).T.to_string(header=False))
+    for recipe, evidence in (("paper", None), ("default", COUNTS), ("default", None)):
+        posterior = vc.cluster(data, recipe, evidence=evidence)
+        table = vc.experiments.calibration(data.gold, posterior)
+        print(f"{recipe}, evidence {evidence}: miscalibration {miscalibration(table):.4f}")
+        print(table.round(2).T.to_string(header=False))
+        if recipe == "default" and evidence is None:
+            break
         # The same verbs, with their counts thinned to about 50 occurrences, in four batches.
         frequent, before, after = np.flatnonzero(seen >= 2000), [], []
         for batch in (frequent[start::4] for start in range(4)):
@@ -74,6 +125,13 @@ def compare_uncertainty() -> None:
         )
 
 
+def compare_lexicon() -> None:
+    data = vc.load_verbs("novels")
+    posterior = vc.cluster(data)
+    scores = vc.score(data.classes, posterior.partition())[[*MEASURES, "f_any"]]
+    print(f"novels: {scores.round(3).to_dict()}\n{posterior.diagnostics()}\n")
+
+
 def compare_links() -> None:
     measures = ["ami", "f", "v_measure", "constrained_rand", "clusters"]
     for recipe in ("paper", "default"):
@@ -88,11 +146,21 @@ def compare_links() -> None:
         print(f"suggested beats random in {sum(ami['suggested'] > ami['random'])} of 5\n")
 
 
-def main() -> None:
-    compare_sets()
-    compare_uncertainty()
-    compare_links()
+PARTS = {
+    "methods": compare_methods,
+    "evidence": compare_evidence,
+    "sets": compare_sets,
+    "views": compare_views,
+    "uncertainty": compare_uncertainty,
+    "lexicon": compare_lexicon,
+    "links": compare_links,
+}
+
+
+def main(parts: list[str] | None = None) -> None:
+    for part in parts or PARTS:
+        PARTS[part]()
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

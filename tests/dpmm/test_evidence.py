@@ -79,7 +79,7 @@ def test_ratings_part_by_their_level(size, columns):
     level = np.repeat([6.5, 4, 1.5], size)
     ratings = np.random.default_rng(0).normal(level[:, None], 0.2, (len(level), columns))
     posterior = vc.cluster(vc.VerbData(vectors=ratings), **SHORT)
-    assert adjusted_rand_score(level, posterior.partition()) == 1
+    assert adjusted_rand_score(level.astype(str), posterior.partition()) == 1
 
 
 @settings(max_examples=15)

@@ -22,7 +22,8 @@ def test_sparse_profiles_equal_their_dense_definition(counts):
     smoothed = counts + min(profiles.PSEUDO_COUNTS, np.median(counts.sum(1)) / 2) * usual
     values = np.log1p(smoothed / smoothed.sum(1, keepdims=True) / usual)
     values *= usual**profiles.FREQUENCY_POWER
-    expected = normalize(values - profiles.CENTRING * values.mean(0))
+    apart = np.maximum(((values - values.mean(0)) ** 2).sum(1), 1e-12)
+    expected = normalize(values - profiles.CENTRING * np.average(values, 0, apart))
     family = profiles._Family(sparse.csr_array(counts))
     own = family.values(sparse.csr_array(counts))
     family.weigh(own, 1.0)

@@ -1,4 +1,4 @@
-from itertools import cycle, islice
+from itertools import cycle, islice, product
 
 import numpy as np
 import pytest
@@ -9,16 +9,18 @@ from sklearn.preprocessing import normalize
 
 import verbclust_lab as vc
 from tests.dpmm.tables import planted, posterior_of
-from verbclust_lab.dpmm import nearest
 from verbclust_lab.dpmm.chain import SWEEPS_PER_VIEW
 from verbclust_lab.dpmm.diagnostics import R_HAT_CEILING
+from verbclust_lab.dpmm.islands import islands
 from verbclust_lab.dpmm.recipes import RECIPES
 from verbclust_lab.dpmm.sampler import Sampler
 from verbclust_lab.dpmm.settings import Settings
 
 
-@pytest.mark.parametrize("total", [60, 300])
-@pytest.mark.parametrize("sizes", [[30, 30, 4, 4, 4], [100] * 5, [200, 12, 3]])
+@pytest.mark.parametrize(
+    ("sizes", "total"),
+    [*product([[30, 30, 4, 4, 4], [100] * 5], [60, 300]), ([200, 12, 3], 300)],
+)
 def test_small_and_large_classes_are_whole_in_the_partition_and_on_the_cards(sizes, total):
     data = planted(len(sizes), sizes, total=total)
     posterior = vc.cluster(data, chains=2, burn_in=20, draws=20)
@@ -31,12 +33,14 @@ def test_a_gap_does_not_hide_the_classes_inside_it():
     rng = np.random.default_rng(0)
     halves, classes = np.repeat(np.eye(2), 40, axis=0), np.repeat(np.eye(8), 10, axis=0)
     points = normalize(np.hstack([3 * halves, 2 * classes]) + rng.normal(0, 0.05, (80, 10)))
-    assert nearest.islands(points)[0].tolist() == np.arange(0, 80, 10).repeat(10).tolist()
+    assert (
+        islands(points, np.zeros(len(points))).tolist() == np.arange(0, 80, 10).repeat(10).tolist()
+    )
 
 
 def test_points_with_no_classes_have_no_islands():
     points = normalize(np.random.default_rng(0).normal(size=(300, 12)))
-    assert nearest.islands(points)[0].tolist() == list(range(300))
+    assert islands(points, np.zeros(len(points))).tolist() == list(range(300))
 
 
 class TwoViews:

@@ -33,7 +33,7 @@ class Neighbourhoods:
         self._look(self.space.joined(), VIEWS)
 
     def _look(self, points: np.ndarray, views: int) -> None:
-        self._graph = Views(points, self.space.noise)
+        self._graph = Views(points, self.space.noise, self.space.islands)
         self.points = points[self.space.places]
         self.views = [view[self.space.places] for view in self._graph.views(views)]
         self.rows = sum(self.views[1:], self.views[0]) / views

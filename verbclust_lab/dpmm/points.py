@@ -12,7 +12,9 @@ from sklearn.preprocessing import normalize
 
 from verbclust_lab.dpmm.embedding import Directions, Levels
 from verbclust_lab.dpmm.evidence import Evidence, in_columns
-from verbclust_lab.dpmm.profiles import Profiles, Tables
+from verbclust_lab.dpmm.islands import islands
+from verbclust_lab.dpmm.nearest import nearest
+from verbclust_lab.dpmm.profiles import MAX_WITNESSED, Profiles, Tables, dimensions, principal
 from verbclust_lab.dpmm.shares import row_shares
 from verbclust_lab.dpmm.threads import one_thread
 from verbclust_lab.verbdata import VerbData
@@ -22,6 +24,33 @@ VECTOR_SHARE = 0.6  # of a point's squared length, where there are counts too
 VECTOR_NOISE = 0.01
 # Rows of relative frequencies do not say how often a verb was seen. They are given this count.
 ASSUMED_COUNT = 500.0
+# Directions in which a verb differs from so many nearest neighbours are played down. The ridge,
+# in units of the mean such scatter, limits how far.
+CLOSEST, RIDGE, ROUNDS = 5, 1.0, 2
+
+
+def _metric(points: np.ndarray) -> np.ndarray:
+    """Return a matrix that keeps the directions on which neighbours agree, and shrinks the rest.
+
+    It is linear discriminant analysis with neighbours for classes, as in locality preserving
+    projections (He and Niyogi 2003).
+    """
+    metric, closest = np.eye(points.shape[1]), min(CLOSEST, len(points) // 8)
+    most = dimensions(len(points))
+    points = points[np.random.default_rng(0).permutation(len(points))[:MAX_WITNESSED]]
+    for _ in range(ROUNDS if closest >= 2 else 0):
+        scatter = np.zeros((points.shape[1],) * 2)
+        for others in nearest(points, closest)[0].T:
+            # At length 1, the long steps out of a small class weigh no more than those within one.
+            steps = normalize(points - points[others])
+            scatter += steps.T @ steps
+        spreads, axes = np.linalg.eigh(scatter)
+        turn = axes / np.sqrt(spreads + RIDGE * spreads.mean() + 1e-12)
+        turn = turn @ principal(normalize(points @ turn), most)[1]
+        if not turn.size:
+            break
+        points, metric = normalize(points @ turn), metric @ turn
+    return metric
 
 
 class Points:
@@ -34,6 +63,8 @@ class Points:
         add up to length 1. That of the vectors has a space of its own, and length 1.
     noise
         The expected squared distance by which another sample would move each joined point.
+    islands
+        The first member of each verb's island, or else the verb itself.
     places
         ``rows[places]`` puts rows in the table's own order.
     """
@@ -53,6 +84,8 @@ class Points:
             share = VECTOR_SHARE if self.parts else 0.0
             self.noise = share * self.noise + (1 - share) * self._profiles.noise
             self.parts = self._profiles.parts | self.parts
+        plain = _joined(self.parts, {})
+        self.islands, self._metric = islands(plain, self.noise), _metric(plain)
 
     def _tables(self, counts: sparse.csr_array) -> Tables:
         tables = {name: in_columns(counts, columns) for name, columns in self._columns.items()}
@@ -62,7 +95,7 @@ class Points:
 
     def joined(self, weights: Mapping[str, float] | None = None) -> np.ndarray:
         """Return points of length 1. ``weights`` multiply the say that kinds of evidence have."""
-        return _joined(self.parts, weights or {})
+        return normalize(_joined(self.parts, weights or {}) @ self._metric)
 
     def place(self, counts: sparse.csr_array, vectors: pd.DataFrame | None) -> np.ndarray:
         """Return the points of other verbs, by what they have of the table's evidence."""
@@ -73,7 +106,7 @@ class Points:
                 if set(vectors.columns) != set(self._dimensions):
                     raise ValueError("These vectors have other columns than the fitted ones.")
                 parts["vector"] = self._embedding.place(vectors[self._dimensions].to_numpy())
-        return _joined(parts, {})
+        return normalize(_joined(parts, {}) @ self._metric)
 
 
 def _joined(parts: Mapping[str, np.ndarray], weights: Mapping[str, float]) -> np.ndarray:

@@ -159,8 +159,8 @@ class Posterior:
     def suggest(self, n: int = 10) -> list[tuple[str, str]]:
         """Return up to n pairs worth asking about, none of them decided by the links.
 
-        The first is the pair that the draws are least sure of. Each later one is the least sure
-        given the answers to those before it.
+        The first is the pair whose answer would settle most about the other pairs. Each later one
+        settles most of what those before it leave open.
         """
         if not isinstance(n, Integral) or n < 0:
             raise ValueError(f"n must be a whole number of at least 0; got {n!r}.")

@@ -21,21 +21,21 @@ from verbclust_lab.dpmm.shares import row_shares
 
 Tables = dict[str, sparse.csr_array]  # family -> counts
 
-FAMILY_WEIGHTS = {"frame": 1.0, "type": 1.0, "head": 4.0, "form": 0.05}
+FAMILY_WEIGHTS = {"frame": 1.0, "type": 1.0, "head": 3.0, "form": 0.05}
 # Shares are smoothed as if each verb had been seen this many more times, behaving as usual,
 # or half as often as the median verb if that is less.
-PSEUDO_COUNTS = 25.0
+PSEUDO_COUNTS = 30.0
 # Frequent features count for more, but far less than in proportion.
-FREQUENCY_POWER = 0.25
+FREQUENCY_POWER = 0.2
 # Some of the mean is left in, so that verbs which hardly differ still point the same way.
 CENTRING = 0.85
 # Broad patterns are stressed over faint ones by this power of their singular values.
-STRESS = 0.35
+STRESS = 0.25
 # SVD keeps this many dimensions for each square root of the number of verbs, up to a limit.
 RANK, MAX_DIMENSIONS = 2.5, 100
 # Features are weighted by how well they agree among each verb's few nearest neighbours (after the
 # Laplacian score of He, Cai and Niyogi 2005), measured on at most this many verbs.
-AGREEMENT_POWER = 0.8
+AGREEMENT_POWER = 0.7
 WITNESSES, MAX_WITNESSED, LEAST_AGREEMENT = 7, 3_000, 0.05
 # The search for axes may spend this many multiplications on rounds after its first two.
 EFFORT, MOST_ROUNDS = 100_000_000, 4
@@ -58,11 +58,12 @@ def principal(points: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 class _Values(NamedTuple):
-    """Each verb's values less its floor, that floor (the value of a zero count), and variances."""
+    """A family's values. A verb's floor is its value for a count of zero."""
 
-    excess: sparse.csr_array
-    floor: np.ndarray
-    variance: sparse.csr_array
+    excess: sparse.csr_array  # over the floor
+    squared: sparse.csr_array
+    variance: sparse.csr_array  # by the delta method, for Poisson counts
+    mix: np.ndarray  # each verb's floor, and 1
 
 
 def _like(counts: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
@@ -81,32 +82,38 @@ class _Family:
         totals = counts.sum(axis=1) + self.smoothing
         expected = np.repeat(totals + self.smoothing, np.diff(counts.indptr))
         expected *= self.usual[counts.indices]
+        excess = np.log1p(counts.data / expected)
         return _Values(
-            _like(counts, np.log1p(counts.data / expected)),
-            np.log1p(self.smoothing / totals),
-            # By the delta method, for Poisson counts.
+            _like(counts, excess),
+            _like(counts, excess**2),
             _like(counts, counts.data / (counts.data + expected) ** 2),
+            np.column_stack([np.log1p(self.smoothing / totals), np.ones(len(totals))]),
         )
 
     def weigh(self, values: _Values, feature_weights: np.ndarray | float) -> None:
         self.scale = self.usual**FREQUENCY_POWER * feature_weights
-        mean = values.excess.sum(axis=0) / len(values.floor) + values.floor.mean()
-        self.vectors = np.stack([self.scale, -CENTRING * mean * self.scale])
+        # Verbs count towards the centre by their squared distance from the plain mean. Otherwise
+        # a class that fills most of the table would lie at the centre, and be left with its noise.
+        self._centre(values, np.ones(len(values.mix)), 1.0)
+        self._centre(values, self.squares(values), CENTRING)
 
-    def lengths(self, values: _Values) -> tuple[np.ndarray, np.ndarray]:
-        """Return what scales each verb to length 1, and its mix of the two vectors."""
-        excess = values.excess
-        mix = np.column_stack([values.floor, np.ones(len(values.floor))])
+    def _centre(self, values: _Values, weights: np.ndarray, share: float) -> None:
+        mean = (weights @ values.excess + weights @ values.mix[:, 0]) / weights.sum()
+        self.vectors = np.stack([self.scale, -share * mean * self.scale])
+
+    def squares(self, values: _Values) -> np.ndarray:
+        """Return each verb's squared distance from the centre."""
+        excess, mix = values.excess, values.mix
         cross = 2 * (excess @ (self.vectors * self.scale).T) + mix @ (self.vectors @ self.vectors.T)
-        squares = _like(excess, excess.data**2) @ self.scale**2 + (cross * mix).sum(axis=1)
-        return (np.diff(excess.indptr) > 0) / np.sqrt(np.maximum(squares, 1e-30)), mix
+        squares = values.squared @ self.scale**2 + (cross * mix).sum(axis=1)
+        return np.maximum(squares, 1e-12)
 
 
 class _Scaled:
     """A family's centred rows, each of squared length ``weight``, as a matrix to multiply by."""
 
     def __init__(self, family: _Family, values: _Values, weight: float) -> None:
-        factor, self._mix = family.lengths(values)
+        factor = (np.diff(values.excess.indptr) > 0) / np.sqrt(family.squares(values))
         self._family, self._values = family, values
         self._factor = factor[:, None] * np.sqrt(weight)
         # By column, a product jumps about in the short array of verbs, which stays in the cache.
@@ -114,12 +121,12 @@ class _Scaled:
 
     def times(self, axes: np.ndarray) -> np.ndarray:
         own = self._excess @ (self._family.scale[:, None] * axes)
-        return self._factor * (own + self._mix @ (self._family.vectors @ axes))
+        return self._factor * (own + self._values.mix @ (self._family.vectors @ axes))
 
     def transposed_times(self, points: np.ndarray) -> np.ndarray:
         points = self._factor * points
         own = self._family.scale[:, None] * (self._excess.T @ points)
-        return own + self._family.vectors.T @ (self._mix.T @ points)
+        return own + self._family.vectors.T @ (self._values.mix.T @ points)
 
     def variance(self, axes: np.ndarray) -> np.ndarray:
         """The sampling variance of ``times(axes)``, summed over the axes."""

@@ -19,6 +19,7 @@ from verbclust_lab.uses.store import Store, among, codes
 Table: TypeAlias = Source | pd.DataFrame | None
 _COLUMNS = ("name", "variant", "frames", "conditions", "shared", "signs", "example")
 _NEEDED = _COLUMNS[:3]
+_VAGUE = ("", "NAME", "PRONOUN")
 _TYPED = re.compile(r"([^:=!]+)(!?)=([^=]+)")
 
 
@@ -113,9 +114,9 @@ def showing(store: Store, rows: np.ndarray, variant: Variant) -> np.ndarray:
             fillers = in_slots(store, rows, typed[1])
             types = typed[3].upper().split("|")
             listed = (fillers["type"].isin(types) | fillers["concept"].isin(types)).to_numpy()
+            # "They" may be people or things, and so may a name or a noun of another language.
+            known = (~fillers["concept"].isin(_VAGUE) & (fillers["type"] != "NOUN")).to_numpy()
             listed = listed | ("*" in types)
-            # "They" may be people or things, so only a known type can be other than those listed.
-            known = (fillers["concept"] != "").to_numpy()
             rows = rows[np.isin(rows, fillers["row"][known & ~listed if typed[2] else listed])]
         else:
             has = store.having([condition.removeprefix("!")])[rows]

@@ -15,7 +15,7 @@ function alternationRow(page, now, row) {
     row.uses.map((uses, side) => h("td", h("button.vc-figure.vc-row", {
       "aria-label": `${row.verb}, ${now.variants[side][0]}: ${plural(uses, "use")}`, title: row.lines[side],
       onclick: () => page.ask("alternations", "lines", now.name, row.verb, side),
-    }, h("b", count(uses)), h("span.vc-clip", { dir: "auto" }, row.lines[side])))),
+    }, h("b", count(uses)), h("span.vc-alternation-line", { dir: "auto" }, row.lines[side])))),
     h("td.vc-clip", { title: row.nouns.join(", ") }, row.nouns.join(", ")));
 }
 
@@ -39,13 +39,13 @@ definePart("alternations", (page) => {
     const now = page.get("alternations");
     controls.hidden = !now?.rows;
     if (!now?.rows) return fill(body, empty(now ? "Alternations are found in single uses, and this table has only counts. Read a corpus with Corpus…" : "Looking for both variants…"));
-    about.textContent = `${plural(now.total, "verb")} with both variants${now.sample ? ", in a sample of the uses" : ""}. Grey ones are doubtful.`;
+    about.title = about.textContent = `${plural(now.total, "verb")} with both variants${now.sample ? ", in a sample of the uses" : ""}. Grey ones are doubtful.`;
     const typed = find.value.trim().toLowerCase();
     const rows = now.rows.filter((/** @type {AlternationRow} */ row) => row.verb.toLowerCase().includes(typed));
     if (!rows.length) return fill(body, empty(now.total ? `No such verb is among the first ${count(now.rows.length)}.` : "No verb shows both variants. The built-in ones are English: add your own for another language."));
     return fill(body, h("table.vc-table",
       h("thead", h("tr", h("th", "Verb"), h("th", "Evidence"),
-        now.variants.map((/** @type {string[]} */ [label, example]) => h("th.vc-clip", label, example && `: “${example}”`)), h("th", "Nouns in both"))),
+        now.variants.map((/** @type {string[]} */ [label, example]) => h("th.vc-clip", { title: example }, label, example && `: “${example}”`)), h("th.vc-clip", "Nouns in both"))),
       h("tbody", rows.map((/** @type {AlternationRow} */ row) => alternationRow(page, now, row)))));
   }
 

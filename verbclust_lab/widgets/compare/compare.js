@@ -60,7 +60,7 @@ function comparedRow(page, names, row) {
   };
   /** @param {FeatureCounts} counts */
   const shift = ([feature, ...uses]) => h("span.vc-compare-shift", h("bdi", featureLabel(feature)), " ",
-    uses.map((n, side) => [side > 0 && " → ", figure(side, feature, n, percent(n / row.uses[side]))]));
+    h("span", uses.map((n, side) => [side > 0 && " → ", figure(side, feature, n, percent(n / row.uses[side]))])));
   return h(row.changed ? "tr" : "tr.vc-muted",
     h("td", page.gold?.has(row.verb) ? page.chip(row.verb) : h("bdi", row.verb)),
     row.uses.map((uses, side) => h("td", figure(side, null, uses, count(uses)))),
@@ -86,12 +86,12 @@ definePart("compare", (page) => {
     }
     const sides = ["A", "B"].map((side, at) => `${side}: ${result.names[at]} (${plural(result.documents[at], "document")})`);
     fill(summary, h("b", `${count(result.changed)} of ${plural(result.tested, "verb")} changed. `),
-      h("span.vc-muted", `${sides.join(". ")}. ${plural(result.untested, "verb")} had too few uses or documents to tell.`));
+      h("span.vc-muted", `${sides.join(". ")}.`, result.untested > 0 && ` ${plural(result.untested, "verb")} had too few uses or documents to tell.`));
     body.scrollTop = 0;
     return fill(body, result.cautions.map((/** @type {string} */ text) => h("p.vc-warn", text)), h("table.vc-table",
       h("thead", h("tr", h("th", "Verb"), h("th", "In A"), h("th", "In B"),
         h("th", { title: "The false discovery rate at which this verb would count as changed, from shuffling whole documents" }, "q"),
-        h("th", "Commoner in A"), h("th", "Commoner in B"), h("th", "Neighbours in B"))),
+        h("th", "Commoner in A"), h("th", "Commoner in B"), h("th", { title: "The neighbours that the verb gains and loses from A to B" }, "Neighbours"))),
       h("tbody", result.rows.map((/** @type {ComparedVerb} */ row) => comparedRow(page, result.names, row)))));
   });
   return h(".vc-compare", controls, body);

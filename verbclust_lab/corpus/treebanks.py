@@ -15,7 +15,18 @@ from verbclust_lab.corpus.nouns import wordnet_types
 from verbclust_lab.corpus.trees import ROOT, Tree
 
 BATCH_LINES = 30_000
-COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+COLUMNS: tuple[str, ...] = (
+    "ID",
+    "FORM",
+    "LEMMA",
+    "UPOS",
+    "XPOS",
+    "FEATS",
+    "HEAD",
+    "DEPREL",
+    "DEPS",
+    "MISC",
+)
 _NEEDED = ("ID", "FORM", "UPOS", "HEAD", "DEPREL")
 _LONGEST_SENTENCE = 10_000
 # A multiword token ("don't") and an empty node stand beside the words of the tree.

@@ -58,6 +58,18 @@ def compare(
 class Comparison:
     """The table of ``compare``, with the uses behind each of its figures."""
 
+    sides: tuple[Uses, Uses]
+    rows: list[np.ndarray]
+    verbs: pd.Index
+    features: pd.Index
+    table: pd.DataFrame
+    documents: tuple[int, int]
+    cautions: list[str]
+    # For each use of both corpora in turn: its side, its verb's number, and its features.
+    _in_second: np.ndarray
+    _verb: np.ndarray
+    _features: sparse.csr_array
+
     def __init__(
         self,
         a: Any,
@@ -194,13 +206,13 @@ class Comparison:
             sparse.diags_array(1 / np.maximum(size, 1)) @ counts
             for size, counts in zip(sizes, self._profiles, strict=True)
         ]
-        frames = np.array([family_of(name) == "frame" for name in self.features], dtype=float)
+        frames = np.array([family_of(name) == "frame" for name in self.features]) * 1.0
         distance = np.where(sizes.min(axis=0) > 0, abs(shares[0] - shares[1]) @ frames / 2, np.nan)
         lists: dict[str, list[list[str]]] = {
             name: [[] for _ in self.verbs] for name in ("more_in_a", "more_in_b", "gained", "lost")
         }
         points = [_points(share.tocsr()[tested]) for share in shares]
-        for at in np.flatnonzero(changed[tested]):
+        for at in np.flatnonzero(changed[tested]).tolist():
             verb = tested[at]
             ranked = self.differences(self.verbs[verb])
             for name, sign in (("more_in_a", 1), ("more_in_b", -1)):

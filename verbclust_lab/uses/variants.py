@@ -83,8 +83,10 @@ def _defined(table: pd.DataFrame) -> dict[str, tuple[Variant, Variant]]:
     for row in table.reindex(columns=_COLUMNS).fillna("").astype(str).itertuples(index=False):
         if not all(cell.strip() for cell in row[:3]):
             raise ValueError(f"Each variant needs a name, a variant and frames: {some(row[:3])}.")
-        lists = (tuple(cell.split()) for cell in row[2:6])
-        variant = Variant(row.variant.strip(), *lists, row.example.strip())
+        frames, conditions, shared, signs = (tuple(cell.split()) for cell in row[2:6])
+        variant = Variant(
+            row.variant.strip(), frames, conditions, shared, signs, row.example.strip()
+        )
         for condition in variant.conditions:
             if not (_TYPED.fullmatch(condition) or ":" in condition):
                 raise ValueError(

@@ -76,8 +76,7 @@ def compare_views() -> None:
     sets = {"levin17": vc.load_verbs("levin17")} | class_sets(vc.load_verbs("novels"), "tuning")
     rows = {}
     for name, data in sets.items():
-        many = Neighbourhoods(data)
-        for features in (many, many.moved(many.space.joined(), views=1)):
+        for features in (Neighbourhoods(data), Neighbourhoods(data, views=1)):
             posterior = Sampler(data, Settings(), features=features).finish()
             table = vc.experiments.calibration(data.gold, posterior)
             rows[len(features.views), name] = {

@@ -12,7 +12,7 @@ from tests.dpmm.tables import planted, posterior_of
 from verbclust_lab.dpmm.chain import SWEEPS_PER_VIEW
 from verbclust_lab.dpmm.diagnostics import R_HAT_CEILING
 from verbclust_lab.dpmm.islands import islands
-from verbclust_lab.dpmm.recipes import RECIPES
+from verbclust_lab.dpmm.neighbours import Neighbourhoods
 from verbclust_lab.dpmm.sampler import Sampler
 from verbclust_lab.dpmm.settings import Settings
 
@@ -65,12 +65,9 @@ def test_a_chain_turns_to_the_next_view_on_time_however_it_is_paused():
 
 def test_many_views_are_less_sure_than_one_where_the_counts_are_few():
     data = planted(6, 10, total=6)
-    features = RECIPES["default"].fit(data)
-    points = features.space.joined()
-    assert not (features.moved(points).rows != features.rows).nnz
     sure = [
         Sampler(data, Settings(chains=2), features=own).finish().sureness().mean()
-        for own in (features, features.moved(points, views=1))
+        for own in (Neighbourhoods(data), Neighbourhoods(data, views=1))
     ]
     assert sure[0] < sure[1] - 0.03
 

@@ -33,9 +33,9 @@ def test_table2_counts_pure_clusters():
 
 def test_table2_reads_our_draws_at_each_published_pair_of_thresholds():
     table = vc.experiments.table2(BLURRED, recipe="raw", progress=False)
-    posterior = vc.cluster(BLURRED, "raw")
+    posterior = vc.cluster(BLURRED.select(), "raw")
     covered = [len(posterior.consensus(*pair)) for pair in table.loc["published"].index]
-    assert table.loc["ours", "verbs"].tolist() == covered
+    assert table["verbs"].xs("ours").tolist() == covered
     assert covered[0] < covered[-1]
 
 

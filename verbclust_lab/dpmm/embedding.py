@@ -8,7 +8,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from verbclust_lab.dpmm.profiles import dimensions
 
-STRESS = 0.5
+STRESS = 0.5  # an encoder's broad patterns are stressed by this power of their singular values
 EQUATOR = 0.98  # the share of a user's rows that go on the near half of the sphere
 
 

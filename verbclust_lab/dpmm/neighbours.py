@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-import numpy as np
 import pandas as pd
 from scipy import sparse
 
@@ -28,21 +27,24 @@ class Neighbourhoods:
 
     prior = 0.1
 
-    def __init__(self, data: VerbData, evidence: Sequence[str] | None = None) -> None:
-        self.space = Points(data, evidence)
-        self._look(self.space.joined(), VIEWS)
+    def __init__(
+        self, data: VerbData, evidence: Sequence[str] | None = None, views: int = VIEWS
+    ) -> None:
+        with one_thread():
+            self._look(Points(data, evidence), views)
 
-    def _look(self, points: np.ndarray, views: int) -> None:
-        self._graph = Views(points, self.space.noise, self.space.islands)
-        self.points = points[self.space.places]
-        self.views = [view[self.space.places] for view in self._graph.views(views)]
+    def _look(self, space: Points, views: int) -> None:
+        points = space.joined()
+        self.space, self.points = space, points[space.places]
+        self._graph = Views(points, space.noise, space.islands)
+        self.views = [view[space.places] for view in self._graph.views(views)]
         self.rows = sum(self.views[1:], self.views[0]) / views
 
-    def moved(self, points: np.ndarray, views: int = VIEWS) -> Neighbourhoods:
-        """Return the neighbourhoods of other points of length 1, given in the order of names."""
+    def weighted(self, weights: Mapping[str, float]) -> Neighbourhoods:
+        """Return the neighbourhoods when the say of some kinds of evidence is multiplied."""
         other = copy.copy(self)
         with one_thread():
-            other._look(points, views)
+            other._look(self.space.weighted(weights), len(self.views))
         return other
 
     def transform(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Mapping, Sequence
 from weakref import WeakKeyDictionary
 
@@ -84,7 +85,10 @@ class Points:
             share = VECTOR_SHARE if self.parts else 0.0
             self.noise = share * self.noise + (1 - share) * self._profiles.noise
             self.parts = self._profiles.parts | self.parts
-        plain = _joined(self.parts, {})
+        self._survey({})
+
+    def _survey(self, weights: Mapping[str, float]) -> None:
+        self._weights, plain = weights, joined_parts(self.parts, weights)
         self.islands, self._metric = islands(plain, self.noise), _metric(plain)
 
     def _tables(self, counts: sparse.csr_array) -> Tables:
@@ -93,9 +97,15 @@ class Points:
             return {name: row_shares(table) * ASSUMED_COUNT for name, table in tables.items()}
         return tables
 
-    def joined(self, weights: Mapping[str, float] | None = None) -> np.ndarray:
-        """Return points of length 1. ``weights`` multiply the say that kinds of evidence have."""
-        return normalize(_joined(self.parts, weights or {}) @ self._metric)
+    def weighted(self, weights: Mapping[str, float]) -> Points:
+        """Return these verbs as placed when the say of some kinds of evidence is multiplied."""
+        other = copy.copy(self)
+        other._survey(weights)
+        return other
+
+    def joined(self) -> np.ndarray:
+        """Return points of length 1."""
+        return normalize(joined_parts(self.parts, self._weights) @ self._metric)
 
     def place(self, counts: sparse.csr_array, vectors: pd.DataFrame | None) -> np.ndarray:
         """Return the points of other verbs, by what they have of the table's evidence."""
@@ -106,10 +116,11 @@ class Points:
                 if set(vectors.columns) != set(self._dimensions):
                     raise ValueError("These vectors have other columns than the fitted ones.")
                 parts["vector"] = self._embedding.place(vectors[self._dimensions].to_numpy())
-        return normalize(_joined(parts, {}) @ self._metric)
+        return normalize(joined_parts(parts, self._weights) @ self._metric)
 
 
-def _joined(parts: Mapping[str, np.ndarray], weights: Mapping[str, float]) -> np.ndarray:
+def joined_parts(parts: Mapping[str, np.ndarray], weights: Mapping[str, float]) -> np.ndarray:
+    """Put the parts together at length 1. ``weights`` multiply the say of some kinds."""
     weighted = {kind: part * np.sqrt(weights.get(kind, 1.0)) for kind, part in parts.items()}
     spaces = [weighted.pop("vector") * np.sqrt(VECTOR_SHARE)] if "vector" in weighted else []
     if weighted:

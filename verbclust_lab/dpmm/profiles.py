@@ -35,12 +35,12 @@ STRESS = 0.25
 RANK, MAX_DIMENSIONS = 2.5, 100
 # Features are weighted by how well they agree among each verb's few nearest neighbours (after the
 # Laplacian score of He, Cai and Niyogi 2005), measured on at most this many verbs.
-AGREEMENT_POWER = 0.7
 WITNESSES, MAX_WITNESSED, LEAST_AGREEMENT = 7, 3_000, 0.05
+AGREEMENT_POWER = 0.7
 # The search for axes may spend this many multiplications on rounds after its first two.
 EFFORT, MOST_ROUNDS = 100_000_000, 4
-GUIDE = 2.0  # the length of points from other evidence, beside those, in that search
-ROUGH_DIMENSIONS = 40  # of the first points, which only find the witnesses
+# The witnesses are found among rough points, joined by those of any vectors at the length GUIDE.
+ROUGH_DIMENSIONS, GUIDE = 40, 2.0
 
 
 def dimensions(verbs: int) -> int:

@@ -26,8 +26,8 @@ CANDIDATES = 48  # the verbs among which a view finds each verb's neighbours
 NEIGHBOURS, NEIGHBOURS_SPREAD = 14, 0.5  # the views range over NEIGHBOURS * exp(+-spread)
 SHAKEN_DIMENSIONS = 24  # the views differ in so many leading dimensions
 DIMENSION_SHAPE = 3.0  # of the Gamma weights on those; less makes the views differ more
-# Uses of a verb come in bursts, by text and author, and the points were fitted to this very
-# sample. So each count is taken for this share of an independent observation.
+# Uses of a verb come in bursts, by text and author, and the points were fitted and sharpened on
+# this very sample. So each count is taken for this share of an independent observation.
 INDEPENDENCE = 0.05
 # Verbs are also alike if two steps, each to one of so many neighbours, lead to the same places.
 COMPANY, COMPANY_SHARE = 11, 0.5

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP ?= $(BIN)/python -m pip
 
-.PHONY: lab test lint notebooks wheel-check
+.PHONY: lab test lint lint-js notebooks wheel-check
 
 # Open JupyterLab on the first notebook. ARGS goes to Jupyter: make lab ARGS=--port=8890
 lab: .venv/installed
@@ -21,6 +21,11 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# The only target that needs Node.
+lint-js:
+	cd .ci/js && npm install --silent --no-audit --no-fund
+	$(PYTHON) .ci/check_js.py
 
 # Refresh the saved outputs of every notebook, or of some: make notebooks ONLY=notebooks/01_tour.ipynb
 notebooks: .venv/installed-dev

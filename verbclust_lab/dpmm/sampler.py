@@ -14,8 +14,10 @@ import numpy as np
 import pandas as pd
 
 from verbclust_lab.constraints import Closure, Constraints
+from verbclust_lab.dpmm.answers import Pupil
 from verbclust_lab.dpmm.chain import SWEEPS_PER_VIEW, TRACED, Chain, Moves
 from verbclust_lab.dpmm.concentration import ALPHA_PRIORS, FIXED
+from verbclust_lab.dpmm.neighbours import Neighbourhoods
 from verbclust_lab.dpmm.posterior import Posterior
 from verbclust_lab.dpmm.recipes import RECIPES, Features
 from verbclust_lab.dpmm.rows import mixture_rows
@@ -69,8 +71,11 @@ class Sampler:
         self.threads = joblib.cpu_count()
         recipe = RECIPES[settings.recipe]
         self.features = features or recipe.fit(data, settings.evidence)
-        self.counts = recipe.scaled(self.features.rows, settings.granularity)
-        self._views = [recipe.scaled(rows, settings.granularity) for rows in self.features.views]
+        self._scaled = partial(recipe.scaled, granularity=settings.granularity)
+        self.counts = self._scaled(self.features.rows)
+        self._pupil = None
+        if isinstance(self.features, Neighbourhoods):
+            self._pupil = Pupil(data.verbs, self.features)
         self._split_merge = (
             recipe.split_merge if settings.split_merge is None else settings.split_merge
         )
@@ -89,7 +94,9 @@ class Sampler:
         """Begin a phase from these labels of the verbs, reseating what the links forbid."""
         links = constraints.closure(self.data.verbs)
         prepare = partial(mixture_rows, prior=self.features.prior, links=links)
+        taught = self.features.views if self._pupil is None else self._pupil.views(constraints)
         with ThreadPoolExecutor(self.threads) as pool:
+            self._views = list(pool.map(self._scaled, taught))
             views = list(pool.map(prepare, self._views))
         traced = prepare(self.counts) if views[1:] else views[0]
         sampled = self.settings.alpha is None

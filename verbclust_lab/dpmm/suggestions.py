@@ -6,18 +6,15 @@ import numpy as np
 
 from verbclust_lab.constraints import Closure
 from verbclust_lab.dpmm.linkage import compact, link_counts
-from verbclust_lab.jit import kernel
 
 POOL = 3_000  # the least certain pairs, from which a batch is chosen
 PARTNERS = 12  # pairs that each verb may enter for the pool
 BLOCK = 256  # verbs whose link counts are held at once
-MAX_DRAWS = 200  # read when ranking the pool
+MAX_DRAWS = 100  # read when ranking the pool
 # The draws are too sure: about this share of the pairs that they put together do not belong so.
 OVERCONFIDENCE = 0.1
 # Added to an answer's variance, so that what a few draws happen to share is not taken for a rule.
 CHANCE = 0.02
-POWER = 0.5
-FLOOR = 1.0
 
 
 def least_certain(draws: np.ndarray, links: Closure, wanted: int) -> np.ndarray:
@@ -44,27 +41,16 @@ def least_certain(draws: np.ndarray, links: Closure, wanted: int) -> np.ndarray:
     return pool[:, 1:]
 
 
-@kernel
-def shared_pairs(
-    draws: np.ndarray, orders: np.ndarray, weights: np.ndarray, held: np.ndarray, shared: np.ndarray
-) -> None:
-    """For each two draws, sum the weights of the pairs of verbs that are together in both.
-
-    A pair's weight is the product of its verbs'. ``orders`` sorts each draw by cluster.
-    """
-    for one in range(len(draws)):
-        order = orders[one]
-        for other in range(one + 1):
-            summed, first = 0.0, 0
-            for at in range(len(order)):
-                cluster = draws[other, order[at]]
-                summed += held[cluster] * weights[order[at]]
-                held[cluster] += weights[order[at]]
-                if at + 1 == len(order) or draws[one, order[at + 1]] != draws[one, order[at]]:
-                    for member in range(first, at + 1):
-                        held[draws[other, order[member]]] = 0.0
-                    first = at + 1
-            shared[one, other] = shared[other, one] = summed
+def shared_pairs(draws: np.ndarray) -> np.ndarray:
+    """For each two draws, count the pairs of verbs that are together in both."""
+    total, verbs = draws.shape
+    shared, places = np.empty((total, total)), np.arange(verbs, dtype=np.int32)
+    for one in range(total):
+        cells = np.sort(draws[one].astype(np.uint32) << 16 | draws[: one + 1], axis=1)
+        # Each verb makes a pair with those before it in its run of equal cells.
+        starts = np.maximum.accumulate(places[1:] * (cells[:, 1:] != cells[:, :-1]), axis=1)
+        shared[one, : one + 1] = shared[: one + 1, one] = (places[1:] - starts).sum(axis=1)
+    return shared
 
 
 def suggest_pairs(draws: np.ndarray, links: Closure, wanted: int) -> list[tuple[int, int]]:
@@ -72,15 +58,11 @@ def suggest_pairs(draws: np.ndarray, links: Closure, wanted: int) -> list[tuple[
 
     Each is the pair whose answer explains most of the variance, over the draws, of all pairs, once
     what the earlier answers explain is taken out. A batch therefore does not ask one question in
-    several forms. A verb's pairs weigh less the more mates it has, so every verb counts alike.
+    several forms.
     """
     pool = least_certain(draws, links, wanted)
     draws = compact(draws[:: -(-len(draws) // MAX_DRAWS)])
-    total, verbs = draws.shape
-    weights = np.mean([np.bincount(draw)[draw] for draw in draws], axis=0) ** -POWER
-    shared = np.empty((total, total))
-    held = np.zeros(int(draws.max()) + 1)
-    shared_pairs(draws, np.argsort(draws, axis=1, kind="stable"), weights, held, shared)
+    total, shared = len(draws), shared_pairs(draws)
     together = draws[:, pool[:, 0]] == draws[:, pool[:, 1]]
     answers = (together - together.mean(axis=0)) / np.sqrt(total)
     # Asking about verbs that sit together may also expose an intruder, unless links vouch for them.
@@ -89,7 +71,7 @@ def suggest_pairs(draws: np.ndarray, links: Closure, wanted: int) -> list[tuple[
     for _ in range(min(wanted, len(pool))):
         variance = (answers**2).sum(axis=0) + CHANCE
         settled = (answers * (shared @ answers)).sum(axis=0) / (total * variance)
-        settled += FLOOR * OVERCONFIDENCE * together.mean(axis=0) * unvouched[pool].sum(axis=1)
+        settled += OVERCONFIDENCE * together.mean(axis=0) * unvouched[pool].sum(axis=1)
         settled[chosen] = -1
         # Rounded, so that the choice between equals does not depend on the processor.
         chosen.append(int(settled.round(7).argmax()))

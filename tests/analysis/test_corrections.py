@@ -85,3 +85,13 @@ def test_the_best_partition_places_every_verb_and_says_how_surely():
     again = vc.Analysis.open(sitting._saved_bytes())
     assert again.clusters().to_dict() == rows["partition"].to_dict()
     assert card_of(again, "wander").sure["wander"] < 0.8
+
+
+def test_the_link_that_the_evidence_contradicts_is_pointed_out():
+    data = vc.load_verbs("levin17").select(classes=["peer-30.3", "put-9.1", "run-51.3.2"])
+    one, other, _ = data.gold.index.groupby(data.gold).values()
+    links = vc.Constraints(
+        must=[one[:2], other[:2], (one[2], other[2])], cannot=[(one[3], other[3])]
+    )
+    worst = vc.Analysis(data, constraints=links).doubtful_links().iloc[0]
+    assert {worst["verb1"], worst["verb2"]} == {one[2], other[2]}

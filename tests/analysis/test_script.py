@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import verbclust_lab as vc
+from tests.analysis import tiny
 from tests.analysis.sittings import QUICK, afternoon, counts
 
 
@@ -44,3 +45,21 @@ def test_a_table_from_no_file_is_taken_from_the_saved_analysis():
     analysis.save("analysis.vclab")
     assert "advance" not in analysis.to_python()
     assert_repeats(analysis)
+
+
+def test_numbers_waiting_links_and_a_change_taken_back_are_repeated():
+    tiny.table().to_csv("mine.csv")
+    analysis, namespace = tiny.analysis(vc.read_verbs("mine.csv")), {}
+    analysis.must_link("say", "wander")
+    analysis.select(analysis.data.verbs[:12])
+    analysis.set_numbers({"gaze": 7, "say": 1})
+    analysis.must_link("gaze", "run")
+    analysis.undo()
+    analysis.annotate(["absent", "gaze"], name="It's\n#", check=False)
+    script = analysis.to_python()
+    exec(script, namespace)
+    assert "# mine.csv must lie in the folder" in script and analysis.clusters()["gaze"] == 7
+    assert namespace["clusters"].equals(analysis.to_frame())
+    assert namespace["analysis"].posterior().trace.equals(analysis.posterior().trace)
+    assert namespace["analysis"].named().equals(analysis.named())
+    assert namespace["analysis"]._now().edits.links == analysis._now().edits.links

@@ -26,6 +26,7 @@ def test_the_report_holds_everything_as_text_and_fetches_nothing(tmp_path):
     analysis = afternoon()
     # Whatever the draws, these two then have a card, which names the frame that they share.
     analysis.must_link("run", "null")
+    analysis.annotate(["gone"], name="Has no card", check=False)
     page = Page(analysis.report(tmp_path / "report.html"))
     for text in (
         *VERBS,
@@ -35,6 +36,8 @@ def test_the_report_holds_everything_as_text_and_fetches_nothing(tmp_path):
         "AMI",
         "sell",
         "A note.",
+        "Has no card",
+        "The best single partition",
     ):
         assert text in page.text
     assert not page.tags & {"script", "i"}
@@ -44,7 +47,7 @@ def test_the_report_holds_everything_as_text_and_fetches_nothing(tmp_path):
 
 def test_one_verb_with_no_gold_class_and_no_draw_yet_makes_a_report(tmp_path):
     analysis = vc.Analysis(counts()[:1], **QUICK)
-    analysis.advance(1)
+    analysis.advance(0)
     text = Page(analysis.report(tmp_path / "report.html")).text
     assert "provisional" in text and "AMI" not in text
     assert "1verb\n" in text and "0links" in text

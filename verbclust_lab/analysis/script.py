@@ -54,14 +54,24 @@ def _sampling(now: Snapshot) -> list[str]:
     if steps == [("advance", chosen.burn_in + chosen.draws * chosen.lag)]:
         return lines
     lines += ["", "# Each change comes at the sweep where it was made, so the draws are the same."]
+    held = start
     for kind, value in steps:
         if kind == "advance":
             lines.append(f"analysis.advance({int(value)})")
         elif kind == "links":
+            if _entries(value) == _entries(held):
+                other = Constraints() if value else Constraints([now.data.verbs[:2]])
+                lines.append("# A change that was taken back at once still began a new burn-in.")
+                lines += [_links(other), "analysis.set_links(links)"]
             lines += [*_corrections(untold, value), _links(value), "analysis.set_links(links)"]
+            held = value
         else:
             lines.append("analysis.extend()")
     return lines
+
+
+def _entries(links: Constraints) -> set[object]:
+    return {*(link.key for link in as_links(links)), *map(frozenset, links.locked)}
 
 
 def _corrections(untold: list[Correction], links: Constraints) -> list[str]:

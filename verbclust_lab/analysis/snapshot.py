@@ -19,6 +19,7 @@ from verbclust_lab.analysis.runner import Trace
 from verbclust_lab.analysis.shelf import Shelved
 from verbclust_lab.analysis.typed import Spellings
 from verbclust_lab.constraints import Constraints, Pair
+from verbclust_lab.dpmm.answers import doubted_links
 from verbclust_lab.dpmm.settings import Settings
 from verbclust_lab.io.links import parse_links
 from verbclust_lab.uses.table import Uses
@@ -153,6 +154,9 @@ class Snapshot:
         if self.before is None or self.current is None:
             return None
         return Change.between(self.before, self.current)
+
+    def doubtful(self) -> pd.DataFrame:
+        return doubted_links(self.data, self.settings, self.constraints)
 
     def names_frame(self) -> pd.DataFrame:
         rows = [(name.name, name.note, list(name.verbs), number) for name, number in self.named()]

@@ -88,6 +88,13 @@ class Analysis(Editing):
         """Return what the last change of links moved, or None if no clusters had settled before."""
         return self._finished().change()
 
+    def doubtful_links(self) -> pd.DataFrame:
+        """Return the links in force, those that the evidence supports least first.
+
+        ``support`` runs from 0 to 1. A link under 0.1 deserves a second look.
+        """
+        return self._now().doubtful()
+
     def set_numbers(self, numbers: Mapping[str, int]) -> None:
         """Give the cluster of each of these verbs this number, as ``to_python`` does."""
         numbers = dict(zip(self._verbs(numbers), numbers.values(), strict=True))
@@ -128,7 +135,8 @@ class Analysis(Editing):
 
     def export(self, path: str | Path, *, what: str = "clusters") -> Path:
         """Write the "clusters", "links" or "names" as .csv, or all three as .xlsx."""
-        return exports.export(self._finished(), path, what=what)
+        needs_draws = what != "links" or Path(path).suffix.lower() != ".csv"
+        return exports.export(self._finished() if needs_draws else self._now(), path, what=what)
 
     def export_lexicon(self, path: str | Path) -> Path:
         """Write the named classes with their frames and lines, as .xlsx or as VerbNet's .xml."""

@@ -75,6 +75,13 @@ def test_merged_cells_stand_on_each_of_their_rows():
         read(merged(rows, "A2:A3", "C2:C3"))
 
 
+def test_a_verb_written_once_beside_its_frames():
+    text = "verb,frame,count\nput,NP,3\n,PP,4\neat,NP,7\n,PP,1\n"
+    with pytest.raises(Ambiguous, match="line 3 has no verb.*fill_down=True"):
+        read(text)
+    assert cells(read(text, fill_down=True)) == listed("put NP 3, put PP 4, eat NP 7, eat PP 1")
+
+
 def test_a_heading_over_a_count_and_its_share_names_the_count():
     rows = [["verb", "NP", None, "PP", None], [None, "n", "%", "n", "%"]]
     rows += [["put", 30, 75, 10, 25], ["go", 2, 10, 18, 90], ["eat", 27, 90, 3, 10]]

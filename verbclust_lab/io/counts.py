@@ -9,7 +9,7 @@ from verbclust_lab.io.count_layout import CountLayout
 from verbclust_lab.io.matrix import Counts, names_a_total
 from verbclust_lab.io.numerals import read_numbers
 from verbclust_lab.io.sources import Ambiguous
-from verbclust_lab.io.table import Row, plural, some
+from verbclust_lab.io.table import Row, filled_in, plural, some
 
 
 def follow(layout: CountLayout) -> tuple[Counts | None, pd.DataFrame | None]:
@@ -81,7 +81,15 @@ def _values(layout: CountLayout) -> pd.DataFrame:
 
 def _names(layout: CountLayout, role: str) -> list[str]:
     [at] = layout.taken(role)
-    if "" in (names := layout.cells(at)):
+    names, wanted = layout.cells(at), layout.options.fill_down
+    if role == "verb" and layout.shape == "long" and names[0] and wanted is not False:
+        if wanted is None and names.count("") > 1:
+            place = layout.table.place(layout.rows[names.index("")].line)
+            raise Ambiguous(
+                f"{place} has no verb, and may mean the one above.", "fill_down", [True]
+            )
+        names = filled_in(names) if wanted else names
+    if "" in names:
         raise ValueError(
             f"{layout.table.place(layout.rows[names.index('')].line, at)}: the {role} is "
             "missing. Name it on every line; remove a line of totals, units or remarks."

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -19,7 +20,8 @@ def examine(names: Sequence[str], values: np.ndarray) -> tuple[dict[int, str], d
     """Return, with reasons, the columns that are surely no counts, and those that may not be."""
     # The types and heads of an argument add up to its frames by design.
     live = [at for at, name in enumerate(names) if family_of(name) == "frame"]
-    values, sure = np.nan_to_num(values, posinf=0, neginf=0), {}
+    values = np.nan_to_num(values, posinf=0, neginf=0)
+    sure: dict[int, str] = {}
     while len(live) > 1 and len(values):
         own, table = [names[at] for at in live], values[:, live]
         rules = (_shares, _sums, _named, _rates, _ranks)
@@ -29,6 +31,10 @@ def examine(names: Sequence[str], values: np.ndarray) -> tuple[dict[int, str], d
         sure |= {live[at]: reason for at, reason in found.items()}
         live = [at for at in live if at not in sure]
     return sure, {}
+
+
+def _where(flags: np.ndarray) -> list[int]:
+    return np.flatnonzero(flags).tolist()
 
 
 def _called(names: list[str], *patterns: re.Pattern[str]) -> np.ndarray:
@@ -50,7 +56,13 @@ def _shares(names: list[str], table: np.ndarray) -> Findings:
     # A small or constant value matches by chance, so it counts only beside a telling one.
     telling = ((table >= 10 * slack).sum(axis=0) >= min(3, len(table))) & (np.ptp(table, 0) > 0)
     # The shares are of a total, of some neighbouring or alternate columns, or of all the rest.
-    parts = [slack > 0.5, np.s_[: size // 2], np.s_[size // 2 :], np.s_[::2], np.s_[1::2]]
+    parts: list[Any] = [
+        slack > 0.5,
+        np.s_[: size // 2],
+        np.s_[size // 2 :],
+        np.s_[::2],
+        np.s_[1::2],
+    ]
     parts += [[at] for at in np.argsort(-table.sum(axis=0))[:3]]
     parts += [
         part
@@ -71,7 +83,7 @@ def _shares(names: list[str], table: np.ndarray) -> Findings:
 def _sums(names: list[str], table: np.ndarray) -> Findings:
     slack = 0.005 * table * (_called(names, TOTAL, TALLY) | np.any(table % 1)) + 1e-9
     # A row proves a sum only if no single column equals it.
-    for at in np.flatnonzero(np.all(abs(table.sum(1)[:, None] - 2 * table) <= slack, axis=0)):
+    for at in _where(np.all(abs(table.sum(1)[:, None] - 2 * table) <= slack, axis=0)):
         proofs = table[np.count_nonzero(table, axis=1) > 2, at]
         named = _called([names[at]], TOTAL, TALLY)[0] and len(names) > 2
         if named or len(proofs) > 2 or (len(proofs) == 2 and proofs.min() >= 20):
@@ -90,25 +102,25 @@ def _named(names: list[str], table: np.ndarray) -> Findings:
     totals, every = _called(names, TOTAL, TALLY), table.sum(axis=1)
     shares = _called(names, SHARE) | np.array(["%" in name for name in names])
     rest = table[:, ~totals & ~shares]
-    for at in np.flatnonzero(totals):
+    for at in _where(totals):
         # "N" and "all" may be frames, so they must cover the others' sum, and in many rows.
         weak = keyword(names[at]) in ("n", "all")
         floor = rest.sum(axis=1) if weak else rest.max(axis=1, initial=0)
         if np.all(table[:, at] >= floor) and not (weak and len(table) < 10 and rest.size):
             yield at, "a total, by its heading and size"
     if rest.shape[1] > 1 and not np.any(rest % 1):
-        yield from ((at, "shares, by the heading") for at in np.flatnonzero(shares))
+        yield from ((at, "shares, by the heading") for at in _where(shares))
     for whole in (1, 100) if len(names) > 2 else ():
         beside = _about(every[:, None] - table, whole) & (table.min(axis=0) >= 1)
         plain = (totals | (np.any(table % 1) & ~np.any(table % 1, axis=0))) & ~_about(every, whole)
-        yield from ((at, "the size of the sample") for at in np.flatnonzero(beside & plain))
+        yield from ((at, "the size of the sample") for at in _where(beside & plain))
 
 
 def _rates(names: list[str], table: np.ndarray) -> Findings:
     slack = _rounding(table)
     counts = table[:, (slack > 0.5) & (table.sum(axis=0) > 0)]
     counts = np.column_stack([counts, counts.sum(axis=1)]) if counts.size else counts
-    for at in np.flatnonzero(slack < 0.5) if counts.size and len(names) <= MOST_PAIRED else ():
+    for at in _where(slack < 0.5) if counts.size and len(names) <= MOST_PAIRED else ():
         scaled = counts / counts.sum(axis=0) * table[:, at].sum()
         fits = np.all(abs(scaled - table[:, [at]]) <= 2 * slack[at], axis=0).any()
         if fits and len(set(table[table[:, at] >= 20 * slack[at], at])) > 3:
@@ -118,7 +130,7 @@ def _rates(names: list[str], table: np.ndarray) -> Findings:
 def _ranks(names: list[str], table: np.ndarray) -> Findings:
     rows, every = len(table), table.sum(axis=1)
     whole = ~np.any(table % 1, axis=0) & (table.min(axis=0) >= 1)
-    for at in np.flatnonzero(whole) if len(names) > 2 and rows > 3 else ():
+    for at in _where(whole) if len(names) > 2 and rows > 3 else ():
         ranks, falling = np.sort(table[:, at]), (every - table[:, at])[np.argsort(table[:, at])]
         plausible = np.array_equal(ranks, np.arange(1, rows + 1)) or len(set(ranks)) >= 10
         if plausible and np.all(np.diff(falling) <= 0) and len(set(np.diff(falling))) > 2:
@@ -146,4 +158,4 @@ def _doubts(names: list[str], table: np.ndarray) -> Findings:
         (odd, "holds fractions, where other columns hold whole counts"),
         (beside & (min(table.shape) > 2), "stands beside columns that add up to 100"),
     ):
-        yield from ((at, reason) for at in np.flatnonzero(columns))
+        yield from ((at, reason) for at in _where(columns))

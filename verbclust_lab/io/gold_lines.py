@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
-from itertools import accumulate, zip_longest
+from itertools import zip_longest
 from operator import contains
 
 from verbclust_lab.io.sources import Ambiguous
-from verbclust_lab.io.table import Row, Table, clean, some
+from verbclust_lab.io.table import Row, Table, clean, filled_in, some
 
 LAYOUTS = ("verb-first", "class-first", "verbs-only", "columns")
 Pairs = list[tuple[str, str]]
@@ -84,7 +84,7 @@ def _index_pairs(table: Table, texts: list[str]) -> Pairs:
         return []
     table.notes.insert(0, f"Read {table.name} as an index of verbs with their classes.")
     table.leave_out([Row(0, [t]) for t, e in zip(texts, entries, strict=True) if not e], "of text")
-    verbs = accumulate((clean(entry[1] or "") for entry in listed), lambda above, own: own or above)
+    verbs = filled_in(clean(entry[1] or "") for entry in listed)
     return [
         (v, n) for v, e in zip(verbs, listed, strict=True) for n in re.split("[, ]+", e[2]) if v
     ]

@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from verbclust_lab.io.header import Heads, find_header
 from verbclust_lab.io.headings import INSTANCE, LINKED, MEMBERS
 from verbclust_lab.io.options import Column, Options
 from verbclust_lab.io.sources import Ambiguous, Answer
-from verbclust_lab.io.table import Row, Table, clean, keyword, plural, some
+from verbclust_lab.io.table import Row, Table, clean, filled_in, keyword, plural, some
 
 _watcher: ContextVar[Callable[[Layout], None] | None] = ContextVar("watcher", default=None)
 
@@ -74,7 +74,7 @@ class Layout:
             names, standard = head.cells[: head.width()], f"the header on line {head.line} has"
             if self.above and len(set(names)) < len(names) == len(self.above[-1].cells):
                 # A heading over several columns, such as NP over "n" and "%", stands in the first.
-                over = accumulate(self.above[-1].cells, lambda left, own: own or left)
+                over = filled_in(self.above[-1].cells)
                 pairs = zip(over, names, strict=True)
                 names = [clean(f"{top} {n}") if names.count(n) > 1 else n for top, n in pairs]
             names = ["", *names] if body and _lacks_corner(head, body) else names
@@ -184,9 +184,7 @@ class Layout:
                     [True, False],
                 )
         if wanted:
-            for row, name in zip(
-                self.rows, accumulate(cells, lambda up, own: own or up), strict=True
-            ):
+            for row, name in zip(self.rows, filled_in(cells), strict=True):
                 row.cells[at] = name
             self.rows = [row for row in self.rows if row.filled() != [row.cells[at]]]
             self.table.notes.append(

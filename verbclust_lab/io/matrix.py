@@ -112,7 +112,7 @@ class Counts:
             elif verb in named:
                 fits = np.allclose(own, others, 0.005) and (styled or sum(rest) > 1)
             else:
-                fits = np.allclose(own, others) and np.count_nonzero(own > 9) > 1
+                fits = np.allclose(own, others) and int((own > 9).sum()) > 1
             if fits:
                 kind = "mean" if verb in means else "sum"
                 self.notes.append(f"Left out {verb!r}, the {kind} of the other rows.")

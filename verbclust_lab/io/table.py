@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -90,6 +91,11 @@ def clean(name: Any) -> str:
 def keyword(cell: str) -> str:
     """Reduce a heading to lower-case letters and digits, so that "Verb 1:" is "verb1"."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", cell).casefold())
+
+
+def filled_in(cells: Iterable[str]) -> list[str]:
+    """Put the last text before it in each empty cell."""
+    return list(accumulate(cells, lambda before, own: own or before))
 
 
 def plural(count: int, noun: str) -> str:

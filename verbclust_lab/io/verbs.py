@@ -73,7 +73,7 @@ def read_verbs(
         Columns by name or by number from 1. ``count_column=False`` counts each row once.
         ``roles`` maps any column to "verb", "frame", "count", "value", "class" or "ignored".
     fill_down
-        Whether an empty class means the one above it.
+        Whether an empty class, or verb in a long table, means the one above it.
     signed, relative
         Whether the numbers are ratings or embeddings; and whether they are relative frequencies.
     drop_empty

@@ -39,7 +39,7 @@ VALUES: dict[str, dict[Any, str]] = {
     "decimal": {".": "Decimal point", ",": "Decimal comma"},
     "separator": {",": "Commas", ";": "Semicolons", "\t": "Tabs", " ": "Spaces", "|": "Bars"},
     "kind": {"must": "They must share a cluster", "cannot": "They cannot share a cluster"},
-    "fill_down": {True: "The class above it", False: "No class"},
+    "fill_down": {True: "The same as above", False: "None"},
     "drop_empty": {True: "Leave them out"},
 }
 TITLES = {
@@ -48,7 +48,7 @@ TITLES = {
     "decimal": "Numbers have a",
     "separator": "Cells are parted by",
     "kind": "Bare pairs",
-    "fill_down": "An empty class means",
+    "fill_down": "An empty class or verb means",
     "header": "Headings",
     "sheet": "Sheet",
 }

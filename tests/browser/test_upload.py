@@ -45,7 +45,7 @@ def test_a_wrong_role_is_corrected_by_keyboard_and_the_total_follows(lab):
     role = counts.get_by_label("Role of pituus")
     expect(role).to_have_value("count")
     tab_to(role)
-    page.keyboard.press("End")
+    page.keyboard.press("i")
     expect(counts).to_contain_text("adding up to 3")
     expect(role).to_be_focused()
     tab_to(counts.get_by_text("Read it another way"))

@@ -28,10 +28,9 @@ function candidateRow(page, { verb, score, nearest, classes, uses, shared }, gol
   return h("tr", { "data-candidate": verb },
     h("td", h(".vc-segments", answer("Accept", true), answer("Reject", false))),
     h("th", { scope: "row" }, linesButton(page, { verb }, uses ? plural(uses, "use") : verb, h("bdi", verb))),
-    h("td", { title: `Score ${fixed(score)}` }, bar(Math.max(score, 0))),
+    h("td", { title: `Score ${fixed(score)}, most like ${nearest}` }, bar(Math.max(score, 0))),
     gold && h("td.vc-clip", { title: listed || "The gold classes lack this verb" }, listed || h("span.vc-badge.vc-good", "new")),
-    h("td.vc-clip", h("bdi", nearest)),
-    h("td.vc-clip", shared.length ? shared.map(feature) : h("span.vc-muted", "no counted feature stands out")));
+    h("td", shared.length ? shared.map(feature) : h("span.vc-muted", "no counted feature stands out")));
 }
 
 definePart("grow", (page) => {
@@ -42,12 +41,12 @@ definePart("grow", (page) => {
     const typed = input.value;
     if ((await ask(action, typed)) && input.value === typed) input.value = "";
   }
-  const box = page.verbBox("verbs of the class", { placeholder: "walk, stroll", dir: "auto", onenter: () => send("add", box) });
+  const box = page.verbBox("verbs of the class", { placeholder: "add verbs…", dir: "auto", onenter: () => send("add", box) });
   const name = h("input", { "aria-label": "name of the class", placeholder: "name…", dir: "auto", onenter: () => send("keep", name) });
   const onlyNew = h("input", { type: "checkbox", onchange: () => ask("only_new", onlyNew.checked) });
   const filter = h("label.vc-row", { title: "List only verbs that the gold classes lack" }, onlyNew, "only new");
   const clear = h("button.vc-quiet", { onclick: () => (box.focus(), ask("clear")) }, "Start another");
-  const keep = h("button", { onclick: () => send("keep", name) }, "Keep the class");
+  const keep = h("button", { "aria-label": "Keep the class", onclick: () => send("keep", name) }, "Keep");
   const [answers, list] = [h(".vc-wrap.vc-growing-answers"), h(".vc-scroll.vc-growing-list")];
   /** @param {string} kind @param {string} words */
   const download = (kind, words) => h("button", { "aria-label": `Lexicon as ${words}`, title: "Every named class, with its frames and example lines", onclick: () => ask("lexicon", kind) }, words);
@@ -60,9 +59,10 @@ definePart("grow", (page) => {
     const { seeds = [], rejected = [], rows = [], gold = false, more = false, only_new = false } = view ?? {};
     const focused = /** @type {HTMLElement | null} */ (list.contains(document.activeElement) ? document.activeElement : null);
     const place = focused?.closest("tr")?.sectionRowIndex ?? list.querySelectorAll("tbody tr").length;
-    [filter.hidden, onlyNew.checked, keep.disabled, clear.disabled] = [!gold, only_new, !seeds.length, !seeds.length && !rejected.length];
-    fill(answers, seeds.map((/** @type {string} */ verb) => taken(verb, ".vc-growing-yes")), rejected.map((/** @type {string} */ verb) => taken(verb, ".vc-growing-no")));
-    const headings = ["", "verb", "fit", ...(gold ? ["gold class"] : []), "most like", "shares with the class"];
+    [filter.hidden, onlyNew.checked, keep.disabled] = [!gold, only_new, !seeds.length];
+    fill(answers, seeds.map((/** @type {string} */ verb) => taken(verb, ".vc-growing-yes")), rejected.map((/** @type {string} */ verb) => taken(verb, ".vc-growing-no")),
+      seeds.length + rejected.length > 0 && clear);
+    const headings = ["", "verb", "fit", ...(gold ? ["gold class"] : []), "shares with the class"];
     fill(list, rows.length
       ? [h(`table${gold ? ".vc-growing-gold" : ""}`, h("thead", h("tr", headings.map((text) => h("th.vc-muted", text)))),
         h("tbody", rows.map((/** @type {Candidate} */ row) => candidateRow(page, row, gold)))),
@@ -73,7 +73,7 @@ definePart("grow", (page) => {
     if (focused) (row?.querySelector(`[data-answer=${focused.dataset.answer ?? "Accept"}]`) ?? box).focus({ preventScroll: true });
   });
   return h(".vc-growing",
-    h(".vc-wrap.vc-growing-bar", box, h("button", { onclick: () => send("add", box) }, "Add to class"), filter, clear, h(".vc-grow"),
+    h(".vc-wrap.vc-growing-bar", box, h("button", { "aria-label": "Add to the class", onclick: () => send("add", box) }, "Add"), filter, h(".vc-grow"),
       name, keep, h("span.vc-muted", "Lexicon"), h(".vc-segments", download("xlsx", "xlsx"), download("xml", "XML"))),
     answers, list);
 });

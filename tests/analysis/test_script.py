@@ -63,3 +63,12 @@ def test_numbers_waiting_links_and_a_change_taken_back_are_repeated():
     assert namespace["analysis"].posterior().trace.equals(analysis.posterior().trace)
     assert namespace["analysis"].named().equals(analysis.named())
     assert namespace["analysis"]._now().edits.links == analysis._now().edits.links
+
+
+def test_a_bundled_table_is_never_recounted_from_its_sample_of_uses():
+    data = vc.load_verbs("levin17").select(["put", "walk", "look"])
+    sample = vc.Analysis(data.uses.select(verb=data.verbs).verbs(), **QUICK)
+    assert "vc.load_uses(" in sample.to_python()
+    relabelled = vc.Analysis(vc.read_verbs(data, gold={"put": "mine"}), **QUICK)
+    relabelled.save("analysis.vclab")
+    assert_repeats(relabelled)

@@ -97,10 +97,6 @@ class Clustering:
     def prob_link(self) -> float:
         return self.lens.prob_link
 
-    @property
-    def prob_single(self) -> float:
-        return self.lens.prob_single
-
     def partition(self) -> Members:
         """Return the best single partition, numbered after the consensus clusters in it."""
         shown = self.lens.view == "partition"

@@ -22,8 +22,8 @@ def moved(edits: Edits, shown: Clustering, verb: str, to: int | str) -> tuple[Ed
     numbers = shown.numbers()
     number = numbers.get(to) if isinstance(to, str) else shown.number(to)
     card = () if number is None else shown.members[number]
-    hosts = [to] * isinstance(to, str) + _surest(shown.draws, card)
-    hosts = [str(host) for host in dict.fromkeys(hosts) if host != verb][:ANCHORS]
+    ranked = ([to] if isinstance(to, str) else []) + _surest(shown.draws, card)
+    hosts = [host for host in dict.fromkeys(ranked) if host != verb][:ANCHORS]
     if to == verb or not hosts:
         raise ValueError(f"{verb!r} cannot be moved to itself.")
     _refuse_locked(edits, [verb, *hosts])

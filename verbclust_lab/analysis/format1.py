@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
 from verbclust_lab.analysis.tables import Arrays
@@ -17,10 +18,10 @@ def analysis(state: dict[str, Any], arrays: Arrays) -> dict[str, Any]:
         [number, anchors[number], name, note]
         for number, name, note in state["numbering"]["annotations"]
     ]
-    states = state["history"]["states"]
-    steps = [
+    states: list[list[Any]] = [[], *state["history"]["states"]]
+    steps: list[list[Any]] = [
         ["change the links", {"links": [0, len(before), links]}]
-        for before, links in zip([[], *states], states, strict=False)
+        for before, links in pairwise(states)
     ]
     steps[0][1] |= {"names": [0, 0, names], "skipped": [0, 0, state["skipped"]]}
     return state | {

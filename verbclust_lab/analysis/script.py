@@ -151,7 +151,7 @@ def _reading(data: VerbData) -> list[str]:
             for family in (None, *[*data.families(), "vector"][:1]):
                 if _same(data, bundled.select(data.verbs, family=family)):
                     return [loading, _selection(data, family)]
-    if (way := way_to_uses(data)) and "verbs" in way:
+    if (way := way_to_uses(data)) and "verbs" in way and not _outcounts_sample(data, way):
         classes = [f"{verb!r}: {names!r}" for verb, names in data.classes.items()]
         regold = [_call("gold = {", classes, "}"), "data = vc.read_verbs(data, gold=gold)"]
         paths = way.get("paths", [])
@@ -161,6 +161,18 @@ def _reading(data: VerbData) -> list[str]:
         "# This table came from no file: save the analysis as analysis.vclab, which then holds it.",
         "data = vc.Analysis.open('analysis.vclab').source",
     ]
+
+
+def _outcounts_sample(data: VerbData, way: Mapping[str, Any]) -> bool:
+    """A bundled table leads to a sample of its uses, from which it cannot be counted again."""
+    if "bundled" not in way or data.uses is None:
+        return "bundled" in way
+    recounted = data.uses.verbs(**way["verbs"])
+    if not set(recounted.verbs).issuperset(data.verbs):
+        return True
+    return table_key(recounted.select(data.verbs, family=way.get("family"))) != table_key(
+        data.select(data.verbs)
+    )
 
 
 def _same(a: VerbData, b: VerbData) -> bool:

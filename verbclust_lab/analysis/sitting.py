@@ -227,8 +227,9 @@ class Sitting:
 
     def _take_up(self, earlier: Choices) -> list[str]:
         """Go back to an earlier table, settings and work. List the links that no longer fit."""
+        left_out: list[str] = []
         with self._editing():
-            history, left_out = self._shelf.history_on(earlier.source, carry=False), []
+            history = self._shelf.history_on(earlier.source, carry=False)
             if history.edits:
                 edits, left_out = history.edits.joined(earlier.history.edits)
                 earlier = earlier._replace(history=history.entering(edits, "restore earlier work"))

@@ -29,7 +29,7 @@ def table_key(data: VerbData) -> str:
     if data not in _keys:
         digest = hashlib.sha256(json.dumps([data.verbs, data.features]).encode())
         for array in _arrays(data).values():
-            digest.update(np.ascontiguousarray(array, "<f8"))
+            digest.update(np.ascontiguousarray(array, "<f8").tobytes())
         _keys[data] = digest.hexdigest()[:24]
     return _keys[data]
 

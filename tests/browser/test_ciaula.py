@@ -55,7 +55,7 @@ def test_browsing_the_legal_tree(lab):
 
     crumbs.first.click()
     expect(selected).to_contain_text(f"{len(tree):,} instances")
-    selected.get_by_role("button", name="rarer").click()
+    page.get_by_role("button", name="rarer").click()
     expect(page.locator(".vc-ci-heat .vc-figure")).to_have_count(len(tree.root.shares))
     page.locator(".vc-ci-icicle").click(position={"x": 5, "y": 45})
     expect(selected).to_contain_text(f"{tree[2].size:,} instances")

@@ -63,7 +63,7 @@ function partialNotice(page) {
   page.draw("controls", ({ upto, total }) => {
     if (upto === total && element.contains(document.activeElement)) page.root.focus();
     element.hidden = upto === total;
-    text.textContent = `The tree has seen only ${count(upto)} of ${count(total)} instances. So have its classes, verbs and downloads.`;
+    text.textContent = `The tree has seen only ${count(upto)} of ${count(total)} instances. Its classes, verbs and downloads leave out the rest.`;
   });
   return element;
 }

@@ -1,7 +1,7 @@
 /** The selected class: its label and measures, its heat map, its verbs and its head words. */
 function classPanel(page) {
   const [top, below, heat] = [h(".vc-ci-summary"), h(".vc-ci-members"), heatMap(page)];
-  const element = h("section.vc-ci-class.vc-ci-scroll", { "aria-label": "Selected class" }, top, heat.element, below);
+  const element = h("section.vc-ci-class.vc-ci-scroll", { "aria-label": "Selected class" }, top, heat.element, heat.more, below);
   const measure = (name, value, title) => h("span", { title }, h("span.vc-muted", `${name} `), h("b", value));
   let members;
 
@@ -15,8 +15,7 @@ function classPanel(page) {
       h(".vc-row.vc-ci-measures",
         measure("omega", fixed(found.omega), "Verbs over instances"),
         measure("typicality", fixed(found.typicality), "The mean of the shares above alpha"),
-        measure("stability", fixed(found.stability), "Best overlap with a class when the instances come in another order"),
-        h(".vc-grow"), heat.more));
+        measure("stability", fixed(found.stability), "Best overlap with a class when the instances come in another order")));
     if (members === (members = JSON.stringify([found.id, found.verbs, found.heads]))) return;
     const heading = h("tr", h("th", "Verb"), h("th", "Uses"),
       h("th", { title: "Local membership: the verb's count over the largest count in the class" }, "Local"),

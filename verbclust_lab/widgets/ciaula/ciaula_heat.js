@@ -8,7 +8,7 @@ const MOST_NAMES = 100;
 /** @param {Page} page */
 function heatMap(page) {
   const element = h(".vc-ci-heat");
-  const more = h("button.vc-quiet", { onclick: () => ((whole = !whole), draw()) });
+  const more = h("button.vc-quiet.vc-ci-more", { onclick: () => ((whole = !whole), draw()) });
   const words = (/** @type {string} */ name) => name.replaceAll("_", " ").toLowerCase();
   let whole = false;
 
@@ -21,9 +21,9 @@ function heatMap(page) {
       .slice(0, whole ? MOST_NAMES : FEW_TYPES);
     const counts = new Map(cells.map(([role, type, n]) => [`${role}\n${type}`, n]));
     const [moreRoles, moreTypes] = [allRoles.length - roles.length, allTypes.length - types.length];
-    const hidden = [moreRoles && plural(moreRoles, "rarer role"), moreTypes && plural(moreTypes, "rarer type")].filter(Boolean).join(", ");
+    const hidden = [moreRoles && plural(moreRoles, "rarer role"), moreTypes && plural(moreTypes, "rarer type")].filter(Boolean).join(" and ");
     more.hidden = !whole && !hidden;
-    more.textContent = whole ? "Fewer" : hidden;
+    more.textContent = whole ? "Show only the commonest" : `Show ${hidden}`;
 
     /** @param {string} role @param {string} type */
     function cell(role, type) {

@@ -41,18 +41,18 @@ function stepsPanel(page) {
     const steps = view.steps.map(({ options, hidden, reason }, step) => {
       const top = Math.max(...options.map((option) => option.utility)) || 1;
       const digits = top < 0.1 ? 4 : top < 100 ? 3 : 1;
-      return h("tbody", options.map((option, at) => h(option.won ? "tr.vc-ci-won" : "tr",
+      const rows = options.map((option, at) => h(option.won ? "tr.vc-ci-won" : "tr",
         h("td.vc-muted", { title: `Weighed at ${option.at}` }, at === 0 && step + 1),
         h("td.vc-clip", { title: `At ${option.at}: ${option.action}`, colSpan: option.utility === null ? 4 : 1 },
           h("span.vc-badge", option.operator), " ", option.action.replace(/^(merge|split|go) /, "")),
         option.utility !== null && [h("td", fixed(option.category_utility, digits)), h("td", fixed(option.inertia)),
-          h("td", gauge(option.utility / top, fixed(option.utility, digits), option.won ? "" : ".vc-ci-grey"))])),
-      reason && h("tr.vc-ci-reason", h("td"), h("td", { colSpan: 4 }, reason)),
-      hidden > 0 && h("tr", h("td"), h("td.vc-muted", { colSpan: 4 }, `and ${plural(hidden, "worse insertion")}`)));
+          h("td", gauge(option.utility / top, fixed(option.utility, digits), option.won ? "" : ".vc-ci-grey"))]));
+      return h("tbody", rows[0], reason && h("tr.vc-ci-reason", h("td"), h("td", { colSpan: 4 }, reason)), rows.slice(1),
+        hidden > 0 && h("tr", h("td"), h("td.vc-muted", { colSpan: 4 }, `and ${plural(hidden, "worse insertion")}`)));
     });
     fill(body,
       h("p.vc-ci-intro", h("span.vc-muted", { tried: "Trying ", next: "Next is ", added: "Added " }[view.kind]), h("span.vc-ci-code", view.instance),
-        view.kind === "added" && h("span.vc-muted", ` It is now in class ${view.path.at(-1)}. Classes below have their numbers from before.`)),
+        view.kind === "added" && h("span.vc-muted", `. It is now in class ${view.path.at(-1)}. The steps use the class numbers from before.`)),
       view.notes.map((note) => h("p.vc-ci-intro.vc-warn", { role: "status" }, note)),
       h("table.vc-table.vc-ci-table.vc-ci-options", h("thead", h("tr", h("th", "Step"), h("th", "Option, the winner first"),
         h("th", { title: `Category utility, on the ${page.get("controls").utility} reading` }, "CU"),

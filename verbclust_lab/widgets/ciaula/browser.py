@@ -58,7 +58,7 @@ class CiaulaBrowser(ipywidgets.VBox):
         """How the typed instance, or else the next one in the data, would be classified."""
         view = self._browsing.view
         step = view.step if view.step and view.step.kind == "tried" else view.upcoming()
-        return step and step.placement
+        return step.placement if step else None
 
     def show(self, **settings: Any) -> None:
         """Move the page's controls. If one is refused, nothing changes.

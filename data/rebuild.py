@@ -6,27 +6,30 @@ import argparse
 import gzip
 import lzma
 import re
-from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from verbclust_lab.data import wordnet
+from verbclust_lab.data import gold, instance_sample, use_sample, vectors, verbnet_roles, wordnet
 
 from verbclust_lab.corpus.extraction import extract
 from verbclust_lab.corpus.nouns import wordnet_types
-from verbclust_lab.evaluation.class_sets import LEVIN17, class_set
 from verbclust_lab.io.atomic import write_atomically
+from verbclust_lab.io.bundled import load_classes, verbs_of_the_novels
 from verbclust_lab.io.spreadsheet import csv_text
-from verbclust_lab.io.verbnet import read_verbnet
+from verbclust_lab.uses.folder import MANIFEST, read_uses
+from verbclust_lab.uses.store import codes
+from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import VerbData
 
 HERE = Path(__file__).parent
 MIN_OCCURRENCES = 50
 MIN_FEATURE_COUNT, MIN_FEATURE_VERBS = 30, 5
-MIN_LOWER_CASE = 5
+# A verb with n uses in the novels has this many times the root of n in their sample.
+MORE_FOR_COMMON_VERBS = 6
+VERBS_WITH_SENSES = 300
 
 
 class Domain(NamedTuple):
@@ -38,8 +41,33 @@ class Domain(NamedTuple):
 
 DOMAINS = {
     "legal": Domain("statutes", files=27, verbs=400, instances=6000),
-    "commercial": Domain("contracts", files=120, verbs=150, instances=3000),
+    "commercial": Domain("contracts", files=120, verbs=300, instances=5000),
 }
+# The sources have no titles but what their files are called.
+_TITLES = {
+    r"eltec_(ENG(\d{4})\d+)_(.+)": r"\3 \2 (ELTeC \1)",
+    r"stylo_([^_]+)_(.+)_(\d{4})": r"\1 \3, \2",
+    r"title_0*(\w+)": r"US Code, title \1",
+    r"contract_0*(\d+)": r"Contract \1",
+}
+
+
+def titles(uses: Uses) -> dict[str, str]:
+    named = {}
+    for file in uses._store.documents.index:
+        stem = Path(file).stem
+        matches = ((re.fullmatch(pattern, stem), title) for pattern, title in _TITLES.items())
+        named[file] = next((match.expand(title) for match, title in matches if match), stem)
+    return named
+
+
+def extracted(name: str, files: list[Path], options: argparse.Namespace, **rules: Any) -> Uses:
+    out = options.results and options.results / name
+    if out and (out / MANIFEST).exists():
+        return read_uses(out)
+    found = extract(files, out, model=options.model, cache=options.cache, **rules)
+    print(*found.uses.notes)
+    return found.uses
 
 
 def write_noun_types(wordnet_folder: Path) -> None:
@@ -87,67 +115,65 @@ def write_classes(name: str, data: VerbData) -> None:
     write_atomically(HERE / f"{name}_classes.csv", csv_text(table))
 
 
-def write_novels(counted: VerbData, verbnet: Path, known_verbs: set[str]) -> None:
-    classes = read_verbnet(verbnet)
-    verbs = [verb for verb in counted.verbs if verb in known_verbs or verb in classes]
-    novels = frequent_features(counted, verbs, classes)
-    levin17 = class_set(novels, LEVIN17, 12)
-    write_counts(novels)
-    write_classes("novels", novels)
-    write_classes("levin17", levin17)
+def write_novels(options: argparse.Namespace, known_verbs: set[str], tables: list[str]) -> None:
+    files = sorted((options.sources / "novels").glob("*.txt"))
+    uses = extracted("novels", files, options)
+    classes = gold.commonest_first(options.sources / "verbnet" / "2.1", options.wordnet)
+    sizes = uses._store.uses["verb"].take(uses._rows).value_counts().sort_index()
+    sizes.index = sizes.index.astype(str)
+    real = known_verbs | set(classes)
+    # Users' programs name the verbs of the table that is being replaced.
+    bundled = sizes.index.isin(verbs_of_the_novels()) & (sizes > 0)
+    verbs = sizes.index[bundled | (sizes.index.isin(real) & (sizes >= MIN_OCCURRENCES))].tolist()
+    sample = use_sample.draw(uses, verbs, more=MORE_FOR_COMMON_VERBS)
+    if "novels" in tables:
+        novels = frequent_features(uses.select(verbs).verbs(), verbs, classes)
+        write_counts(novels)
+        write_classes("novels", novels)
+        nouns = instance_sample.common_nouns(files)
+        skeleton = use_sample.skeleton(sample, "novels", titles(uses), nouns, real, novels.features)
+        use_sample.write(skeleton, HERE)
+    if "vectors" in tables:
+        common = {*load_classes("levin17").index, *sizes[verbs].nlargest(VERBS_WITH_SENSES).index}
+        vectors.write(sample, common, HERE, options.vector_cache)
 
 
-def common_nouns(files: list[Path]) -> set[str]:
-    """Return WordNet's common nouns that the corpus itself writes in lower case."""
-    words: Counter[str] = Counter()
-    for file in files:
-        words.update(re.findall(r"(?<= )[a-z]+(?=[ ,;])", file.read_text(encoding="utf-8")))
-    return {noun for noun in wordnet_types() if words[noun] + words[noun + "s"] >= MIN_LOWER_CASE}
-
-
-def sample_instances(
-    uses: pd.DataFrame, nouns: set[str], known_verbs: set[str], verbs: int, size: int
-) -> pd.DataFrame:
-    """Draw from the uses of the commonest verbs that have two or more roles, all common nouns."""
-    by_use = uses.assign(common=uses["head"].isin(nouns)).groupby("instance")
-    summary = by_use.agg(verb=("verb", "first"), roles=("role", "size"), common=("common", "all"))
-    eligible = summary[summary.common & (summary.roles >= 2) & summary.verb.isin(known_verbs)]
-    frequency = (
-        eligible.verb.value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    )
-    eligible = eligible[eligible.verb.isin(frequency.index[:verbs])]
-    drawn = np.random.default_rng(0).permutation(eligible.index)[:size]
-    numbers = pd.Series(range(1, size + 1), index=drawn)
-    sample = uses[uses.instance.isin(numbers.index)]
-    sample = sample.assign(instance=sample.instance.map(numbers))
-    return sample.sort_values("instance", kind="stable")
+def write_domain(name: str, options: argparse.Namespace, known_verbs: set[str]) -> None:
+    domain = DOMAINS[name]
+    files = sorted((options.sources / domain.folder).glob("*.txt"))[: domain.files]
+    uses = extracted(name, files, options, noun_types=HERE / "domain_types.csv")
+    chosen = instance_sample.choose(uses, files, known_verbs, domain.verbs, domain.instances)
+    verbs = uses._store.uses["verb"]
+    drawn = verbs.cat.categories[np.unique(codes(verbs)[np.asarray(chosen) - 1])]
+    sample = use_sample.draw(uses, drawn, first=chosen)
+    nouns = instance_sample.common_nouns(files)
+    skeleton = use_sample.skeleton(sample, name, titles(uses), nouns, known_verbs)
+    use_sample.write(skeleton, HERE)
+    instances = skeleton.select(use=range(1, len(chosen) + 1)).instances
+    write_atomically(HERE / f"{name}.csv", csv_text(instances))
 
 
 def main() -> None:
-    tables = ["nouns", "novels", *DOMAINS]
+    tables = ["nouns", "roles", *DOMAINS, "novels", "vectors"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sources", type=Path, help="holds novels, statutes, contracts, verbnet")
     parser.add_argument("--wordnet", type=Path, required=True, help="WordNet 3.0's dict folder")
     parser.add_argument("--model", default="en_core_web_sm", help="spaCy model's name or folder")
     parser.add_argument("--cache", type=Path, help="where parses are kept")
+    parser.add_argument("--vector-cache", type=Path, help="where the encoder's vectors are kept")
+    parser.add_argument("--results", type=Path, help="keep whole extractions here, and reuse them")
     parser.add_argument("--only", nargs="+", choices=tables, default=tables)
     options = parser.parse_args()
-    parsing = {"model": options.model, "cache": options.cache}
     known_verbs = wordnet.verb_lemmas(options.wordnet)
     if "nouns" in options.only:
         write_noun_types(options.wordnet)
-    if "novels" in options.only:
-        no_rules = pd.DataFrame(columns=["relation", "preposition", "type", "role"])
-        novels = options.sources / "novels"
-        counted = extract(novels, min_count=MIN_OCCURRENCES, roles=no_rules, **parsing).verbs
-        print(*counted.notes)
-        write_novels(counted, options.sources / "verbnet" / "2.1", known_verbs)
-    for name, (corpus, count, verbs, size) in DOMAINS.items():
+    if "roles" in options.only:
+        verbnet_roles.write(options.sources / "verbnet" / "3.4", options.wordnet, HERE)
+    for name in DOMAINS:
         if name in options.only:
-            files = sorted((options.sources / corpus).glob("*.txt"))[:count]
-            uses = extract(files, noun_types=HERE / "domain_types.csv", **parsing).instances
-            sample = sample_instances(uses, common_nouns(files), known_verbs, verbs, size)
-            write_atomically(HERE / f"{name}.csv", csv_text(sample))
+            write_domain(name, options, known_verbs)
+    if {"novels", "vectors"} & set(options.only):
+        write_novels(options, known_verbs, options.only)
 
 
 if __name__ == "__main__":

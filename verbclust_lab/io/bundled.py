@@ -38,6 +38,10 @@ def load_classes(name: str) -> pd.Series:
     return _table(f"{name}_classes.csv").set_index("verb")["class"]
 
 
+def verbs_of_the_novels() -> list[str]:
+    return [line.partition("\t")[0] for line in _unpacked("novels.tsv.xz")[1:]]
+
+
 def _sample(name: str) -> Any:
     """Load the uses behind a table, when they are first wanted. They belong to a later layer."""
     return import_module("verbclust_lab.uses.bundled").load_uses(name)

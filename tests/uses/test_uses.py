@@ -53,6 +53,8 @@ def test_a_use_has_its_place_in_the_corpus(uses):
     assert table["use"].tolist() == list(range(1, len(uses) + 1))
     assert repr(uses) == "corpus: 8 uses of 6 verbs in 2 documents"
     assert uses.verbs().uses is uses
+    last = uses.select("put").arguments.iloc[-1]
+    assert last[["use", "slot", "marker", "head", "token"]].tolist() == [1, "obl", "on", "table", 7]
 
 
 @settings(max_examples=12, deadline=None, derandomize=True)

@@ -46,7 +46,7 @@ def test_a_bad_corpus_leaves_the_present_one_and_no_files(page, monkeypatch):
     read(page, "folder", f' "{write_corpus(Path("mine")).parent}" ', least="2")
     before = set(Path().rglob("*.*"))
     assert "pip install spacy" in read(page, "upload", [File("a.txt", b"She ran.")])
-    assert "line 1" in read(page, "upload", [File("b.conllu", b"1\tbroken\n")])
+    assert read(page, "upload", [File("b.conllu", b"1\tbroken\n")]).startswith("b.conllu, line 1")
     assert "goes through Upload" in read(page, "upload", [File("counts.csv", b"verb,NP\n")])
     assert "no folder or file gone" in read(page, "folder", "gone")
     assert "whole number" in read(page, "folder", "mine", least="2.5")

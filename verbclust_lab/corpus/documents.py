@@ -81,7 +81,9 @@ class Documents:
                         if packed and stream is raw:
                             raise OSError(f"it is no {file.suffix} file")
                         name = f"{file}/{member}" if member else str(file)
-                        short = member.removeprefix("./") or short_name
+                        short = unicodedata.normalize(
+                            "NFC", member.removeprefix("./") or short_name
+                        )
                         yield Document(name, short, self._lines(name, stream), bytes_read)
             except PermissionError as error:
                 raise ValueError(f"Cannot read {file}: {error.strerror}.") from None

@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 
 from verbclust_lab.uses.folder import read_uses
-from verbclust_lab.uses.selection import listed
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import VerbData
 
@@ -36,9 +35,11 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {"mapping": {str(key): str(cell) for key, cell in value.items()}}
     if isinstance(value, list):
-        return listed(value)
-    if value is None or isinstance(value, str | int | os.PathLike):
-        return listed(value)[0]
+        return [_plain(each) for each in value]
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if value is None or isinstance(value, str | int):
+        return value
     return str(getattr(value, "name", value))
 
 

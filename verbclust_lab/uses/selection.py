@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import PurePosixPath
@@ -27,6 +28,9 @@ def listed(values: Any) -> list[Any]:
 def _plain(value: Any) -> Any:
     if isinstance(value, os.PathLike):
         return os.fspath(value)
+    if isinstance(value, str):
+        # The corpus was read with its accents composed.
+        return unicodedata.normalize("NFC", str(value))
     return value.item() if isinstance(value, np.generic) else value
 
 

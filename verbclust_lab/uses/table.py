@@ -89,6 +89,13 @@ class Uses:
         """The documents that these uses are in, by name, with their file and metadata."""
         return self._store.documents.iloc[np.unique(self._store.document_rows(self._rows))]
 
+    @property
+    def arguments(self) -> pd.DataFrame:
+        """A row for each argument of each use, with its slot, marker, head, type and position."""
+        table = self._store.arguments_of(self._rows).reset_index(drop=True)
+        named = {name: derived.spelled(table[name]) for name in table.select_dtypes("category")}
+        return table.assign(row=table["row"] + 1, **named).rename(columns={"row": "use"})
+
     @cached_property
     def instances(self) -> pd.DataFrame:
         """CIAULA's table: instance, verb, role, type and head. An instance's id is its use's."""

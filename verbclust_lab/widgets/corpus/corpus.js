@@ -55,7 +55,7 @@ function corpusForm(page) {
     h(".vc-corpus-ways",
       h("b", "Folder"), folder, h("button", { onclick: readFolder }, "Read"),
       h("b", "Treebank"), treebank, h("button", { onclick: fetchTreebank }, "Download"), names),
-    h("p.vc-muted", `Treebanks come from Universal Dependencies ${release}, on GitHub. Each has its own licence, which is shown.`),
+    h("p.vc-muted", `Treebanks come from Universal Dependencies ${release}, on GitHub, each with its own licence.`),
     earlier,
     h(".vc-corpus-options",
       labelled("Fewest uses of a verb", fields.least), labelled("Language code", fields.language),

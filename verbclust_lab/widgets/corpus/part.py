@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import re
 import shutil
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -72,9 +74,12 @@ class Corpus(Part):
                 metadata = {"metadata": kept / tables[0]} if tables else {}
                 source = folder / texts[0] if len(texts) == 1 else folder
                 return _extracted(source, options | metadata, work), ""
-            except BaseException:
+            except BaseException as error:
                 if new:
                     shutil.rmtree(kept, ignore_errors=True)
+                if isinstance(error, ValueError):
+                    # The user knows the file by its own name, not by where it was put.
+                    raise ValueError(str(error).replace(f"{folder}{os.sep}", "")) from None
                 raise
 
         self._start(read)
@@ -117,9 +122,10 @@ class Corpus(Part):
                 started.wait()
                 if self._work is work:
                     self._work = None
-            kept = (
-                "" if shared_server() else f"The uses are kept in {uses._store.source['folder']}."
-            )
+            folder = Path(uses._store.source["folder"])
+            with suppress(ValueError):
+                folder = folder.relative_to(Path.cwd().resolve())
+            kept = "" if shared_server() else f"The uses are kept in {folder}."
             return " ".join(filter(None, [terms, *uses.notes, kept]))
 
         started = threading.Event()

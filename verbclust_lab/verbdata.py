@@ -180,7 +180,7 @@ class VerbData:
 
     def _replace(self, **changes: Any) -> VerbData:
         """Copy the table, with other values for some of the constructor's arguments."""
-        arguments = {
+        arguments: dict[str, Any] = {
             "counts": self.counts if self.features else None,
             "verbs": self.verbs,
             "features": self.features,

@@ -31,7 +31,7 @@ class Directions:
         self._axes = axes * strengths**STRESS
 
     def _standard(self, vectors: np.ndarray) -> np.ndarray:
-        return normalize((vectors - self._mean) / self._unit) * vectors.any(axis=1)[:, None]
+        return normalize((vectors - self._mean) / self._unit) * vectors.any(axis=1, keepdims=True)
 
     def place(self, vectors: np.ndarray) -> np.ndarray:
         """Return a point for each row."""

@@ -83,7 +83,7 @@ def islands(points: np.ndarray, noise: np.ndarray) -> np.ndarray:
     sizes = np.bincount(labels)[labels]
     if np.any(sizes == 1) and verbs > LARGE:
         found = nearest(points, AVERAGED)[0]
-        graph = as_graph(found, np.ones(found.shape) * points.any(axis=1)[:, None], verbs)
+        graph = as_graph(found, np.ones(found.shape) * points.any(axis=1, keepdims=True), verbs)
         large = _enclosures(normalize(graph @ (graph @ points)), np.zeros(verbs), MARGIN)
         wider = np.bincount(large)[large]
         # A small island stays apart from a large one that its neighbours are on.

@@ -10,6 +10,7 @@ the rounded rows, and with them the draws.
 
 from __future__ import annotations
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -180,7 +181,7 @@ class Profiles:
                 family.weigh(values[name], agreement**AGREEMENT_POWER)
         scaled = self._scaled(values)
         lengths = np.linalg.norm(self._fit_axes(scaled, start, 2 + rounds), axis=1)
-        self.parts = _of_unit_sum(self.parts)
+        self.parts: dict[str, np.ndarray] = _of_unit_sum(self.parts)
         variance = sum(rows.variance(self._axes[name]) for name, rows in scaled.items())
         self.noise = variance / np.maximum(lengths**2, 1e-30)
 
@@ -199,7 +200,7 @@ class Profiles:
             basis = np.linalg.qr(points)[0]
             axes = {name: rows.transposed_times(basis) for name, rows in scaled.items()}
             parts = {name: rows.times(axes[name]) for name, rows in scaled.items()}
-            points = sum(parts.values())
+            points = reduce(np.add, parts.values())
         # Make the axes orthonormal, turn them to the principal ones, and stress those.
         squares, turn = np.linalg.eigh(basis.T @ points)
         kept = squares > 1e-12 * squares[-1]

@@ -99,7 +99,7 @@ class Views:
         self._enclosed = np.bincount(islands)[islands] > 1
         self._columns = shared_columns(islands)
         self._candidates, similarity = nearest(points, min(CANDIDATES, len(points) - 1))
-        placed = points.any(axis=1)
+        placed = np.count_nonzero(points, axis=1) > 0
         self._allowed = placed[:, None] & placed[self._candidates]
         self._allowed &= self._within(np.arange(len(points)), self._candidates)
         company = _company(points, self._graph(similarity, min(COMPANY, len(points) // 4)))

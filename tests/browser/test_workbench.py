@@ -124,7 +124,7 @@ def test_steering_the_clusters_of_levin17(lab):
     expect(page.locator(".vc-readout")).to_have_text(re.compile("^gaze and "))
 
     type_in(page.get_by_label("Granularity"), "-2\n")
-    expect(page.get_by_role("alert")).to_contain_text("a number above 0")
+    expect(page.get_by_role("alert")).to_contain_text("The granularity must be")
     expect(page.get_by_label("Granularity")).not_to_have_value("-2")
     type_in(page.get_by_label("Granularity"), "9\n")
     expect(page.get_by_role("alert")).to_have_count(0)

@@ -81,15 +81,15 @@ function arrange(parent, wanted, fixed) {
 }
 
 function cardsPanel(page) {
-  const search = h("input", { type: "search", placeholder: "Search a verb, class or name", "aria-label": "Search", oninput: restart });
+  const search = h("input", { type: "search", placeholder: "Find a verb, class or name", "aria-label": "Search", oninput: restart });
   const only = h("select", { "aria-label": "Show", onchange: restart },
     ["all clusters", "splits and joins", "named"].map((text) => h("option", text)));
   const readings = [
     ["consensus", "Consensus", "Only the groups that hold in nearly every draw"],
     ["partition", "Best partition", "Every verb placed, with how sure its place is"],
   ].map(([value, text, title]) => h("button", { value, title, onclick: () => page.ask("cards", "show", value) }, text));
-  const advice = h("p.vc-advice.vc-muted", "Publish this partition as your classes, with each verb’s percentage: how often it is drawn with the others on its card. "
-    + "Cite the consensus for the groups that are certain.");
+  const advice = h("p.vc-advice.vc-muted", "A percentage says how often the verb is drawn with the others on its card. "
+    + "Publish this when every verb needs a class, and the consensus when only sure classes should count.");
   const summary = h("span.vc-muted.vc-clip.vc-grow");
   const grid = h(".vc-card-grid");
   const more = h("button.vc-more", { onclick: extend });

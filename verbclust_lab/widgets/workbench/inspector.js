@@ -32,7 +32,7 @@ function inspectorPanel(page) {
           h("div", bar(own / longest), bar(theirs / longest, ".vc-theirs")), h("span", percent(own)),
           h("span.vc-muted", now.compared && percent(theirs))))),
       now.arguments.length > 0 && column("Typical arguments", now.arguments.map(([slot, listed]) =>
-        h("p.vc-clip", { title: listed.map(([filler]) => filler).join(", ") }, h("b", slotLabel(slot)), " ", fillers(page, verb, listed)))),
+        h("p", h("b", slotLabel(slot)), " ", fillers(page, verb, listed)))),
       column("Drawn with", now.wavers.map(([cluster, label, share]) =>
         h(".vc-waver", { title: `Mean link probability with the verbs of #${cluster}: ${label}` },
           h("b", `#${cluster}`), h(".vc-clip", label), bar(share), h("span", percent(share)))),

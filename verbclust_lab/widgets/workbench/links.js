@@ -37,33 +37,43 @@ function linkList(page) {
   const heading = h(".vc-heading.vc-grow");
   const [undo, redo] = ["Undo", "Redo"].map((text) => h("button.vc-quiet", { onclick: () => page.ask("history", text.toLowerCase()) }, text));
   const list = h(".vc-wrap.vc-scroll");
+  const warning = h("p.vc-warn");
   const opened = new Set();
   const entry = (kind, text, title, label, ...request) => h(`span.vc-link.vc-${kind}`, { title }, h("span.vc-clip", text),
     h("button.vc-quiet", { "aria-label": label, onclick: () => page.ask("links", ...request) }, "×"));
+  const pairKey = ([a, b, kind]) => JSON.stringify([kind, ...[a, b].sort()]);
+  let doubts;
+  const doubted = (row) => doubts.has(pairKey(row));
   function link([a, b, kind]) {
     const idle = !page.gold.has(a) || !page.gold.has(b);
     const text = `${a} ${kind === "must" ? "=" : "≠"} ${b}`;
-    return entry(`${kind}${idle ? ".vc-idle" : ""}`, text, idle ? "Not in force: one of its verbs is not selected." : `${kind}-link`,
-      `Remove ${text}`, "remove", a, b);
+    const remove = [`Remove ${text}`, "remove", a, b];
+    if (idle) return entry(`${kind}.vc-idle`, text, "Not in force: one of its verbs is not selected.", ...remove);
+    if (doubted([a, b, kind])) return entry(`${kind}.vc-doubted`, `△ ${text}`, "The data speaks strongly against this link. It is kept all the same.", ...remove);
+    return entry(kind, text, `${kind}-link`, ...remove);
   }
   function draw() {
     const { links = [], corrections = [], locked = [] } = page.get("links") ?? {};
+    doubts = new Set(page.get("doubts")?.map(pairKey));
+    const against = links.filter(doubted).length;
+    warning.textContent = against ? `△ marks ${plural(against, "link")} that the data speaks against.` : "";
+    warning.hidden = !against;
     heading.textContent = links.length ? `Links · ${count(links.length)}` : "No links yet";
     list.hidden = !links.length && !locked.length;
     // A move, merge or split stands for its links until it is opened.
-    const groups = Map.groupBy(links, (row) => (row[3] === null || opened.has(corrections[row[3]]) ? row : corrections[row[3]]));
+    const groups = Map.groupBy(links.toSorted((a, b) => doubted(b) - doubted(a)), (row) => (row[3] === null || doubted(row) || opened.has(corrections[row[3]]) ? row : corrections[row[3]]));
     keepingFocus(list, () => roving(fill(list,
       locked.map(([verb, size]) => entry("lock", `locked: ${verb}${size > 1 ? ` +${size - 1}` : ""}`, "No verb joins or leaves this class.",
         `Unlock the class of ${verb}`, "unlock", verb)),
       some([...groups], 60, ([key, rows]) => (key === rows[0] ? link(key)
         : h("button.vc-link.vc-correction", { title: `Show its ${plural(rows.length, "link")}`, onclick: () => (opened.add(key), draw()) }, key))))), undo);
   }
-  page.watch("links vocabulary", draw);
+  page.watch("links doubts vocabulary", draw);
   page.watch("history", (now) => {
     [undo.ariaDisabled, redo.ariaDisabled] = [!now?.undo, !now?.redo];
     [undo.title, redo.title] = [now?.undo ? `Undo: ${now.undo}` : "", now?.redo ? `Redo: ${now.redo}` : ""];
   });
-  return h("section.vc-link-list", h(".vc-row", heading, undo, redo), list);
+  return h("section.vc-link-list", h(".vc-row", heading, undo, redo), list, warning);
 }
 
 function suggestionPanel(page) {
@@ -88,7 +98,7 @@ function suggestionPanel(page) {
     const slots = (each) => each.map(([slot, listed]) => `${slot}: ${listed.map(([filler]) => filler).join(", ")}`);
     const words = (each, side) => each.slice(0, 2).map(([slot, listed]) => h(".vc-clip", `${slot}: `, fillers(page, pair[side], listed.slice(0, 3))));
     const all = (verb, side) => page.get("has_lines") &&
-      h("span.vc-muted", figure(page, { verb, uses: now.occurrences[side], title: verb }, plural(now.occurrences[side], "use")));
+      h("span.vc-muted", figure(page, { verb, uses: now.occurrences[side], title: verb }, `${count(now.occurrences[side])}×`));
     keepingFocus(evidence, () => roving(fill(evidence,
       h(".vc-even.vc-pair", pair.map((verb, side) => h(".vc-row", chip(page, verb), all(verb, side)))),
       now.frames.map(([name, a, b, ofA, ofB]) => h(".vc-versus", { title: name },

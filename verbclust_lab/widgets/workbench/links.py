@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -17,6 +18,8 @@ from verbclust_lab.widgets.workbench.totals import totals
 
 # Seconds of sampling after which a pair from unfinished draws is better than none.
 IMPATIENCE = 4
+# The support below which a link deserves a second look.
+DOUBTFUL = 0.1
 HEADLINE = {"clusters": "|K|", "ami": "AMI", "v_measure": "V", "covered": "covered"}
 
 
@@ -60,7 +63,14 @@ class Links(Panel):
         return self._add(Constraints(**{kind: [(now.verb(a), now.verb(b))]}))
 
     def on_paste(self, text: str, kind: str) -> str | None:
-        if not text.strip() or not (links := self.now.links(text, kind)):
+        now = self.now
+        try:
+            links = now.links(text, kind) if text.strip() else Constraints()
+        except ValueError as error:
+            raise _at_its_line(error, text, lambda line: now.links(line, kind)) from None
+        for verb in (a for a, b in links.must if a == b):
+            raise ValueError(f"A link needs two different verbs, and one has {verb} twice.")
+        if not links:
             raise ValueError("The text holds no links.")
         return self._add(links)
 
@@ -74,6 +84,24 @@ class Links(Panel):
 
     def on_unlock(self, verb: str) -> None:
         self.analysis.unlock(verb)
+
+
+class Doubts(Panel):
+    """The links that the evidence most contradicts."""
+
+    slow = True
+
+    def inputs(self) -> tuple[Any, ...]:
+        now = self.now
+        return now.data, now.settings, now.constraints
+
+    def paint(self, *inputs: Any) -> list[list[str]]:
+        if not (now := self.now).constraints:
+            return []
+        table = now.doubtful()
+        return (
+            table.loc[table["support"] < DOUBTFUL, ["verb1", "verb2", "link"]].to_numpy().tolist()
+        )
 
 
 class Suggestion(Panel):
@@ -158,3 +186,14 @@ class LastChange(Panel):
                 if name in scores.index
             ],
         }
+
+
+def _at_its_line(error: ValueError, text: str, read: Callable[[str], Any]) -> ValueError:
+    """Say where an unknown verb stands, by finding the line that fails in the same way."""
+    for at, line in enumerate(text.splitlines(), 1):
+        try:
+            read(line)
+        except ValueError as own:
+            if str(own) == str(error) and not str(own).startswith("The text"):
+                return ValueError(f"The text, line {at}: {error}")
+    return error

@@ -62,6 +62,8 @@ ALWAYS: dict[str, type[Part]] = {
     "concordance": Lines,
 }
 TABS = ("traces", "matrix", "inspector", "scores", "names", "grow", "alternations", "compare")
+# These read the whole table or corpus, and the clusters should not wait for that.
+_AFTER_THE_DRAWS = ("alternating", "doubts")
 _SCRIPTS = (
     "chips focus toolbar files earlier thresholds cards corrections links traces matrix inspector "
     "scores names screen"
@@ -134,8 +136,7 @@ class Screen(Page):
         return self.analysis._now().verb(typed)
 
     def shows(self, name: str) -> bool:
-        if name == "alternating":
-            # It reads the whole corpus, and the first clusters should not wait for that.
+        if name in _AFTER_THE_DRAWS:
             return self.analysis._now().settled is not None
         return name not in TABS or name == self.tab
 

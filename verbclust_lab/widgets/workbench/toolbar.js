@@ -46,7 +46,7 @@ function toolbarPanel(page) {
     type: "number", step: "any", "aria-label": "Granularity",
     onchange() {
       if (!granularity.validity.badInput) return ask("granularity", granularity.value === "" ? null : granularity.valueAsNumber);
-      page.set("error", "The granularity must be a number above 0.");
+      page.set("error", "The granularity must be a number.");
       draw(page.get("toolbar"));
     },
   });

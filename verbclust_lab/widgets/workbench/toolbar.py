@@ -7,6 +7,7 @@ from typing import Any
 
 from verbclust_lab.dpmm.evidence import WORDS
 from verbclust_lab.dpmm.recipes import RECIPES
+from verbclust_lab.dpmm.settings import MAX_GRANULARITY
 from verbclust_lab.io.bundled import VERB_SETS, load_verbs
 from verbclust_lab.verbdata import VerbData
 from verbclust_lab.widgets.page import sentence
@@ -98,12 +99,18 @@ class Toolbar(Panel):
         self.analysis.configure(evidence=None if everything else kinds)
 
     def on_recipe(self, recipe: str) -> None:
+        if recipe != "default" and not self.now.source.features:
+            raise ValueError(f"The {recipe} recipe needs counts, and this table has none.")
         self.analysis.configure(recipe=recipe)
 
     def on_granularity(self, granularity: float | None) -> None:
-        if granularity is not None and granularity <= 0:
-            raise ValueError("The granularity must be a number above 0.")
-        self.analysis.configure(granularity=granularity)
+        try:
+            self.analysis.configure(granularity=granularity)
+        except ValueError:
+            usual = RECIPES[self.now.settings.recipe].granularity_range
+            advice = " Try {:g} to {:g}.".format(*usual) if usual else ""
+            limits = f"from 0.1 to {MAX_GRANULARITY:,.0f}"
+            raise ValueError(f"The granularity must be {limits}.{advice}") from None
 
     def on_run(self) -> None:
         if self.now.status["state"] == "done":

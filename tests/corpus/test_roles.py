@@ -4,13 +4,18 @@ import pytest
 from tests.corpus.notation import GERMAN, uses
 from verbclust_lab.corpus.nouns import CONCEPTS, Noun, wordnet_types
 from verbclust_lab.corpus.occurrences import Argument, Occurrence
-from verbclust_lab.corpus.roles import SYNTACTIC_RULES, argument_roles, role_pairs
+from verbclust_lab.corpus.roles import SYNTACTIC_RULES, roles_by
 from verbclust_lab.corpus.rule_tables import read_noun_types, read_rules
 
 PRODUCE = (
     "The/DT/det/2 Company/NNP/nsubj/3 produces=produce/VBZ/root/0 shoes=shoe/NNS/obj/3 "
     "with/IN/case/6 machines=machine/NNS/obl/3"
 )
+
+
+def role_pairs(use, rules):
+    given = zip(roles_by(rules)(use), use.arguments, strict=True)
+    return [(role, argument.noun.concept, argument.noun.head) for role, argument in given if role]
 
 
 def pairs(sentence, rules=None, **options):
@@ -50,7 +55,7 @@ def roles(clause, rules=None):
         kind, core = wordnet_types()[noun], slot in ("subj", "obj", "iobj")
         noun = Noun(kind, CONCEPTS[kind], noun)
         arguments.append(Argument(slot, "", noun) if core else Argument("obl", slot, noun))
-    return " ".join(argument_roles(Occurrence(verb, arguments), read_rules(rules)))
+    return " ".join(roles_by(read_rules(rules))(Occurrence(verb, arguments)))
 
 
 @pytest.mark.parametrize(
@@ -62,6 +67,10 @@ def roles(clause, rules=None):
         ("blick subj:hammer obj:window", "INSTRUMENT OBJECT"),
         ("receive subj:man obj:money from:woman", "RECIPIENT OBJECT SOURCE"),
         ("incur subj:company obj:debt", "PATIENT OBJECT"),
+        ("incorporate subj:reference obj:document", "MEANS PATIENT"),
+        ("cure subj:company obj:breach", "AGENT OBJECT"),
+        ("discriminate subj:employer on_basis_of:religion", "AGENT CAUSE"),
+        ("seek subj:company obj:damage against:seller", "AGENT OBJECT OPPONENT"),
         ("put subj:woman obj:cup on:table", "AGENT OBJECT DESTINATION"),
         ("leave subj:woman obj:cup on:table", "AGENT OBJECT LOCATION"),
         ("lie subj:cup on:table", "THEME LOCATION"),

@@ -49,52 +49,48 @@ SYNTACTIC_RULES = tuple(
 )
 
 
-def argument_roles(use: Occurrence, rules: tuple[Rule, ...]) -> tuple[str, ...]:
-    """Give each argument its role, by the first rule that fits it, or "" if it has none.
+class Roles:
+    """Gives arguments their roles by a table of rules, and remembers the clauses it has seen."""
 
-    A role goes to the first argument that earns it. One with no type or no rule has none.
-    """
-    fillers = tuple((a.relation, a.marker, a.noun.type, a.noun.concept) for a in use.arguments)
-    return _roles(rules, use.verb, use.particle, bool(use.complement), fillers)
+    def __init__(self, rules: tuple[Rule, ...]) -> None:
+        self._rules = rules
+        self._of_clause = lru_cache(100_000)(self._assign)
+        self._candidates = lru_cache(20_000)(self._fitting)
+
+    def __call__(self, use: Occurrence) -> tuple[str, ...]:
+        """Give each argument its role, by the first rule that fits it, or "" if it has none.
+
+        A role goes to the first argument that earns it. One with no type or no rule has none.
+        """
+        fillers = (Filler(a.relation, a.marker, a.noun.type, a.noun.concept) for a in use.arguments)
+        return self._of_clause(use.verb, use.particle, bool(use.complement), *fillers)
+
+    def _fitting(self, filler: Filler, transitive: bool) -> list[Rule]:
+        return [rule for rule in self._rules if rule.matches(filler, transitive)]
+
+    def _assign(self, verb: str, particle: str, clause: bool, *fillers: Filler) -> tuple[str, ...]:
+        verbs, from_verbnet = (verb, f"{verb}_{particle}"), None
+        transitive = any(filler.relation == "obj" for filler in fillers)
+        roles: list[str] = []
+        for at, filler in enumerate(fillers):
+            role = ""
+            for rule in self._candidates(filler, transitive) if filler.concept else ():
+                if not rule.verbs or not rule.verbs.isdisjoint(verbs):
+                    role = rule.role
+                    if role == VERBNET:
+                        from_verbnet = from_verbnet or verbnet_roles(
+                            verb, particle, clause, fillers
+                        )
+                        role = from_verbnet[at]
+                    if role:
+                        break
+            if role == MARKER:
+                role = (filler.marker or filler.relation).upper()
+            roles.append("" if role in roles else role)
+        return tuple(roles)
 
 
-@lru_cache(maxsize=100_000)
-def _roles(
-    rules: tuple[Rule, ...],
-    verb: str,
-    particle: str,
-    clause: bool,
-    arguments: tuple[tuple[str, str, str, str], ...],
-) -> tuple[str, ...]:
-    fillers = [Filler(*argument) for argument in arguments]
-    verbs, from_verbnet = (verb, f"{verb}_{particle}"), None
-    transitive = any(filler.relation == "obj" for filler in fillers)
-    roles: list[str] = []
-    for at, filler in enumerate(fillers):
-        role = ""
-        for rule in _candidates(rules, filler, transitive) if filler.concept else ():
-            if not rule.verbs or not rule.verbs.isdisjoint(verbs):
-                role = rule.role
-                if role == VERBNET:
-                    from_verbnet = from_verbnet or verbnet_roles(verb, particle, clause, fillers)
-                    role = from_verbnet[at]
-                if role:
-                    break
-        if role == MARKER:
-            role = (filler.marker or filler.relation).upper()
-        roles.append("" if role in roles else role)
-    return tuple(roles)
-
-
-@lru_cache(maxsize=20_000)
-def _candidates(rules: tuple[Rule, ...], filler: Filler, transitive: bool) -> list[Rule]:
-    return [rule for rule in rules if rule.matches(filler, transitive)]
-
-
-def role_pairs(use: Occurrence, rules: tuple[Rule, ...]) -> list[tuple[str, str, str]]:
-    """List (role, conceptual type, head word) for the arguments that have a role."""
-    return [
-        (role, argument.noun.concept, argument.noun.head)
-        for role, argument in zip(argument_roles(use, rules), use.arguments, strict=True)
-        if role
-    ]
+@lru_cache(maxsize=4)
+def roles_by(rules: tuple[Rule, ...]) -> Roles:
+    """Share one memory among the pieces of a corpus. Hashing the rules for each use is slow."""
+    return Roles(rules)

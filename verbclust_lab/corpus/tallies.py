@@ -15,7 +15,7 @@ from verbclust_lab.corpus import parsing, treebanks
 from verbclust_lab.corpus.features import evidence
 from verbclust_lab.corpus.occurrences import occurrences
 from verbclust_lab.corpus.pipelines import pipeline_trees
-from verbclust_lab.corpus.roles import Rule, argument_roles
+from verbclust_lab.corpus.roles import Rule, roles_by
 from verbclust_lab.corpus.trees import Tree
 from verbclust_lab.uses.store import SCHEMAS
 
@@ -46,7 +46,7 @@ class Tally:
 def tally_trees(
     trees: Iterable[Tree], rules: tuple[Rule, ...], overrides: Mapping[str, str]
 ) -> Tally:
-    tally = Tally()
+    tally, roles_of = Tally(), roles_by(rules)
     records: dict[str, list[tuple[Any, ...]]] = {name: [] for name in SCHEMAS}
     sentences, uses, arguments, features = records.values()
     for number, tree in enumerate(trees):
@@ -66,7 +66,7 @@ def tally_trees(
             uses.append((*place, use.verb, use.coding(), use.particle, use.attributive, lot))
             features += [(row, name) for name in dict.fromkeys(evidence(use))]
             has_roles = rules and not use.attributive
-            roles = argument_roles(use, rules) if has_roles else [""] * len(use.arguments)
+            roles = roles_of(use) if has_roles else [""] * len(use.arguments)
             for argument, role in zip(use.arguments, roles, strict=True):
                 noun, word = argument.noun, argument.word
                 arguments.append(

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from verbclust_lab.data import gold, instance_sample, use_sample, vectors, verbnet_roles, wordnet
 
 from verbclust_lab.corpus.extraction import extract
 from verbclust_lab.corpus.nouns import wordnet_types
+from verbclust_lab.data import gold, instance_sample, use_sample, vectors, verbnet_roles, wordnet
 from verbclust_lab.io.atomic import write_atomically
 from verbclust_lab.io.bundled import load_classes, verbs_of_the_novels
 from verbclust_lab.io.spreadsheet import csv_text

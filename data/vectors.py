@@ -20,9 +20,9 @@ from verbclust_lab.uses.store import Vectors, codes
 from verbclust_lab.uses.table import Uses
 
 # Every verb's vector is the mean of this many uses, so that no set of verbs is better served.
-PER_VERB = 32
+PER_VERB = 64
 # The senses of the verbs that are looked at most rest on more.
-PER_COMMON_VERB = 64
+PER_COMMON_VERB = 100
 # A sense is stored as its way from its verb, along this many of the verbs' principal axes.
 AXES = 160
 

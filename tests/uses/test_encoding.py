@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from verbclust_lab.data import vectors as bundling
 
 import verbclust_lab as vc
 from tests.corpus.notation import GERMAN
 from tests.uses.sense_corpus import SMALL_MODEL, extracted
+from verbclust_lab.data import vectors as bundling
 from verbclust_lab.io import bundled_vectors
 from verbclust_lab.uses import encoding, sense_bundle
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -36,6 +37,8 @@ from verbclust_lab.uses.table import Uses, check_min_count
 
 _Path = str | os.PathLike[str]
 Progress = Callable[[float | None, str], object]
+# spaCy's vocabulary grows as it reads, so joblib replaces a worker now and then. Nothing is lost.
+warnings.filterwarnings("ignore", "A worker stopped while some jobs were given", UserWarning)
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""A sweep of the tuned kernel beside a plain one, and the time to compile."""
+"""A sweep of the tuned kernel beside a plain one, the parts of a whole call, and compiling."""
 
 import os
 import subprocess
@@ -11,6 +11,7 @@ import numpy as np
 
 import verbclust_lab as vc
 from benchmarks.plain_kernel import plain_sweep
+from verbclust_lab.dpmm.recipes import RECIPES
 from verbclust_lab.dpmm.sampler import Sampler
 from verbclust_lab.dpmm.settings import Settings
 
@@ -48,6 +49,24 @@ def compare_kernels() -> None:
         print(f"  {name}: {plain:.2f} ms, {plain / tuned:.0f} times as long")
 
 
+def time_a_call(recipe: str) -> None:
+    """Say where the CPU time of ``cluster`` goes, and what plain sweeps would make of it."""
+    data, settings = vc.load_verbs("levin17"), Settings(recipe)
+    features = RECIPES[recipe].fit(data, None)
+    sampler = Sampler(data, settings, features=features)
+    sweeps = sampler.remaining * settings.chains
+    sampler.finish()
+    rows = milliseconds(lambda: RECIPES[recipe].fit(data, None), 5)
+    chains = milliseconds(lambda: Sampler(data, settings, features=features), 5)
+    rest = milliseconds(lambda: Sampler(data, settings, features=features).finish(), 5) - chains
+    print(f"cluster(levin17, {recipe!r}): {rows + chains + rest:.0f} ms of CPU")
+    print(f"  recipe {rows:.0f}, setting up chains {chains:.0f}, {sweeps:,} sweeps {rest:.0f}")
+    if recipe == "paper":
+        state = sampler.counts.toarray(), sampler.labels[0], sampler.trace()["alpha"].mean()
+        plain = sweeps * milliseconds(lambda: plain_sweep(*state, False, np.random.default_rng(0)))
+        print(f"  with plain sweeps: {(rows + plain) / (rows + chains + rest):.0f} times as long")
+
+
 def time_compiling() -> None:
     with tempfile.TemporaryDirectory() as cache:
         for name in ("cold", "cached"):
@@ -58,4 +77,6 @@ def time_compiling() -> None:
 
 if __name__ == "__main__":
     compare_kernels()
+    time_a_call("paper")
+    time_a_call("default")
     time_compiling()

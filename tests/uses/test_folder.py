@@ -10,7 +10,7 @@ import pytest
 import verbclust_lab as vc
 from tests.corpus.notation import SLEEP, conllu
 from tests.uses.corpora import write_corpus
-from verbclust_lab.io import file_set
+from verbclust_lab.uses import file_set
 from verbclust_lab.uses.folder import FILES, write_uses
 from verbclust_lab.uses.store import Vectors
 

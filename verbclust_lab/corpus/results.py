@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from verbclust_lab.io.file_set import replacing_files
 from verbclust_lab.io.spreadsheet import csv_text
 from verbclust_lab.io.table import plural
 from verbclust_lab.uses import derived
+from verbclust_lab.uses.file_set import replacing_files
 from verbclust_lab.uses.folder import FILES, write_uses
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import VerbData

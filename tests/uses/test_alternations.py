@@ -71,6 +71,8 @@ def test_a_users_table_adds_alternations(uses, tmp_path):
     (tmp_path / "own.csv").write_text(OWN)
     assert uses.alternation("mine", table=tmp_path / "own.csv").index.tolist() == ["kick"]
     assert list(definitions(pd.read_csv(tmp_path / "own.csv"))) == [*definitions(), "mine"]
+    titled = f"My alternations\n\n{OWN}".encode()
+    assert definitions(titled) == definitions(tmp_path / "own.csv")
     with pytest.raises(ValueError, match="Unknown alternation 'mine'.*causative"):
         uses.alternation("mine")
 

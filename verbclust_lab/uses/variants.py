@@ -47,7 +47,10 @@ def own_definitions(table: Source | pd.DataFrame) -> dict[str, tuple[Variant, Va
 
 
 def _read(source: Source) -> pd.DataFrame:
-    header, *rows = [list(row.cells) for row in read_cells(source).rows]
+    lines = [list(row.cells) for row in read_cells(source).rows]
+    # A title may stand above the header.
+    start = next((at for at, cells in enumerate(lines) if "variant" in map(spelled, cells)), 0)
+    header, *rows = lines[start:]
     if any(cell.strip() for row in rows for cell in row[len(header) :]):
         raise ValueError(
             "A row of the table of alternations is longer than its header. Put spaces between "

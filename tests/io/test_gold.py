@@ -1,9 +1,12 @@
 import datetime
 import re
 import shutil
+from io import BytesIO
 
 import pandas as pd
 import pytest
+from openpyxl import load_workbook
+from openpyxl.styles import Alignment
 
 from tests.io.test_layouts import CASES
 from tests.io.workbooks import workbook
@@ -37,6 +40,11 @@ def read(gold):
         "9.1 put place\n9.10 pocket null absent\n",
         "9.1\tput place\n9.10\tpocket null\n",
         "9.1,put,place,\n9.10,pocket,null,absent\n",
+        "Sana,Ryhmä\n" + PAIRS,
+        "9.1 - put, place\n9.10 - pocket, null\n",
+        "9.1\tPut verbs\tput, place\n9.10\tBag verbs\tpocket, null\n",
+        "9.1 Put Verbs\nClass Members: put, ?place\n9.10 Bag Verbs\nClass Members: pocket, null\n",
+        "verb,gloss\n9.1,\nput,panna\nplace,asettaa\n9.10,\npocket,kääriä\nnull,mitätöidä\n",
         'class,verbs\n9.1,"put, place"\n9.10,pocket,null\n',
         workbook(counts=[["verb", "NP"], ["put", 1]], classes=[["verb", "class"], *TRUTH.items()]),
         workbook({"B3": "0.00", "B4": "0.00"}, s=[(v, float(c)) for v, c in TRUTH.items()]),
@@ -234,7 +242,7 @@ def test_doubtful_classes_are_questioned_and_can_be_confirmed(gold, doubt):
 
 def test_an_index_by_verb_may_run_on():
     gold = read_gold(
-        b"INDEX\nabandon 51.2\nabash 1.2.5, 31.1\nabate 45.4,\n    47.3\nask for 2.2\ncut 21.1"
+        b"INDEX\nA\nabandon 51.2\nabash 1.2.5, 31.1\nabate 45.4,\n  47.3\nask for 2.2\nC\ncut 21.1"
     )
     assert gold["abash"] == ("1.2.5", "31.1") and gold["abate"] == ("45.4", "47.3")
     assert list(gold) == ["abandon", "abash", "abate", "ask for", "cut"]
@@ -259,3 +267,17 @@ def test_one_line_may_part_its_verbs_by_spaces_and_another_by_commas():
 
 def test_the_note_gives_the_heading_as_written():
     assert "'Levin class'" in read("verb,Levin class\n" + PAIRS).notes[1]
+
+
+def test_a_class_repeated_beside_verbs_and_glosses():
+    gold = read_gold(b"Go,gehen,go\nGo,laufen,run\nSpeech,sagen,say\nSpeech,fragen,ask\n")
+    assert [*gold] == ["gehen", "laufen", "sagen", "fragen"] and gold["sagen"] == ("Speech",)
+
+
+def test_an_outline_by_a_spreadsheets_indents():
+    rows = [["motion"], ["go"], ["run"], ["speech"], ["say"]]
+    book, out = load_workbook(BytesIO(workbook(s=rows))), BytesIO()
+    for cell in ("A2", "A3", "A5"):
+        book.active[cell].alignment = Alignment(indent=1)
+    book.save(out)
+    assert read_gold(out.getvalue()) == {"go": ("motion",), "run": ("motion",), "say": ("speech",)}

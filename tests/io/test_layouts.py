@@ -233,3 +233,90 @@ def test_signed_tables_alone_and_beside_counts():
 def test_a_missing_rating_is_not_zero(text, message):
     with pytest.raises(ValueError, match=message):
         read(text, signed=True)
+
+
+@pytest.mark.parametrize(
+    "name, values",
+    [
+        ("tunnus", range(101, 107)),
+        ("pituus", COUNTS.index.str.len()),
+        ("osuus", (100 * SUMS / SUMS.sum()).round().astype(int)),
+        ("kertymä", SUMS.cumsum()),
+        ("miljoonassa", SUMS * 4),
+    ],
+)
+def test_whole_numbers_that_describe_the_verbs_are_questioned(name, values):
+    text = COUNTS.assign(**{name: values}).to_csv()
+    with pytest.raises(Ambiguous, match=f"Column '{name}'"):
+        read(text)
+    assert cells(read(text, ignore_columns=[name])) == TRUTH
+
+
+@pytest.mark.parametrize(
+    "text, settled, total",
+    [
+        ("k,sana,A,B\n31,go,5,8\n25,say,3,5\n77,put,2,1\n", {"ignore_columns": ["k"]}, 24),
+        ("k,s,A,B\nX,go,5,3\nX,run,7,1\nY,say,1,9\nY,ask,2,8\n", {"verb_column": "s"}, 36),
+        (",give,say\nNP,5,1\nNP-PP,3,9\nS,1,20\n", {"layout": "transposed"}, 39),
+        ("verb,frame,r\ngo,A,1\ngo,B,2\nsay,C,1\nsay,A,2\nsay,B,3\n", {"count_column": False}, 5),
+        ("verb,frame,freq\ngo,A,400\ngo,A,400\ngo,B,400\nsay,C,81\n", {"count_column": False}, 4),
+        ("verb,frame,s,n\ngo,A,We go,2\ngo,A,Go on,3\ngo,A,I go,2\n", {"count_column": False}, 3),
+    ],
+)  # fmt: skip
+def test_ids_classes_ranks_and_lengths_are_questioned_and_settled(text, settled, total):
+    with pytest.raises(Ambiguous) as raised:
+        read(text)
+    assert [*settled.items()] == [raised.value.answers[0][:2]]
+    assert read(text, **settled).counts.sum() == total
+
+
+def test_the_frames_of_a_list_are_not_picked_among_several_columns():
+    text = "Verb,Mode,Real\ngive,spoken,NP\ngive,written,PP\nsell,written,PP\n"
+    with pytest.raises(Ambiguous, match="frame_column='Mode' or frame_column='Real'"):
+        read(text, count_column=False)
+    assert read(text, count_column=False, frame_column="Real").features == ["NP", "PP"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "verb,A,B\ngo,15 (54%),13 (46%)\nrun,7 (88%),1 (12%)\nsay,11,9\nask,2,8\n",
+        "| verb | A | B |\n|---|--:|--:|\n| go | 15 | 13 |\n|run|7|1|\n|say|11|9|\n|ask|2|8|\n",
+        "verb,A,B\ngo,15,13\nrun,7,1\nliike,22,14\nsay,11,9\nask,2,8\npuhe,13,17\nTotal,35,31\n",
+        "verb,A,B\ngo,15,13\nrun,7,1\nsay,11,9\nask,2,8\nYhteensä,35,31\nosuus,53.03,46.97\n",
+        "kieli,sana,käännös,kehys,lkm\nen,go,a,A,15\nen,go,a,B,13\nen,run,b,A,7\nen,run,b,B,1\n"
+        "en,say,c,A,11\nen,say,c,B,9\nen,ask,d,A,2\nen,ask,d,B,8\n",
+        "verb,freq,frame,n\ngo,28,A,15\ngo,28,B,13\nrun,8,A,7\nrun,8,B,1\nsay,20,A,11\nsay,20,B,9\n"
+        "ask,10,A,2\nask,10,B,8\n",
+        "sana,kehys,lkm\ngo,A,15\ngo,B,13\ngo,yht,28\nrun,A,7\nrun,B,1\nrun,yht,8\nsay,A,11\nsay,B,9\n"
+        "say,yht,20\nask,A,2\nask,B,8\nask,yht,10\n",
+    ],
+)  # fmt: skip
+def test_tables_as_they_are_printed(text):
+    expected = "go A 15, go B 13, run A 7, run B 1, say A 11, say B 9, ask A 2, ask B 8"
+    assert cells(read(text)) == listed(expected)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "verb,NP,PP\nMotion,,\ngo,5,3\nrun,7,1\nSpeech,,\nsay,1,9\nask,2,8\n",
+        "Motion\ngo,5,3\nrun,7,1\nSpeech\nsay,1,9\nask,2,8\n",
+        "ryhmä,verb,NP,PP\nMotion,go,5,3\n,run,7,1\nSpeech,say,1,9\n,ask,2,8\n",
+    ],
+)
+def test_classes_above_or_beside_runs_of_counts(text):
+    data = read(text)
+    assert data.gold.to_dict() == {
+        "go": "Motion",
+        "run": "Motion",
+        "say": "Speech",
+        "ask": "Speech",
+    }
+    assert data.counts.sum() == 36
+
+
+def test_ratings_by_participant_are_averaged_and_a_row_of_sums_is_no_verb():
+    long = "person,verb,frame,response\n1,go,A,7\n2,go,A,6\n1,say,A,\u20132\n"
+    for text in (long, "verb,A\ngo,6.5\nsay,-2\nTotal,4.5\n"):
+        assert read(text, signed=True).vectors["A"].to_dict() == {"go": 6.5, "say": -2}

@@ -14,10 +14,10 @@ _PLAIN = Options()
 MAX_LINES = 5_000_000
 # Comments, and the fence around a table that was copied from a page.
 _ASIDE = re.compile(r"#[ #]|#$|```")
-
+# What Markdown puts under a table's header.
+_RULE = re.compile(r"[|: ]*--+[: ]*\|[-|: ]*")
 # A no-break space parts cells, unless it groups the thousands of a number.
 _SPACES = re.compile(r"(?:[ \t\u3000]|(?<!\d)\xa0|\xa0(?!\d{3}\b))+")
-
 _QUOTED_OR_SPACES = re.compile(f'("[^"]*")|{_SPACES.pattern}')
 
 
@@ -57,9 +57,12 @@ def split_text(text: str, name: str, separator: str | None = None) -> Table:
     if declared := re.fullmatch(r'"?sep=(.)"?', lines[0], re.IGNORECASE):
         lines[0], separator = "", separator or declared[1]
     asides = _take_asides(lines)
+    if separator is None and any(_RULE.fullmatch(line) for line in lines[:30]):
+        lines, separator = ["" if _RULE.fullmatch(line) else line for line in lines], "|"
     separator = separator or _separator(lines)
     if separator == " ":
-        lines = [_QUOTED_OR_SPACES.sub(_one_space, line.strip(PADDING)) for line in lines]
+        stripped = (line.strip(PADDING) for line in lines)
+        lines = [_QUOTED_OR_SPACES.sub(lambda found: found[1] or " ", line) for line in stripped]
     check_cells(name, sum(line.count(separator) + 1 for line in lines))
     table = Table(name, [], separator)
     table.leave_out(asides, "of comment")
@@ -70,10 +73,6 @@ def split_text(text: str, name: str, separator: str | None = None) -> Table:
         padded = re.compile(f'" +(?={re.escape(separator)}|$)')
         table.rows = _parsed(table, [padded.sub('"', line) for line in lines], separator)
     return table
-
-
-def _one_space(found: re.Match[str]) -> str:
-    return found[1] or " "
 
 
 def _take_asides(lines: list[str]) -> list[Row]:

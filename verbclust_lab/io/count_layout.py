@@ -1,8 +1,7 @@
 """Propose a role for each column of a table of counts, or ask where the table does not say."""
 
-from __future__ import annotations
-
 import re
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from verbclust_lab.io.derived import SAMPLE_ROWS, examine
 from verbclust_lab.io.layout import Layout
 from verbclust_lab.io.numerals import decimal_mark, is_number, stands_for_number, value_of
 from verbclust_lab.io.sources import Ambiguous, Answer
-from verbclust_lab.io.table import keyword, some
+from verbclust_lab.io.table import Merged, some
 
 ROLES = ("verb", "frame", "count", "value", "class")
 SHAPES = ("wide", "long", "transposed")
@@ -28,13 +27,13 @@ class CountLayout(Layout):
         if not self.rows:
             raise ValueError(f"{self.table.name} has no row of counts below its first line.")
         if self.head and self.head.line and not (options.header or self.head.names(h.VERB)):
-            self.table.notes.append(
-                f"Took line {self.head.line} as the header: {some(self.head.filled())}."
-            )
+            line, names = self.head.line, some(self.head.filled())
+            self.table.notes.append(f"Took line {line} as the header: {names}.")
         self.sample = self.rows[:: max(1, len(self.rows) // SAMPLE_ROWS)]
         self.text = [at for at in self.used if self._is_text(at)]
         self.give("class", self.free(h.CLASS))
         self.verb = self.give("verb", self.taken("verb") or self._verbs(shape)) or 0
+        self.give("class", [at for at in self._texts() if self._is_written_once(at)])
         for at in self.free():
             if self._numbers_the_rows(at):
                 self.ignore(at, "numbers for the rows")
@@ -53,10 +52,16 @@ class CountLayout(Layout):
         cells = [row.cells[at] for row in self.sample if row.cells[at]]
         # A few words in a column of counts are mistakes to report, not a reason to drop it.
         words = sum(at == 0 or not stands_for_number(cell) for cell in cells)
-        meant = not self.names[at] or h.REMARK.fullmatch(self.keys[at])
-        return bool(meant or words > len(self.sample) / 2) and words > 20 * sum(
-            map(is_number, cells)
-        )
+        meant = not (at and self.names[at]) or h.REMARK.fullmatch(self.keys[at])
+        numbers = sum(map(is_number, cells))
+        return bool(meant or words > len(self.sample) / 2) and words > 20 * numbers
+
+    def _is_written_once(self, at: int) -> bool:
+        """Tell whether a column before the verbs names each run of them once."""
+        cells = self.cells(at)
+        names = [cell for cell in cells if cell and not isinstance(cell, Merged)]
+        once = 1 < len(set(names)) == len(names) <= len(cells) / 2
+        return at < self.verb and once and bool(cells[0])
 
     def _texts(self) -> list[int]:
         return [at for at in self.free() if at in self.text]
@@ -69,19 +74,17 @@ class CountLayout(Layout):
         if named := [at for at in named if at in self.text] or named:
             return named
         texts = [at for at in self._texts() if at not in frames]
-        if len(texts) > 1 and self._may_be_ids(*texts[:2]):
+        sizes = [*map(self.distinct, texts[:3])]
+        if len(texts) > 2 and sizes[0] == 1 < sizes[1] < len(self.rows):
+            texts = texts[1:]  # a language or a corpus
+        if len(texts) > 1 and self._may_label_rows(texts[0], texts[1], shape):
             return self._ask_verbs([texts[1], texts[0], *texts[2:]])
         first = (self.free() or [0])[0]
         if first in frames and not texts:
             if shape in ("wide", "transposed"):
                 return [first]
             if not self.free(h.COUNT):
-                raise Ambiguous(
-                    f"The first column of {self.table.name} is headed {self.names[first]!r}, so "
-                    "the verbs may run across the top.",
-                    "layout",
-                    ["transposed", "wide"],
-                )
+                raise self._ask_sideways(f"is headed {self.names[first]!r}")
         elif texts or (self.head and not self.names[first]) or not is_number(self.cells(first)[0]):
             return texts or [first]
         raise self.which("verb", f"{self.table.name} has no column of verbs.", self.free())
@@ -90,11 +93,18 @@ class CountLayout(Layout):
         shown = " or ".join(f"{self.label(a)!r} ({some(self.cells(a)[:1])})" for a in columns[:2])
         raise self.which("verb", f"The verbs of {self.table.name} could be in {shown}.", columns)
 
-    def _may_be_ids(self, first: int, second: int) -> bool:
-        """Tell whether the first column of text names rows or word forms, and the second verbs."""
+    def _ask_sideways(self, sign: str) -> Ambiguous:
+        cause = f"The first column of {self.table.name} {sign}, so the verbs may run across the top"
+        return Ambiguous(f"{cause}.", "layout", ["transposed", "wide"])
+
+    def _may_label_rows(self, first: int, second: int, shape: str | None) -> bool:
+        """Tell whether the first text may be ids, word forms or classes, and the second verbs."""
         rows, framed = len(self.rows), self.free(h.FRAME, h.FRAME_LIKE)
-        if self.distinct(first) < rows or second in [*framed, *self.free(h.REMARK)]:
+        if second in [*framed, *self.free(h.REMARK)]:
             return False
+        if self.distinct(first) < rows:
+            wide = len(self.free()) > len(self._texts()) + 1 and not self.free(h.COUNT)
+            return wide and not (framed or shape) and self.distinct(second) == rows > 3
         coded = [all(re.search(r"\d", cell) for cell in self.cells(at)) for at in (first, second)]
         listed = bool(framed) or len(self._texts()) == len(self.free()) > 2
         if listed:
@@ -102,11 +112,11 @@ class CountLayout(Layout):
         return coded == [True, False] and self.distinct(second) > rows / 2
 
     def _numbers_the_rows(self, at: int) -> bool:
-        if h.IDENTIFIER.fullmatch(self.keys[at]) or (
-            at < self.verb and self.head and not self.keys[at]
-        ):
+        if h.IDENTIFIER.fullmatch(self.keys[at]):
             return True
-        if at < self.verb and self.cells(at) == [str(n + 1) for n in range(max(3, len(self.rows)))]:
+        serial = [str(n) for n in range(max(3, len(self.rows)) + 1)]
+        unnamed = self.head and not self.keys[at]
+        if at < self.verb and (unnamed or self.cells(at) in (serial[1:], serial[:-1])):
             return True
         return bool(h.ROW_NUMBER.fullmatch(self.keys[at])) and self.distinct(at) == len(self.rows)
 
@@ -144,6 +154,9 @@ class CountLayout(Layout):
                 "layout",
                 ["long", "wide"],
             )
+        framed = [name for name in self.cells(self.verb) if re.search(r"\b[NP]P\b", name)]
+        if self.head and len(framed) >= len(self.rows) / 2:
+            raise self._ask_sideways(f"holds {some(framed)}")
         return "wide"
 
     def _frames(self) -> list[int]:
@@ -152,29 +165,56 @@ class CountLayout(Layout):
 
     def _long(self, role: str, once: bool) -> None:
         named, texts = self.taken("frame") or self._frames(), self._texts()
-        frame = self.give("frame", named or texts or self.free())
+        labels = [at for at in texts if self.distinct(at) > 1 and not self._is_prose(at)]
+        # A gloss stays the same for its verb, where a frame varies.
+        varying = [*filter(self._varies, labels)]
+        frame = self.give("frame", named or varying or texts or self.free())
         if frame is None:
             raise ValueError(f"{self.table.name} has no column of frames beside its verbs.")
         self.frame = frame
-        counted = sorted(self.free(h.COUNT), key=lambda at: h.COUNT_NAMES.index(self.keys[at]))
-        counted += [at for at in self.free(h.TALLY) if at not in self.text]
-        counted = [
-            at for at in counted if self.keys[at] not in ("value", "weight") or self._aggregated()
-        ]
-        if not once and self.give(role, self.taken(role) or counted) is not None:
+        if once and not named and len(labels) > 1:
+            cause = f"Several columns of {self.table.name} could hold the frames."
+            raise self.which("frame", cause, [*dict.fromkeys(varying + labels)])
+        if once or self.give(role, self.taken(role) or self._counted(role)) is not None:
             return
         numeric = [at for at in self.free() if at not in [*self.text, *self.free(h.PLACE)]]
-        if once or (named and not numeric):
+        if named and not numeric:
             return
         each = f"Each row of {self.table.name} may be one occurrence of a verb with a frame from "
         each += f"column {self.label(frame)!r}"
         if len(numeric) != 1:
             fault = "several columns could hold" if numeric else "there is no column of"
-            raise self.which("count", f"{each}: {fault} counts.", numeric, _ONCE)
+            raise self.which("count", f"{each}: {fault} {role}s.", numeric, _ONCE)
         self.give(role, numeric)
         if role == "count" and (not self._aggregated() or self._measures(numeric[0])):
             cause = f"{each}, which column {self.label(numeric[0])!r} describes and does not count."
             raise self.which("count", cause, numeric, _ONCE)
+
+    def _counted(self, role: str) -> list[int]:
+        """List the columns that are headed as counts, best first, if their numbers allow it."""
+        named = sorted(self.free(h.COUNT), key=lambda at: h.COUNT_NAMES.index(self.keys[at]))
+        named += [at for at in self.free(h.TALLY) if at not in self.text]
+        if role == "value":
+            return [at for at in self.free(h.RATING) if at not in self.text] + named
+        repeats = len(self.rows) > self.distinct(self.verb) + 1
+        if named and repeats and self.distinct(named[0]) > 1 and not self._varies(named[0]):
+            named = [*filter(self._varies, named)]  # the first is the verb's own frequency
+        prose, loose = any(map(self._is_prose, self._texts())), {"value", "weight"}
+        loose |= {self.keys[at] for at in named if prose or self._counts_up(at)} & {"n", "tokens"}
+        return [at for at in named if self.keys[at] not in loose or self._aggregated()]
+
+    def _varies(self, at: int) -> bool:
+        return self.distinct(self.verb, at) > self.distinct(self.verb)
+
+    def _is_prose(self, at: int) -> bool:
+        spaced = all(" " in row.cells[at] for row in self.sample)
+        return spaced and self.distinct(at) > 0.75 * len(self.rows)
+
+    def _counts_up(self, at: int) -> bool:
+        """Tell whether a column numbers the rows, or ranks each verb's."""
+        numbers = [int(row.cells[at]) if row.cells[at].isdecimal() else 0 for row in self.rows[:99]]
+        rises = all(b in (1, a + 1) for a, b in pairwise(numbers))
+        return bool(self.head) and rises and len(numbers) > 4 and max(numbers) > 2
 
     def _aggregated(self) -> bool:
         """A table of counts gives each pair once, or once a genre, where occurrences repeat it."""
@@ -186,29 +226,36 @@ class CountLayout(Layout):
     def _measures(self, at: int) -> bool:
         """Tell whether a number looks like a length, a year, or a place in a text."""
         numbers = [int(row.cells[at]) for row in self.sample if row.cells[at].isdecimal()] or [0]
-        sentences = any(all(" " in row.cells[a] for row in self.sample) for a in self._texts())
+        placed = any(map(self._is_prose, self._texts())) or self.free(h.PLACE)
         rising = len(numbers) > 3 and numbers == sorted(set(numbers)) and numbers[0] > 10
         return bool(
             h.MEASURE.fullmatch(self.keys[at])
             or self.keys[at].endswith("id")
-            or (max(numbers) < 100 and (sentences or self.free(h.PLACE)))
+            or (max(numbers) < 100 and placed)
             or (len(numbers) > 2 and min(numbers) > 1400 and max(numbers) < 2100)
             or rising
+            or self._counts_up(at)
         )
 
     def _set_aside(self, columns: list[int]) -> None:
         every = self.taken("count")
-        rows = [row for row in self.sample if not h.TOTAL.fullmatch(keyword(row.cells[self.verb]))]
+        rows = [row for row in self.sample if not h.says(row.cells[self.verb], h.TOTAL)]
         values = np.array([[value_of(row.cells[at], self.mark) for at in every] for row in rows])
         names = [self.names[at] + " %" * self.rows[0].cells[at].endswith("%") for at in every]
         sure, doubts = examine(names, values.reshape(len(rows), len(every)))
         for at, reason in sure.items():
             if every[at] in columns:
                 self.ignore(every[at], reason)
-        for at, reason in [(every[at], why) for at, why in doubts.items() if every[at] in columns]:
+        asked = {every[at]: reason for at, reason in doubts.items()}
+        lengths = [str(len(verb)) for verb in self.cells(self.verb)]
+        for at in self.taken("count"):
+            if at < self.verb < every[-1] and self.distinct(at) == len(self.rows) > 2:
+                asked.setdefault(at, "stands before the verbs, as an id or a rank would")
+            elif len(lengths) > 3 and len(set(lengths)) > 1 and self.cells(at) == lengths:
+                asked.setdefault(at, "gives the number of letters in each verb")
+        for at in filter(columns.__contains__, asked):
             label = self.label(at)
             answers = [self.ignoring(at), Answer("roles", {label: "count"}, "It holds counts")]
-            answers += [Answer("class_column", label, "It holds classes")] * (
-                not self.taken("class")
-            )
-            raise Ambiguous(f"Column {label!r} of {self.table.name} {reason}.", "roles", answers)
+            if not self.taken("class"):
+                answers.append(Answer("class_column", label, "It holds classes"))
+            raise Ambiguous(f"Column {label!r} of {self.table.name} {asked[at]}.", "roles", answers)

@@ -1,18 +1,17 @@
 """Find the columns that were computed from the counts beside them: sums, shares and ranks."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from verbclust_lab.io.headings import CLASS, GROUP_LIKE, MEASURE, SHARE, TALLY, TOTAL
-from verbclust_lab.io.table import keyword
+from verbclust_lab.io.headings import CLASS, GROUP_LIKE, MEASURE, SHARE, TALLY, TOTAL, keyword, says
 from verbclust_lab.verbdata import family_of
 
 SAMPLE_ROWS = 100
 MOST_PAIRED = 600  # columns; comparing every pair of more would take seconds
+SUM = "the sum of the other columns"
 Findings = Iterator[tuple[int, str]]
 
 
@@ -37,8 +36,8 @@ def _where(flags: np.ndarray) -> list[int]:
     return np.flatnonzero(flags).tolist()
 
 
-def _called(names: list[str], *patterns: re.Pattern[str]) -> np.ndarray:
-    return np.array([any(p.fullmatch(keyword(name)) for p in patterns) for name in names])
+def _called(names: list[str], *patterns: Any) -> np.ndarray:
+    return np.array([says(name, *patterns) for name in names])
 
 
 def _rounding(table: np.ndarray) -> np.ndarray:
@@ -56,19 +55,11 @@ def _shares(names: list[str], table: np.ndarray) -> Findings:
     # A small or constant value matches by chance, so it counts only beside a telling one.
     telling = ((table >= 10 * slack).sum(axis=0) >= min(3, len(table))) & (np.ptp(table, 0) > 0)
     # The shares are of a total, of some neighbouring or alternate columns, or of all the rest.
-    parts: list[Any] = [
-        slack > 0.5,
-        np.s_[: size // 2],
-        np.s_[size // 2 :],
-        np.s_[::2],
-        np.s_[1::2],
-    ]
+    half = size // 2
+    parts: list[Any] = [slack > 0.5, np.s_[:half], np.s_[half:], np.s_[::2], np.s_[1::2]]
     parts += [[at] for at in np.argsort(-table.sum(axis=0))[:3]]
-    parts += [
-        part
-        for at in range(size * (size < 30))
-        for part in (np.s_[:at], np.s_[at:], np.arange(size) != at)
-    ]
+    for at in range(size) if size < 30 else ():
+        parts += [np.s_[:at], np.s_[at:], np.arange(size) != at]
     for whole in (100, 1) if size <= MOST_PAIRED else ():
         for base in (table[:, part].sum(axis=1) for part in parts):
             shares = whole * table.T / np.maximum(base, 1e-9)
@@ -85,9 +76,9 @@ def _sums(names: list[str], table: np.ndarray) -> Findings:
     # A row proves a sum only if no single column equals it.
     for at in _where(np.all(abs(table.sum(1)[:, None] - 2 * table) <= slack, axis=0)):
         proofs = table[np.count_nonzero(table, axis=1) > 2, at]
-        named = _called([names[at]], TOTAL, TALLY)[0] and len(names) > 2
+        named = says(names[at], TOTAL, TALLY) and len(names) > 2
         if named or len(proofs) > 2 or (len(proofs) == 2 and proofs.min() >= 20):
-            yield at, "the sum of the other columns"
+            yield at, SUM
             return
     for at in range(len(names) * (len(names) <= MOST_PAIRED)):
         for side in (table[:, :at][:, ::-1], table[:, at + 1 :]):
@@ -138,10 +129,18 @@ def _ranks(names: list[str], table: np.ndarray) -> Findings:
             return
 
 
+def _follows(table: np.ndarray, rest: np.ndarray) -> np.ndarray:
+    """Find a lone column that is the others' sum on another scale, rounded to whole numbers."""
+    scaled = rest * table.sum(axis=0) / np.maximum(rest.sum(axis=0), 1e-9)
+    fits = np.all(abs(scaled - table) <= 0.75, axis=0) & (table.max(0) >= 2 * table.min(0))
+    fits[fits] = [len(set(column[column >= 10])) > 3 for column in table.T[fits]]
+    return fits & (fits.sum() == 1) & (len(fits) > 2)
+
+
 def _doubts(names: list[str], table: np.ndarray) -> Findings:
     fractional, rest = np.mean(table % 1 > 0, axis=0), table.sum(axis=1)[:, None] - table
     whole = (fractional == 0) & (table.sum(axis=0) > 0)
-    odd = (fractional >= 0.75) & (len(table) > 3) & (whole.sum() >= max(2, len(names) / 3))
+    odd = (fractional >= 0.75) & (len(table) > 3) & (whole.sum() >= len(names) / 3 >= 1)
     beside = _about(rest, 100) & ~_about(rest + table, 100) & (table.min(axis=0) > 0)
     several = (np.count_nonzero(table, axis=1) > 2).sum()
     exact = np.all(table == rest, axis=0) & (several > 1)
@@ -149,13 +148,28 @@ def _doubts(names: list[str], table: np.ndarray) -> Findings:
     steps = np.diff(table, axis=0, prepend=0)
     runs = np.all((steps == 0) | (steps == 1), axis=0) & (table[0] == 1) & (table[-1] > 1)
     runs &= (table[-1] <= len(table) / 2) & (table[-1] < rest.mean(axis=0) / 4)
+    serial = np.all(steps[1:] == 1, axis=0) & (table[0] >= 100) & (len(table) > 3)
     frames = np.isin([*map(keyword, names)], ["n", "all", "count", "sum"])
     for columns, reason in (
         (runs, "numbers runs of verbs, as classes would"),
+        (serial, "counts up, as an id would"),
         (exact | nearly, "may be the total of the others"),
         (_called(names, TOTAL, TALLY) & ~frames, "is headed like a total, but adds up nothing"),
         (_called(names, MEASURE, GROUP_LIKE, CLASS), "is not headed like a frame"),
+        (_follows(table, rest) | _follows(steps, rest), "rises and falls with the others' sum"),
         (odd, "holds fractions, where other columns hold whole counts"),
         (beside & (min(table.shape) > 2), "stands beside columns that add up to 100"),
     ):
         yield from ((at, reason) for at in _where(columns))
+
+
+def subtotals(numbers: np.ndarray) -> list[int]:
+    """Find the rows that add up the run of rows above them, if there are several such runs."""
+    found: list[int] = []
+    start, run = 0, np.zeros(numbers.shape[1])
+    for at, row in enumerate(numbers):
+        if at > start + 1 and np.count_nonzero(row) > 1 and abs(row - run).max() < 1e-6:
+            found, start, run = [*found, at], at + 1, 0 * run
+        else:
+            run = run + row
+    return found if len(found) > 1 and start >= len(numbers) - 2 else []

@@ -1,7 +1,5 @@
 """``read_gold``: gold classes from a table, an outline, VerbNet or Python."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -13,10 +11,13 @@ from verbclust_lab.io.gold_lines import LAYOUTS, outline_pairs
 from verbclust_lab.io.gold_tables import table_pairs
 from verbclust_lab.io.headings import CLASS
 from verbclust_lab.io.options import Column, Options
-from verbclust_lab.io.sources import Ambiguous, is_folder, load, members
+from verbclust_lab.io.sources import Ambiguous, File, is_folder, load, members
 from verbclust_lab.io.table import Table, clean, frame_table, look_alikes
 from verbclust_lab.io.verbnet import read_verbnet
 from verbclust_lab.verbdata import classes_by_verb
+
+# A dash or an equals sign may stand for the colon after a name, but not in a cell of a table.
+_DASH = re.compile(r"^([^,;:\t]*\w) [-–—=] (?!.*([,;]\S|[:\t]))")
 
 
 class Gold(dict[str, tuple[str, ...]]):
@@ -81,13 +82,14 @@ def _from_file(source: Any, known: set[str], options: Options) -> Gold:
     first = next(members(source, lambda name: name.endswith(".xml")), None)
     if first and not first.is_workbook() and re.search(rb"<VNCLASS|<\?xml", first.content[:900]):
         found = read_verbnet(source, version=options.version)
-        spelled = {
-            joined: verb for verb in known if (joined := verb.replace(" ", "_")) not in known
-        }
+        spelled = {verb.replace(" ", "_"): verb for verb in known} | {verb: verb for verb in known}
         pairs = [(spelled.get(verb, verb), name) for verb in found for name in found[verb]]
         return gathered(pairs, ["Read VerbNet's top-level classes, with subclasses' members."])
     file = one_table(source)
     lines = [] if file.is_workbook() else split_lines(file.text(options.encoding), file.name)
+    if sum(bool(_DASH.match(line)) for line in lines) > sum(map(bool, lines)) / 2:
+        lines = [_DASH.sub(r"\1: ", line) for line in lines]
+        file, options = File(file.name, "\n".join(lines).encode()), options._replace(encoding=None)
     try:
         table = read_cells(file, options, prefer=CLASS.pattern)
     except ValueError:

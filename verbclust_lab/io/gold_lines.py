@@ -1,7 +1,5 @@
 """Gold classes from lines that form no columns: lists of verbs, and outlines."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 from itertools import zip_longest
@@ -14,6 +12,7 @@ LAYOUTS = ("verb-first", "class-first", "verbs-only", "columns")
 Pairs = list[tuple[str, str]]
 _NUMBERED = re.compile(r"#* ?([\w-]*?\d+(?:[.-]\d+)*)[.):]?(?:[\s,;]+(.*)|$)")
 _TITLE = re.compile(r'[^:]*(["“]|\b[A-Z]|\b(verbs|alternation|construction)\b)')
+_LIST = re.compile(r"[\w ]*\b(members|verbs):", re.IGNORECASE)
 _ENTRY = re.compile(r"([^\d,;:\t]+ )?(\d[\d.]*(?:,? +\d[\d.]*)*)")
 # One space before a line is a slip; more, an empty cell or a bullet puts it under another.
 _INDENT = re.compile(r"(?:[ \t,;]*[-*•] +|[ \t,;]{2,}|[\t,;])?")
@@ -21,7 +20,7 @@ _INDENT = re.compile(r"(?:[ \t,;]*[-*•] +|[ \t,;]{2,}|[\t,;])?")
 
 def outline_pairs(table: Table, lines: list[str], known: set[str]) -> Pairs:
     """Read classes that are named once, over or beside their verbs. Return none if no outline."""
-    lines = lines or ["\t".join(row.cells) for row in table.rows]
+    lines = lines or table.lines()
     texts = [clean(_INDENT.sub("", line, count=1)).rstrip(",; \t") for line in lines]
     filled = [at for at, text in enumerate(texts) if text]
     indents = {at: len(_INDENT.findall(lines[at])[0]) for at in filled}
@@ -37,20 +36,17 @@ def outline_pairs(table: Table, lines: list[str], known: set[str]) -> Pairs:
         cells = re.split("[\t,;]", text, maxsplit=1)
         apart = known and not (at and texts[at - 1]) and after == at + 1 and " " not in text
         alone = len(cells) == 1 and text not in known and (text[0].isupper() or apart)
+        deeper = indents[after] > indents[at]
         if numbered := _NUMBERED.fullmatch(text):
             label, rest = numbered[1], numbered[2] or ""
             rest = rest.partition(":")[2] if titled or _TITLE.match(rest) else rest
-        elif inner and name[-1].isdigit() and (colon or _TITLE.match(text)):
+        elif name[-1:].isdigit() and (_TITLE.match(text) or colon if inner else _LIST.match(text)):
             # Levin's index divides a class by labels such as "Alternating verbs:".
             listed += [(name, rest)]
             prose += [Row(at + 1, [text])] * (not colon)
             continued |= {-1} if rest else set()
             continue
-        elif (
-            not colon
-            and indents[after] > indents[at]
-            and (len(cells) < 2 or lines[after][0] != " ")
-        ):
+        elif not colon and deeper and (len(cells) < 2 or lines[after][0] != " "):
             label, rest = [*cells, ""][:2]
         elif not (colon or alone or text[0] == "#"):
             if not name:
@@ -76,18 +72,17 @@ def outline_pairs(table: Table, lines: list[str], known: set[str]) -> Pairs:
 
 def _index_pairs(table: Table, texts: list[str]) -> Pairs:
     """Read an index by verb, such as "abate 1.1.2.1, 45.4", whose long entries run on."""
+    texts = [text for text in texts if not re.fullmatch("[A-Z]", text)]
     entries = [_ENTRY.fullmatch(text) for text in texts]
     listed = [entry for entry in entries if entry]
-    if sum(bool(e[1]) for e in listed) < 0.7 * len(texts) or all(
-        e[1] and "," not in e[2] for e in listed
-    ):
+    plain = all(entry[1] and "," not in entry[2] for entry in listed)
+    if plain or sum(bool(entry[1]) for entry in listed) < 0.7 * len(texts):
         return []
     table.notes.insert(0, f"Read {table.name} as an index of verbs with their classes.")
     table.leave_out([Row(0, [t]) for t, e in zip(texts, entries, strict=True) if not e], "of text")
     verbs = filled_in(clean(entry[1] or "") for entry in listed)
-    return [
-        (v, n) for v, e in zip(verbs, listed, strict=True) for n in re.split("[, ]+", e[2]) if v
-    ]
+    classes = (re.split("[, ]+", entry[2]) for entry in listed)
+    return [(v, name) for v, names in zip(verbs, classes, strict=True) for name in names if v]
 
 
 def _has_labels(table: Table) -> bool:
@@ -112,21 +107,20 @@ def member_lists(
     lines: list[list[str]], known: Collection[str], share: float = 0.5
 ) -> list[list[str]]:
     """Split cells into verbs: at commas, or at spaces where this share of lines lists them so."""
-    listed = [
-        [
-            clean(verb)
-            for cell in cells
-            for verb in ([cell] if cell in known else re.split("[,;]", cell))
-            if clean(verb)
-        ]
-        for cells in lines
-    ]
+    listed = [[verb for cell in cells for verb in _verbs_in(cell, known)] for cells in lines]
     spaced = sum(len(verbs) == 1 and " " in verbs[0] and verbs[0] not in known for verbs in listed)
     # "pocket bag" is two verbs even among lines with commas, if the counts have each of them.
     listed = [_parted(verbs, known) for verbs in listed]
     if spaced > share * len(listed):
         return [[w for v in verbs for w in ([v] if v in known else v.split())] for verbs in listed]
     return listed
+
+
+def _verbs_in(cell: str, known: Collection[str]) -> list[str]:
+    """Leave out a title such as "Give verbs", and the "?" that Levin gives a doubtful member."""
+    verbs = [clean(verb).lstrip("?") for verb in re.split("[,;]", cell)]
+    verbs = [verb for verb in verbs if verb and not re.match(r"[A-Z].* [Vv]erbs$", verb)]
+    return [cell] if cell in known else verbs
 
 
 def _parted(verbs: list[str], known: Collection[str]) -> list[str]:
@@ -164,20 +158,14 @@ def line_layout(table: Table, rows: list[Row], known: set[str]) -> str:
     glossed = table.separator != " " and all(len(row.cells) == 2 for row in rows)
     # Classes are often named after a verb, so both ends of a line may hold one.
     if len(others) < 1.5 * len(rows):
-        if len(set(firsts)) > len(set(others)) and first >= other / 2:
+        left, right = len(set(firsts)), len(set(others))
+        if left > right and first >= other / 2:
             return "verb-first"
-        if (
-            len(set(firsts)) < len(set(others))
-            and other >= first / 2
-            and len(set(firsts)) < len(rows)
-        ):
+        if left < min(right, len(rows)) and other >= first / 2:
             return "class-first"
     elif _has_labels(table) or sum(map(contains, lists, firsts)) > len(rows) / 2:
         return "class-first"
     elif first and first >= 0.75 * other and not glossed:
         return "verbs-only"
-    raise Ambiguous(
-        f"{table.place(rows[0].line)}: {some([firsts[0]])} could be a verb or the name of a class.",
-        "layout",
-        LAYOUTS,
-    )
+    cause = f"{some(firsts[:1])} could be a verb or the name of a class."
+    raise Ambiguous(f"{table.place(rows[0].line)}: {cause}", "layout", LAYOUTS)

@@ -1,19 +1,11 @@
 """Pairs of verb and class from a table: its layout is proposed, followed and then questioned."""
 
-from __future__ import annotations
-
 import re
 from functools import partial
 
+from verbclust_lab.io import gold_lines
 from verbclust_lab.io import headings as h
-from verbclust_lab.io.gold_lines import (
-    LAYOUTS,
-    Pairs,
-    line_layout,
-    member_lists,
-    outline_pairs,
-    with_labels_parted,
-)
+from verbclust_lab.io.gold_lines import LAYOUTS, Pairs, member_lists, outline_pairs
 from verbclust_lab.io.header import find_header
 from verbclust_lab.io.layout import Layout
 from verbclust_lab.io.numerals import is_number
@@ -22,6 +14,7 @@ from verbclust_lab.io.sources import Ambiguous, Answer
 from verbclust_lab.io.table import Date, Number, Row, Table, clean, plural, some
 
 _NO_CLASS = re.compile(r"NA|NaN|[Nn]/[Aa]|#[A-Z0-9/]+[!?]|#N/A|[-–—?]")
+_MEMBERS = re.compile(r"\w*members")
 _MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _DATE = re.compile(rf"\d\d?[-. ]+({_MONTH})|({_MONTH})[-. ]+\d\d?|\d+/\d+/\d+", re.IGNORECASE)
 
@@ -42,8 +35,8 @@ def table_pairs(table: Table, lines: list[str], known: set[str], options: Option
         pairs = column_pairs(layout, known)
         layout.note_ignored("; class_column= chooses another")
     else:
-        rows = with_labels_parted(table)
-        shape = options.layout or line_layout(table, rows, known)
+        rows = gold_lines.with_labels_parted(table)
+        shape = options.layout or gold_lines.line_layout(table, rows, known)
         pairs = _line_pairs(table, rows, known, shape)
         if not options.layout and shape != "verbs-only" and (doubt := _doubt(pairs, 6)):
             answer = Answer("layout", shape, "They are classes all the same")
@@ -58,7 +51,7 @@ def _heads(table: Table, known: set[str], row: Row) -> bool:
     below = table.rows[at + 1 : at + 2]
     if table.separator == " " and any(2 < row.width() != other.width() for other in below):
         return False  # a title
-    others = [c for c in row.filled() if not Row(0, [c]).names(h.MEMBERS, h.CLASS, h.GROUP)]
+    others = [c for c in row.filled() if not h.says(c, h.MEMBERS, h.CLASS, h.GROUP)]
     beside_names = not others and all(len(other.cells) == 2 for other in below)
     if row.names(h.CLASS, h.GROUP) and (row.names(h.MEMBERS) or beside_names):
         return True
@@ -66,7 +59,10 @@ def _heads(table: Table, known: set[str], row: Row) -> bool:
     wordy = all(re.match(r"\W*[^\W\d](?!.*\d\.\d|.*-\d)", c) and c not in known for c in others)
     first = all(len(above.filled()) < 2 for above in table.rows[:at])
     titled = row.names(h.CLASS) and first and not row.cells[0].islower()
-    return bool(others) and wordy and (titled or row.names(h.VERB))
+    # In any language, a word heads a column of numbered classes.
+    numbered = [re.search(r"\d", other.cells[-1]) for other in table.rows[at:][:30]]
+    over = len(numbered) > 3 and all(numbered[1:]) and not numbered[0] and len(others) == 2
+    return bool(others) and wordy and (titled or row.names(h.VERB, _MEMBERS) or (first and over))
 
 
 def _has_columns(table: Table, known: set[str]) -> bool:
@@ -82,7 +78,9 @@ def _has_columns(table: Table, known: set[str]) -> bool:
     listed = known & set().union(*columns)
     verbal = sum(len(known & column) > len(listed) / 3 for column in words)
     numbered = columns[0] in varied and all(map(str.isdecimal, columns[0])) and len(words) == 1
-    return (numbered or columns[0] in words[:-1]) and len(varied) < len(columns) and verbal < 2
+    classed = len(words) > 1 and len(columns[0]) <= len(rows) / 2
+    beside = numbered or classed or columns[0] in words[:-1]
+    return beside and len(varied) < len(columns) and verbal < 2
 
 
 def _propose(layout: Layout, known: set[str]) -> None:
@@ -96,13 +94,11 @@ def _propose(layout: Layout, known: set[str]) -> None:
         raise layout.which("verb", f"{layout.table.name} has no column of verbs.", layout.free())
     if not layout.taken("class"):
         rest = [at for at in layout.free() if at < layout.spans]
-        named, numbers, repeating = (
-            [a for a in own if a in rest] for own in (named, numbers, repeating)
-        )
-        found = named or (rest if len(rest) == 1 else repeating)
-        counts = layout.free(h.COUNT, h.FRAME, h.TALLY) + numbers * bool(
-            layout.head and numbers[1:]
-        )
+        named = [at for at in named if at in rest]
+        found = named or (rest if len(rest) == 1 else [at for at in repeating if at in rest])
+        counts = layout.free(h.COUNT, h.FRAME, h.TALLY)
+        if layout.head and len(set(numbers) & set(rest)) > 1:
+            counts += numbers
         if not named and (len(found) != 1 or found[0] in counts):
             fault = "It seems to hold counts." if counts else "Another may hold them."
             cause = f"No column of {layout.table.name} is headed 'class'. {fault}"
@@ -140,9 +136,7 @@ def _line_pairs(table: Table, rows: list[Row], known: set[str], layout: str) -> 
     table.notes.insert(0, f"Read {table.name} as gold classes, {layout}; layout= sets another.")
     if layout == "columns":
         head, *body = table.rows
-        return [
-            (v, name) for row in body for name, v in zip(head.cells, row.cells, strict=False) if v
-        ]
+        return [(v, n) for row in body for n, v in zip(head.cells, row.cells, strict=False) if v]
     if layout != "verbs-only":
         rows = table.without(rows, lambda row: len(row.cells) < 2, "without verb and class")
     if layout == "verb-first":

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
 
-from verbclust_lab.io.headings import COUNT, FRAME, VERB, WORD
+from verbclust_lab.io.headings import COUNT, FRAME, VERB, WORD, says
 from verbclust_lab.io.numerals import is_number, stands_for_number
 from verbclust_lab.io.sources import Ambiguous
 from verbclust_lab.io.table import Row, Table
@@ -58,7 +58,7 @@ def find_header(table: Table, header: bool | int | None, heads: Heads | None) ->
         return start, True
     if len(set(rest)) == len(rest) > 1 and all(map(str.isdecimal, rest)):
         rising = len(rest) > 5 and rest == sorted(rest, key=int)
-        if rising or Row(0, [corner]).names(WORD, FRAME):
+        if rising or says(corner, WORD, FRAME):
             raise Ambiguous(
                 f"{table.place(top[start].line)} could be a header of numbered frames, "
                 f"or the counts of the verb {corner!r}.",
@@ -90,7 +90,7 @@ def _naming_the_verbs(table: Table, typical: str, width: int) -> int | None:
     top, found, counts_above = table.rows[:TITLE_ROWS], None, 0
     # R's header is the last line before the counts, and one cell short.
     for at, (row, below) in enumerate(pairwise(top if typical.count("t") == 1 else [])):
-        if Row(0, row.cells[:1]).names(VERB) or _shape(row) == typical:
+        if says(row.cells[0], VERB) or _shape(row) == typical:
             break
         if _shape(row) == "t" * (len(typical) - 1) and _shape(below) == typical and row.width() > 1:
             return at

@@ -1,6 +1,17 @@
 """What column headings mean, in several languages. Each pattern matches a whole ``keyword``."""
 
 import re
+import unicodedata
+
+
+def keyword(cell: str) -> str:
+    """Reduce a heading to lower-case letters and digits, so that "Verb 1:" is "verb1"."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", cell).casefold())
+
+
+def says(cell: str, *patterns: re.Pattern[str]) -> bool:
+    key = keyword(cell)
+    return any(pattern.fullmatch(key) for pattern in patterns)
 
 
 def _any(words: str) -> re.Pattern[str]:
@@ -10,7 +21,8 @@ def _any(words: str) -> re.Pattern[str]:
 _LEMMA = r"(verb)?lemm?(a|as|ata|e)|lexeme?|infinitiv[eo]?|infinitif|grundform|лемма"
 LEMMA = _any(_LEMMA)
 VERB = _any(
-    rf"{_LEMMA} verb(s|e|es|en|o|os|i|um)? werkwoord sloveso czasownik глагол 动词 動詞 동사"
+    rf"{_LEMMA} verb(s|e|es|en|o|os|i|um)? werkwoord sloveso czasownik glagol fiil глагол"
+    " дієслово ρήμα فعل פועל 动词 動詞 동사"
 )
 WORD = _any("words? predicate target item name label term id v")
 MEMBERS = _any(rf"{VERB.pattern} \w*members? words? mitglieder membres")
@@ -19,7 +31,10 @@ FRAME = _any(
     r"frames? frameid features? scf v?subcat(frame)? subcategori[sz]ation(frame)? pattern"
     " construction context"
 )
-FRAME_LIKE = _any(r"\w*(frame|pattern|[ck]onstru[ck]+[tc]?i[oó]n|scf|valen[cz]|rahmen|cadre)\w*")
+FRAME_LIKE = _any(
+    r"\w*(frame|pattern|[ck]onstru[ck]+[tc]?i[oó]n|scf|valen[cz]|rahmen|cadre|reali[sz]ation)\w*"
+)
+RATING = _any(r"\w*(rating|response|judge?ment|acceptability|score)s?")
 # In order of preference, for a table that has several.
 COUNT_NAMES = (
     *("count", "counts", "freqcnt", "freq", "frequency", "tokens", "occurrences", "n"),
@@ -38,16 +53,20 @@ CLASS = _any(
 )
 GROUP = _any("cluster label group category gruppe groupe grupo kategorie")
 GROUP_LIKE = _any(rf"{GROUP.pattern} \w*([ck]lass(es?)?|levin|verbnet)(no|nr|id|num\w*)? type?")
-ROW_NUMBER = _any(r"unnamed\d+ id no nr num(ber|mer|éro|ero)? row index")
+ROW_NUMBER = _any(r"unnamed\d+ id no (lfd)?nr n[uú]m(ber|mer|éro|ero)? row index номер 编号 番号")
 IDENTIFIER = _any(
-    "(sent|sentence|stc|token|word|verb|lemma|row|doc|document|text|file)id ran[kg]o? ранг"
+    "(sent|sentence|stc|token|word|verb|lemma|row|doc|document|text|file)id ran[kg](o|ing)? ранг"
+    " pozycja pořadí sıra 排名 順位 순위"
 )
 # In a list of occurrences, these numbers say where each was found, or measure it.
 PLACE = _any(
     r"(year|decade|century|page|line|chapter|sent|sentence|doc|document|text|file|speaker|position)"
     "(id|no|nr|num|number)?"
 )
-MEASURE = _any(r"\w*(length|länge|longueur|syllables|duration|year|jahr|rank)\w* len age rt platz")
+MEASURE = _any(
+    r"\w*(length|länge|longueur|longitud|lunghezza|lengte|comprimento|długość|délka|длина|长度|長さ"
+    r"|syllables|silben|letters|duration|year|jahr|année|rank)\w* len age rt platz año anno год"
+)
 REMARK = _any("(note|comment|remark|gloss|example|translation|meaning|source)e?s?")
 LINK = _any("link(type)? type kind constraint relation label")
 WEIGHT = _any(r"weight gewicht poids strength confidence certainty prob(ability)? score")

@@ -1,11 +1,8 @@
 """Verb instances from a table, or from lines in the paper's notation."""
 
-from __future__ import annotations
-
 import difflib
 import os
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
@@ -13,20 +10,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from verbclust_lab.io.cells import read_cells, split_lines
+from verbclust_lab.io.cells import one_table, read_cells, split_lines
 from verbclust_lab.io.header import TITLE_ROWS
-from verbclust_lab.io.headings import INSTANCE
+from verbclust_lab.io.headings import INSTANCE, keyword
 from verbclust_lab.io.layout import Layout
 from verbclust_lab.io.notation import EXAMPLE, OPENING, parse_lines
 from verbclust_lab.io.options import Column, Options
-from verbclust_lab.io.sources import Ambiguous, File, load
+from verbclust_lab.io.sources import Ambiguous
 from verbclust_lab.io.table import (
     Date,
     Row,
     Table,
     clean,
+    folded,
     frame_table,
-    keyword,
     look_alikes,
     plural,
     some,
@@ -63,21 +60,18 @@ def read_instances(
     framed = isinstance(source, pd.DataFrame)
     if framed and options.chosen():
         return _from_table(frame_table(source), options)
-    if framed or (
-        isinstance(source, str) and OPENING.search(source) and not os.path.exists(source)
-    ):
+    typed = isinstance(source, str) and OPENING.search(source) and not os.path.exists(source)
+    if framed or typed:
         return instance_table(source)
-    file = load(source)
-    if not (file.is_workbook() or file.is_archive()):
-        text = file.text(encoding)
-        if _is_notation(split_lines(text, file.name)):
-            return _from_notation(text, file)
-    table = read_cells(file, options, prefer="instances?")
-    if _is_notation(row.filled()[0] for row in table.rows) and not table.separator:
-        lines = {row.line: ", ".join(row.filled()) for row in table.rows}
-        text = "\n".join(lines.get(line, "") for line in range(1, max(lines) + 1))
-        return _from_notation(text, file)
-    return _from_table(table, options)
+    file = one_table(source)
+    table = read_cells(file, options, prefer="instances?") if file.is_workbook() else None
+    lines = table.lines() if table else split_lines(file.text(encoding), file.name)
+    if not _is_notation(lines):
+        return _from_table(table or read_cells(file, options), options)
+    try:
+        return instance_table(lines)
+    except ValueError as error:
+        raise ValueError(f"{file.name}: {error}") from None
 
 
 def instance_table(
@@ -87,7 +81,10 @@ def instance_table(
     if isinstance(source, list | tuple) and all(isinstance(line, str) for line in source):
         source = "\n".join(source)
     if isinstance(source, str):
-        return _respelled(_typed(source), known, known_pairs)
+        rows = parse_lines(map(clean, split_lines(source, "The text")))
+        table = pd.DataFrame(rows, columns=list(COLUMNS[:4]))
+        table.attrs[NUMBERED] = True
+        return _respelled(table, known, known_pairs)
     if not isinstance(source, pd.DataFrame):
         raise ValueError(
             f"Instances must be a DataFrame, or text such as {EXAMPLE}; got "
@@ -105,9 +102,7 @@ def instance_table(
     cells = {}
     for name, at in found.items():
         values = frame.iloc[:, at].astype(object).to_numpy(na_value="").tolist()
-        cells[name] = (
-            [*map(_id, values)] if name == "instance" else [str(v).strip() for v in values]
-        )
+        cells[name] = [_id(v) if name == "instance" else str(v).strip() for v in values]
     table = _checked(cells, lambda at: f"The DataFrame, row {frame.index[at]}")
     table.attrs.update(source.attrs)
     return table
@@ -122,20 +117,6 @@ def _is_notation(lines: Iterable[str]) -> bool:
     opening = islice((line for line in lines if line.strip()), 2 * TITLE_ROWS)
     # A verb at the start of a line and then "/(", or a first try at it with the slash left out.
     return any(re.match(r"\s*[^#,;\t]*(/\s*\(|\([A-Z_]+:[A-Z_]+)", line) for line in opening)
-
-
-def _typed(text: str) -> pd.DataFrame:
-    rows = parse_lines(map(clean, split_lines(text, "The text")))
-    table = pd.DataFrame(rows, columns=list(COLUMNS[:4]))
-    table.attrs[NUMBERED] = True
-    return table
-
-
-def _from_notation(text: str, file: File) -> pd.DataFrame:
-    try:
-        return _respelled(_typed(text))
-    except ValueError as error:
-        raise ValueError(f"{file.name}: {error}") from None
 
 
 def _columns(
@@ -199,9 +180,7 @@ def _from_table(table: Table, options: Options) -> pd.DataFrame:
                 "date. Format the column as text and type it again."
             )
     layout.note_ignored()
-    cells: dict[str, list[Any]] = {
-        name: [*map(str, layout.cells(at))] for name, at in found.items()
-    }
+    cells: dict[str, list[Any]] = {n: [*map(str, layout.cells(at))] for n, at in found.items()}
     if all(_WHOLE.fullmatch(id_) for id_ in cells["instance"]):
         cells["instance"] = [int(id_.removesuffix(".0")) for id_ in cells["instance"]]
     frame = _checked(cells, lambda at: table.place(rows[at].line))
@@ -243,8 +222,7 @@ def _respelled(
         spelling: dict[str, str] = {}
         changed = {}
         for word in [*settled, *used.index]:
-            folded = unicodedata.normalize("NFKC", word).casefold().replace(" ", "_")
-            usual = spelling.setdefault(folded.rstrip(".") or folded, word)
+            usual = spelling.setdefault(folded(word).replace(" ", "_") or word, word)
             if usual != word and word not in settled:
                 changed[word] = usual
         if changed:
@@ -256,9 +234,7 @@ def _respelled(
         common = [word for word in spelling.values() if word in settled or used[word] > 2][:300]
         rare = [w for w in spelling.values() if w and w not in settled and used[w] <= 2][:100]
         nearest = [(word, difflib.get_close_matches(word, common, 1, 0.8)) for word in rare]
-        doubts = [
-            f"Kept the {name} {w!r}, which may be {n[0]!r} misspelt." for w, n in nearest if n
-        ]
-        notes += doubts[:3]
+        for word, [near] in [pair for pair in nearest if pair[1]][:3]:
+            notes.append(f"Kept the {name} {word!r}, which may be {near!r} misspelt.")
     notes += look_alikes("verbs", table["verb"].unique())
     return table

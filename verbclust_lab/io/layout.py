@@ -1,7 +1,5 @@
 """A table's layout: its header line, and a role for each column, which the user may overrule."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -10,16 +8,16 @@ from contextvars import ContextVar
 from itertools import pairwise
 
 from verbclust_lab.io.header import Heads, find_header
-from verbclust_lab.io.headings import INSTANCE, LINKED, MEMBERS
+from verbclust_lab.io.headings import CLASS, INSTANCE, LINKED, MEMBERS, keyword, says
 from verbclust_lab.io.options import Column, Options
 from verbclust_lab.io.sources import Ambiguous, Answer
-from verbclust_lab.io.table import Row, Table, clean, filled_in, keyword, plural, some
+from verbclust_lab.io.table import Row, Table, clean, filled_in, plural, some
 
-_watcher: ContextVar[Callable[[Layout], None] | None] = ContextVar("watcher", default=None)
+_watcher: ContextVar[Callable[["Layout"], None] | None] = ContextVar("watcher", default=None)
 
 
 @contextmanager
-def watching(see: Callable[[Layout], None]) -> Iterator[None]:
+def watching(see: Callable[["Layout"], None]) -> Iterator[None]:
     """Pass each layout to ``see``, so that a page can show it even if reading then stops."""
     token = _watcher.set(see)
     try:
@@ -46,8 +44,10 @@ class Layout:
         named = {column for _, column, _ in chosen if not str(column).isdecimal()}
         if header is None and named and not headed:
             start, headed = find_header(table, None, lambda row: named <= set(row.cells))
-        self.above, self.head = table.rows[:start], table.rows[start] if headed else None
-        body = table.rows[start + headed :]
+        self.head = table.rows[start] if headed else None
+        # With no header, the last line of the titles may be the first of several classes.
+        start -= bool(start and not headed and self._classes_above(table.rows[start - 1 :]))
+        self.above, body = table.rows[:start], table.rows[start + headed :]
         table.leave_out(self.above, "above the table")
         if head := self.head:
             body = table.without(body, lambda row: row.cells == head.cells, "repeating the header")
@@ -55,7 +55,13 @@ class Layout:
         while end > 1 and len(last := body[end - 1].filled()) == 1 and _is_remark(last[0]):
             end -= 1
         table.leave_out(body[end:], "below the table")
-        self.names, self.rows = self._squared(body[:end], ragged=heads is not None)
+        body, classes = body[:end], self._classes_above(body[:end])
+        rows = [row for row in body if row.line in classes] or body
+        self.names, self.rows = self._squared(rows, ragged=heads is not None)
+        if classes:
+            self.names, self.spans = [*self.names, "class"], len(self.names) + 1
+            self.rows = [Row(line, [*cells, classes[line]]) for line, cells in self.rows]
+            table.notes.append("Took each line that stands alone above verbs for their class.")
         self.keys = [keyword(name) for name in self.names]
         self.used = [at for at, name in enumerate(self.names) if name or any(self.cells(at))]
         if see := _watcher.get():
@@ -65,6 +71,19 @@ class Layout:
                 raise ValueError(f"Unknown role {role!r}. Choose {some([*offered, 'ignored'], 9)}.")
             if self.roles.setdefault(self._find(argument, column), role) != role:
                 raise ValueError(f"The column {column!r} is given two roles. Keep one.")
+
+    def _classes_above(self, rows: list[Row]) -> dict[int, str]:
+        """Map each verb's line to its class, where lines of one cell head runs of verbs."""
+        told = self.options.fill_down is False or self.options.drop_empty
+        if told or "class" not in self.offered or not rows or len(rows[0].filled()) > 1:
+            return {}
+        at, names = rows[0].width() - 1, ["" if r.filled()[1:] else r.filled()[0] for r in rows]
+        verbs = {r.line: "".join(r.cells[at : at + 1]) for r in rows if r.filled()[1:]}
+        # A verb with no counts stands alone too, but is spelled like the other verbs.
+        alike = any(not v or v != v.lower() for v in verbs.values()) or any(map(str.islower, names))
+        if alike or names[-1] or len({*names}) < 3 or (self.head and self.head.names(CLASS)):
+            return {}
+        return {r.line: n for r, n in zip(rows, filled_in(names), strict=True) if r.line in verbs}
 
     def _squared(self, body: list[Row], ragged: bool) -> tuple[list[str], list[Row]]:
         used, head = max((row.width() for row in body), default=0), self.head
@@ -109,21 +128,16 @@ class Layout:
                 return self.keys.index(keyword(column))
         if str(column).isdecimal() and 0 < int(column) <= len(self.names):
             return int(column) - 1
-        labels, cause = (
-            [*map(self.label, self.used)],
-            f"{self.table.name} has no column {column!r}.",
-        )
+        labels = [*map(self.label, self.used)]
+        cause = f"{self.table.name} has no column {column!r}."
         if argument.endswith("_column"):
             raise Ambiguous(cause, argument, labels)
         raise ValueError(f"{cause} Its columns are {some(map(str, labels), 12)}.")
 
     def label(self, at: int) -> Column:
         """Name a column as an argument would: by its heading, or else by its number from 1."""
-        return (
-            str(self.names[at])
-            if self.names.count(self.names[at]) == 1 <= len(self.names[at])
-            else at + 1
-        )
+        name = str(self.names[at])
+        return name if name and self.names.count(name) == 1 else at + 1
 
     def cells(self, at: int) -> list[str]:
         return [row.cells[at] for row in self.rows]
@@ -166,6 +180,11 @@ class Layout:
             ending = f": {reason}; roles= overrules that" if reason else advice
             self.table.notes.append(f"Left out the {listed}{ending}.")
 
+    def fill(self, at: int) -> list[str]:
+        for row, name in zip(self.rows, filled_in(self.cells(at)), strict=True):
+            row.cells[at] = name
+        return self.cells(at)
+
     def fill_down(self, at: int, verb: int) -> None:
         """Repeat a class that is written once, above or beside a run of verbs."""
         cells, wanted = self.cells(at), self.options.fill_down
@@ -184,8 +203,7 @@ class Layout:
                     [True, False],
                 )
         if wanted:
-            for row, name in zip(self.rows, filled_in(cells), strict=True):
-                row.cells[at] = name
+            self.fill(at)
             self.rows = [row for row in self.rows if row.filled() != [row.cells[at]]]
             self.table.notes.append(
                 f"Took an empty cell under {self.label(at)!r} for the one above it; "
@@ -206,6 +224,6 @@ def _lacks_corner(head: Row, body: list[Row]) -> bool:
         return False
     if not head.names(MEMBERS, LINKED):
         return True
-    numbers = 2 if INSTANCE["instance"].fullmatch(keyword(head.cells[0])) else 1
+    numbers = 2 if says(head.cells[0], INSTANCE["instance"]) else 1
     numbered = all(cell.isdigit() for row in body for cell in row.cells[:numbers])
     return numbered and len({row.cells[0] for row in body}) == len(body)

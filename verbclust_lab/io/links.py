@@ -1,7 +1,5 @@
 """Must-links and cannot-links from a table, or from text as a person types it."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable, Mapping
@@ -13,12 +11,12 @@ import pandas as pd
 from verbclust_lab.constraints import Constraints
 from verbclust_lab.io.cells import read_cells, split_lines, split_text
 from verbclust_lab.io.header import TITLE_ROWS, find_header
-from verbclust_lab.io.headings import LINK, LINKED, REMARK, ROW_NUMBER, WEIGHT
+from verbclust_lab.io.headings import LINK, LINKED, REMARK, ROW_NUMBER, WEIGHT, keyword
 from verbclust_lab.io.layout import Layout
 from verbclust_lab.io.numerals import is_number, value_of
 from verbclust_lab.io.options import Column, Options
 from verbclust_lab.io.sources import Ambiguous, load
-from verbclust_lab.io.table import Row, Table, clean, frame_table, keyword, some
+from verbclust_lab.io.table import Row, Table, clean, frame_table, some
 from verbclust_lab.verbdata import unknown
 
 MAX_LINKS = 100_000
@@ -152,12 +150,9 @@ def _links(
                 "'must' or 'cannot', or 'gaze = stare', or 'charge != run'."
             )
         if link is None:
-            raise Ambiguous(
-                f"{place} does not say whether {some(named[:1])} and {some(named[1:])} must or "
-                "cannot share a cluster.",
-                "kind",
-                ["must", "cannot"],
-            )
+            pair = f"{some(named[:1])} and {some(named[1:])}"
+            cause = f"{place} does not say whether {pair} must or cannot share a cluster."
+            raise Ambiguous(cause, "kind", ["must", "cannot"])
         for verb in named:
             if known is not None and verb not in known:
                 raise ValueError(f"{place}: {unknown('verb', verb, known)}")

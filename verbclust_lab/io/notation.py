@@ -1,7 +1,5 @@
 """The paper's notation for an instance: ``produce/(AGENT:HUMAN_ENTITY, OBJECT:GOODS)``."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

@@ -30,7 +30,9 @@ _NUMERALS = {
 @lru_cache(maxsize=4096)
 def _readings(cell: str) -> tuple[float | None, float | None]:
     """Return the cell's value under a decimal point, and under a decimal comma."""
-    text = unicodedata.normalize("NFKC", cell).replace("−", "-")
+    # In print, a count often has its share behind it: "120 (80%)".
+    text = re.sub(r"(?<=\d) ?\([\d.,]+ ?%\)$", "", unicodedata.normalize("NFKC", cell))
+    text = re.sub("^–|−", "-", text)
 
     def under(mark: str) -> float | None:
         if not _NUMERALS[mark].fullmatch(text):
@@ -73,10 +75,10 @@ def decimal_mark(layout: Layout, columns: list[int]) -> str:
     # Where commas part the cells and nothing says otherwise, they are not decimal marks.
     if proof is None and either is not None and layout.table.separator != ",":
         row, at = next((r, at) for r in layout.rows for at in columns if r.cells[at] == either)
+        point, comma = _readings(either)
         raise Ambiguous(
-            f"{_place(layout, row, at)}: {either!r} is {value_of(either, '.'):g} with a decimal "
-            f"point and {value_of(either, ','):g} with a decimal comma, and no other number "
-            "settles it.",
+            f"{_place(layout, row, at)}: {either!r} is {point:g} with a decimal point and "
+            f"{comma:g} with a decimal comma, and no other number settles it.",
             "decimal",
             [".", ","],
         )

@@ -1,10 +1,8 @@
 """What a user can say about a table. ``read_verbs`` explains each option."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from verbclust_lab.io.sources import File
 
@@ -31,7 +29,7 @@ class Options(NamedTuple):
     drop_empty: bool | None = None
 
     @classmethod
-    def among(cls, arguments: Mapping[str, Any]) -> Options:
+    def among(cls, arguments: Mapping[str, Any]) -> Self:
         """Pick the options out of a reader's arguments, in forms that can be saved."""
         own = {name: arguments[name] for name in cls._fields if name in arguments}
         if (ignored := own["ignore_columns"]) is not None:

@@ -1,7 +1,5 @@
 """Paths, uploads, folders and archives as named bytes, within the size limit."""
 
-from __future__ import annotations
-
 import bz2
 import gzip
 import lzma
@@ -12,6 +10,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
@@ -45,12 +44,11 @@ class File(NamedTuple):
         return self.content[257:262] == b"ustar" or (zipped and not self.is_workbook())
 
     def is_workbook(self) -> bool:
-        if not self.content.startswith(b"PK\x03\x04"):
-            return False
-        try:
-            return "xl/workbook.xml" in zipfile.ZipFile(BytesIO(self.content)).namelist()
-        except UNREADABLE as error:
-            raise damaged(self.name, error) from None
+        return self.content.startswith(b"PK\x03\x04") and "xl/workbook.xml" in self.zip().namelist()
+
+    def zip(self) -> zipfile.ZipFile:
+        with unless_damaged(self.name):
+            return zipfile.ZipFile(BytesIO(self.content))
 
     def text(self, encoding: str | None = None) -> str:
         """Decode the file, with accents composed so that equal names compare equal."""
@@ -102,6 +100,15 @@ def damaged(name: str, error: Exception) -> ValueError:
     return ValueError(f"{name} is damaged or incomplete ({error}).")
 
 
+@contextmanager
+def unless_damaged(name: str, *others: type[Exception]) -> Iterator[None]:
+    faults = (*UNREADABLE, *others)
+    try:
+        yield
+    except faults as error:
+        raise damaged(name, error) from None
+
+
 def check_size(name: str, size: int) -> None:
     if size > MAX_BYTES:
         raise ValueError(
@@ -139,10 +146,8 @@ def load(source: Source) -> File:
         content = read.encode() if isinstance(read, str) else read
     else:
         raise ValueError(f"Expected a path, bytes or an open file; got {type(source).__name__}.")
-    try:
+    with unless_damaged(name):
         content = _decompressed(BytesIO(content)).read(MAX_BYTES + 1)
-    except UNREADABLE as error:
-        raise damaged(name, error) from None
     check_size(name, len(content))
     return File(name, content)
 
@@ -202,10 +207,8 @@ def members(source: Source, wanted: Callable[[str], bool]) -> Iterator[File]:
         yield archive
     else:
         files, size = [], 0
-        try:
+        with unless_damaged(archive.name):
             for name, stream in unpack(BytesIO(archive.content), lambda n: wanted(plain_name(n))):
                 files.append(File(name, stream.read(MAX_BYTES + 1 - size)))
                 check_size(archive.name, size := size + len(files[-1].content))
-        except UNREADABLE as error:
-            raise damaged(archive.name, error) from None
         yield from sorted(files)

@@ -1,16 +1,16 @@
 """Rows of text cells that remember where they came from."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+
+from verbclust_lab.io.headings import says
 
 MAX_CELLS = 20_000_000
 # Spaces of every kind, and the invisible marks that come along with pasted text.
@@ -22,7 +22,7 @@ class Number(str):
 
     value: float
 
-    def __new__(cls, value: float, shown: str | None = None) -> Number:
+    def __new__(cls, value: float, shown: str | None = None) -> Self:
         cell = super().__new__(cls, shown or f"{value:.15g}")
         cell.value = value
         return cell
@@ -34,6 +34,10 @@ class Date(str):
 
 class Merged(str):
     """A cell that is merged with the one above it, and shows its text."""
+
+
+class Indented(str):
+    """A cell that a spreadsheet shows indented, as under a heading of an outline."""
 
 
 class Gap(str):
@@ -49,7 +53,7 @@ class Row(NamedTuple):
 
     def names(self, *patterns: re.Pattern[str]) -> bool:
         """Tell whether some cell is a heading that fits one of the patterns."""
-        return any(p.fullmatch(key) for key in map(keyword, self.cells) for p in patterns)
+        return any(says(cell, *patterns) for cell in self.cells)
 
     def width(self) -> int:
         """Count the cells up to the last one that holds something."""
@@ -73,6 +77,13 @@ class Table:
         where = f"{self.name}, {'row' if self.separator is None else 'line'} {line}"
         return where if column is None else f"{where}, column {column + 1}"
 
+    def lines(self) -> list[str]:
+        """Write a sheet as lines of text, each in its row's place."""
+        lines = [""] * max((row.line for row in self.rows), default=0)
+        for line, cells in self.rows:
+            lines[line - 1] = "\t" * isinstance(cells[0], Indented) + "\t".join(cells)
+        return lines
+
     def leave_out(self, rows: list[Row], why: str) -> None:
         if rows:
             quoted = some(" ".join(row.filled()) for row in rows[:4])
@@ -86,11 +97,6 @@ class Table:
 def clean(name: Any) -> str:
     """Return a name as the readers spell it: accents composed, no padding."""
     return unicodedata.normalize("NFC", str(name)).strip(PADDING)
-
-
-def keyword(cell: str) -> str:
-    """Reduce a heading to lower-case letters and digits, so that "Verb 1:" is "verb1"."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", cell).casefold())
 
 
 def filled_in(cells: Iterable[str]) -> list[str]:
@@ -109,12 +115,16 @@ def some(names: Iterable[str], most: int = 3) -> str:
     return ", ".join(quoted) + (" and others" if len(listed) > most else "")
 
 
+def folded(name: str) -> str:
+    """Take out what differs between two typings of one name: case, width and a final stop."""
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+
+
 def look_alikes(kind: str, names: Iterable[str]) -> list[str]:
     """Return a note if some names may be one name typed in two ways."""
     spellings: dict[str, list[str]] = {}
     for name in names:
-        folded = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
-        spellings.setdefault(folded, []).append(name)
+        spellings.setdefault(folded(name), []).append(name)
     return [
         f"Kept apart {kind} that differ only in case or a final stop, such as {some(group)}."
         for group in spellings.values()

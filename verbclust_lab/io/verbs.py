@@ -1,9 +1,8 @@
 """``read_verbs``: a user's counts or ratings, in whatever form they come, as VerbData."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -14,15 +13,15 @@ from scipy import sparse
 
 from verbclust_lab.io.cells import read_cells
 from verbclust_lab.io.count_layout import ROLES, SHAPES, CountLayout
-from verbclust_lab.io.counts import follow
-from verbclust_lab.io.derived import SAMPLE_ROWS, examine
+from verbclust_lab.io.counts import follow, repeats
+from verbclust_lab.io.derived import SAMPLE_ROWS, examine, subtotals
 from verbclust_lab.io.gold import gathered, read_gold
 from verbclust_lab.io.gold_tables import column_pairs
-from verbclust_lab.io.headings import FRAME, VERB
-from verbclust_lab.io.matrix import Counts
+from verbclust_lab.io.headings import FRAME, VERB, keyword
+from verbclust_lab.io.matrix import Matrix
 from verbclust_lab.io.options import Column, Options
 from verbclust_lab.io.sources import Ambiguous, File, is_folder, load, members, plain_name
-from verbclust_lab.io.table import Row, Table, clean, frame_table, keyword, plural, some
+from verbclust_lab.io.table import Row, Table, clean, frame_table, plural, some
 from verbclust_lab.io.valex import is_valex, valex_table
 from verbclust_lab.verbdata import VerbData
 
@@ -96,29 +95,25 @@ def read_verbs(
         data.notes += _on_the_numbers(data)
         data._origin = options.origin(source)
     data = data if vectors is None else _with_vectors(data, vectors, encoding)
-    return data if gold is None else with_gold(data, gold, encoding)
+    return data if gold is None else _with_gold(data, gold, encoding)
 
 
 def _read(source: Any, options: Options, own_classes: bool) -> VerbData:
-    about: dict[str, Any] = {"relative": options.relative}
     if isinstance(source, pd.Series):
         source = source.rename("count").reset_index()
-    if isinstance(source, pd.DataFrame):
-        source = _with_verbs_named(source)
-    if (counts := _plain_matrix(source, options)) is None:
-        about["name"], table = _table(source, options)
-        options = options._replace(header=True) if table.rows[0].line == 0 else options
-        layout = CountLayout(table, ROLES, options)
-        layout.propose()
-        counts, about["vectors"] = follow(layout)
-        if own_classes and layout.taken("class"):
-            about["gold"] = gathered(column_pairs(layout), [])
-        about |= {"examples": _examples(source, table.notes), "notes": table.notes}
-    if counts is not None:
-        counts.tidy(bool(options.drop_empty))
-        about |= {"counts": counts.matrix, "verbs": counts.verbs, "features": counts.features}
-        about["notes"] = counts.notes
-    return VerbData(**about)
+    if isinstance(source, pd.DataFrame) and _holds_only_numbers(source):
+        source = source.rename_axis("verb")
+        if plain := _plain_counts(source, options):
+            return plain
+    name, table = _table(source, options)
+    options = options._replace(header=True) if table.rows[0].line == 0 else options
+    layout = CountLayout(table, ROLES, options)
+    layout.propose()
+    found = follow(layout)
+    if own_classes and layout.taken("class"):
+        found["gold"] = gathered(column_pairs(layout), [])
+    found["examples"] = _examples(source, table.notes)
+    return VerbData(**found, name=name, notes=table.notes, relative=options.relative)
 
 
 def _on_the_numbers(data: VerbData) -> tuple[str, ...]:
@@ -130,6 +125,9 @@ def _on_the_numbers(data: VerbData) -> tuple[str, ...]:
         )
     if len(values) == len(data) * len(data.features) > 15 and 1 <= min(values) < max(values) <= 7:
         notes.append("The numbers lie on a scale, as ratings do; signed=True reads ratings.")
+    totals = data.counts.sum(axis=1)
+    if not data.relative and len(data) > 2 and np.all(abs(totals - 100) <= 2):
+        notes.append("Each row adds up to about 100; relative=True reads percentages.")
     return tuple(notes)
 
 
@@ -140,39 +138,38 @@ def _changed(data: VerbData, changes: dict[str, Any], **origins: Any) -> VerbDat
     return changed
 
 
+@contextmanager
+def _passed_in(call: str) -> Iterator[None]:
+    """Say where another file's argument goes, since those of read_verbs describe the counts."""
+    try:
+        yield
+    except Ambiguous as doubt:
+        raise ValueError(f"{doubt} It goes in {call.format(doubt.argument)}.") from doubt
+
+
 def _with_vectors(data: VerbData, source: Any, encoding: str | None) -> VerbData:
     if isinstance(source, np.ndarray):
         source = pd.DataFrame(source, data.verbs)
-    try:
+    with _passed_in("vectors=read_verbs(file, signed=True, {}=...)"):
         signed = read_verbs(source, signed=True, encoding=encoding)
-    except Ambiguous as doubt:
-        raise ValueError(
-            f"{doubt} It goes in vectors=read_verbs(file, signed=True, ...)."
-        ) from doubt
     if signed.vectors is None:
         raise ValueError(f"{signed.name} was read as counts. Read it with signed=True.")
     notes = [*data.notes, *signed.notes]
     if extra := sorted(set(signed.verbs) - set(data.verbs)):
-        notes.append(
-            f"Left out the vectors of {plural(len(extra), 'verb')} with no counts: {some(extra)}."
-        )
+        which = f"{plural(len(extra), 'verb')} with no counts: {some(extra)}"
+        notes.append(f"Left out the vectors of {which}.")
     changes = {"vectors": signed.vectors, "encoder": signed.encoder, "notes": notes}
     return _changed(data, changes, vectors=signed._origin)
 
 
-def with_gold(data: VerbData, gold: Any, encoding: str | None = None) -> VerbData:
+def _with_gold(data: VerbData, gold: Any, encoding: str | None = None) -> VerbData:
     """Return the data with these gold classes, and with notes on how far they cover it."""
     if isinstance(gold, list | np.ndarray) and all(np.ndim(label) == 0 for label in gold):
         if len(gold) != len(data):
             raise ValueError(f"gold has {len(gold)} classes for {len(data)} verbs.")
         gold = dict(zip(data.verbs, gold, strict=True))
-    try:
+    with _passed_in("gold=read_gold(file, {}=...)"):
         classes = read_gold(gold, verbs=data.verbs, encoding=encoding)
-    except Ambiguous as doubt:
-        # read_verbs has arguments of the same names, which describe the counts.
-        raise ValueError(
-            f"{doubt} It goes in gold=read_gold(file, {doubt.argument}=...)."
-        ) from doubt
     covered = [verb for verb in data.verbs if verb in classes]
     if not covered:
         raise ValueError(
@@ -223,16 +220,14 @@ def _table(source: Any, options: Options) -> tuple[str, Table]:
 
 def _examples(source: Any, notes: list[str]) -> dict[str, list[str]]:
     """Pick up the example sentences that ``extract`` writes beside its counts."""
-    beside: Path | File | None
-    if isinstance(source, str | Path) and plain_name(Path(source).name) == "counts.csv":
-        beside = Path(source).expanduser().with_name("examples.csv")
-    elif is_folder(source):
-        beside = Path(source).expanduser() / "examples.csv"
+    beside: Path | File | None = None
+    if isinstance(source, str | Path):
+        path = Path(source).expanduser()
+        folder = path.parent if plain_name(path.name) == "counts.csv" else path
+        beside = next(folder.glob("examples.csv"), None)
     elif isinstance(source, File) and source.is_archive():
         beside = next(members(source, lambda member: member == "examples.csv"), None)
-    else:
-        beside = None
-    if beside is None or (isinstance(beside, Path) and not beside.is_file()):
+    if beside is None:
         return {}
     try:
         head, *rows = read_cells(beside, Options(separator=",")).rows
@@ -248,22 +243,22 @@ def _examples(source: Any, notes: list[str]) -> dict[str, list[str]]:
     return examples
 
 
-def _with_verbs_named(frame: pd.DataFrame) -> pd.DataFrame:
-    """Say that the verbs are in the index, where no column could hold them."""
+def _holds_only_numbers(frame: pd.DataFrame) -> bool:
+    """Tell whether the verbs are in the index, since no column could hold them."""
     flat = frame.index.nlevels == frame.columns.nlevels == 1
     numeric = all(map(pd.api.types.is_numeric_dtype, frame.dtypes))
-    named = Row(0, [*map(str, frame.columns)]).names(VERB, FRAME)
-    return frame.rename_axis("verb") if flat and numeric and not named else frame
+    return flat and numeric and not Row(0, [*map(str, frame.columns)]).names(VERB, FRAME)
 
 
-def _plain_matrix(frame: Any, options: Options) -> Counts | None:
+def _plain_counts(frame: pd.DataFrame, options: Options) -> VerbData | None:
     """Take a DataFrame of nothing but counts as it is: turning it into cells is slow."""
-    if not isinstance(frame, pd.DataFrame) or _with_verbs_named(frame) is frame or frame.empty:
-        return None
     told = options.chosen() or options.signed or options.count_column is False
-    values, features = frame.to_numpy(float, na_value=np.nan), [*map(clean, frame.columns)]
-    if told or options.layout not in (None, "wide") or frame.index.hasnans:
+    if told or options.layout not in (None, "wide") or frame.empty or frame.index.hasnans:
         return None
-    if any(examine(features, values[:SAMPLE_ROWS])) or (values < 0).any():
+    verbs, features = [*map(clean, frame.index)], [*map(clean, frame.columns)]
+    values = frame.to_numpy(float, na_value=np.nan)
+    if any(examine(features, values[:SAMPLE_ROWS])) or (values < 0).any() or subtotals(values):
         return None
-    return Counts.from_wide("The DataFrame", [*map(clean, frame.index)], features, values, [])
+    table = Table("The DataFrame", [], notes=repeats(verbs, features))
+    found = Matrix(table, verbs, features, values).counts(options.drop_empty)
+    return VerbData(**found, notes=table.notes, relative=options.relative)

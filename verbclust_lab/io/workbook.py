@@ -3,7 +3,6 @@
 import datetime
 import re
 import warnings
-import zipfile
 from bisect import bisect
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,24 +14,26 @@ from openpyxl import load_workbook
 from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
-from verbclust_lab.io.headings import CLASS
-from verbclust_lab.io.sources import UNREADABLE, Ambiguous, File, check_size, damaged
+from verbclust_lab.io.headings import CLASS, keyword
+from verbclust_lab.io.sources import Ambiguous, File, check_size, unless_damaged
 from verbclust_lab.io.table import (
     Date,
+    Indented,
     Merged,
     Number,
     Row,
     Table,
     check_cells,
     clean,
-    keyword,
     some,
 )
+
+_BAD_XML = LookupError, SyntaxError, TypeError, ValueError
 
 
 def read_sheet(file: File, sheet: str | int | None, prefer: str) -> Table:
     """Read the named or zero-based sheet, or else the first visible one that holds a table."""
-    check_size(file.name, sum(part.file_size for part in _parts(file).infolist()))
+    check_size(file.name, sum(part.file_size for part in file.zip().infolist()))
     with warnings.catch_warnings():
         # openpyxl warns of each feature that it would lose if it wrote the workbook back.
         warnings.filterwarnings("ignore", module="openpyxl")
@@ -74,24 +75,16 @@ def _rank(file: File, sheet: Any, prefer: str) -> list[bool]:
     return [not titled, not bare, not headed, len(lines) < 2, not any(map(Row.filled, top))]
 
 
-def _parts(file: File) -> zipfile.ZipFile:
-    return zipfile.ZipFile(BytesIO(file.content))
-
-
 def _open(file: File, values: bool) -> Any:
-    try:
+    with unless_damaged(file.name, *_BAD_XML):
         return load_workbook(BytesIO(file.content), read_only=True, data_only=values)
-    except (*UNREADABLE, LookupError, SyntaxError, TypeError, ValueError) as error:
-        raise damaged(file.name, error) from None
 
 
 def _cells(file: File, sheet: Any) -> Iterator[tuple[Any, ...]]:
     # Some programs record a wrong size for the sheet, which openpyxl would believe.
     sheet.reset_dimensions()
-    try:
+    with unless_damaged(file.name, *_BAD_XML):
         yield from sheet.iter_rows()
-    except (*UNREADABLE, LookupError, SyntaxError, TypeError, ValueError) as error:
-        raise damaged(file.name, error) from None
 
 
 def _rows(file: File, sheet: Any) -> list[Row]:
@@ -117,7 +110,7 @@ def _rows(file: File, sheet: Any) -> list[Row]:
 
 def _spread_merged(file: File, sheet: Any, rows: dict[int, list[str]]) -> None:
     """Repeat a cell on each row that it spans. openpyxl lists none when it streams a sheet."""
-    lines, xml = sorted(rows), _parts(file).read(sheet._worksheet_path)
+    lines, xml = sorted(rows), file.zip().read(sheet._worksheet_path)
     for span in re.findall(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"', xml):
         column, first, _, last = range_boundaries(span.decode())
         for text in filter(None, rows.get(first, [])[column - 1 : column]):
@@ -140,5 +133,5 @@ def _text(cell: Any) -> str:
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
         return Date(str(value).removesuffix(" 00:00:00"))
     if isinstance(value, str):
-        return clean(unescape(value))
+        return (Indented if cell.alignment.indent else str)(clean(unescape(value)))
     return getattr(value, "text", None) or "=TABLE()"  # an array formula, or a data table's

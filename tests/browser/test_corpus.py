@@ -76,6 +76,7 @@ def test_from_a_corpus_to_its_lines_in_the_workbench(lab):
         open_form(view)
         type_in(view.get_by_label("treebank"), "English-Toy\n")
         expect(view).to_contain_text("Licence: CC BY-SA 4.0")
+        expect(view.get_by_label("first verb")).to_have_value("")
 
     open_form(view)
     upload(view, "village.zip", zipped("village.conllu", "\n".join([VILLAGE] * 8) + "\n" + ODD))

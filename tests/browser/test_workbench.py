@@ -186,6 +186,11 @@ def use_every_box(lab):
     expect(view.locator(".vc-link.vc-cannot")).to_have_text("<b>x</b> ≠ say×")
     expect(view.locator(".vc-link")).to_have_count(3)
 
+    link(page, "run", "stroll", "Cannot")
+    expect(view.locator(".vc-doubted", has_text="run")).to_have_text("△ run ≠ stroll×")
+    button(view, "Remove run ≠ stroll").click()
+    expect(view.locator(".vc-link")).to_have_count(3)
+
     finished(page)
     name = card_with(page, "say").get_by_label("name of cluster")
     name.click()

@@ -1,9 +1,11 @@
 import json
+import struct
 import sys
 import threading
 import time
 from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 
 import verbclust_lab as vc
@@ -120,6 +122,14 @@ def test_errors_reach_the_page_and_change_nothing(bench, request_, message):
     assert workbench._screen.cards is before
 
 
+def test_a_link_that_the_data_speaks_against_is_marked(bench):
+    workbench = bench(panels=["links"])
+    assert ask(workbench, "links", "paste", "gaze = stare\nSay = state\npeer != glance", "must")
+    assert workbench._screen.doubts == [["peer", "glance", "cannot"]]
+    assert ask(workbench, "links", "remove", "peer", "glance")
+    assert workbench._screen.doubts == []
+
+
 def test_a_panel_that_fails_says_so_on_the_page_and_in_wait(bench, monkeypatch):
     workbench = bench()
     monkeypatch.setattr(workbench._screen.parts["cards"], "paint", lambda *_: 1 / 0)
@@ -232,23 +242,33 @@ def test_a_visitor_can_neither_list_nor_open_the_servers_files(bench, monkeypatc
         assert "shared" in visitor._screen.error and "theirs" not in visitor._screen.error
 
 
+LINKED = vc.Constraints([("gaze", "<b>x</b>")], [("run", "say")])
+
+
+def png_width(file):
+    signature, width = struct.unpack_from(">8s8xI", file.read_bytes())
+    assert signature == b"\x89PNG\r\n\x1a\n"
+    return width
+
+
 @pytest.mark.parametrize(
-    ("name", "expected"),
+    ("name", "holds"),
     [
-        ("clusters.csv", b"<b>x</b>"),
-        ("links.xlsx", b"PK"),
-        ("matrix.svg", b"&lt;b&gt;x"),
-        ("traces.png", b"PNG"),
-        ("report.html", b"&lt;b&gt;x"),
-        ("analysis.vclab", b"PK"),
+        ("clusters.csv", lambda file: "<b>x</b>" in pd.read_csv(file)["verb"].tolist()),
+        ("links.xlsx", lambda file: vc.read_links(file) == LINKED),
+        ("matrix.svg", lambda file: ">&lt;b&gt;x&lt;/b&gt;<" in file.read_text("utf-8")),
+        ("traces.png", lambda file: png_width(file) > 1000),
+        ("report.html", lambda file: "&lt;b&gt;x" in file.read_text("utf-8")),
+        ("analysis.vclab", lambda file: vc.Analysis.open(file).constraints == LINKED),
     ],
 )
-def test_downloads_are_sent_to_the_page(bench, monkeypatch, name, expected):
-    workbench = bench()
+def test_downloads_are_sent_to_the_page(bench, monkeypatch, tmp_path, name, holds):
+    workbench = bench(analysis(constraints=LINKED))
     sent = listen(workbench, monkeypatch)
     assert ask(workbench, "files", "download", name)
     [(message, [content])] = sent
-    assert message["name"] == name and expected in content
+    (tmp_path / message["name"]).write_bytes(content)
+    assert holds(tmp_path / name)
 
 
 def test_bad_arguments_are_named():
@@ -294,5 +314,7 @@ def test_rows_switch_between_verbs_and_senses(bench, tmp_path):
     assert ask(workbench, "toolbar", "rows", "sense")
     assert sum(row.startswith("run (") for row in workbench._screen.vocabulary["verbs"]) > 1
     assert workbench._screen.toolbar["tables"] == tables
+    assert not ask(workbench, "inspector", "verb", "Run")
+    assert "'Run' could be 'run (agency/company)'" in workbench._screen.error
     assert ask(workbench, "toolbar", "rows", "verb")
     assert "run" in workbench._screen.vocabulary["verbs"]

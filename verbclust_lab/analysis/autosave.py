@@ -91,11 +91,10 @@ class Autosave:
                 edits = first.history.edits
                 if edits == now.edits and self._is_about(first, now):
                     continue
-                links, names = len(edits.links) + len(edits.locked), len(edits.names)
                 kept = first.table is not None and self._folder.table_path(first.table).exists()
                 ready = kept or self._is_about(first, now) or first.name in VERB_SETS
                 listed.append(
-                    Earlier(first.id, first.name, first.verbs, first.when, links, names, ready)
+                    Earlier(first.id, first.name, first.verbs, first.when, *edits.sizes, ready)
                 )
         return listed
 
@@ -108,8 +107,8 @@ class Autosave:
             if not self.error and not left_out:
                 for copy in copies:
                     self._folder.dismiss(copy)
-        edits = record.history.edits
-        sizes = f"{plural(len(edits.links), 'link')} and {plural(len(edits.names), 'name')}"
+        links, names = record.history.edits.sizes
+        sizes = f"{plural(links, 'link')} and {plural(names, 'name')}"
         return f"Restored {sizes} on {record.name}.{left_out_sentence(left_out)}"
 
     def discard(self, id: str) -> None:

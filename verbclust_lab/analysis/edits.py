@@ -73,6 +73,11 @@ class Edits:
         return any(vars(self).values())
 
     @property
+    def sizes(self) -> tuple[int, int]:
+        """How many links and names there are. A lock counts as one link."""
+        return len(self.links) + len(self.locked), len(self.names)
+
+    @property
     def growing(self) -> tuple[Verbs, Verbs]:
         return self.seeds, self.rejected
 

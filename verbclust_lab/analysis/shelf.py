@@ -74,7 +74,7 @@ class Shelf:
 
     def listed(self) -> tuple[Shelved, ...]:
         return tuple(
-            Shelved(work.id, work.table, len(edits.links), len(edits.names), bool(work.source))
+            Shelved(work.id, work.table, *edits.sizes, bool(work.source))
             for work in self.others
             if (edits := work.history.edits)
         )

@@ -21,7 +21,6 @@ from verbclust_lab.analysis.typed import Spellings
 from verbclust_lab.constraints import Constraints, Pair
 from verbclust_lab.dpmm.answers import doubted_links
 from verbclust_lab.dpmm.settings import Settings
-from verbclust_lab.io.links import parse_links
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import VerbData
 
@@ -139,7 +138,7 @@ class Snapshot:
         return Spellings(self.source.verbs).verbs(text)
 
     def links(self, text: str, kind: str | None = None) -> Constraints:
-        return Spellings(self.source.verbs).links(parse_links(text, kind=kind))
+        return Spellings(self.source.verbs).pasted(text, kind)
 
     def named(self) -> list[tuple[Name, int | None]]:
         """List every name, with the number of the card that borrows it."""

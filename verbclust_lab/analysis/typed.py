@@ -7,8 +7,10 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
+from itertools import chain
 
 from verbclust_lab.constraints import Constraints
+from verbclust_lab.io.links import parse_links
 from verbclust_lab.io.table import clean, some
 from verbclust_lab.verbdata import unknown
 
@@ -27,9 +29,19 @@ class Spellings:
             folded[_folded(verb)].append(verb)
         return folded
 
+    @cached_property
+    def _senses(self) -> dict[str, list[str]]:
+        """Rows such as "run (firm)", under their bare verb."""
+        senses = defaultdict(list)
+        for folded, rows in self._by_folding.items():
+            if folded.endswith(")"):
+                senses[folded.partition(" (")[0]] += rows
+        return senses
+
     def _matches(self, typed: str) -> list[str]:
         exact = [form for form in (typed, clean(typed)) if form in self._verbs]
-        return exact[:1] or self._by_folding.get(_folded(typed), [])
+        folded = _folded(typed)
+        return exact[:1] or self._by_folding.get(folded) or self._senses.get(folded, [])
 
     def verb(self, typed: str) -> str:
         matches = self._matches(str(typed))
@@ -57,6 +69,12 @@ class Spellings:
             raise ValueError(f"Links must be Constraints(must=..., cannot=...); got {links!r}.")
         kinds = (links.must, links.cannot, links.locked)
         return Constraints(*([[*map(self.verb, verbs)] for verbs in kind] for kind in kinds))
+
+    def pasted(self, text: str, kind: str | None) -> Constraints:
+        """Read a list of links. Told which spellings pass, the reader names any other's line."""
+        written = parse_links(text, kind=kind)
+        passing = filter(self._matches, chain(*written.must, *written.cannot))
+        return self.links(parse_links(text, kind=kind, verbs=[*self._verbs, *passing]))
 
 
 def _folded(verb: str) -> str:

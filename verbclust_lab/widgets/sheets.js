@@ -12,6 +12,8 @@ function openSheet(page, heading, ...body) {
   const { title, wide = false, onclose = undefined } = typeof heading === "string" ? { title: heading } : heading;
   const { root } = page;
   const opener = /** @type {HTMLElement | null} */ (document.activeElement);
+  // What was said before is not about this sheet.
+  for (const name of ["error", "notice"]) if (page.get(name)) page.set(name, "");
   const said = messageLines(page);
   const frame = h(`.vc-sheet.vc-frame${wide ? ".vc-wide" : ""}`, { role: "dialog", "aria-label": title, tabIndex: -1 },
     h(".vc-row", h("b.vc-grow.vc-clip", title), h("button.vc-quiet", { onclick: close }, "Close")), said.element, body);

@@ -38,7 +38,7 @@ definePart("alternations", (page) => {
   function draw() {
     const now = page.get("alternations");
     controls.hidden = !now?.rows;
-    if (!now?.rows) return fill(body, empty(now ? "Alternations are found in single uses, and this table has only counts. Read a corpus with Corpus…" : "Looking for both variants…"));
+    if (!now?.rows) return fill(body, empty(now ? "Alternations are found in single uses, and this table has only counts. Choose Files…, then Corpus…" : "Looking for both variants…"));
     about.title = about.textContent = `${plural(now.total, "verb")} with both variants${now.sample ? ", in a sample of the uses" : ""}. Grey ones are doubtful.`;
     const typed = find.value.trim().toLowerCase();
     const rows = now.rows.filter((/** @type {AlternationRow} */ row) => row.verb.toLowerCase().includes(typed));

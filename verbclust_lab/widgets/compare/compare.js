@@ -81,7 +81,7 @@ definePart("compare", (page) => {
     save.hidden = !result;
     if (!result) {
       fill(summary);
-      return fill(body, now && empty(now.missing ? "A comparison needs each use's document, and this table has only counts. Read a corpus with Corpus…"
+      return fill(body, now && empty(now.missing ? "A comparison needs each use's document, and this table has only counts. Choose Files…, then Corpus…"
         : "See which verbs behave differently in two genres, periods or corpora."));
     }
     const sides = ["A", "B"].map((side, at) => `${side}: ${result.names[at]} (${plural(result.documents[at], "document")})`);

@@ -53,7 +53,7 @@ class Compare(Part):
             return {"missing": True}
         fields = {
             field: [[value, int(count)] for value, count in counts.sort_index().items()]
-            for field, column in uses.documents.items()
+            for field, column in sorted(uses.documents.items(), key=_usefulness)
             # A field such as a title, with a value for each document, makes no groups.
             if 1 < len(counts := column.value_counts()) <= _MOST_VALUES and counts.max() > 1
         }
@@ -128,6 +128,11 @@ class Compare(Part):
         if self._latest is None:
             raise ValueError("Nothing has been compared yet.")
         return self._latest[2]
+
+
+def _usefulness(field: tuple[Any, Any]) -> tuple[bool, bool]:
+    """The form opens on the first field: a genre if there is one, and the file only if need be."""
+    return str(field[0]).casefold() != "genre", field[0] == "file"
 
 
 def _result(names: tuple[str, str], found: Comparison) -> dict[str, Any]:

@@ -74,6 +74,6 @@ definePart("grow", (page) => {
   });
   return h(".vc-growing",
     h(".vc-wrap.vc-growing-bar", box, h("button", { "aria-label": "Add to the class", onclick: () => send("add", box) }, "Add"), filter, h(".vc-grow"),
-      name, keep, h("span.vc-muted", "Lexicon"), h(".vc-segments", download("xlsx", "xlsx"), download("xml", "XML"))),
+      name, keep, h("span.vc-muted.vc-growing-export", "Lexicon"), h(".vc-segments", download("xlsx", "xlsx"), download("xml", "XML"))),
     answers, list);
 });

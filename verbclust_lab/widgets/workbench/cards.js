@@ -88,8 +88,8 @@ function cardsPanel(page) {
     ["consensus", "Consensus", "Only the groups that hold in nearly every draw"],
     ["partition", "Best partition", "Every verb placed, with how sure its place is"],
   ].map(([value, text, title]) => h("button", { value, title, onclick: () => page.ask("cards", "show", value) }, text));
-  const advice = h("p.vc-advice.vc-muted", "A percentage says how often the verb is drawn with the others on its card. "
-    + "Publish this when every verb needs a class, and the consensus when only sure classes should count.");
+  const advice = h("p.vc-advice.vc-muted", "Percentages say how often a verb is drawn with its card. "
+    + "Publish this if every verb needs a class, and the consensus if only sure classes count.");
   const summary = h("span.vc-muted.vc-clip.vc-grow");
   const grid = h(".vc-card-grid");
   const more = h("button.vc-more", { onclick: extend });
@@ -184,7 +184,7 @@ function cardsPanel(page) {
     const marked = (kind) => (now?.cards ?? []).filter((card) => card[kind].length).length;
     const gold = page.model.get("vocabulary")?.gold.some(Boolean);
     only.options[1].hidden = !gold;
-    summary.textContent = !now ? "" : now.provisional ? "provisional until the draws are complete"
+    summary.title = summary.textContent = !now ? "" : now.provisional ? "provisional until the draws are complete"
       : gold ? `${marked("splits")} split a class, ${marked("joins")} join classes` : "";
     for (const each of readings) each.ariaPressed = each.value === (now?.view ?? "consensus");
     advice.hidden = now?.view !== "partition";

@@ -7,7 +7,11 @@ function vocabulary(page) {
   page.chip = (verb, suffix) => chip(page, verb, suffix);
   page.watch("vocabulary", (words) => {
     const { verbs = [], gold = [], classes = [] } = words ?? {};
+    const earlier = page.gold;
     page.gold = new Map(verbs.map((verb, at) => [verb, gold[at]]));
+    // A picked verb goes when its row does. What is only half typed stays.
+    page.picked = page.picked.map((verb) => (earlier?.has(verb) && !page.gold.has(verb) ? "" : verb));
+    page.emit("picked");
     // The golden angle keeps neighbouring classes far apart in hue, however many there are.
     // Those that still come close, 5, 8 or 13 apart, differ in depth.
     page.tints = new Map(classes.map((name, at) => [name, { "--hue": (250 + at * 137.508) % 360, "--depth": `${[32, 19, 46][at % 3]}%` }]));
@@ -49,7 +53,7 @@ function chip(page, verb, suffix) {
 function figure(page, { verb, feature, uses, title, hint }, ...content) {
   if (!page.get("has_lines") || !uses) return h("span", { title: hint }, content);
   return h("button.vc-figure", {
-    title: `${hint ? `${hint}\n` : ""}Read the ${plural(uses, "use")}`, "data-uses": uses, "data-key": title,
+    title: `${hint ? `${hint}\n` : ""}${plural(uses, "use")}. Click for the lines.`, "data-uses": uses, "data-key": title,
     onclick: () => page.lines(feature ? { verb, feature } : { verb }, title),
   }, content);
 }

@@ -35,7 +35,7 @@ function inspectorPanel(page) {
         h("p", h("b", slotLabel(slot)), " ", fillers(page, verb, listed)))),
       column("Drawn with", now.wavers.map(([cluster, label, share]) =>
         h(".vc-waver", { title: `Mean link probability with the verbs of #${cluster}: ${label}` },
-          h("b", `#${cluster}`), h(".vc-clip", label), bar(share), h("span", percent(share)))),
+          h("b", `#${cluster}`), h(".vc-clip", { dir: "auto" }, label), bar(share), h("span", percent(share)))),
         h(".vc-wrap", now.neighbours.slice(0, 4).map(([other, share]) => chip(page, other, percent(share)))),
         !now.neighbours.length && h("p.vc-muted", "No other verb, in any draw.")),
       now.examples.length > 0 && h("section.vc-examples", h(".vc-heading", "Examples"), now.examples.map((text) => h("p", { dir: "auto" }, text))));

@@ -58,8 +58,8 @@ function linkList(page) {
     const against = links.filter(doubted).length;
     warning.textContent = against ? `△ marks ${plural(against, "link")} that the data speaks against.` : "";
     warning.hidden = !against;
-    heading.textContent = links.length ? `Links · ${count(links.length)}` : "No links yet";
     list.hidden = !links.length && !locked.length;
+    heading.textContent = list.hidden ? "No links yet" : `Links · ${count(links.length + locked.length)}`;
     // A move, merge or split stands for its links until it is opened.
     const groups = Map.groupBy(links.toSorted((a, b) => doubted(b) - doubted(a)), (row) => (row[3] === null || doubted(row) || opened.has(corrections[row[3]]) ? row : corrections[row[3]]));
     keepingFocus(list, () => roving(fill(list,
@@ -120,7 +120,7 @@ function changePanel(page) {
     fill(body,
       h(".vc-deltas", now.scores.map(([name, before, after]) => {
         const digits = { covered: 0, "|K|": 1 }[name] ?? 3;
-        const tone = digits < 3 || Math.abs(after - before) < 0.0005 ? "" : after > before ? ".vc-good" : ".vc-bad";
+        const tone = digits < 3 || fixed(after, digits) === fixed(before, digits) ? "" : after > before ? ".vc-good" : ".vc-bad";
         return h("span", h("span.vc-muted", name), ` ${fixed(before, digits)} → `, h(`b${tone}`, fixed(after, digits)));
       })),
       now.sentences.map((text) => h("p", text)),

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -63,11 +62,7 @@ class Links(Panel):
         return self._add(Constraints(**{kind: [(now.verb(a), now.verb(b))]}))
 
     def on_paste(self, text: str, kind: str) -> str | None:
-        now = self.now
-        try:
-            links = now.links(text, kind) if text.strip() else Constraints()
-        except ValueError as error:
-            raise _at_its_line(error, text, lambda line: now.links(line, kind)) from None
+        links = self.now.links(text, kind) if text.strip() else Constraints()
         for verb in (a for a, b in links.must if a == b):
             raise ValueError(f"A link needs two different verbs, and one has {verb} twice.")
         if not links:
@@ -186,14 +181,3 @@ class LastChange(Panel):
                 if name in scores.index
             ],
         }
-
-
-def _at_its_line(error: ValueError, text: str, read: Callable[[str], Any]) -> ValueError:
-    """Say where an unknown verb stands, by finding the line that fails in the same way."""
-    for at, line in enumerate(text.splitlines(), 1):
-        try:
-            read(line)
-        except ValueError as own:
-            if str(own) == str(error) and not str(own).startswith("The text"):
-                return ValueError(f"The text, line {at}: {error}")
-    return error

@@ -92,7 +92,8 @@ function matrixPanel(page) {
     }));
     fill(pages, now.pages.map((text, at) => h("option", `${at + 1} of ${now.pages.length}: ${text}`))).selectedIndex = now.page;
     pages.hidden = now.pages.length < 2;
-    magnify(...earlier.map((verb) => Math.max(now.verbs.indexOf(verb), 0)));
+    // With no earlier pair to go back to, it shows the first two verbs.
+    magnify(...earlier.map((verb, axis) => (now.verbs.includes(verb) ? now.verbs.indexOf(verb) : axis)));
     seek();
   });
   return element;

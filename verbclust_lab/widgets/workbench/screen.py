@@ -31,7 +31,7 @@ from verbclust_lab.widgets.workbench.names import Names
 PANELS: dict[str, dict[str, type[Part]]] = {
     "cards": {"cards": clusters.Cards, "corrections": Corrections, "alternating": Alternating},
     "thresholds": {"thresholds": clusters.Thresholds, "coverage": clusters.Coverage},
-    "links": {"links": links.Links},
+    "links": {"links": links.Links, "doubts": links.Doubts},
     "suggestion": {"suggestion": links.Suggestion},
     "traces": {
         "trace_layout": evidence.TraceLayout,

@@ -59,8 +59,8 @@ def test_steering_the_clusters_of_levin17(lab):
     lab.assert_charts_drawn()
     expect(page.locator(".vc-trace-titles")).to_contain_text(re.compile(r"R-hat \d"))
     expect(page.locator(".vc-bench")).to_be_in_viewport(ratio=1)
-    subjects = page.locator(".vc-features [title^='type:subj=']")
-    expect(subjects.first).to_have_text(re.compile(r"^subject: [a-z ]+ <?\d+%$"))
+    types = page.locator(".vc-features [title^='type:']")
+    expect(types.first).to_have_text(re.compile(r"^[a-z ]+: [a-z ]+ <?\d+%$"))
 
     feature = page.locator(".vc-card [data-uses]").first
     uses = int(feature.get_attribute("data-uses"))
@@ -81,7 +81,8 @@ def test_steering_the_clusters_of_levin17(lab):
     button(bench(page), ".95").click()
     expect(page.locator(".vc-cards")).to_have_attribute("data-prob-link", "0.95")
 
-    a, b = lab.python("print(*(card.verbs[0] for card in bench.analysis.cards()[:2]))").split()
+    firsts = page.locator(".vc-card [data-verb]:first-child")
+    a, b = (firsts.nth(at).get_attribute("data-verb") for at in (0, 1))
     chip(page, a).click()
     expect(page.get_by_label("verb to inspect")).to_have_value(a)
     chip(page, b).click()
@@ -98,9 +99,9 @@ def test_steering_the_clusters_of_levin17(lab):
     expect(page.locator(".vc-link")).to_have_count(0)
     expect(page.locator(".vc-messages")).to_be_hidden()
 
-    expect(button(bench(page), "Different")).to_be_enabled()
-    pair = page.locator(".vc-suggestion [data-verb]").evaluate_all(
-        "all => all.map(e => e.dataset.verb)"
+    pair = lab.python("print(*bench.analysis.suggestion())").split()
+    expect(page.locator(".vc-suggestion [data-verb]")).to_have_text(
+        [re.compile(rf"^{verb}\d") for verb in pair]
     )
     button(bench(page), "Different").click()
     expect(page.locator(".vc-link")).to_contain_text(" ≠ ".join(pair))

@@ -106,6 +106,7 @@ def test_two_workbenches_do_not_interfere(bench):
         (("links", "add", "gaze", "gaze", "must"), "two different verbs"),
         (("links", "paste", "gaze = run\nwalk = strol", "must"), "line 2: Unknown verb 'strol'"),
         (("toolbar", "evidence", []), "Tick at least one"),
+        (("toolbar", "evidence", ["vector"]), "This table has no vectors. It has frames."),
         (("corrections", "merge", ["gaze", "run"], "say"), "has just changed"),
         (("corrections", "move", "gaze", "#99"), "no cluster 99"),
         (("toolbar", "granularity", -3), "The granularity must be"),
@@ -158,6 +159,25 @@ def test_data_subset_and_recipe_change_on_the_page(bench):
         workbench._screen.tab = tab
         workbench.wait()
     assert len(workbench._screen.matrix["percent"]) == 204**2
+
+
+def test_a_new_table_keeps_only_the_evidence_and_recipe_that_it_can_serve(bench):
+    both = vc.VerbData(table(), vectors=table() - 5.0)
+    workbench = bench(analysis(both, recipe="default", evidence=["vector"]), panels=["toolbar"])
+    screen = workbench._screen
+    assert not ask(workbench, "toolbar", "recipe", "paper")
+    assert "needs counts, and the evidence is vectors alone" in screen.error
+    with pytest.raises(ValueError, match="has no vectors"):
+        workbench.analysis.load(table())
+    assert workbench.analysis.source is both
+
+    screen.take_table(verb_data())
+    assert ask(workbench, "toolbar", "recipe", "paper")
+    screen.take_table(both)
+    assert (screen.toolbar["recipe"], screen.toolbar["read"]) == ("paper", ["frames"])
+    screen.take_table(vc.VerbData(vectors=table() - 5.0))
+    workbench.wait()
+    assert (screen.toolbar["recipe"], screen.toolbar["read"]) == ("default", ["vectors"])
 
 
 def test_closing_ends_the_threads_and_leaves_the_analysis_usable(bench):

@@ -15,6 +15,7 @@ from verbclust_lab.analysis import senses
 from verbclust_lab.analysis.choices import Choices
 from verbclust_lab.analysis.draws import Draws
 from verbclust_lab.analysis.edits import Edits, as_links
+from verbclust_lab.analysis.evidence import kinds_read, refuse_unreadable, suited
 from verbclust_lab.analysis.features import Profiles
 from verbclust_lab.analysis.history import History
 from verbclust_lab.analysis.readings import Readings, checked_lens
@@ -54,6 +55,7 @@ class Sitting:
         self._files = KnownFiles()
         self._outdated: Draws | None = None
         job = Job(source, _revised(Settings(), settings), links)
+        refuse_unreadable(source, job.settings)
         self._runner = Runner(job, self._publish, self._notify)
 
     @property
@@ -215,15 +217,17 @@ class Sitting:
             if links is not None:
                 edits = history.edits.adding(Spellings(data.verbs).links(links))
                 history = history.entering(edits, "add the uploaded links")
-            self._turn(Choices(data, data, self.settings, self._readings.lens, history), carry)
+            self._turn(self._choices_on(data, history), carry)
 
     def _return_to(self, key: str) -> None:
         with self._editing():
             work = self._shelf.find(key)
             if (source := work.source) is None:
                 raise ValueError(f"Load {work.table} again, and its work will be there.")
-            lens = self._readings.lens
-            self._turn(Choices(source, source, self.settings, lens, work.history), False)
+            self._turn(self._choices_on(source, work.history), False)
+
+    def _choices_on(self, table: VerbData, history: History) -> Choices:
+        return Choices(table, table, suited(table, self.settings), self._readings.lens, history)
 
     def _take_up(self, earlier: Choices) -> list[str]:
         """Go back to an earlier table, settings and work. List the links that no longer fit."""
@@ -237,7 +241,7 @@ class Sitting:
         return left_out
 
     def _turn(self, choices: Choices, carry: bool) -> None:
-        refuse_oversize(choices.data, choices.settings.chains * choices.settings.draws)
+        _check(choices.data, choices.settings)
         self._shelf.turn_to(choices.source, choices.history, carry=carry)
         self._source = choices.source
         self._restart(choices.data, choices.settings)
@@ -254,7 +258,7 @@ class Sitting:
         return Choices(source, data, self.settings, self._readings.lens, history)
 
     def _restart(self, data: VerbData, settings: Settings) -> None:
-        refuse_oversize(data, settings.chains * settings.draws)
+        _check(data, settings)
         links = self._shelf.present.history.edits.constraints(data.verbs)
         self._readings.clear(other_verbs=data.verbs != self.data.verbs)
         self._runner.submit(Job(data, settings, links))
@@ -288,7 +292,8 @@ class Sitting:
         shown = self._readings.current
         known = shown is not None and shown.draws.data is job.data
         profiles = shown.draws.profiles if shown and known else Profiles(job.data)
-        draws = Draws(job.data, profiles, posterior, finished, steps, _weighs_vectors(job))
+        weighs_vectors = "vector" in kinds_read(job.data, job.settings)
+        draws = Draws(job.data, profiles, posterior, finished, steps, weighs_vectors)
         # The first reading is the slow one, so it is taken before the lock is.
         posterior.consensus()
         if self._readings.lens.view == "partition":
@@ -320,9 +325,9 @@ class Sitting:
             listener()
 
 
-def _weighs_vectors(job: Job) -> bool:
-    chosen = job.settings.evidence or job.data.evidence
-    return job.settings.recipe == "default" and "vector" in chosen and "vector" in job.data.evidence
+def _check(data: VerbData, settings: Settings) -> None:
+    refuse_unreadable(data, settings)
+    refuse_oversize(data, settings.chains * settings.draws)
 
 
 def _revised(settings: Settings, changes: dict[str, Any]) -> Settings:

@@ -66,7 +66,7 @@ function toolbarPanel(page) {
     fill(table, values.tables.map((name) => h("option", name))).selectedIndex = values.table;
     fill(recipe, values.recipes.map(([name, title]) => h("option", { title }, name))).value = values.recipe;
     recipe.title = recipe.selectedOptions[0].title;
-    const used = values.evidence.filter(([, , on]) => on).map(([, words]) => words);
+    const used = values.read;
     evidence.hidden = values.evidence.length < 2;
     evidence.textContent = used.length === values.evidence.length ? "Evidence" : `Evidence: ${used.length > 1 ? used.length : used}`;
     evidence.title = `Clustered by ${used.join(", ")}`;

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from verbclust_lab.analysis.evidence import kinds_read
 from verbclust_lab.dpmm.evidence import WORDS
 from verbclust_lab.dpmm.recipes import RECIPES
 from verbclust_lab.dpmm.settings import MAX_GRANULARITY
@@ -77,6 +78,7 @@ class Toolbar(Panel):
                 [kind, WORDS[kind], kind in (settings.evidence or source.evidence)]
                 for kind in source.evidence
             ],
+            "read": [WORDS[kind] for kind in kinds_read(source, settings)],
             "subset": _subset(source, data, ticked),
         }
 
@@ -99,8 +101,6 @@ class Toolbar(Panel):
         self.analysis.configure(evidence=None if everything else kinds)
 
     def on_recipe(self, recipe: str) -> None:
-        if recipe != "default" and not self.now.source.features:
-            raise ValueError(f"The {recipe} recipe needs counts, and this table has none.")
         self.analysis.configure(recipe=recipe)
 
     def on_granularity(self, granularity: float | None) -> None:

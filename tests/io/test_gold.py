@@ -6,7 +6,7 @@ from io import BytesIO
 import pandas as pd
 import pytest
 from openpyxl import load_workbook
-from openpyxl.styles import Alignment
+from openpyxl.styles import Alignment, Font
 
 from tests.io.test_layouts import CASES
 from tests.io.workbooks import workbook
@@ -281,3 +281,102 @@ def test_an_outline_by_a_spreadsheets_indents():
         book.active[cell].alignment = Alignment(indent=1)
     book.save(out)
     assert read_gold(out.getvalue()) == {"go": ("motion",), "run": ("motion",), "say": ("speech",)}
+
+
+GROUPS = {"Ruch": ["iść", "biec"], "Mowa": ["mówić", "pytać"], "Dar": ["dać", "słać"]}
+CLASSES = {verb: (name,) for name, verbs in GROUPS.items() for verb in verbs}
+
+
+def written(form, head=""):
+    """Write each class in a form, where A and B are glosses and m and n numbers."""
+    parts = (
+        form.format(c=name, a=a, b=b, A=a[::-1], B=b[::-1], m=17 * at + 30, n=at + 4)
+        for at, (name, (a, b)) in enumerate(GROUPS.items())
+    )
+    return (head + "".join(parts)).encode()
+
+
+@pytest.mark.parametrize("verbs", [None, [*CLASSES][:-1]], ids=["alone", "with counts"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{c};{a};{A}\n;{b};{B}\n",
+        "{c};\n{a};{A}\n{b};{B}\n",
+        "{c};;\n;{a};{A}\n;{b};{B}\n",
+        "{a};{c};{m}\n{b};{c};{n}\n",
+        "v{m};{a};{c}\nv{n};{b};{c}\n",
+        "{a};{c};On musi {a} teraz.\n{b};{c};On musi {b} teraz.\n",
+    ],
+)
+@pytest.mark.parametrize("headed", [False, True])
+def test_glosses_ids_and_foreign_headings_are_neither_verbs_nor_classes(form, headed, verbs):
+    head = ";".join(["Egy", "Kettő", "Három"][: form.partition("\n")[0].count(";") + 1]) + "\n"
+    assert read_gold(written(form, head * headed), verbs=verbs) == CLASSES
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{c}: {a} ({A}), {b} ({B})\n",
+        "{c}: {a} ‘to {A}, or so’, {b} ‘to {B}’\n",
+        "{c}\n  - {a} '{A}'\n  - {b} '{B}'\n",
+        "{c}\n1. {a}\n2. {b}\n",
+        "{c}\n  a) {a}\n  b) {b}\n",
+        "{c}\n----\n{a}\n{b}\n\n",
+        "**{c}**\n* {a}\n* {b}\n",
+        "[{c}]\n{a}\n{b}\n",
+        "Class: {c}\nVerbs: {a}, {b}\n\n",
+        "{c}: {a}, {b}.\n",
+        "{c}: {a}, {b}, ...\n",
+        "{c}: {a} / {b}\n",
+        "{c} = {{{a}, {b}}}\n",
+        "{c}：{a}、{b}\n",
+    ],
+)
+def test_the_marks_of_a_typed_list_are_no_verbs(form):
+    assert read_gold(written(form)) == CLASSES
+
+
+def test_brackets_that_belong_to_the_verbs_stay():
+    assert [*read_gold(b"A: freuen (sich), irren (sich)\nB: gehen, eilen (sich)\n")] == [
+        "freuen (sich)",
+        "irren (sich)",
+        "gehen",
+        "eilen (sich)",
+    ]
+
+
+def test_verbs_set_in_columns_under_a_class_are_all_read():
+    text = b"A\nput\tset\nlay\tplace\nB\ngo\trun\nwalk\tdash\n"
+    assert len(read_gold(text, verbs=["put", "set", "run", "walk"])) == 8
+
+
+def test_bold_headings_in_a_script_without_capitals():
+    rows = [["移动"], ["去"], ["跑"], ["言语"], ["说"]]
+    book, out = load_workbook(BytesIO(workbook(s=rows))), BytesIO()
+    book.active["A1"].font = book.active["A4"].font = Font(bold=True)
+    book.save(out)
+    assert read_gold(out.getvalue()) == {"去": ("移动",), "跑": ("移动",), "说": ("言语",)}
+
+
+@pytest.mark.parametrize(
+    "form, doubt",
+    [
+        ("{a};{c}\n{b};\n", "class above it, or none"),
+        ("{a},0.{m}\n{b},0.{n}\n", "look like shares"),
+        ("{a},NP\n{a},PP\n{b},NP\n{b},S\n", "as they would have frames"),
+        ("9.{n} {c} Verbs\nClass Members: {a}, {b}\n(12) a. Nora left.\n", "line 3.*neither"),
+    ],
+)
+def test_lines_that_may_hold_no_classes_stop(form, doubt):
+    with pytest.raises(ValueError, match=doubt):
+        read_gold(written(form))
+
+
+def test_a_class_whose_name_says_verbs_is_no_header():
+    gold = read_gold(b"Psych verbs: amuse bore vex\nMotion: go\nVerbs of saying: say\n")
+    assert [*gold] == ["amuse", "bore", "vex", "go", "say"] and gold["vex"] == ("Psych verbs",)
+
+
+def test_every_verb_may_have_two_numbered_classes():
+    assert read_gold(b"put,1\nset,1\ngo,2\nput,2\nset,3\ngo,3\n")["set"] == ("1", "3")

@@ -100,3 +100,10 @@ def test_a_rare_type_that_is_nearly_a_common_one_is_noted():
     assert table.attrs["notes"] == [
         "Kept the type 'HUMAN_ENTIY', which may be 'HUMAN_ENTITY' misspelt."
     ]
+
+
+def test_an_id_for_each_row_does_not_part_an_instance():
+    text = b"id,Satz,verb,role,type\n1,7,pay,AGENT,A\n2,7,pay,THEME,B\n3,8,go,AGENT,A\n"
+    with pytest.raises(ValueError, match="'id' may number the rows, and 'Satz'"):
+        vc.read_instances(text)
+    assert vc.read_instances(text, roles={"Satz": "instance"})["instance"].tolist() == [7, 7, 8]

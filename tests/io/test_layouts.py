@@ -280,7 +280,7 @@ def test_the_frames_of_a_list_are_not_picked_among_several_columns():
 @pytest.mark.parametrize(
     "text",
     [
-        "verb,A,B\ngo,15 (54%),13 (46%)\nrun,7 (88%),1 (12%)\nsay,11,9\nask,2,8\n",
+        "verb,A,B\ngo,15 (54%),13 (46%)\nrun,7 (87.5),1 (12.5)\nsay,11,9\nask,2,8\n",
         "| verb | A | B |\n|---|--:|--:|\n| go | 15 | 13 |\n|run|7|1|\n|say|11|9|\n|ask|2|8|\n",
         "verb,A,B\ngo,15,13\nrun,7,1\nliike,22,14\nsay,11,9\nask,2,8\npuhe,13,17\nTotal,35,31\n",
         "verb,A,B\ngo,15,13\nrun,7,1\nsay,11,9\nask,2,8\nYhteensä,35,31\nosuus,53.03,46.97\n",
@@ -320,3 +320,61 @@ def test_ratings_by_participant_are_averaged_and_a_row_of_sums_is_no_verb():
     long = "person,verb,frame,response\n1,go,A,7\n2,go,A,6\n1,say,A,\u20132\n"
     for text in (long, "verb,A\ngo,6.5\nsay,-2\nTotal,4.5\n"):
         assert read(text, signed=True).vectors["A"].to_dict() == {"go": 6.5, "say": -2}
+
+
+@pytest.mark.parametrize(
+    "values, reason",
+    [
+        ([4, 1, 6, 2, 5, 3], "in order"),
+        ([1, 5, 2, 6, 2, 4], "in order"),
+        (COUNTS.max(axis=1), "largest count"),
+        ((COUNTS > 0).sum(axis=1), "number of each verb's frames"),
+        ([1410, 1520, 1399, 1602, 1777, 1500], "another scale"),
+        ([12034, 45011, 98321, 7300, 66120, 81007], "another scale"),
+        (["rare", None, None, "check", None, None], "not a count"),
+    ],
+)
+def test_a_column_under_an_unknown_heading_is_questioned_by_its_cells(values, reason):
+    text = COUNTS.assign(oszlop=values).to_csv()
+    with pytest.raises(Ambiguous, match=f"'oszlop'.*{reason}"):
+        read(text)
+    assert cells(read(text, ignore_columns=["oszlop"])) == TRUTH
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ige,keret,,,összes\n,NP,PP,S,\n" + COUNTS.assign(t=SUMS).to_csv(header=False),
+        "verb,NP,PP,S\nA,81,53,61\n" + COUNTS[:3].to_csv(header=False)
+        + "B,147,25,29\n" + COUNTS[3:].to_csv(header=False),
+        COUNTS.stack().rename_axis(["ige", "keret"]).rename("db").to_csv() + "Összesen,mind,396\n",
+        COUNTS.reset_index().set_index(pd.Index([*"uvwxyz"], name="gloss")).to_csv(),
+    ],
+    ids=["two header lines", "sums above", "long total", "gloss first"],
+)  # fmt: skip
+def test_what_surrounds_the_counts_is_left_out_in_any_language(text):
+    assert cells(read(text)) == TRUTH
+
+
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        ("verb,A,B,,verb,A,B\ngo,5,3,,say,1,9\nrun,7,1,,ask,2,8\n", "side by side"),
+        ("verb,A,B\ngo,6,2\n%,75,25\nrun,9,1\n%,90,10\n", "rows of percentages"),
+        ("keret,ige,db\nNP,ad,5\nNP,mond,3\nPP,megy,9\nPP,ad,2\n", "verb_column='ige'"),
+        ("verb,frame,tokens\n" + "go,A,7\ngo,B,12\nsay,A,9\n" * 3, "count_column=False"),
+    ],
+)
+def test_tables_that_would_add_up_wrongly_stop(text, message):
+    with pytest.raises(ValueError, match=message):
+        read(text)
+
+
+@pytest.mark.parametrize("rows", ["Moyenne,8.75,7.75\n", "Razem,35,31\nŚrednia,8.8,7.8\n"])
+def test_a_row_of_means_is_known_in_any_language(rows):
+    assert read("verb,A,B\ngo,15,13\nrun,7,1\nsay,11,9\nask,2,8\n" + rows).counts.sum() == 66
+
+
+def test_counts_by_year_add_up():
+    rows = (f"{pair},{year},2\n" for year in (1990, 1991, 1992) for pair in ("a,A", "a,B", "b,A"))
+    assert read("verb,frame,year,n\n" + "".join(rows)).counts.sum() == 18

@@ -105,3 +105,12 @@ def test_columns_under_other_names_are_given_roles():
 def test_exported_links_read_back(verbs):
     links = Constraints(must=[verbs[:2]], cannot=[verbs[2:]])
     assert read_links(csv_bytes(links.to_frame())) == links
+
+
+def test_the_kind_of_link_is_not_picked_among_columns_that_disagree():
+    text = b"source,target,rater,verdict\ngaze,stare,1,must\ngaze,put,1,cannot\n"
+    with pytest.raises(Ambiguous, match="'rater'.*'verdict'"):
+        read_links(text)
+    assert read_links(text, roles={"verdict": "link"}).cannot == (("gaze", "put"),)
+    with pytest.raises(ValueError, match="'distance', 1 or yes could mean either"):
+        read_links(b"verb1,verb2,distance\ngaze,stare,0\ngaze,put,1\n")

@@ -37,6 +37,11 @@ class CountLayout(Layout):
         for at in self.free():
             if self._numbers_the_rows(at):
                 self.ignore(at, "numbers for the rows")
+            elif self.names[at : at + 2] == self.names[self.verb : self.verb + 2] != ["", ""]:
+                raise ValueError(
+                    f"{self.table.name} has two tables side by side, since column {at + 1} starts "
+                    "the headings again. Put one below the other."
+                )
             elif at in self.text and h.VERB.fullmatch(self.keys[at]):
                 self.ignore(at, "another form of the verbs")
         self.shape = shape or self._shape()
@@ -74,6 +79,7 @@ class CountLayout(Layout):
         if named := [at for at in named if at in self.text] or named:
             return named
         texts = [at for at in self._texts() if at not in frames]
+        texts.sort(key=self.free(h.REMARK).__contains__)
         sizes = [*map(self.distinct, texts[:3])]
         if len(texts) > 2 and sizes[0] == 1 < sizes[1] < len(self.rows):
             texts = texts[1:]  # a language or a corpus
@@ -103,6 +109,11 @@ class CountLayout(Layout):
         if second in [*framed, *self.free(h.REMARK)]:
             return False
         if self.distinct(first) < rows:
+            # Frames and classes have capitals, and there are fewer of them.
+            lower = all(row.cells[second].islower() for row in self.sample)
+            capitals = all(re.search("[A-Z]", row.cells[first]) for row in self.sample)
+            if capitals and lower and self.distinct(first) < self.distinct(second):
+                return True
             wide = len(self.free()) > len(self._texts()) + 1 and not self.free(h.COUNT)
             return wide and not (framed or shape) and self.distinct(second) == rows > 3
         coded = [all(re.search(r"\d", cell) for cell in self.cells(at)) for at in (first, second)]
@@ -154,7 +165,7 @@ class CountLayout(Layout):
                 "layout",
                 ["long", "wide"],
             )
-        framed = [name for name in self.cells(self.verb) if re.search(r"\b[NP]P\b", name)]
+        framed = [*filter(h.PHRASE.search, self.cells(self.verb))]
         if self.head and len(framed) >= len(self.rows) / 2:
             raise self._ask_sideways(f"holds {some(framed)}")
         return "wide"
@@ -199,9 +210,17 @@ class CountLayout(Layout):
         repeats = len(self.rows) > self.distinct(self.verb) + 1
         if named and repeats and self.distinct(named[0]) > 1 and not self._varies(named[0]):
             named = [*filter(self._varies, named)]  # the first is the verb's own frequency
-        prose, loose = any(map(self._is_prose, self._texts())), {"value", "weight"}
-        loose |= {self.keys[at] for at in named if prose or self._counts_up(at)} & {"n", "tokens"}
+        listed = any(map(self._is_prose, self._texts())) or self._lists_occurrences(named)
+        loose = {self.keys[at] for at in named if listed or self._counts_up(at)} & {"n", "tokens"}
+        loose |= {"value", "weight"}
         return [at for at in named if self.keys[at] not in loose or self._aggregated()]
+
+    def _lists_occurrences(self, counts: list[int]) -> bool:
+        """Tell whether the pairs recur often, and no text or year parts their rows."""
+        rows = len(self.rows)
+        parts = [at for at in self.free() if at not in counts and self.distinct(at) <= rows / 2]
+        often = rows >= 3 * self.distinct(self.verb, self.frame) > 6
+        return often and self.distinct(self.verb, self.frame, *parts) < 0.9 * rows
 
     def _varies(self, at: int) -> bool:
         return self.distinct(self.verb, at) > self.distinct(self.verb)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.spatial.distance import cdist
 
 from verbclust_lab.io.headings import CLASS, GROUP_LIKE, MEASURE, SHARE, TALLY, TOTAL, keyword, says
@@ -118,12 +119,19 @@ def _rates(names: list[str], table: np.ndarray) -> Findings:
             yield at, "other counts, rescaled"
 
 
+def _places(table: np.ndarray) -> np.ndarray:
+    """Find the columns that hold first, second, third and so on, with few ties."""
+    frame = pd.DataFrame(table)
+    own = (frame.rank(method="min") == frame).all() | (frame.rank(method="dense") == frame).all()
+    return np.asarray(own & (frame.max() >= 0.8 * len(table)))
+
+
 def _ranks(names: list[str], table: np.ndarray) -> Findings:
-    rows, every = len(table), table.sum(axis=1)
+    rows, every, placed = len(table), table.sum(axis=1), _places(table)
     whole = ~np.any(table % 1, axis=0) & (table.min(axis=0) >= 1)
     for at in _where(whole) if len(names) > 2 and rows > 3 else ():
-        ranks, falling = np.sort(table[:, at]), (every - table[:, at])[np.argsort(table[:, at])]
-        plausible = np.array_equal(ranks, np.arange(1, rows + 1)) or len(set(ranks)) >= 10
+        falling = (every - table[:, at])[np.argsort(table[:, at])]
+        plausible = placed[at] or len(set(table[:, at])) >= 10
         if plausible and np.all(np.diff(falling) <= 0) and len(set(np.diff(falling))) > 2:
             yield at, "the verbs' rank by frequency"
             return
@@ -140,7 +148,7 @@ def _follows(table: np.ndarray, rest: np.ndarray) -> np.ndarray:
 def _doubts(names: list[str], table: np.ndarray) -> Findings:
     fractional, rest = np.mean(table % 1 > 0, axis=0), table.sum(axis=1)[:, None] - table
     whole = (fractional == 0) & (table.sum(axis=0) > 0)
-    odd = (fractional >= 0.75) & (len(table) > 3) & (whole.sum() >= len(names) / 3 >= 1)
+    odd = (fractional >= 0.6) & (len(table) > 2) & (whole.sum() >= len(names) / 3 >= 1)
     beside = _about(rest, 100) & ~_about(rest + table, 100) & (table.min(axis=0) > 0)
     several = (np.count_nonzero(table, axis=1) > 2).sum()
     exact = np.all(table == rest, axis=0) & (several > 1)
@@ -149,6 +157,13 @@ def _doubts(names: list[str], table: np.ndarray) -> Findings:
     runs = np.all((steps == 0) | (steps == 1), axis=0) & (table[0] == 1) & (table[-1] > 1)
     runs &= (table[-1] <= len(table) / 2) & (table[-1] < rest.mean(axis=0) / 4)
     serial = np.all(steps[1:] == 1, axis=0) & (table[0] >= 100) & (len(table) > 3)
+    # Each of these is a coincidence in a table that is short, or whose counts are all small.
+    long = min(len(table) - 2, len(names)) > 2 and table.mean() > 2 * len(table) ** 0.5 + 5
+    uneven = len(set(np.diff(table.sum(axis=1)))) > len(table) / 2
+    largest = np.all(table == np.sort(table)[:, [-2]], axis=0) & np.all(table.max(1) == table.T, 1)
+    filled = np.all(table == np.count_nonzero(table, axis=1)[:, None] - 1, axis=0)
+    years = (table.min(axis=0) > 1000) & (table.max(axis=0) < 2100) & (rest.max(axis=0) < 1000)
+    vast = np.all((table > 30 * rest) & (rest > 0), axis=0)
     frames = np.isin([*map(keyword, names)], ["n", "all", "count", "sum"])
     for columns, reason in (
         (runs, "numbers runs of verbs, as classes would"),
@@ -157,6 +172,10 @@ def _doubts(names: list[str], table: np.ndarray) -> Findings:
         (_called(names, TOTAL, TALLY) & ~frames, "is headed like a total, but adds up nothing"),
         (_called(names, MEASURE, GROUP_LIKE, CLASS), "is not headed like a frame"),
         (_follows(table, rest) | _follows(steps, rest), "rises and falls with the others' sum"),
+        (long & uneven & _places(table), "puts the verbs in order, as a rank or an id would"),
+        (long & largest & (largest.sum() == 1), "repeats the largest count of each row"),
+        (long & filled & (np.ptp(table, axis=0) > 0), "gives the number of each verb's frames"),
+        (long & (years | vast), "is on another scale, as a year or a corpus frequency would be"),
         (odd, "holds fractions, where other columns hold whole counts"),
         (beside & (min(table.shape) > 2), "stands beside columns that add up to 100"),
     ):
@@ -164,7 +183,11 @@ def _doubts(names: list[str], table: np.ndarray) -> Findings:
 
 
 def subtotals(numbers: np.ndarray) -> list[int]:
-    """Find the rows that add up the run of rows above them, if there are several such runs."""
+    """Find the rows that add up the run of rows above or below them, if there are several."""
+    return _closing(numbers) or [len(numbers) - 1 - at for at in _closing(numbers[::-1])]
+
+
+def _closing(numbers: np.ndarray) -> list[int]:
     found: list[int] = []
     start, run = 0, np.zeros(numbers.shape[1])
     for at, row in enumerate(numbers):

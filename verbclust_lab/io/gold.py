@@ -17,7 +17,7 @@ from verbclust_lab.io.verbnet import read_verbnet
 from verbclust_lab.verbdata import classes_by_verb
 
 # A dash or an equals sign may stand for the colon after a name, but not in a cell of a table.
-_DASH = re.compile(r"^([^,;:\t]*\w) [-–—=] (?!.*([,;]\S|[:\t]))")
+_DASH = re.compile(r"^([^,;:\t]*\w)(：| [-–—=] (?!.*([,;]\S|[:\t])))")
 
 
 class Gold(dict[str, tuple[str, ...]]):

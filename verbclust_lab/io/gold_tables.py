@@ -2,16 +2,19 @@
 
 import re
 from functools import partial
+from itertools import zip_longest
+from operator import contains
+from statistics import mode
 
 from verbclust_lab.io import gold_lines
 from verbclust_lab.io import headings as h
-from verbclust_lab.io.gold_lines import LAYOUTS, Pairs, member_lists, outline_pairs
+from verbclust_lab.io.gold_lines import LAYOUTS, Pairs, has_labels, member_lists, outline_pairs
 from verbclust_lab.io.header import find_header
 from verbclust_lab.io.layout import Layout
 from verbclust_lab.io.numerals import is_number
 from verbclust_lab.io.options import Options
 from verbclust_lab.io.sources import Ambiguous, Answer
-from verbclust_lab.io.table import Date, Number, Row, Table, clean, plural, some
+from verbclust_lab.io.table import Date, Number, Row, Table, clean, filled_in, plural, some
 
 _NO_CLASS = re.compile(r"NA|NaN|[Nn]/[Aa]|#[A-Z0-9/]+[!?]|#N/A|[-–—?]")
 _MEMBERS = re.compile(r"\w*members")
@@ -57,29 +60,55 @@ def _heads(table: Table, known: set[str], row: Row) -> bool:
         return True
     # "verb" and "class" are verbs too, so neither makes a header of a line of data.
     wordy = all(re.match(r"\W*[^\W\d](?!.*\d\.\d|.*-\d)", c) and c not in known for c in others)
+    wordy = wordy and not (table.separator == " " and ":" in "".join(row.cells[:-1]))
     first = all(len(above.filled()) < 2 for above in table.rows[:at])
     titled = row.names(h.CLASS) and first and not row.cells[0].islower()
-    # In any language, a word heads a column of numbered classes.
-    numbered = [re.search(r"\d", other.cells[-1]) for other in table.rows[at:][:30]]
-    over = len(numbered) > 3 and all(numbered[1:]) and not numbered[0] and len(others) == 2
-    return bool(others) and wordy and (titled or row.names(h.VERB, _MEMBERS) or (first and over))
+    over = first and _stands_out(row, table.rows[at + 1 : at + 300])
+    return bool(others) and wordy and (titled or row.names(h.VERB, _MEMBERS) or over)
+
+
+def _style(cell: str) -> str:
+    if re.search(r"\d", cell):
+        return "number" if cell.isdecimal() else "code"
+    return "name" if cell[0].isupper() else "word"
+
+
+def _stands_out(row: Row, below: list[Row]) -> bool:
+    """In any language, a heading is written unlike some column under it, and does not recur."""
+    body = [other.cells for other in below if len(other.filled()) > 1]
+    if len(body) < 3 or len(row.filled()) < 2 or any(any(c[len(row.cells) :]) for c in body):
+        return False
+    columns = [[*filter(None, column)] for column in zip_longest(*body)][: len(row.cells)]
+    styles = [{*map(_style, column)} for column in columns]
+    # Names over columns of nothing but distinct words may be classes, each over its verbs.
+    lists = all(s <= {"word"} and len({*c}) == len(c) for s, c in zip(styles, columns, strict=True))
+    unlike = any(c and s and _style(c) not in s for c, s in zip(row.cells, styles, strict=False))
+    plain = not re.search(r"\d", "".join(row.cells))
+    return plain and unlike and not lists and not any(map(contains, columns, row.cells))
 
 
 def _has_columns(table: Table, known: set[str]) -> bool:
     """Tell verbs and classes with an id or a gloss beside them from lists of verbs or classes."""
     rows = [row.cells for row in table.rows if len(row.filled()) > 1]
+    once = 1 < len({row[1] for row in rows}) == len(rows) <= len(table.rows) / 2
+    if once and table.rows[0].cells is rows[0] and {len(row.cells) for row in table.rows} == {2}:
+        return all(row.cells[0] for row in table.rows)  # a class beside the first of its verbs
     if table.separator == " " or len(rows) < 3 or not all(map(all, rows)):
         return False
     if len({*map(len, rows)}) > 1 or len(rows[0]) < 3:
         return False
     columns = [set(column) for column in zip(*rows, strict=True)]
     varied = [column for column in columns if len(column) > 0.75 * len(rows)]
-    words = [c for c in varied if sum(not re.match(r"[\dA-Z]", cell) for cell in c) > len(c) / 2]
+    marked = ([_style(cell) + " prose" * (cell.count(" ") > 2) for cell in row] for row in rows)
+    styles = [*map(mode, zip(*marked, strict=True))]
+    words = [c for c, s in zip(columns, styles, strict=True) if c in varied and s == "word"]
     listed = known & set().union(*columns)
     verbal = sum(len(known & column) > len(listed) / 3 for column in words)
-    numbered = columns[0] in varied and all(map(str.isdecimal, columns[0])) and len(words) == 1
+    numbered = columns[0] in varied and styles[0] in ("number", "code") and len(words) == 1
     classed = len(words) > 1 and len(columns[0]) <= len(rows) / 2
-    beside = numbered or classed or columns[0] in words[:-1]
+    # A verb's several classes are written alike, and its frequency or example otherwise.
+    unlike = len({*styles[1:]}) > 1 and len(varied) > 1
+    beside = numbered or classed or columns[0] in (words if unlike else words[:-1])
     return beside and len(varied) < len(columns) and verbal < 2
 
 
@@ -88,7 +117,8 @@ def _propose(layout: Layout, known: set[str]) -> None:
     numbers = [at for at in layout.free() if all(map(is_number, filter(None, layout.cells(at))))]
     repeating = [at for at in layout.free() if layout.distinct(at) <= 0.75 * len(layout.rows)]
     others = [at for at in layout.free() if at not in named + numbers]
-    others.sort(key=lambda at: (-len(known & {*layout.cells(at)}), at in repeating))
+    coded = [at for at in others if all(re.search(r"[\dA-Z]", cell) for cell in layout.cells(at))]
+    others.sort(key=lambda at: (-len(known & {*layout.cells(at)}), at in coded, at in repeating))
     verb = layout.give("verb", layout.free(h.VERB) or layout.free(h.MEMBERS) or others)
     if verb is None:
         raise layout.which("verb", f"{layout.table.name} has no column of verbs.", layout.free())
@@ -135,8 +165,8 @@ def column_pairs(layout: Layout, known: set[str] | None = None) -> Pairs:
 def _line_pairs(table: Table, rows: list[Row], known: set[str], layout: str) -> Pairs:
     table.notes.insert(0, f"Read {table.name} as gold classes, {layout}; layout= sets another.")
     if layout == "columns":
-        head, *body = table.rows
-        return [(v, n) for row in body for n, v in zip(head.cells, row.cells, strict=False) if v]
+        heads, body = filled_in(table.rows[0].cells), table.rows[1:]
+        return [(v, n) for row in body for n, v in zip(heads, row.cells, strict=False) if v]
     if layout != "verbs-only":
         rows = table.without(rows, lambda row: len(row.cells) < 2, "without verb and class")
     if layout == "verb-first":
@@ -144,7 +174,9 @@ def _line_pairs(table: Table, rows: list[Row], known: set[str], layout: str) -> 
     named = layout == "class-first"
     names = [row.cells[0] if named else f"class {n}" for n, row in enumerate(rows, 1)]
     _check_names(table, [(row.line, row.cells[0]) for row in rows if named])
-    listed = member_lists([row.cells[named:] for row in rows], known)
+    cells = [row.cells[named:] for row in rows]
+    spaced = table.separator == " " and not re.search('[,;"]', "".join(map("".join, cells)))
+    listed = member_lists(cells, known, share=0 if spaced and has_labels(table) else 0.5)
     return [(verb, name) for name, verbs in zip(names, listed, strict=True) for verb in verbs]
 
 
@@ -154,8 +186,17 @@ def _doubt(pairs: Pairs, least: int, named: bool = False) -> str:
     names = [name for _, name in pairs]
     if not named and names and all(map(str.isdecimal, names)):
         spread = len(set(names)) > len(names) / 2 and max(map(int, names)) > 2 * len(set(names))
-        if len(names) >= 1.8 * len(firsts) > 2 or (spread and len(firsts) > 3):
+        numbered = max(map(int, names)) <= len(set(names))
+        if (len(names) >= 1.8 * len(firsts) > 2 and not numbered) or (spread and len(firsts) > 3):
             return f"the classes ({some(names)}) look like counts"
+    if (
+        not named
+        and sum(bool(re.fullmatch(r"0[.,]\d+|.*\d ?%", n)) for n in names) > len(names) / 2
+    ):
+        return f"the classes ({some(names)}) look like shares"
+    framed = not named and any(map(h.PHRASE.search, names))
+    if framed and len(pairs) >= 1.5 * len(firsts):
+        return f"the verbs have several classes each ({some(names)}), as they would have frames"
     least = 10 if all(re.search(r"\d\.\d", name) for name in names) else least
     if len(firsts) >= least and len(set(firsts.values())) >= 0.9 * len(firsts):
         return f"nearly every verb has a class of its own ({some(names)}), as with glosses"

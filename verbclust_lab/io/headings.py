@@ -26,7 +26,9 @@ VERB = _any(
 )
 WORD = _any("words? predicate target item name label term id v")
 MEMBERS = _any(rf"{VERB.pattern} \w*members? words? mitglieder membres")
-LINKED = _any(r"(verb|word|lemma|item)(\d|a|b|one|two)? v\d a b first second left right")
+LINKED = _any(
+    r"(verb|word|lemma|item)(\d|a|b|one|two)? v\d a b first second left right source target"
+)
 FRAME = _any(
     r"frames? frameid features? scf v?subcat(frame)? subcategori[sz]ation(frame)? pattern"
     " construction context"
@@ -34,6 +36,7 @@ FRAME = _any(
 FRAME_LIKE = _any(
     r"\w*(frame|pattern|[ck]onstru[ck]+[tc]?i[oó]n|scf|valen[cz]|rahmen|cadre|reali[sz]ation)\w*"
 )
+PHRASE = re.compile(r"\b[NP]P\b")  # sought inside a frame's name
 RATING = _any(r"\w*(rating|response|judge?ment|acceptability|score)s?")
 # In order of preference, for a table that has several.
 COUNT_NAMES = (
@@ -66,6 +69,7 @@ PLACE = _any(
 MEASURE = _any(
     r"\w*(length|länge|longueur|longitud|lunghezza|lengte|comprimento|długość|délka|длина|长度|長さ"
     r"|syllables|silben|letters|duration|year|jahr|année|rank)\w* len age rt platz año anno год"
+    " n?words wörter mots palabras chars characters"
 )
 REMARK = _any("(note|comment|remark|gloss|example|translation|meaning|source)e?s?")
 LINK = _any("link(type)? type kind constraint relation label")

@@ -154,7 +154,7 @@ def _propose(layout: Layout) -> dict[str, int]:
     else:
         raise ValueError(
             f"{place}: found neither a header that names the columns instance, verb, role and "
-            f"type, nor an instance written as {EXAMPLE}."
+            f"type, nor an instance written as {EXAMPLE}; roles= says what other headings mean."
         )
     found = {name: at for name in COLUMNS if (at := layout.give(name, [])) is not None}
     if missing := [name for name in COLUMNS[:4] if name not in found]:
@@ -164,6 +164,17 @@ def _propose(layout: Layout) -> dict[str, int]:
             "roles",
             [told | {layout.label(at): missing[0]} for at in layout.free()],
         )
+    size, ids = len(layout.rows), found["instance"]
+    if "instance" in wanted and layout.keys[ids] == "id" and layout.distinct(ids) == size:
+        # An id for each row, beside a column that gathers rows with one verb and unlike roles.
+        for at in layout.free():
+            one_verb = layout.distinct(at) == layout.distinct(at, found["verb"])
+            if one_verb and layout.distinct(at) < layout.distinct(at, found["role"]) == size:
+                answers = [told | {layout.label(a): "instance"} for a in (at, ids)]
+                cause = (
+                    f"{place}: 'id' may number the rows, and {layout.label(at)!r} the instances."
+                )
+                raise Ambiguous(cause, "roles", answers)
     return found
 
 

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from verbclust_lab.io.header import Heads, find_header
 from verbclust_lab.io.headings import CLASS, INSTANCE, LINKED, MEMBERS, keyword, says
+from verbclust_lab.io.numerals import is_number
 from verbclust_lab.io.options import Column, Options
 from verbclust_lab.io.sources import Ambiguous, Answer
 from verbclust_lab.io.table import Row, Table, clean, filled_in, plural, some
@@ -45,6 +46,8 @@ class Layout:
         if header is None and named and not headed:
             start, headed = find_header(table, None, lambda row: named <= set(row.cells))
         self.head = table.rows[start] if headed else None
+        if self.head and header is None and not heads and (both := _two_lines(table.rows[start:])):
+            self.head, start = both, start + 1
         # With no header, the last line of the titles may be the first of several classes.
         start -= bool(start and not headed and self._classes_above(table.rows[start - 1 :]))
         self.above, body = table.rows[:start], table.rows[start + headed :]
@@ -209,6 +212,15 @@ class Layout:
                 f"Took an empty cell under {self.label(at)!r} for the one above it; "
                 "fill_down=False leaves it empty."
             )
+
+
+def _two_lines(rows: list[Row]) -> Row | None:
+    """Join a header's two lines, where one heading spans several columns that the next names."""
+    pairs = [*zip(*(row.cells for row in rows[:2]), strict=False)] if rows[2:] else [("", "")]
+    spans = pairs[0][0] and not pairs[0][1] and any(low and not top for top, low in pairs)
+    if spans and not any(is_number(low) for _, low in pairs):
+        return Row(rows[1].line, [low or top for top, low in pairs])
+    return None
 
 
 def _is_remark(cell: str) -> bool:

@@ -179,10 +179,19 @@ def _propose(layout: Layout) -> None:
     asides = layout.free(WEIGHT, ROW_NUMBER, REMARK)
     named = [at for at in rest if layout.keys[at] and at not in asides]
     worded = [at for at in named + rest if any(map(_kind, layout.cells(at)))]
-    link = layout.give("link", layout.free(LINK) or worded or named)
-    if link is not None and layout.head and _kind(layout.names[link]) == "cannot":
+    headed = layout.free(LINK) or [at for at in rest if _kind(layout.names[at])]
+    kinds = {at: (*map(_kind, layout.cells(at)),) for at in named}
+    kinds = {at: said for at, said in kinds.items() if all(said)}
+    if len({*kinds.values()}) > 1 and not (headed or layout.taken("link")):
+        answers = [{layout.label(at): "link"} for at in kinds]
+        raise Ambiguous(f"Several columns of {name} could give the kind of link.", "roles", answers)
+    link = layout.give("link", headed or [*kinds] or worded or named)
+    heading = "" if link is None else layout.names[link]
+    worded_out = link is not None and any(c.lower().startswith("must") for c in layout.cells(link))
+    apart = re.match("dist|dissim|diff|apart", keyword(heading)) and not worded_out
+    if layout.head and (_kind(heading) == "cannot" or apart):
         raise ValueError(
-            f"{layout.table.place(layout.head.line)}: under {layout.names[link]!r}, 1 or yes could "
+            f"{layout.table.place(layout.head.line)}: under {heading!r}, 1 or yes could "
             "mean either kind of link. Head the column 'link', and write must or cannot."
         )
     for at in (at for at in rest if at != link):

@@ -35,6 +35,8 @@ class Matrix:
             raise Ambiguous(f"{cause} {advice}", "drop_empty", [True])
         if len(empty):
             self._drop(empty, f"{plural(len(empty), 'verb')} with no count: {some(empty)}")
+        if "%" in self.verbs:
+            raise ValueError(f"{name} has rows of percentages, headed '%'. Keep only the counts.")
         notes += look_alikes("verbs", self.verbs) + look_alikes("features", self.features)
         return {"counts": self.sums, "verbs": self.verbs, "features": self.features}
 
@@ -53,18 +55,30 @@ class Matrix:
         lower_case = sum(verb.islower() for verb in self.verbs) >= len(self.verbs) / 2
         named = [verb for verb in self.verbs if says(verb, TOTAL)]
         means = [v for v in self.verbs if v.lower() in ("average", "mean") and not v.islower()]
-        ends = self.verbs[[-1, -2, 0]] if len(self.verbs) > 3 and len(self.features) > 1 else []
+        ends = (
+            self.verbs[[-1, -2, -3, 0]] if min(len(self.verbs) - 2, len(self.features)) > 1 else []
+        )
+        # Means and shares below a table of whole counts are no part of its sum, and come last.
+        broken = [v for v in ends[:2] if np.any((self.verbs == v) @ self.sums % 1)]
+        whole = self.sums[~self.verbs.isin(broken)].data
+        broken = [] if np.any(whole % 1) else broken
+        ends = [verb for verb in ends if verb not in broken]
         styled = [v for v in named if not v.isalpha() or (lower_case and not v.islower())]
-        for verb in dict.fromkeys([*means, *ends[:1], *reversed(named), *ends]):
+        for verb in dict.fromkeys([*means, *ends[:1], *reversed(named), *ends, *broken]):
             rest = ~self.verbs.isin([verb, *(named if verb in means else styled)])
+            rest &= verb in named and verb not in ends or ~self.verbs.isin(broken)
             own, others, size = (self.verbs == verb) @ self.sums, rest @ self.sums, rest.sum()
             kind, fits = "sum", np.allclose(own, others) and (own > 9).sum() > 1
             if verb in means:
                 kind, fits = "mean", size > 1 and np.allclose(own, others / size, 0.01, 0.005)
             elif verb in named:
                 fits = np.allclose(own, others, 0.005) and (verb in styled or size > 1)
-            elif np.any(own % 1) and others.sum() > 0 and not np.any(others % 1):
-                kind, fits = "shares", np.allclose(own, 100 * others / others.sum(), 0, 0.051)
+            elif verb in broken and others.sum() > 0:
+                shown = {"shares": 100 * others / others.sum(), "mean": others / size}
+                kind = min(shown, key=lambda kind: abs(own - shown[kind]).max())
+                fits = np.allclose(own, shown[kind], 0, 0.051)
+            elif not own @ others:  # a long table's last line, with a word of its own for a frame
+                fits = np.count_nonzero(own) == 1 and own.sum() == others.sum() > 30
             if fits and size:
                 self._drop([verb], f"{verb!r}, the {kind} of the other rows")
             elif size and (verb in styled or (verb in named and size > 4 and all(own >= others))):

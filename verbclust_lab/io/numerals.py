@@ -31,7 +31,7 @@ _NUMERALS = {
 def _readings(cell: str) -> tuple[float | None, float | None]:
     """Return the cell's value under a decimal point, and under a decimal comma."""
     # In print, a count often has its share behind it: "120 (80%)".
-    text = re.sub(r"(?<=\d) ?\([\d.,]+ ?%\)$", "", unicodedata.normalize("NFKC", cell))
+    text = re.sub(r"(?<=\d) ?\([\d.,]+ ?%?\)$", "", unicodedata.normalize("NFKC", cell))
     text = re.sub("^–|−", "-", text)
 
     def under(mark: str) -> float | None:
@@ -105,7 +105,10 @@ def read_numbers(layout: Layout, role: str, mark: str) -> np.ndarray:
             signed = Answer("signed", True, "They are ratings or embeddings")
             cause = f"{place}: the count {cells[at]} is negative. Ratings and embeddings may be."
             raise Ambiguous(cause, "signed", [signed])
-        raise ValueError(f"{place}: {_fault(cells[at], role, mark, at < 3 * len(columns))}")
+        fault = f"{place}: {_fault(cells[at], role, mark, at < 3 * len(columns))}"
+        if cells[at] and not any(map(stands_for_number, cells[at % len(columns) :: len(columns)])):
+            raise Ambiguous(fault, "ignore_columns", [layout.ignoring(columns[at % len(columns)])])
+        raise ValueError(fault)
     if blank:
         layout.table.notes.append(f"Read {plural(len(blank), 'empty cell')} as zero.")
     return values.reshape(len(layout.rows), len(columns))

@@ -17,6 +17,7 @@ from openpyxl.utils.escape import unescape
 from verbclust_lab.io.headings import CLASS, keyword
 from verbclust_lab.io.sources import Ambiguous, File, check_size, unless_damaged
 from verbclust_lab.io.table import (
+    Bold,
     Date,
     Indented,
     Merged,
@@ -133,5 +134,6 @@ def _text(cell: Any) -> str:
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
         return Date(str(value).removesuffix(" 00:00:00"))
     if isinstance(value, str):
-        return (Indented if cell.alignment.indent else str)(clean(unescape(value)))
+        style = Indented if cell.alignment.indent else Bold if cell.font.b else str
+        return style(clean(unescape(value)))
     return getattr(value, "text", None) or "=TABLE()"  # an array formula, or a data table's

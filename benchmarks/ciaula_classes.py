@@ -49,7 +49,7 @@ def main() -> None:
         for rank, found in enumerate(tree.best_classes(30), 1):
             print(f"{rank:2} {found.label} ({found.size}): {leading(found.verbs, 6)}")
     print("\nFifty instances drawn at random:")
-    generator = np.random.default_rng(1)
+    generator = np.random.default_rng(2)
     for uses in (legal, commercial):
         drawn = uses[uses["instance"].isin(generator.choice(uses["instance"].unique(), 25, False))]
         for (instance, verb), own in drawn.groupby(["instance", "verb"]):

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from verbclust_lab.io.bundled_vectors import verb_vectors
 from verbclust_lab.io.leads import leading_back
 from verbclust_lab.verbdata import VerbData
 
@@ -48,7 +49,7 @@ def _sample(name: str) -> Any:
 
 
 def load_verbs(name: str = "levin17") -> VerbData:
-    """Load counts from 185 English novels, with VerbNet 2.1 classes as the gold standard.
+    """Load counts and vectors from 185 English novels, with VerbNet 2.1 as the gold standard.
 
     "levin17" has 12 verbs from each of 17 classes: a reconstruction of the set of Vlachos et al.
     (2009), not their verbs or counts. "novels" has every verb with 50 or more occurrences.
@@ -65,12 +66,15 @@ def load_verbs(name: str = "levin17") -> VerbData:
     used, indices = np.unique(np.concatenate(columns), return_inverse=True)
     starts = np.cumsum([0, *map(len, columns)])
     features = header.split("\t")
+    vectors, encoder = verb_vectors(verbs)
     return VerbData(
         sparse.csr_array((counts, indices.astype(np.int32), starts.astype(np.int32))),
         verbs=verbs,
         features=[features[column] for column in used],
         gold=gold,
         name=name,
+        vectors=vectors,
+        encoder=encoder,
         uses=partial(_sample, name),
     )
 

@@ -6,6 +6,7 @@ from functools import cache
 from importlib.resources import files
 
 from verbclust_lab.io.bundled import INSTANCE_SETS, VERB_SETS, check_name, load_classes
+from verbclust_lab.uses import sense_bundle
 from verbclust_lab.uses.folder import read_files
 from verbclust_lab.uses.table import Uses
 
@@ -25,4 +26,5 @@ def _loaded(name: str) -> Uses:
     if name == "levin17":
         return _loaded("novels").select(list(load_classes(name).index.unique()))
     folder = files("verbclust_lab.data").joinpath(f"{name}_uses")
-    return read_files(f"the bundled {name}", lambda file: folder.joinpath(file).read_bytes())
+    uses = read_files(f"the bundled {name}", lambda file: folder.joinpath(file).read_bytes())
+    return uses._with(vectors=sense_bundle.vectors(uses._store))

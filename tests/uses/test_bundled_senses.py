@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+
+import verbclust_lab as vc
+from verbclust_lab.io.bundled_vectors import packed, unpacked
+from verbclust_lab.uses.encoding import ENGLISH
+from verbclust_lab.uses.sense_edits import verbs_of
+
+
+@pytest.fixture(scope="module")
+def sensed():
+    return vc.load_uses("novels").senses()
+
+
+def test_packing_loses_at_most_half_a_step():
+    values = np.random.default_rng(0).normal(size=(500, 4)) * [1, 100, 0.01, 0] + 7
+    error = abs(unpacked(packed("x", values, steps=8), "x") - values).max(axis=0)
+    assert (error <= values.std(axis=0) / 16 + 1e-4).all()
+
+
+def test_every_bundled_verb_has_a_vector_that_lies_near_its_like():
+    data = vc.load_verbs("novels")
+    assert data.encoder == ENGLISH and data.vectors.any(axis=1).all()
+    likeness = (data.vectors - data.vectors.mean()).loc[["stroll", "saunter", "whisper"]].T.corr()
+    assert likeness.loc["stroll", "saunter"] > likeness.loc["stroll", "whisper"] + 0.3
+
+
+def test_bundled_senses_belong_to_their_uses(sensed):
+    table = sensed.to_frame()
+    assert (table["sense"].map(verbs_of(sensed)) == table["verb"]).all()
+    phrasal = table[table["sense"].str.endswith(" (up)")]
+    assert phrasal["frame"].str.contains("PRT(up)", regex=False).mean() > 0.95
+    assert table[table["verb"] == "draw"]["sense"].nunique() > 1
+
+
+def test_each_bundled_sense_has_a_vector_of_its_own_with_no_model(sensed):
+    data = sensed.select("draw").verbs(by="sense")
+    assert data.encoder == ENGLISH and not data.vectors.duplicated().any()
+    with pytest.raises(ValueError, match="no sentences"):
+        sensed.encode()

@@ -3,9 +3,16 @@ from playwright.sync_api import expect
 import verbclust_lab as vc
 from tests.browser.lab import button, type_in
 
+BENCH = """
+import verbclust_lab as vc
+data = vc.load_verbs().select(classes=["peer-30.3", "run-51.3.2"])
+data = vc.read_verbs(data, gold={verb: gold for verb, gold in data.gold.items() if verb != "trot"})
+(bench := vc.Workbench(data, burn_in=20, draws=20))
+"""
+
 
 def test_a_class_is_grown_read_named_and_exported(lab):
-    page = lab.open("import verbclust_lab as vc\nbench = vc.Workbench(burn_in=20, draws=20)\nbench")
+    page = lab.open(BENCH)
     page.get_by_role("tab", name="Grow a class").click()
     tab = page.locator(".vc-growing")
     rows, answers = tab.locator("[data-candidate]"), tab.locator(".vc-growing-answers button")
@@ -29,6 +36,10 @@ def test_a_class_is_grown_read_named_and_exported(lab):
 
     type_in(tab.get_by_label("name of the class"), "look\n")
     expect(page.locator(".vc-page")).to_contain_text("Kept 3 verbs as “look”")
+    expect(tab.locator(".vc-badge")).to_have_text(["new"])
+    tab.get_by_label("only new").click()
+    expect(rows).to_have_count(1)
+    expect(rows).to_have_attribute("data-candidate", "trot")
     with page.expect_download() as download:
         button(tab, "Lexicon as XML").click()
     assert vc.read_gold(download.value.path()) == dict.fromkeys(["stare", "gaze", first], ("look",))

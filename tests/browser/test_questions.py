@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.lab import button, type_in
-from tests.questions.corpora import GENRES, text
+from tests.questions.corpora import GENRES, SWAPPED, text
 
 BENCH = """
 import verbclust_lab as vc
@@ -25,6 +25,14 @@ def read_lines(view, figure, count):
 def test_alternations_comparisons_and_frames_lead_to_their_lines(lab, jupyterlab):
     (jupyterlab.folder / "genres.conllu").write_text(GENRES, encoding="utf-8")
     view = lab.open(BENCH).locator(".vc-page")
+    expect(view.locator(".vc-status")).to_contain_text("Done")
+
+    for side in view.locator(".vc-suggestion .vc-pair").first.locator("[data-uses]").all():
+        read_lines(view, side, side.get_attribute("data-uses"))
+    view.get_by_role("tab", name="Verb inspector").click()
+    type_in(view.get_by_label("verb to inspect"), "break\n")
+    figure = view.locator(".vc-inspection [data-key^='break: object “cup”']")
+    read_lines(view, figure, figure.get_attribute("data-uses"))
 
     view.get_by_role("tab", name="Alternations").click()
     tab = view.locator(".vc-alternations")
@@ -36,6 +44,14 @@ def test_alternations_comparisons_and_frames_lead_to_their_lines(lab, jupyterlab
     expect(tab.locator("tbody tr")).to_have_count(2)
     upload(tab.get_by_label("Table of alternations"), "own.csv", OWN)
     expect(tab.get_by_label("Alternation", exact=True)).to_have_value("<b>mine</b>")
+    lab.python("bench.analysis.must_link('eat', 'read'); bench.wait()")
+    card = view.locator(".vc-card:has([data-verb=eat])")
+    button(card, "⇄ <b>mine</b>").dblclick()
+    expect(view.get_by_role("dialog")).to_contain_text("<b>mine</b>, without")
+    view.page.keyboard.press("Escape")
+    expect(view.get_by_role("dialog")).to_have_count(0)
+    tab.locator("[data-verb=eat]").press("Enter")
+    expect(view.get_by_role("tab", name="Verb inspector")).to_be_focused()
 
     view.get_by_role("tab", name="Compare").click()
     tab = view.locator(".vc-compare")
@@ -51,6 +67,12 @@ def test_alternations_comparisons_and_frames_lead_to_their_lines(lab, jupyterlab
     upload(view.get_by_label("Files of the other corpus"), "one.conllu", text(1).encode())
     expect(view.get_by_role("alert")).to_contain_text("too few documents", timeout=60_000)
     expect(tab).to_contain_text("2 of 6 verbs changed")
+    (jupyterlab.folder / "later.conllu").write_text(text(12, 2, SWAPPED), encoding="utf-8")
+    button(tab, "Choose what to compare…").click()
+    type_in(view.get_by_label("The other corpus", exact=True), "later.conllu\n")
+    expect(tab).to_contain_text("B: later (12 documents)")
+    figure = tab.locator("tbody tr").first.locator("td > .vc-figure").last
+    read_lines(view, figure, 48)
 
     button(view, "Files…").click()
     button(view, "Frames…").click()

@@ -334,6 +334,12 @@ def test_uploaded_verbs_are_corrected_by_keyboard_alone_and_outlive_the_kernel(l
     assert lab.python(work) == before
 
 
+def second_click(target):
+    target.hover(force=True)
+    target.page.mouse.down(click_count=2)
+    target.page.mouse.up(click_count=2)
+
+
 def test_cards_are_corrected_by_pointer(lab):
     page = lab.open(TINY, "(bench := vc.Workbench(analysis()))")
     view = bench(page)
@@ -364,3 +370,15 @@ def test_cards_are_corrected_by_pointer(lab):
         page.keyboard.press("ControlOrMeta+z")
         expect(view.locator(".vc-correction")).to_have_count(left)
     expect(card_with(page, "gaze", "glance")).to_have_count(1)
+
+    # A double click neither closes what it opened, nor presses what has moved up in a list.
+    lab.python("bench.analysis.must_link('run', 'say'); bench.analysis.must_link('run', 'peer')")
+    expect(view.locator(".vc-link")).to_have_count(2)
+    view.locator(".vc-link button").first.click()
+    expect(view.locator(".vc-link")).to_have_count(1)
+    second_click(view.locator(".vc-link button"))
+    button(view, "Paste list").click()
+    second_click(view.locator(".vc-link-form .vc-quiet"))
+    expect(view).to_have_attribute("aria-busy", "false")
+    assert lab.python("print(len(bench.analysis.constraints))") == "1"
+    expect(view.get_by_role("dialog")).to_have_count(1)

@@ -53,6 +53,17 @@ def test_an_alternations_counts_open_as_many_lines(page, tmp_path):
     assert page.parts["alternations"].on_export().name == "mine.csv"
 
 
+def test_a_verb_is_found_however_low_it_ranks(page, tmp_path, monkeypatch):
+    monkeypatch.setattr("verbclust_lab.widgets.alternations.part._MOST_VERBS", 1)
+    page.take_uses(extracted(tmp_path / "a.conllu", text(6)))
+    page.request("alternations", "choose", "unspecified object")
+    last = page.uses.alternation("unspecified object").index[-1]
+    for typed, verbs in ((f" {last.upper()}", [last]), ("Eat", ["eat"]), ("nosuch", [])):
+        page.request("alternations", "find", typed)
+        page.wait()
+        assert [row["verb"] for row in page.alternations["rows"]] == verbs
+
+
 def test_a_comparison_is_of_values_or_of_corpora_and_goes_with_its_corpus(page, tmp_path):
     page.take_uses(extracted(tmp_path / "a.conllu", GENRES))
     page.request("compare", "values", "genre", ["news"], [])

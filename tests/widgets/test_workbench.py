@@ -328,6 +328,18 @@ def test_every_figure_opens_as_many_lines_as_it_counts(bench, monkeypatch, tmp_p
         assert sent.pop()[0]["value"]["total"] == count
 
 
+def test_other_frames_keep_the_gold_classes_and_another_corpus_does_not(bench, tmp_path):
+    verbs = extracted(tmp_path).verbs()
+    workbench = bench(analysis(vc.read_verbs(verbs, gold={"run": "go", "eat": "dine"})))
+    choices = {"particles": "", "obliques": "none", "case": False, "pool": "1000"}
+    assert ask(workbench, "framing", "apply", choices)
+    assert len(workbench.analysis.data.families()["frame"]) == 1
+    assert workbench.analysis.data.classes == {"run": ("go",), "eat": ("dine",)}
+    write_corpus(tmp_path / "another")
+    workbench._screen.take_uses(vc.extract(tmp_path / "another").uses)
+    assert not workbench.analysis.data.classes
+
+
 def test_rows_switch_between_verbs_and_senses(bench, tmp_path):
     workbench = bench(analysis(extracted(tmp_path).verbs()))
     tables = workbench._screen.toolbar["tables"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from itertools import chain
 
@@ -75,6 +75,13 @@ class Spellings:
         written = parse_links(text, kind=kind)
         passing = filter(self._matches, chain(*written.must, *written.cannot))
         return self.links(parse_links(text, kind=kind, verbs=[*self._verbs, *passing]))
+
+
+def containing(typed: str, verbs: Iterable[str]) -> list[str]:
+    """Keep the verbs that hold what was typed, with a verb that is typed whole first."""
+    sought = _folded(typed)
+    found = [verb for verb in verbs if sought in _folded(verb)]
+    return sorted(found, key=lambda verb: _folded(verb) != sought)
 
 
 def _folded(verb: str) -> str:

@@ -193,9 +193,25 @@ class PageBase {
   }
 }
 
+/**
+ * The second click of a double click must not press whatever the first has brought under the
+ * pointer, nor open a figure's lines twice.
+ * @param {HTMLElement} root
+ */
+function guardDoubleClicks(root) {
+  /** @type {Element | null} */
+  let first = null;
+  root.addEventListener("click", (event) => {
+    const pressed = /** @type {Element} */ (event.target).closest("button");
+    if (event.detail === 1) first = pressed;
+    else if (event.detail > 1 && pressed && (pressed !== first || pressed.matches(".vc-figure"))) event.stopPropagation();
+  }, true);
+}
+
 /** @param {{model: any, el: HTMLElement}} view */
 function renderPage({ model, el }) {
   const root = themed(h(".vc-page.vc-frame", { tabIndex: -1 }));
+  guardDoubleClicks(root);
   const page = new PageBase(model, root);
   drawHost(page);
   // A part that the host did not place may still be listening for an event.

@@ -19,11 +19,15 @@ function openSheet(page, heading, ...body) {
     h(".vc-row", h("b.vc-grow.vc-clip", title), h("button.vc-quiet", { onclick: close }, "Close")), said.element, body);
   const veil = h(".vc-veil", { onmousedown: dismiss, onkeydown: steer }, frame);
 
-  /** A stray click beside the sheet must not throw away what was typed in it. @param {MouseEvent} event */
+  /**
+   * A stray click beside the sheet must not throw away what was typed in it, and a double click
+   * must not close what it opened.
+   * @param {MouseEvent} event
+   */
   function dismiss(event) {
     if (event.target !== veil) return;
     event.preventDefault();
-    if (!typed) close();
+    if (!typed && event.detail < 2) close();
   }
 
   /** @param {KeyboardEvent} event */

@@ -6,7 +6,7 @@
 /** @param {Page} page @param {any} now @param {AlternationRow} row */
 function alternationRow(page, now, row) {
   const [low, score, high] = row.interval;
-  const most = Math.max(...now.rows.map((/** @type {AlternationRow} */ each) => each.interval[2]));
+  const most = now.highest;
   const known = page.gold?.has(row.verb);
   return h(row.alternates ? "tr" : "tr.vc-muted",
     h("td.vc-clip", known ? page.chip(row.verb) : h("bdi", row.verb)),
@@ -21,7 +21,7 @@ function alternationRow(page, now, row) {
 
 definePart("alternations", (page) => {
   const menu = h("select", { "aria-label": "Alternation", onchange: () => page.ask("alternations", "choose", menu.value) });
-  const find = h("input", { placeholder: "Find a verb", "aria-label": "Find a verb among the alternating", oninput: () => draw() });
+  const find = h("input", { placeholder: "Find a verb", "aria-label": "Find a verb among the alternating", oninput: () => page.ask("alternations", "find", find.value) });
   const file = h("input", {
     type: "file", hidden: true, "aria-label": "Table of alternations",
     onchange: async () => {
@@ -40,13 +40,11 @@ definePart("alternations", (page) => {
     controls.hidden = !now?.rows;
     if (!now?.rows) return fill(body, empty(now ? "Alternations are found in single uses, and this table has only counts. Choose Files…, then Corpus…" : "Looking for both variants…"));
     about.title = about.textContent = `${plural(now.total, "verb")} with both variants${now.sample ? ", in a sample of the uses" : ""}. Grey ones are doubtful.`;
-    const typed = find.value.trim().toLowerCase();
-    const rows = now.rows.filter((/** @type {AlternationRow} */ row) => row.verb.toLowerCase().includes(typed));
-    if (!rows.length) return fill(body, empty(now.total ? `No such verb is among the first ${count(now.rows.length)}.` : "No verb shows both variants. The built-in ones are English: add your own for another language."));
+    if (!now.rows.length) return fill(body, empty(now.total ? "No such verb shows both variants." : "No verb shows both variants. The built-in ones are English: add your own for another language."));
     return fill(body, h("table.vc-table",
       h("thead", h("tr", h("th", "Verb"), h("th", "Evidence"),
         now.variants.map((/** @type {string[]} */ [label, example]) => h("th.vc-clip", { title: example }, label, example && `: “${example}”`)), h("th.vc-clip", "Nouns in both"))),
-      h("tbody", rows.map((/** @type {AlternationRow} */ row) => alternationRow(page, now, row)))));
+      h("tbody", now.rows.map((/** @type {AlternationRow} */ row) => alternationRow(page, now, row)))));
   }
 
   page.watch("alternations", (now) => {

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+import pandas as pd
+
+from verbclust_lab.analysis.typed import containing
 from verbclust_lab.io.sources import File
 from verbclust_lab.io.spreadsheet import csv_text
 from verbclust_lab.uses.alternations import alternation, rows_of, scores, variants_of
@@ -22,20 +25,26 @@ class Alternations(Part):
     slow = True
     chosen = "causative"
     table: Table = None
+    _typed = ""
+    _latest: tuple[tuple[Any, ...], pd.DataFrame] | None = None
 
     def inputs(self) -> tuple[Any, ...]:
-        return self.page.uses, self.chosen, self.table
+        return self.page.uses, self.chosen, self.table, self._typed
 
-    def paint(self, uses: Uses | None, name: str, table: Table) -> dict[str, Any]:
+    def paint(self, uses: Uses | None, name: str, table: Table, typed: str) -> dict[str, Any]:
         if uses is None:
             return {"missing": True}
-        ranked = alternation(uses, name, table)
+        if self._latest is None or self._latest[0] != (uses, name, table):
+            self._latest = (uses, name, table), alternation(uses, name, table)
+        ranked = self._latest[1]
+        found = ranked.loc[containing(typed, ranked.index)[:_MOST_VERBS]]
         return {
             "names": list(definitions(table)),
             "name": name,
             "variants": [[variant.label, variant.example] for variant in variants_of(name, table)],
             "sample": uses.is_sample,
             "total": len(ranked),
+            "highest": number(ranked["high"].max()),
             "rows": [
                 {
                     "verb": row.Index,
@@ -45,13 +54,16 @@ class Alternations(Part):
                     "lines": [row.first_line[:_LONGEST_LINE], row.second_line[:_LONGEST_LINE]],
                     "nouns": row.nouns,
                 }
-                for row in ranked.head(_MOST_VERBS).itertuples()
+                for row in found.itertuples()
             ],
         }
 
     def on_choose(self, name: str) -> None:
         variants_of(name, self.table)
         self.chosen = name
+
+    def on_find(self, typed: str) -> None:
+        self._typed = typed
 
     def on_define(self, files: list[File]) -> str:
         """Add the alternations of a user's table, in place of those of any earlier one."""

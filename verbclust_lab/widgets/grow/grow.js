@@ -16,9 +16,7 @@ function linesButton(page, query, hint, ...content) {
 function candidateRow(page, { verb, score, nearest, classes, uses, shared }, gold) {
   /** @param {string} words @param {boolean} belongs */
   const answer = (words, belongs) => h("button", {
-    "aria-label": `${words} ${verb}`, "data-answer": words,
-    // The second click of a double click would land on the verb that has moved up.
-    onclick: (/** @type {MouseEvent} */ event) => event.detail < 2 && page.ask("grow", "answer", verb, belongs),
+    "aria-label": `${words} ${verb}`, "data-answer": words, onclick: () => page.ask("grow", "answer", verb, belongs),
   }, words);
   /** @param {Shared} each @param {number} at */
   const feature = (each, at) => [at > 0 && h("span.vc-muted", " · "), linesButton(page, { verb, feature: each.feature },

@@ -34,6 +34,8 @@ function dock(page) {
     element.dataset.tab = tab;
     hide.textContent = tab ? "Hide" : "Show";
     enlarge.hidden = !tab;
+    // A verb that was pressed in one tab opens in another, and the keyboard follows it there.
+    if (bodies.some((body, at) => names[at] !== tab && body.contains(document.activeElement))) (tabs[names.indexOf(tab)] ?? hide).focus();
     names.forEach((name, at) => {
       tabs[at].ariaSelected = name === tab;
       bodies[at].hidden = name !== tab;

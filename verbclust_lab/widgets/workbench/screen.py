@@ -7,8 +7,10 @@ from typing import Any
 
 import traitlets
 
+from verbclust_lab.analysis.shelf import continues
 from verbclust_lab.analysis.state import Analysis
 from verbclust_lab.constraints import Constraints
+from verbclust_lab.io.verbs import read_verbs
 from verbclust_lab.verbdata import VerbData
 from verbclust_lab.widgets.alternations.part import Alternating, Alternations
 from verbclust_lab.widgets.compare.part import Compare
@@ -115,7 +117,11 @@ class Screen(Page):
         return self.analysis._now().has_uses
 
     def take_uses(self, uses: Any) -> None:
-        self.take_table(uses.verbs(uses._enough()))
+        """Turn to a corpus. The same one with other frames keeps its gold classes."""
+        earlier, table = self.analysis._now().base, uses.verbs(uses._enough())
+        gold = {verb: earlier.classes[verb] for verb in table.verbs if verb in earlier.classes}
+        keeps_gold = gold and continues(earlier, table)
+        self.take_table(read_verbs(table, gold=gold) if keeps_gold else table)
 
     def take_table(self, data: VerbData | None, links: Constraints | None = None) -> None:
         """Turn to another table, or add links to this one."""

@@ -62,6 +62,12 @@ def test_other_nouns_and_fewer_uses_are_less_evidence(tmp_path):
     assert ranked["alternates"].tolist() == [True, False, False]
 
 
+def test_a_participle_parsed_as_a_past_tense_is_no_intransitive_variant(tmp_path):
+    moored = "boat/NN/nsubj/2 moor/VBD/root/0 to/IN/case/4 bank/NN/obl/2"
+    written = conllu(*[GIRL.format("moor") + "boat/NN/obj/2", moored] * 20)
+    assert extracted(tmp_path / "a.conllu", written, language="en").alternation("causative").empty
+
+
 def test_a_class_shares_what_half_of_its_verbs_have(uses):
     assert set(shared_alternations(uses, ["break", "crack", "give"])) == {"causative"}
     assert shared_alternations(uses, ["break", "give", "kick"]) == {}

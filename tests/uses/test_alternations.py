@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+import verbclust_lab as vc
 from tests.corpus.notation import conllu
 from tests.questions.corpora import extracted, text
 from verbclust_lab.uses.alternations import shared_alternations
@@ -66,6 +67,11 @@ def test_a_participle_parsed_as_a_past_tense_is_no_intransitive_variant(tmp_path
     moored = "boat/NN/nsubj/2 moor/VBD/root/0 to/IN/case/4 bank/NN/obl/2"
     written = conllu(*[GIRL.format("moor") + "boat/NN/obj/2", moored] * 20)
     assert extracted(tmp_path / "a.conllu", written, language="en").alternation("causative").empty
+
+
+def test_in_the_novels_break_alternates_and_eat_does_not():
+    alternates = vc.load_uses("novels").alternation("causative")["alternates"]
+    assert alternates[["break", "open", "eat", "moor"]].tolist() == [True, True, False, False]
 
 
 def test_a_class_shares_what_half_of_its_verbs_have(uses):

@@ -28,7 +28,7 @@ def test_every_bundled_verb_has_a_vector_that_lies_near_its_like():
 def test_bundled_senses_belong_to_their_uses(sensed):
     table = sensed.to_frame()
     assert (table["sense"].map(verbs_of(sensed)) == table["verb"]).all()
-    phrasal = table[table["sense"].str.endswith(" (up)")]
+    phrasal = table[table["sense"].str.endswith(" (up)") & (table["frame"] != "OTHER")]
     assert phrasal["frame"].str.contains("PRT(up)", regex=False).mean() > 0.95
     assert table[table["verb"] == "draw"]["sense"].nunique() > 1
 

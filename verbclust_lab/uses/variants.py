@@ -83,7 +83,8 @@ def _defined(table: pd.DataFrame) -> dict[str, tuple[Variant, Variant]]:
             f"A table of alternations has no column {some(strange)}: only {some(_COLUMNS, 7)}."
         )
     listed: dict[str, list[Variant]] = {}
-    for row in table.reindex(columns=_COLUMNS).fillna("").astype(str).itertuples(index=False):
+    cells = table.reindex(columns=_COLUMNS).astype(object).fillna("").astype(str)
+    for row in cells.itertuples(index=False):
         if not all(cell.strip() for cell in row[:3]):
             raise ValueError(f"Each variant needs a name, a variant and frames: {some(row[:3])}.")
         frames, conditions, shared, signs = (tuple(cell.split()) for cell in row[2:6])

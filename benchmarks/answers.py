@@ -29,7 +29,7 @@ def interview(data: vc.VerbData, rule: str, seed: int) -> tuple[list[float], vc.
         pairs = shuffled[asked : asked + BATCH] if rule == "random" else posterior.suggest(BATCH)
         wrong = rng.integers(BATCH) if rule == "one in ten wrong" else -1
         for at, (a, b) in enumerate(pairs):
-            same = (gold[a] == gold[b]) != (at == wrong)
+            same = bool(gold[a] == gold[b]) != bool(at == wrong)
             try:
                 links = vc.Constraints(
                     links.must + ((a, b),) * same, links.cannot + ((a, b),) * (not same)

@@ -17,6 +17,6 @@ def class_sets(novels: vc.VerbData, pool: str) -> dict[str, vc.VerbData]:
     """Return the sets of the pool "tuning" or "held-out", named as classes x verbs."""
     listed = pd.read_csv(Path(__file__).with_suffix(".csv"), index_col="verb")
     return {
-        str(name): novels.select(rows.index)._replace(gold=rows["class"])
+        str(name): vc.read_verbs(novels.select(rows.index), gold=rows["class"])
         for name, rows in listed[listed["pool"] == pool].groupby("set", sort=False)
     }

@@ -32,7 +32,7 @@ class Spellings:
     @cached_property
     def _senses(self) -> dict[str, list[str]]:
         """Rows such as "run (firm)", under their bare verb."""
-        senses = defaultdict(list)
+        senses: dict[str, list[str]] = defaultdict(list)
         for folded, rows in self._by_folding.items():
             if folded.endswith(")"):
                 senses[folded.partition(" (")[0]] += rows

@@ -94,6 +94,7 @@ def _fetch(name: str, folder: Path, progress: bool | Progress) -> None:
                 shutil.rmtree(folder, ignore_errors=True)
                 draft.rename(folder)
     except requests.HTTPError as error:
+        assert error.response is not None
         status = error.response.status_code
         if status == 404:
             fault = f"Release {RELEASE} of Universal Dependencies has no treebank {name!r}. {_LIST}"

@@ -121,7 +121,7 @@ def _loaded(model: str, identity: str) -> Any:
             f"Plain text needs spaCy: pip install spacy, then {download}. CoNLL-U needs no parser."
         ) from None
     try:
-        pipeline = spacy.load(model, exclude=["ner"])
+        pipeline: Any = spacy.load(model, exclude=["ner"])
     except OSError:
         raise ValueError(
             f"spaCy cannot load the model {model!r}. Install it ({download}), or name the "

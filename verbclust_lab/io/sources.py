@@ -102,7 +102,7 @@ def damaged(name: str, error: Exception) -> ValueError:
 
 @contextmanager
 def unless_damaged(name: str, *others: type[Exception]) -> Iterator[None]:
-    faults = (*UNREADABLE, *others)
+    faults: tuple[type[Exception], ...] = (*UNREADABLE, *others)
     try:
         yield
     except faults as error:

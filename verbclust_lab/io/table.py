@@ -105,7 +105,8 @@ def clean(name: Any) -> str:
 
 def filled_in(cells: Iterable[str]) -> list[str]:
     """Put the last text before it in each empty cell."""
-    return list(accumulate(cells, lambda before, own: own or before))
+    filled: Iterable[str] = accumulate(cells, lambda before, own: own or before)
+    return list(filled)
 
 
 def plural(count: int, noun: str) -> str:

@@ -120,7 +120,7 @@ def typical_lines(
     uses: Uses, verbs: Iterable[str], features: Sequence[str] = (), n: int = 5
 ) -> list[Line]:
     """Give the lines that best show what these verbs share, from as many of them as can be."""
-    chosen = uses.select(**{"verb" if uses._senses is None else "sense": list(verbs)})
+    chosen = uses.select(list(verbs)) if uses._senses is None else uses.select(sense=list(verbs))
     return Concordance(chosen, "typical", features=features).page(1, n)
 
 

@@ -29,8 +29,8 @@ _LAYOUTS = {
 }
 _LEAST_GELU = 0.17
 # Abramowitz and Stegun's 7.1.28, with the powers of root 2 that turn erf into the normal integral.
-_A1, _A2, _A3, _A4, _A5, _A6 = np.float32(
-    [0.0498673470, 0.0211410061, 0.0032776263, 0.0000380036, 0.0000488906, 0.0000053830]
+_A1, _A2, _A3, _A4, _A5, _A6 = np.array(
+    [0.0498673470, 0.0211410061, 0.0032776263, 0.0000380036, 0.0000488906, 0.0000053830], np.float32
 )
 
 

@@ -81,7 +81,8 @@ def test_from_a_corpus_to_its_lines_in_the_workbench(lab):
     open_form(view)
     upload(view, "village.zip", zipped("village.conllu", "\n".join([VILLAGE] * 8) + "\n" + ODD))
     expect(view.locator('.vc-chip[data-verb="lend"]').first).to_be_visible()
-    figure = view.locator(".vc-features [data-uses]").first
+    expect(view.locator(".vc-cards")).to_have_attribute("data-provisional", "false")
+    figure = view.locator(".vc-card:has([data-verb=put]) [data-uses]").first
     count = int(figure.get_attribute("data-uses"))
     figure.click()
     expect(tally).to_have_text(f"{count} lines")

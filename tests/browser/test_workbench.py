@@ -202,7 +202,8 @@ def use_every_box(lab):
     expect(view.locator(".vc-card")).to_have_count(1)
     type_in(view.get_by_label("Search"), "")
     view.get_by_role("tab", name="Names · 1").click()
-    type_in(view.get_by_label("note for <i>add"), "two\nlines\t")
+    type_in(view.get_by_label("note for <i>add"), "two\nlines")
+    page.keyboard.press("Tab")
     expect(card_with(page, "say").get_by_label("note of cluster")).to_have_text("two\nlines")
 
     view.get_by_role("tab", name="Verb inspector").click()
@@ -216,7 +217,9 @@ def use_every_box(lab):
     expect(view.locator(".vc-examples")).to_contain_text("She <i>gazed</i> at it.")
 
     button(view, "Subset").click()
-    page.keyboard.type("Run\nwalk\t ")
+    page.keyboard.type("Run\nwalk")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Space")
     press(button(view, "Cluster these"))
     button(view, "Subset: 6").click()
     expect(view.get_by_role("checkbox", name="look")).to_be_checked()

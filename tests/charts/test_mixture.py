@@ -38,6 +38,15 @@ def test_histograms_count_the_sweeps_after_the_last_burn_in(posterior):
     assert tables["phases"].to_numpy().tolist() == [[0, 20, False], [60, 80, True]]
 
 
+def test_a_trace_that_varies_by_rounding_alone_has_a_histogram():
+    nearly = [-203.7709254, np.nextafter(-203.7709254, 0)] * 10
+    trace = pd.DataFrame(
+        {"chain": 0, "sweep": range(1, 21), "alpha": 1.0, "n_clusters": 3, "log_joint": nearly}
+    )
+    tables = mixture.trace_tables(trace, [(0, 10)])
+    assert [tables[name]["sweeps"].sum() for name in mixture.QUANTITIES] == [10] * 3
+
+
 def test_a_long_trace_is_thinned_but_keeps_its_last_sweep():
     chain, sweep = np.indices((20, 5000)).reshape(2, -1)
     trace = pd.DataFrame(

@@ -47,7 +47,8 @@ def trace_tables(
             step = max(1, (high - low) // 20)
             edges = np.arange(low - 0.5, high + step, step)
         else:
-            edges = np.histogram_bin_edges([low, high], 24)
+            # A constant trace may differ by rounding alone, which is too little to divide.
+            edges = np.histogram_bin_edges([low - 1e-6, high + 1e-6], 24)
         sweeps = np.histogram(settled[quantity], edges)[0]
         tables[quantity] = pd.DataFrame({"low": edges[:-1], "high": edges[1:], "sweeps": sweeps})
     return tables

@@ -35,5 +35,7 @@ def vectors(store: Store) -> Vectors | None:
     if (arrays := _arrays(store)) is None:
         return None
     of_verbs, model = verb_vectors(arrays["verbs"].tolist())
-    values = of_verbs.to_numpy() + unpacked(arrays, "offsets") @ unpacked(arrays, "axes")
+    # In single precision the product's rounding, and so the classes, would vary with the machine.
+    offsets = unpacked(arrays, "offsets").astype(float) @ unpacked(arrays, "axes")
+    values = of_verbs.to_numpy() + offsets
     return Vectors(np.arange(len(store)), values.astype(np.float16), model, _numbers(arrays))

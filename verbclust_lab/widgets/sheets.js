@@ -1,6 +1,17 @@
 // @ts-check
 /** What a page lays over itself or says to the user: dialogs, errors, notices and progress. */
 
+const CONTROLS = "button, input, textarea";
+
+/** Find the control that a redrawing has put in another's place. @param {Element} control @param {Element} container */
+function successorOf(control, container) {
+  /** @param {Element} each */
+  const identity = (each) => ["data-verb", "data-key", "aria-label"].map((name) => each.getAttribute(name)).find(Boolean);
+  const key = identity(control);
+  const controls = /** @type {HTMLElement[]} */ ([...container.querySelectorAll(CONTROLS)]);
+  return controls.find((each) => key && identity(each) === key && each.checkVisibility());
+}
+
 /**
  * Lay a titled form over the page. Sheets stack, and only the top one takes keys.
  * @param {Page} page
@@ -11,7 +22,8 @@
 function openSheet(page, heading, ...body) {
   const { title, wide = false, onclose = undefined } = typeof heading === "string" ? { title: heading } : heading;
   const { root } = page;
-  const opener = /** @type {HTMLElement | null} */ (document.activeElement);
+  const opener = /** @type {HTMLElement} */ (root.contains(document.activeElement) ? document.activeElement : root);
+  const around = [...root.querySelectorAll(":focus-within")].reverse();
   // What was said before is not about this sheet.
   for (const name of ["error", "notice"]) if (page.get(name)) page.set(name, "");
   const said = messageLines(page);
@@ -47,7 +59,8 @@ function openSheet(page, heading, ...body) {
     veil.remove();
     said.end();
     restack(root);
-    if (held) (opener?.isConnected && root.contains(opener) ? opener : root).focus({ preventScroll: true });
+    const back = opener.isConnected ? opener : successorOf(opener, around.find((each) => each.isConnected) ?? root);
+    if (held) (back ?? root).focus({ preventScroll: true });
     onclose?.();
   }
 

@@ -1,8 +1,6 @@
 // @ts-check
 /** The workbench by keyboard: few tab stops, and a focus that outlives each redrawing. */
 
-const CONTROLS = "button, input, textarea";
-
 /**
  * Make a group of controls one tab stop, with the arrow keys moving inside it.
  * @param {HTMLElement} group
@@ -12,9 +10,6 @@ function roving(group) {
   group.querySelectorAll(CONTROLS).forEach((each, at) => each.setAttribute("tabindex", at ? "-1" : "0"));
   return group;
 }
-
-/** @param {Element} control */
-const identity = (control) => ["data-verb", "data-key", "aria-label"].map((name) => control.getAttribute(name)).find(Boolean);
 
 /**
  * Redraw, and give the focus back to the successor of the control that had it. Left to fall to
@@ -26,9 +21,7 @@ function keepingFocus(container, draw, fallback = container) {
   const held = active && container.contains(active) && active;
   draw();
   if (!held || (document.activeElement === held && held.checkVisibility())) return;
-  const key = identity(held);
-  const controls = /** @type {HTMLElement[]} */ ([...container.querySelectorAll(CONTROLS)]);
-  const successor = controls.find((each) => key && identity(each) === key && each.checkVisibility());
+  const successor = successorOf(held, container);
   if (!successor && fallback === container) container.tabIndex = -1;
   (successor ?? fallback).focus({ preventScroll: true });
 }

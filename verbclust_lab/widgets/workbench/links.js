@@ -61,12 +61,13 @@ function linkList(page) {
     list.hidden = !links.length && !locked.length;
     heading.textContent = list.hidden ? "No links yet" : `Links · ${count(links.length + locked.length)}`;
     // A move, merge or split stands for its links until it is opened.
-    const groups = Map.groupBy(links.toSorted((a, b) => doubted(b) - doubted(a)), (row) => (row[3] === null || doubted(row) || opened.has(corrections[row[3]]) ? row : corrections[row[3]]));
+    const groups = Map.groupBy(links.toSorted((a, b) => doubted(b) - doubted(a)), (row) => (row[3] === null || opened.has(corrections[row[3]]) ? row : corrections[row[3]]));
     keepingFocus(list, () => roving(fill(list,
       locked.map(([verb, size]) => entry("lock", `locked: ${verb}${size > 1 ? ` +${size - 1}` : ""}`, "No verb joins or leaves this class.",
         `Unlock the class of ${verb}`, "unlock", verb)),
       some([...groups], 60, ([key, rows]) => (key === rows[0] ? link(key)
-        : h("button.vc-link.vc-correction", { title: `Show its ${plural(rows.length, "link")}`, onclick: () => (opened.add(key), draw()) }, key))))), undo);
+        : h("button.vc-link.vc-correction", { title: `Show its ${plural(rows.length, "link")}`, onclick: () => (opened.add(key), draw()) },
+          rows.some(doubted) && "△ ", key))))), undo);
   }
   page.watch("links doubts vocabulary", draw);
   page.watch("history", (now) => {

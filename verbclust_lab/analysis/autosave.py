@@ -6,6 +6,7 @@ import hashlib
 import os
 import secrets
 import threading
+from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
 from verbclust_lab.analysis import format1
@@ -50,7 +51,7 @@ class Autosave:
         self.error = ""
         self._analysis, self._users = analysis, 0
         self._home = self._folder = Folder.usual()
-        self._id = secrets.token_hex(4)
+        self.id = secrets.token_hex(4)
         self._lock = threading.RLock()
         self._recorded: tuple[str, Choices] | None = None
         self._identified = not shared_server()
@@ -74,14 +75,18 @@ class Autosave:
             with self._lock:
                 self._folder.release()
 
-    def identify(self, token: str) -> None:
-        """Take the secret of the visitor's browser. Only the first counts, and only under Voila."""
+    def identify(self, token: str, closed: Sequence[str] = ()) -> None:
+        """Take the secret of the visitor's browser. Only the first counts, and only under Voila.
+
+        ``closed`` has the ids of the recordings whose pages that browser has closed.
+        """
         with self._lock:
             if not self._identified and len(token) >= 16:
                 self._folder.release()
                 self._folder, self._identified = self._visitor_folder(token), True
                 self._recorded = None
                 self._record()
+            self._folder.forsaken = frozenset(closed)
 
     def earlier(self) -> list[Earlier]:
         """List the work of workbenches that have gone, the newest first."""
@@ -120,7 +125,7 @@ class Autosave:
     def _record(self) -> None:
         with self._lock:
             now = self._analysis._now()
-            id, choices = f"{self._id}-{now.work}", Choices.of(now)
+            id, choices = f"{self.id}-{now.work}", Choices.of(now)
             due = (id, choices) != self._recorded and (now.edits or self._folder.holds(id))
             if not (due and self._users):
                 return

@@ -7,7 +7,7 @@ import json
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -42,6 +42,8 @@ class Folder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        # The recordings whose pages have gone, though their kernels may still hold the locks.
+        self.forsaken: frozenset[str] = frozenset()
         self._held: dict[str, FileLock] = {}
         self._written: tuple[VerbData, str] | None = None
 
@@ -83,20 +85,20 @@ class Folder:
     @contextmanager
     def claimed(self, id: str) -> Iterator[Record]:
         """Read a record, and keep others from it meanwhile. A damaged one is left untouched."""
-        try:
-            if Path(id).name != id:
-                raise FileNotFoundError(id)
-            content, lock = (self.path / f"{id}.json").read_bytes(), self._lock(id, patience=0)
-        except Timeout:
-            raise ValueError("That work is open in another workbench.") from None
-        except OSError:
-            raise ValueError("That work has been restored or discarded elsewhere.") from None
-        try:
+        with ExitStack() as locks:
+            try:
+                if Path(id).name != id:
+                    raise FileNotFoundError(id)
+                content = (self.path / f"{id}.json").read_bytes()
+                if id.partition("-")[0] not in self.forsaken:
+                    locks.callback(self._lock(id, patience=0).release)
+            except Timeout:
+                raise ValueError("That work is open in another workbench.") from None
+            except OSError:
+                raise ValueError("That work has been restored or discarded elsewhere.") from None
             with archive.refusing_damage("That autosave"):
                 record = _record(id, json.loads(content))
             yield record
-        finally:
-            lock.release()
 
     def dismiss(self, id: str) -> None:
         """Stop offering a record. It is renamed and not deleted, so a slip loses nothing."""

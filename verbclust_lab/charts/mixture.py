@@ -48,7 +48,7 @@ def trace_tables(
             edges = np.arange(low - 0.5, high + step, step)
         else:
             # A constant trace may differ by rounding alone, which is too little to divide.
-            edges = np.histogram_bin_edges([low - 1e-6, high + 1e-6], 24)
+            edges = np.histogram_bin_edges([low, high if high - low > 1e-6 else low], 24)
         sweeps = np.histogram(settled[quantity], edges)[0]
         tables[quantity] = pd.DataFrame({"low": edges[:-1], "high": edges[1:], "sweeps": sweeps})
     return tables

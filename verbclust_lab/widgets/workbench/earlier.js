@@ -21,20 +21,31 @@ function earlierRow(page, work, restored) {
     h("button.vc-quiet", { onclick: () => page.ask("autosave", "discard", work.id) }, "Discard"));
 }
 
-/** Under Voila, this secret tells one visitor's work from another's. */
-function visitorToken() {
-  const fresh = crypto.getRandomValues(new Uint32Array(5)).join("-");
+/** What this browser keeps for the lab, where it lets a page keep anything. @returns {Record<string, any>} */
+function browserStore() {
   try {
-    return (localStorage["verbclust-lab visitor"] ??= fresh);
+    return localStorage;
   } catch {
-    return fresh;
+    return {};
   }
+}
+
+/** The recordings whose pages this browser has closed, the latest first. @returns {string[]} */
+const closedPages = () => browserStore()["verbclust-lab closed"]?.split(" ") ?? [];
+
+/** Under Voila, a secret tells one visitor's work from another's. @param {Page} page */
+function identify(page) {
+  const token = (browserStore()["verbclust-lab visitor"] ??= crypto.getRandomValues(new Uint32Array(5)).join("-"));
+  page.ask("autosave", "identify", token, closedPages());
 }
 
 /** @param {Page} page */
 function earlierOffer(page) {
   const element = h(".vc-earlier.vc-notice", { role: "status" });
-  page.ask("autosave", "identify", visitorToken());
+  identify(page);
+  // Voila's kernel can outlive its page, and would keep its work from the page that follows.
+  const leave = () => (browserStore()["verbclust-lab closed"] = [page.get("autosave")?.id, ...closedPages()].slice(0, 50).join(" "));
+  if (!page.notebook) addEventListener("pagehide", leave);
   page.watch("autosave", (now) => {
     /** @type {Earlier[]} */
     const earlier = now?.offered ? now.earlier : [];
@@ -61,5 +72,5 @@ function earlierSheet(page) {
     earlier.length > 0 && [h(".vc-heading", "From earlier sittings"), earlier.map((/** @type {Earlier} */ work) => earlierRow(page, work, () => close()))],
     !earlier.length && !elsewhere.length && empty("There is none. Links and names are kept as you enter them, and are listed here if the workbench closes."))));
   const close = page.sheet({ title: "Earlier work", onclose: stop }, body);
-  page.ask("autosave", "look");
+  identify(page);
 }

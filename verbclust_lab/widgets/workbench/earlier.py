@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from verbclust_lab.analysis.autosave import Autosave
@@ -10,7 +11,7 @@ from verbclust_lab.widgets.workbench.panel import Panel
 
 
 class EarlierWork(Panel):
-    quiet = ("identify", "look")
+    quiet = ("identify",)
 
     def __init__(self) -> None:
         self._recording: tuple[Analysis, Autosave] | None = None
@@ -36,29 +37,30 @@ class EarlierWork(Panel):
         return {
             "earlier": [work._asdict() for work in autosave.earlier()],
             "elsewhere": [work._asdict() for work in elsewhere],
+            "id": autosave.id,
             "offered": offered,
             "error": error,
         }
 
-    def on_identify(self, token: str) -> None:
+    def on_identify(self, token: str, closed: Sequence[str] = ()) -> None:
         self._token = token
-        self._autosave.identify(token)
-        self.on_look()
+        self._autosave.identify(token, closed)
+        self._look()
 
-    def on_look(self) -> None:
+    def _look(self) -> None:
         self._looks += 1
 
     def on_later(self) -> None:
         self._offered = False
 
     def on_restore(self, id: str) -> str:
-        self.on_look()
+        self._look()
         said = self._autosave.restore(id)
         self.on_later()
         return f"{said} {self.now.lost_uses}".strip()
 
     def on_discard(self, id: str) -> None:
-        self.on_look()
+        self._look()
         self._autosave.discard(id)
 
     def on_return(self, key: str) -> None:

@@ -12,7 +12,7 @@ from openpyxl import load_workbook
 
 from tests.io.test_verbs import cells, read, told
 from tests.io.workbooks import workbook
-from verbclust_lab import read_verbs
+from verbclust_lab import read_gold, read_verbs
 from verbclust_lab.io.sources import Ambiguous
 
 CASES = Path(__file__).parent / "cases"
@@ -87,6 +87,14 @@ def test_a_heading_over_a_count_and_its_share_names_the_count():
     rows += [["put", 30, 75, 10, 25], ["go", 2, 10, 18, 90], ["eat", 27, 90, 3, 10]]
     data = read(merged(rows, "A1:A2", "B1:C1", "D1:E1"))
     assert data.features == ["NP n", "PP n"] and data.counts.sum() == 90
+
+
+@pytest.mark.parametrize(
+    "top", ["class,verb,NP,PP\n,,-,-\n", "Details,,Values,\nclass,verb,NP,PP\n"]
+)
+def test_a_second_line_of_headings_leaves_the_gold_classes_as_they_are(top):
+    body = "9.1,put,3,4\n,set,1,9\n,lay,2,8\n39.1,eat,7,2\n,gulp,8,1\n"
+    assert read_gold((top + body).encode()) == read_gold(b"9.1: put set lay\n39.1: eat gulp")
 
 
 def merged(rows, *spans):

@@ -30,7 +30,12 @@ def find_header(table: Table, header: bool | int | None, heads: Heads | None) ->
         return lines.index(header), True
     top = table.rows[:TITLE_ROWS]
     if heads is not None:
-        return next(((at, True) for at, row in enumerate(top) if heads(row)), (0, False))
+        first = next((at for at, row in enumerate(top) if heads(row)), None)
+        if first is None:
+            return 0, False
+        # Headings that span columns have gaps between them, and stand over the header proper.
+        upper, *lower = top[first : first + 2]
+        return first + any(len(r.filled()) > len(upper.filled()) and heads(r) for r in lower), True
     sample = [row for row in table.rows[:300] if any(map(is_number, row.cells))] or top
     sample = sample[len(sample) // 2 :]
     width = max(row.width() for row in sample)

@@ -190,13 +190,14 @@ class Layout:
 
     def fill_down(self, at: int, verb: int) -> None:
         """Repeat a class that is written once, above or beside a run of verbs."""
-        cells, wanted = self.cells(at), self.options.fill_down
+        rows = [row for row in self.rows if row.cells[at] or row.cells[verb]]
+        cells, wanted = [row.cells[at] for row in rows], self.options.fill_down
         named = [cell for cell in cells if cell]
         classed = {"", *(row.cells[verb] for row in self.rows if row.cells[at])}
         blank = [row for row in self.rows if row.cells[verb] not in classed]
         if wanted is None and blank and cells[0] and all(a != b for a, b in pairwise(named)):
-            runs = len(blank) >= len(named) > 1 or any(cells[self.rows.index(blank[0]) :])
-            aloft = not self.rows[0].cells[verb]
+            runs = len(blank) >= len(named) > 1 or any(cells[rows.index(blank[0]) :])
+            aloft = not rows[0].cells[verb]
             wanted = aloft or (at < verb and runs and len(set(named)) == len(named))
             if not wanted and len(blank) >= len(named) > 1:
                 raise Ambiguous(

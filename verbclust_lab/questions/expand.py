@@ -10,14 +10,15 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 from sklearn.neighbors import NearestNeighbors
-from sklearn.preprocessing import normalize
+from sklearn.preprocessing import normalize, scale
 
 from verbclust_lab.dpmm.points import verb_points
 from verbclust_lab.io.table import clean
 from verbclust_lab.verbdata import VerbData, as_verb_data
 
 # These were chosen on the VerbNet classes with 7 to 14 verbs in novels: benchmarks/expand.py.
-RIDGE = 0.25  # times the mean variance; dimensions that vary less than this are not stretched
+RIDGE = 4.0  # times the mean variance; dimensions that vary less than this are not stretched
+VECTOR_SHARE = 0.3  # of the cosine, for an encoder's vectors in all their dimensions
 CROWD, CROWDING = 30, 0.5
 REPULSION = 0.3
 # The weight of rejected verbs grows with their number, and is half grown at this many.
@@ -71,12 +72,16 @@ def expand(
 
 
 class _Space:
-    """The default recipe's points, whitened so that fine distinctions count as broad ones do."""
+    """The default recipe's points, with more weight for the fine distinctions that they lose."""
 
-    def __init__(self, points: np.ndarray) -> None:
+    def __init__(self, data: VerbData, kinds: tuple[str, ...] | None) -> None:
+        points = verb_points(data, kinds)
         axes, spread, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
         floor = RIDGE * np.mean(spread**2) + 1e-12
         self.points = normalize(axes * spread / np.sqrt(spread**2 + floor))
+        if data.encoder and data.vectors is not None and "vector" in (kinds or data.evidence):
+            whole = normalize(scale(data.vectors.to_numpy(float))) * VECTOR_SHARE**0.5
+            self.points = np.hstack([self.points * (1 - VECTOR_SHARE) ** 0.5, whole])
         # A verb in a crowd is near any seeds, so it is marked down (Conneau et al. 2018, CSLS).
         crowd = NearestNeighbors(n_neighbors=min(CROWD, len(points) - 1), metric="cosine")
         self.crowding = 1 - crowd.fit(self.points).kneighbors()[0].mean(axis=1)
@@ -109,7 +114,7 @@ class Growth:
     def _space(self) -> _Space:
         known = _SPACES.setdefault(self.data, {})
         if self._kinds not in known:
-            known[self._kinds] = _Space(verb_points(self.data, self._kinds))
+            known[self._kinds] = _Space(self.data, self._kinds)
         return known[self._kinds]
 
     @cached_property

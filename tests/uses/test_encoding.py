@@ -54,9 +54,10 @@ def plain_twin(name, layers):
         yield [states[layer][0, own].mean(dim=0).detach().numpy() for layer in layers]
 
 
-@pytest.mark.parametrize(("integers", "error"), [(True, 0.1), (False, 1e-4)])
-def test_vectors_are_those_of_a_plain_forward_pass(monkeypatch, integers, error):
-    monkeypatch.setattr(encoder_int8, "suits", lambda _: integers)
+@pytest.mark.parametrize(("levels", "error"), [(127, 0.1), (63, 0.1), (None, 1e-4)])
+def test_vectors_are_those_of_a_plain_forward_pass(monkeypatch, levels, error):
+    monkeypatch.setattr(encoder_int8, "suits", lambda _: bool(levels))
+    monkeypatch.setattr(encoder_int8, "weight_levels", lambda: levels)
     encoder = Encoder(SMALL_MODEL)
     assert encoder.layers == [3, 4, 5]
     plain = np.array(list(plain_twin(SMALL_MODEL, encoder.layers)))

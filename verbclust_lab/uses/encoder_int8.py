@@ -1,11 +1,11 @@
-"""BERT's layers in 8-bit integers, for processors that multiply those four times as fast.
+"""BERT's layers in 8-bit integers, for processors that multiply those faster than floats.
 
 Each word piece is rounded on a scale of its own, so a vector does not depend on its batch.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,7 +42,25 @@ def suits(model: Any) -> bool:
         and getattr(config, "hidden_act", getattr(config, "activation", "")) == "gelu"
         and getattr(config, "position_embedding_type", "absolute") == "absolute"
         and not getattr(config, "is_decoder", False)
-        and bool(torch.cpu.get_capabilities().get("avx512_vnni"))
+        and bool(torch.cpu.get_capabilities().get("avx2"))
+        and torch.backends.mkldnn.is_available()
+    )
+
+
+def weight_levels() -> int:
+    """The largest weight. Without VNNI, pairs of products are summed in 16 bits, and must fit."""
+    return 127 if torch.cpu.get_capabilities().get("avx512_vnni") else 63
+
+
+def _product(weights: torch.Tensor, levels: int) -> Callable[[torch.Tensor], torch.Tensor]:
+    """Return what multiplies rows of integers by these weights, (outputs, inputs)."""
+    if levels == 127:
+        return lambda rows: torch._int_mm(rows, weights.T)
+    # That call has no fast kernel without VNNI.
+    packed = torch.ops.onednn.qlinear_prepack(weights, None)
+    scales, zeros = torch.ones(len(weights)), torch.zeros(len(weights), dtype=torch.long)
+    return lambda rows: torch.ops.onednn.qlinear_pointwise(
+        rows, 1.0, 0, packed, scales, zeros, None, 1.0, 0, torch.float32, "none", [], ""
     )
 
 
@@ -108,9 +126,10 @@ class _Linear:
         # size moves into the weights (SmoothQuant; Xiao et al. 2023).
         damping = torch.ones(weight.shape[1]) if peaks is None else peaks.clamp(min=1e-3) ** -0.5
         weight = weight / damping
-        scale = weight.abs().amax(dim=1).clamp(min=1e-20) / 127
+        levels = weight_levels()
+        scale = weight.abs().amax(dim=1).clamp(min=1e-20) / levels
         rounded = (weight / scale[:, None]).round()
-        self._integers = rounded.to(torch.int8).T
+        self._times = _product(rounded.to(torch.int8), levels)
         bias = torch.cat([part.bias for part in parts])
         self._columns = torch.stack([scale, scale * rounded.sum(dim=1), bias]).numpy()
         self._damping = damping.numpy()
@@ -119,7 +138,7 @@ class _Linear:
         self, values: torch.Tensor, gelu: bool = False, depth: float = np.inf
     ) -> torch.Tensor:
         integers, steps, middles = _round(values.contiguous().numpy(), self._damping, depth)
-        sums = torch._int_mm(torch.from_numpy(integers), self._integers)
+        sums = self._times(torch.from_numpy(integers))
         return torch.from_numpy(_restore(sums.numpy(), steps, middles, self._columns, gelu))
 
 

@@ -58,3 +58,11 @@ def test_ratings_are_ranked_by_their_level():
 def test_bad_seeds_are_refused(seeds, rejected, message):
     with pytest.raises(ValueError, match=message):
         expand(planted(), seeds, rejected)
+
+
+def test_lacking_a_vector_does_not_make_verbs_alike():
+    counts = planted().to_frame()
+    kinds = pd.get_dummies(counts.index.str[:-1]).set_axis(counts.index)
+    vectors = (kinds + 5.0).drop(["go0", "say0"])
+    ranked = expand(vc.VerbData(counts, vectors=vectors, encoder="some model"), "go0")
+    assert ranked["say0"] < 0

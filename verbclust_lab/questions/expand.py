@@ -80,7 +80,10 @@ class _Space:
         floor = RIDGE * np.mean(spread**2) + 1e-12
         self.points = normalize(axes * spread / np.sqrt(spread**2 + floor))
         if data.encoder and data.vectors is not None and "vector" in (kinds or data.evidence):
-            whole = normalize(scale(data.vectors.to_numpy(float))) * VECTOR_SHARE**0.5
+            vectors = data.vectors.to_numpy(float)
+            # A row of zeros is a verb with no vector, and must not make it like other such verbs.
+            known = np.where(vectors.any(axis=1, keepdims=True), vectors, np.nan)
+            whole = normalize(np.nan_to_num(scale(known))) * VECTOR_SHARE**0.5
             self.points = np.hstack([self.points * (1 - VECTOR_SHARE) ** 0.5, whole])
         # A verb in a crowd is near any seeds, so it is marked down (Conneau et al. 2018, CSLS).
         crowd = NearestNeighbors(n_neighbors=min(CROWD, len(points) - 1), metric="cosine")

@@ -49,8 +49,10 @@ def test_alternations_comparisons_and_frames_lead_to_their_lines(lab, jupyterlab
     badge = button(card, "⇄ <b>mine</b>")
     having = badge.get_attribute("title").split(": ")[1].split(", ")
     frames = f"bench.analysis.data.to_frame().loc[{having}, ['NP', 'INTRANS']].sum()"
-    rarer = lab.python(f"print(int({frames}.min()))")
+    frame, rarer = lab.python(f"print({frames}.idxmin(), int({frames}.min()))").split()
     badge.dblclick()
+    title = "<b>mine</b>, " + {"NP": "with", "INTRANS": "without"}[frame]
+    expect(view.get_by_role("dialog").get_by_text(title, exact=True)).to_be_visible()
     expect(view.locator(".vc-tally")).to_have_text(f"{rarer} lines")
     view.page.keyboard.press("Escape")
     expect(view.get_by_role("dialog")).to_have_count(0)

@@ -34,8 +34,10 @@ def find_header(table: Table, header: bool | int | None, heads: Heads | None) ->
         if first is None:
             return 0, False
         # Headings that span columns have gaps between them, and stand over the header proper.
-        upper, *lower = top[first : first + 2]
-        return first + any(len(r.filled()) > len(upper.filled()) and heads(r) for r in lower), True
+        below = top[first + 1] if first + 1 < len(top) else None
+        if below and len(below.filled()) > len(top[first].filled()) and heads(below):
+            return first + 1, True
+        return first, True
     sample = [row for row in table.rows[:300] if any(map(is_number, row.cells))] or top
     sample = sample[len(sample) // 2 :]
     width = max(row.width() for row in sample)

@@ -193,8 +193,8 @@ class Layout:
         rows = [row for row in self.rows if row.cells[at] or row.cells[verb]]
         cells, wanted = [row.cells[at] for row in rows], self.options.fill_down
         named = [cell for cell in cells if cell]
-        classed = {"", *(row.cells[verb] for row in self.rows if row.cells[at])}
-        blank = [row for row in self.rows if row.cells[verb] not in classed]
+        classed = {"", *(row.cells[verb] for row in rows if row.cells[at])}
+        blank = [row for row in rows if row.cells[verb] not in classed]
         if wanted is None and blank and cells[0] and all(a != b for a, b in pairwise(named)):
             runs = len(blank) >= len(named) > 1 or any(cells[rows.index(blank[0]) :])
             aloft = not rows[0].cells[verb]

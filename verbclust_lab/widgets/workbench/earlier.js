@@ -21,21 +21,22 @@ function earlierRow(page, work, restored) {
     h("button.vc-quiet", { onclick: () => page.ask("autosave", "discard", work.id) }, "Discard"));
 }
 
-/** What this browser keeps for the lab, where it lets a page keep anything. @returns {Record<string, any>} */
-function browserStore() {
+/** A browser may refuse to read or write its storage. @param {() => any} use */
+function ifStored(use) {
   try {
-    return localStorage;
+    return use();
   } catch {
-    return {};
+    return undefined;
   }
 }
 
 /** The recordings whose pages this browser has closed, the latest first. @returns {string[]} */
-const closedPages = () => browserStore()["verbclust-lab closed"]?.split(" ") ?? [];
+const closedPages = () => ifStored(() => localStorage["verbclust-lab closed"])?.split(" ") ?? [];
 
 /** Under Voila, a secret tells one visitor's work from another's. @param {Page} page */
 function identify(page) {
-  const token = (browserStore()["verbclust-lab visitor"] ??= crypto.getRandomValues(new Uint32Array(5)).join("-"));
+  const fresh = crypto.getRandomValues(new Uint32Array(5)).join("-");
+  const token = ifStored(() => (localStorage["verbclust-lab visitor"] ??= fresh)) ?? fresh;
   page.ask("autosave", "identify", token, closedPages());
 }
 
@@ -44,7 +45,7 @@ function earlierOffer(page) {
   const element = h(".vc-earlier.vc-notice", { role: "status" });
   identify(page);
   // Voila's kernel can outlive its page, and would keep its work from the page that follows.
-  const leave = () => (browserStore()["verbclust-lab closed"] = [page.get("autosave")?.id, ...closedPages()].slice(0, 50).join(" "));
+  const leave = () => ifStored(() => (localStorage["verbclust-lab closed"] = [page.get("autosave")?.id, ...closedPages()].slice(0, 50).join(" ")));
   if (!page.notebook) addEventListener("pagehide", leave);
   page.watch("autosave", (now) => {
     /** @type {Earlier[]} */

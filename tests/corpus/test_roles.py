@@ -84,10 +84,37 @@ def roles(clause, rules=None):
         ("tell subj:man obj:boy about:war", "AGENT RECIPIENT TOPIC"),
         ("load subj:man obj:truck with:hay", "AGENT DESTINATION THEME"),
         ("buy subj:man obj:cup for:dollar", "AGENT OBJECT PRICE"),
+        ("appropriate obj:money for:salary", "OBJECT PURPOSE"),
+        ("confirm subj:man obj:plan", "AGENT TOPIC"),
+        ("invest subj:man obj:money", "AGENT OBJECT"),
     ],
 )
 def test_roles_see_the_verb(clause, expected):
     assert roles(clause) == expected
+
+
+@pytest.mark.parametrize(
+    ("clause", "expected"),
+    [
+        ("blick subj:man of:course", "AGENT "),
+        ("blick subj:man in:order", "AGENT "),
+        ("amend from:time to:time", "TIME "),
+        ("amend from:month to:year", "START DEADLINE"),
+        ("pay subj:man in:advance", "AGENT TIME"),
+        ("answer subj:man with:smile", "AGENT MANNER"),
+        ("take obj:cost into:account", "OBJECT "),
+        ("result subj:act in:violation", "THEME RESULT"),
+    ],
+)
+def test_a_set_phrase_has_its_own_role_or_none(clause, expected):
+    assert roles(clause) == expected
+
+
+def test_a_users_rule_may_name_head_nouns_and_withhold_a_role():
+    own = [("obj", "", "*", "-", "Place part"), ("obj", "", "*", "OBJECT", "")]
+    rules = pd.DataFrame(own, columns=["relation", "preposition", "type", "role", "head"])
+    found = [roles(f"take obj:{noun}", rules) for noun in ("place", "region", "part")]
+    assert found == ["", "OBJECT", ""]
 
 
 def test_a_users_rules_win_over_verbnet_and_may_name_verbs_or_defer_to_it():

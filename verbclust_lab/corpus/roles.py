@@ -14,16 +14,19 @@ RELATIONS = ("subj", "obj", "iobj", "obl", "intr")
 MARKER = "*"
 # As a rule's role: take VerbNet's role if it has one, and otherwise go on to the next rule.
 VERBNET = "VERBNET"
+# As a rule's role: the noun takes no part in the event, as in "of course".
+NO_ROLE = "-"
 
 
 class Rule(NamedTuple):
-    """An empty set of prepositions, types or verbs matches any."""
+    """An empty set of prepositions, types, verbs or heads matches any."""
 
     relation: str
     prepositions: frozenset[str]
     types: frozenset[str]
     role: str
     verbs: frozenset[str] = frozenset()
+    heads: frozenset[str] = frozenset()
 
     def matches(self, filler: Filler, transitive: bool) -> bool:
         marker = filler.marker.lower()
@@ -34,6 +37,7 @@ class Rule(NamedTuple):
             self.relation in relations
             and (not self.prepositions or not self.prepositions.isdisjoint(spellings))
             and (not self.types or filler.concept in self.types or filler.type in self.types)
+            and (not self.heads or filler.head in self.heads)
         )
 
 
@@ -54,6 +58,7 @@ class Roles:
 
     def __init__(self, rules: tuple[Rule, ...]) -> None:
         self._rules = rules
+        self._named = {head: head for rule in rules for head in rule.heads}
         self._of_clause = lru_cache(100_000)(self._assign)
         self._candidates = lru_cache(20_000)(self._fitting)
 
@@ -62,7 +67,10 @@ class Roles:
 
         A role goes to the first argument that earns it. One with no type or no rule has none.
         """
-        fillers = (Filler(a.relation, a.marker, a.noun.type, a.noun.concept) for a in use.arguments)
+        fillers = (
+            Filler(relation, marker, noun.type, noun.concept, self._named.get(noun.head, ""))
+            for relation, marker, noun, *_ in use.arguments
+        )
         return self._of_clause(use.verb, use.particle, bool(use.complement), *fillers)
 
     def _fitting(self, filler: Filler, transitive: bool) -> list[Rule]:
@@ -86,7 +94,7 @@ class Roles:
                         break
             if role == MARKER:
                 role = (filler.marker or filler.relation).upper()
-            roles.append("" if role in roles else role)
+            roles.append("" if role == NO_ROLE or role in roles else role)
         return tuple(roles)
 
 

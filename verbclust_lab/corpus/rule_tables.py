@@ -72,7 +72,8 @@ def read_rules(source: TableSource | None, own_types: Collection[str] = ()) -> t
         source = File(name, files("verbclust_lab.corpus").joinpath(name).read_bytes())
     known = {*CONCEPTS, *CONCEPTS.values(), *own_types, "ENTITY"} - {""}
     rules = []
-    for place, (relation, listed, types, role, verb) in _records(source, _RULE_COLUMNS, ("verb",)):
+    records = _records(source, _RULE_COLUMNS, ("verb", "head"))
+    for place, (relation, listed, types, role, *words) in records:
         relation, kinds = relation.lower(), _alternatives(types.upper())
         prepositions = _alternatives(listed.lower())
         if relation not in RELATIONS:
@@ -85,6 +86,8 @@ def read_rules(source: TableSource | None, own_types: Collection[str] = ()) -> t
             if kind not in known:
                 raise ValueError(f"{place}: {unknown('type', kind, [k.lower() for k in known])}")
         prepositions += [PREPOSITION_SPELLINGS.get(word, word) for word in prepositions]
-        verbs = frozenset(_alternatives(verb.lower()))
-        rules.append(Rule(relation, frozenset(prepositions), frozenset(kinds), role.upper(), verbs))
+        named = (frozenset(_alternatives(cell.lower())) for cell in words)
+        rules.append(
+            Rule(relation, frozenset(prepositions), frozenset(kinds), role.upper(), *named)
+        )
     return tuple(rules)

@@ -22,6 +22,7 @@ class Filler(NamedTuple):
     marker: str
     type: str
     concept: str
+    head: str  # empty unless a rule names the noun, so that like clauses are worked out once
 
 
 class _Slot(NamedTuple):

@@ -45,6 +45,18 @@ def test_planted_classes_are_found_and_light_verbs_and_lone_verbs_make_none():
     }
 
 
+def test_stray_verbs_lower_a_score_by_their_share(monkeypatch):
+    strays = {f"stray{letter}": 1 for letter in "abcdefghij"}
+    text = lines(SENDING, send=10, mail=10, submit=10, **strays)
+    text += lines(MOVING, arrive=20, sail=20, fly=20)
+    tree = vc.Ciaula(nu=1).fit("\n".join(np.random.default_rng(0).permutation(text)))._fitted()
+    monkeypatch.setattr(ranking, "likeness", lambda *_: 1)
+    classes, score = ranking._scored(tree)
+    by_size = dict(zip(tree.size[classes], score, strict=True))
+    assert by_size[40] == pytest.approx(20 * np.log(100 / 40) / 40**0.75 * 30 / 40)
+    assert by_size[60] == pytest.approx(40 * np.log(100 / 60) / 60**0.75)
+
+
 def test_a_class_that_holds_most_of_the_data_can_be_best():
     text = lines(SENDING, send=20, mail=20, submit=20) + lines(MOVING, arrive=9, sail=9, fly=9)
     assert [c.size for c in vc.Ciaula().fit("\n".join(text)).best_classes()] == [27, 60]

@@ -61,7 +61,9 @@ def _scored(tree: Hierarchy) -> tuple[np.ndarray, np.ndarray]:
     drawn = drawn[classes]
     # Without its strongest verb, so that one verb with a few strays makes no class.
     pull = drawn.sum(axis=1) - np.maximum.reduceat(drawn.data, drawn.indptr[:-1])
-    return classes, pull / tree.size[classes] ** SIZE_EXPONENT * likeness(tree, classes)
+    size = tree.size[classes]
+    purity = (tree.verb_counts[classes] * (drawn != 0)).sum(axis=1) / size
+    return classes, pull / size**SIZE_EXPONENT * purity * likeness(tree, classes)
 
 
 def best_classes(tree: Hierarchy, n: int, alpha: float) -> np.ndarray:

@@ -56,12 +56,17 @@ def _product(weights: torch.Tensor, levels: int) -> Callable[[torch.Tensor], tor
     """Return what multiplies rows of integers by these weights, (outputs, inputs)."""
     if levels == 127:
         return lambda rows: torch._int_mm(rows, weights.T)
-    # That call has no fast kernel without VNNI.
+    # That call has no fast kernel without VNNI. Nor has this one for signed rows, with AVX-512.
     packed = torch.ops.onednn.qlinear_prepack(weights, None)
     scales, zeros = torch.ones(len(weights)), torch.zeros(len(weights), dtype=torch.long)
-    return lambda rows: torch.ops.onednn.qlinear_pointwise(
-        rows, 1.0, 0, packed, scales, zeros, None, 1.0, 0, torch.float32, "none", [], ""
-    )
+
+    def times(rows: torch.Tensor) -> torch.Tensor:
+        unsigned = rows.view(torch.uint8) ^ 128
+        return torch.ops.onednn.qlinear_pointwise(
+            unsigned, 1.0, 128, packed, scales, zeros, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+
+    return times
 
 
 @kernel

@@ -193,7 +193,7 @@ def use_every_box(lab):
     expect(view.locator(".vc-link")).to_have_count(3)
 
     finished(page)
-    name = card_with(page, "say").get_by_label("name of cluster")
+    name = card_with(page, "say").get_by_role("button", name="name of cluster")
     name.click()
     page.keyboard.type("<i>add</i> $a$\n")
     expect(name).to_have_text("<i>add</i> $a$")

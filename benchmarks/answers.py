@@ -43,7 +43,7 @@ def interview(data: vc.VerbData, rule: str, seed: int) -> tuple[list[float], vc.
 
 
 def wrong_among_doubted(data: vc.VerbData, links: vc.Constraints) -> int:
-    from verbclust_lab.dpmm.answers import doubted_links
+    from verbclust_lab.recipes.answers import doubted_links
 
     first = doubted_links(data, Settings(), links)[:BATCH]
     same = data.gold[first["verb1"]].to_numpy() == data.gold[first["verb2"]].to_numpy()

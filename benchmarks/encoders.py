@@ -14,8 +14,8 @@ import transformers
 from sklearn.metrics import average_precision_score
 
 import verbclust_lab as vc
-from verbclust_lab.uses.encoder import Encoder, Window
-from verbclust_lab.uses.encoding import ENGLISH, MULTILINGUAL
+from verbclust_lab.uses.encoder.encoding import ENGLISH, MULTILINGUAL
+from verbclust_lab.uses.encoder.model import Encoder, Window
 
 USES_OF_A_SENSE, TIMED, BATCH = 6, 256, 32
 

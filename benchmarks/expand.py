@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 import verbclust_lab as vc
-from verbclust_lab.dpmm.points import verb_points
+from verbclust_lab.recipes.points import verb_points
 
 TRIALS = 20
 

@@ -17,12 +17,12 @@ from pathlib import Path
 import pandas as pd
 from platformdirs import user_cache_path
 
-from verbclust_lab.corpus import parsing, treebanks
-from verbclust_lab.corpus.documents import Documents
-from verbclust_lab.corpus.features import frame
-from verbclust_lab.corpus.occurrences import occurrences
-from verbclust_lab.corpus.spacy_labels import parsed_trees
-from verbclust_lab.corpus.trees import Tree
+from verbclust_lab.corpus.formats import parsing, treebanks
+from verbclust_lab.corpus.formats.documents import Documents
+from verbclust_lab.corpus.syntax.features import frame
+from verbclust_lab.corpus.syntax.occurrences import occurrences
+from verbclust_lab.corpus.trees.spacy_labels import parsed_trees
+from verbclust_lab.corpus.trees.tree import Tree
 
 Frames = dict[tuple[int, str, int], str]
 

@@ -10,11 +10,11 @@ import pandas as pd
 
 import verbclust_lab as vc
 from benchmarks.class_sets import class_sets
-from verbclust_lab.dpmm.neighbours import Neighbourhoods
-from verbclust_lab.dpmm.points import verb_points
 from verbclust_lab.dpmm.sampler import Sampler
 from verbclust_lab.dpmm.settings import Settings
 from verbclust_lab.evaluation.baselines import spectral
+from verbclust_lab.recipes.neighbours import Neighbourhoods
+from verbclust_lab.recipes.points import verb_points
 
 SEEDS = range(5)
 COUNTS = ["frame", "type", "head"]

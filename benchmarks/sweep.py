@@ -11,9 +11,9 @@ import numpy as np
 
 import verbclust_lab as vc
 from benchmarks.plain_kernel import plain_sweep
-from verbclust_lab.dpmm.recipes import RECIPES
 from verbclust_lab.dpmm.sampler import Sampler
 from verbclust_lab.dpmm.settings import Settings
+from verbclust_lab.recipes.choice import RECIPES
 
 FIRST_RUN = """
 import time, verbclust_lab as vc

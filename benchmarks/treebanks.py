@@ -14,11 +14,12 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from verbclust_lab.corpus import languages, treebanks
-from verbclust_lab.corpus.documents import Documents
-from verbclust_lab.corpus.occurrences import Occurrence, occurrences
-from verbclust_lab.corpus.trees import CLAUSES, Tree
-from verbclust_lab.uses.frames import Framing, framed
+from verbclust_lab.corpus.formats import treebanks
+from verbclust_lab.corpus.formats.documents import Documents
+from verbclust_lab.corpus.syntax.occurrences import Occurrence, occurrences
+from verbclust_lab.corpus.trees import languages
+from verbclust_lab.corpus.trees.tree import CLAUSES, Tree
+from verbclust_lab.uses.frames.framing import Framing, framed
 
 
 @dataclass

@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 from xml.etree import ElementTree
 
-from verbclust_lab.io.verbnet import read_verbnet
+from verbclust_lab.io.classes.verbnet import read_verbnet
 
 
 def tagged_senses(wordnet: Path) -> dict[str, int]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from verbclust_lab.corpus.nouns import wordnet_types
+from verbclust_lab.corpus.trees.nouns import wordnet_types
 from verbclust_lab.uses.table import Uses
 
 MIN_LOWER_CASE = 5

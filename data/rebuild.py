@@ -13,12 +13,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from verbclust_lab.corpus.extraction import extract
-from verbclust_lab.corpus.nouns import wordnet_types
+from verbclust_lab.bundled.tables import load_classes, verbs_of_the_novels
+from verbclust_lab.corpus.extraction.extract import extract
+from verbclust_lab.corpus.trees.nouns import wordnet_types
 from verbclust_lab.data import gold, instance_sample, use_sample, vectors, verbnet_roles, wordnet
-from verbclust_lab.io.atomic import write_atomically
-from verbclust_lab.io.bundled import load_classes, verbs_of_the_novels
-from verbclust_lab.io.spreadsheet import csv_text
+from verbclust_lab.io.files.spreadsheet import csv_text
+from verbclust_lab.io.files.writer import write_atomically
 from verbclust_lab.uses.folder import MANIFEST, read_uses
 from verbclust_lab.uses.store import codes
 from verbclust_lab.uses.table import Uses

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from verbclust_lab.uses.folder import write_uses
-from verbclust_lab.uses.frames import POOLED
+from verbclust_lab.uses.frames.framing import POOLED
 from verbclust_lab.uses.store import among, codes
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import split_feature

@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.extmath import randomized_svd
 
-from verbclust_lab.io import bundled_vectors
-from verbclust_lab.io.atomic import write_atomically
-from verbclust_lab.io.bundled_vectors import packed
-from verbclust_lab.uses import sense_bundle
-from verbclust_lab.uses.encoding import ENGLISH, encoded_rows
-from verbclust_lab.uses.senses import find_senses
+from verbclust_lab.bundled import bundled_vectors
+from verbclust_lab.bundled.bundled_vectors import packed
+from verbclust_lab.io.files.writer import write_atomically
+from verbclust_lab.uses.encoder.encoding import ENGLISH, encoded_rows
+from verbclust_lab.uses.senses import sense_bundle
+from verbclust_lab.uses.senses.induction import find_senses
 from verbclust_lab.uses.store import Vectors, codes
 from verbclust_lab.uses.table import Uses
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from verbclust_lab.io.atomic import write_atomically
+from verbclust_lab.io.files.writer import write_atomically
 
 _PLACE = "above across against along around at behind below beneath beside between by in inside "
 _PLACE += "near on outside over throughout under within"

@@ -10,7 +10,20 @@ import verbclust_lab as vc
 
 PACKAGE = Path(vc.__file__).parent
 LAYERS = [
-    *("jit", "verbdata", "constraints", "io", "uses", "corpus", "dpmm", "ciaula", "evaluation"),
+    *(
+        "jit",
+        "verbdata",
+        "constraints",
+        "wording",
+        "io",
+        "uses",
+        "bundled",
+        "corpus",
+        "recipes",
+        "dpmm",
+        "ciaula",
+        "evaluation",
+    ),
     *("questions", "analysis", "charts", "widgets", "lessons", "launcher", "cli", "__main__"),
 ]
 DISPLAY = {"altair", "anywidget", "ipywidgets"}

@@ -12,8 +12,8 @@ from importlib.metadata import version
 from typing import Any
 
 import verbclust_lab as vc
-from verbclust_lab.io.sources import Ambiguous
-from verbclust_lab.io.spreadsheet import csv_text
+from verbclust_lab.io.files.sources import Ambiguous
+from verbclust_lab.io.files.spreadsheet import csv_text
 
 _SAMPLING: dict[str, Any] = {
     "recipe": (str, "default, paper or raw"),

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
-from verbclust_lab.io.atomic import write_atomically
+from verbclust_lab.io.files.writer import write_atomically
 
 WORKING_FOLDER = "verbclust-notebooks"
 # JupyterLab otherwise asks the network for news, updates and extensions.

@@ -8,7 +8,7 @@ import pytest
 
 import verbclust_lab as vc
 from tests.analysis.tiny import GROUPS, analysis, table, verb_data
-from verbclust_lab.analysis.autosave import Autosave
+from verbclust_lab.analysis.storage.autosave import Autosave
 
 HERE = Path(__file__).parent
 

@@ -3,11 +3,11 @@ import pandas as pd
 
 import verbclust_lab as vc
 from tests.analysis.tiny import analysis
-from verbclust_lab.analysis.change import Change
-from verbclust_lab.analysis.clustering import Clustering, Lens
-from verbclust_lab.analysis.draws import Draws
-from verbclust_lab.analysis.features import Profiles
-from verbclust_lab.analysis.numbering import Numbering
+from verbclust_lab.analysis.results.change import Change
+from verbclust_lab.analysis.results.clustering import Clustering, Lens
+from verbclust_lab.analysis.results.draws import Draws
+from verbclust_lab.analysis.results.features import Profiles
+from verbclust_lab.analysis.results.numbering import Numbering
 
 DATA = vc.VerbData(pd.DataFrame(1, list("abcdefg"), ["NP"]))
 TOGETHER, SCATTERED = [0, 0, 0, 0, 0, 1, 2], [0, 1, 2, 3, 4, 5, 6]

@@ -2,7 +2,7 @@ import pytest
 
 from tests.analysis.sittings import afternoon
 from verbclust_lab import read_gold, read_links
-from verbclust_lab.io.cells import read_cells
+from verbclust_lab.io.tables.cells import read_cells
 
 
 @pytest.fixture(scope="module")

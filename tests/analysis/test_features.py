@@ -4,7 +4,7 @@ import pytest
 
 import verbclust_lab as vc
 from tests.analysis.tiny import GROUPS, analysis, table
-from verbclust_lab.analysis.features import Profiles
+from verbclust_lab.analysis.results.features import Profiles
 
 
 def test_distinctive_features_match_a_plain_twin():

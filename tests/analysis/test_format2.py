@@ -5,7 +5,7 @@ from pathlib import Path
 
 import verbclust_lab as vc
 from tests.analysis import tiny
-from verbclust_lab.analysis.autosave import Autosave
+from verbclust_lab.analysis.storage.autosave import Autosave
 
 HERE = Path(__file__).parent
 

@@ -3,7 +3,7 @@ import pytest
 
 import verbclust_lab as vc
 from tests.analysis.tiny import GROUPS, analysis, table, verb_data
-from verbclust_lab.analysis.typed import Spellings
+from verbclust_lab.analysis.edits.spellings import Spellings
 
 LOOK, MOVE, SAY = (verbs for verbs, _ in GROUPS.values())
 

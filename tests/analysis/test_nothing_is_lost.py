@@ -13,7 +13,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 import verbclust_lab as vc
 from tests.analysis.tiny import analysis, table
-from verbclust_lab.analysis.autosave import Autosave
+from verbclust_lab.analysis.storage.autosave import Autosave
 
 TABLES = {
     "whole": vc.VerbData(table(), name="whole"),

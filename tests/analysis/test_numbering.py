@@ -3,7 +3,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from verbclust_lab.analysis.numbering import Numbering
+from verbclust_lab.analysis.results.numbering import Numbering
 
 labellings = st.lists(st.integers(0, 4), min_size=8, max_size=8)
 

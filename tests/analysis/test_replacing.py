@@ -2,7 +2,7 @@ import pytest
 
 import verbclust_lab as vc
 from tests.analysis.tiny import analysis, table
-from verbclust_lab.analysis.replacing import WouldReplace
+from verbclust_lab.analysis.storage.replacing import WouldReplace
 
 
 @pytest.fixture

@@ -13,8 +13,8 @@ import pytest
 from tests.analysis import tiny
 from tests.analysis.sittings import QUICK, USES, afternoon, counts
 from verbclust_lab import Analysis, VerbData
-from verbclust_lab.analysis import archive
-from verbclust_lab.dpmm.recipes import RawCounts
+from verbclust_lab.analysis.storage import archive
+from verbclust_lab.recipes.choice import RawCounts
 
 FIXTURE = Path(__file__).with_name("format1.vclab")
 

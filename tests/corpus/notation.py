@@ -4,8 +4,8 @@ TAG is a Penn tag, or a universal tag with features after a colon. A form that e
 space after it.
 """
 
-from verbclust_lab.corpus import treebanks
-from verbclust_lab.corpus.occurrences import occurrences
+from verbclust_lab.corpus.formats import treebanks
+from verbclust_lab.corpus.syntax.occurrences import occurrences
 
 UNIVERSAL = {
     "CC": "CCONJ", "CD": "NUM", "DT": "DET", "EX": "PRON", "IN": "ADP", "JJ": "ADJ", "MD": "AUX",

@@ -11,7 +11,8 @@ import pytest
 
 import verbclust_lab as vc
 from tests.corpus.notation import GERMAN, PUT, SLEEP, conllu, parsed
-from verbclust_lab.corpus import parsing, results
+from verbclust_lab.corpus.extraction import results
+from verbclust_lab.corpus.formats import parsing
 
 TEXT = conllu(PUT, SLEEP, SLEEP)
 

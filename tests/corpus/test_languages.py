@@ -7,10 +7,12 @@ from hypothesis import strategies as st
 import verbclust_lab as vc
 from tests.corpus.notation import PUT, conllu, uses
 from tests.corpus.test_occurrences import any_tree, summary
-from verbclust_lab.corpus import clauses, languages, treebanks
-from verbclust_lab.corpus.noun_classes import induced
-from verbclust_lab.corpus.occurrences import occurrences
-from verbclust_lab.corpus.pipelines import pipeline_trees
+from verbclust_lab.corpus.formats import treebanks
+from verbclust_lab.corpus.formats.pipelines import pipeline_trees
+from verbclust_lab.corpus.roles.noun_classes import induced
+from verbclust_lab.corpus.syntax import clauses
+from verbclust_lab.corpus.syntax.occurrences import occurrences
+from verbclust_lab.corpus.trees import languages
 
 # The language, the expected reading, and the sentence.
 READINGS = {

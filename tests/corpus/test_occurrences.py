@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.corpus.notation import GERMAN, PUT, parsed, uses
-from verbclust_lab.corpus.features import features, frame
-from verbclust_lab.corpus.occurrences import occurrences
-from verbclust_lab.corpus.spacy_labels import parsed_trees
+from verbclust_lab.corpus.syntax.features import features, frame
+from verbclust_lab.corpus.syntax.occurrences import occurrences
+from verbclust_lab.corpus.trees.spacy_labels import parsed_trees
 
 
 def summary(found):

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 import pytest
 
 import verbclust_lab as vc
-from verbclust_lab.corpus import documents, parsing
+from verbclust_lab.corpus.formats import documents, parsing
 
 MODEL = os.environ.get("VERBCLUST_TEST_MODEL") or (find_spec("en_core_web_sm") and "en_core_web_sm")
 

@@ -2,10 +2,10 @@ import pandas as pd
 import pytest
 
 from tests.corpus.notation import GERMAN, uses
-from verbclust_lab.corpus.nouns import CONCEPTS, Noun, wordnet_types
-from verbclust_lab.corpus.occurrences import Argument, Occurrence
-from verbclust_lab.corpus.roles import SYNTACTIC_RULES, roles_by
-from verbclust_lab.corpus.rule_tables import read_noun_types, read_rules
+from verbclust_lab.corpus.roles.rule_tables import read_noun_types, read_rules
+from verbclust_lab.corpus.roles.rules import SYNTACTIC_RULES, roles_by
+from verbclust_lab.corpus.syntax.occurrences import Argument, Occurrence
+from verbclust_lab.corpus.trees.nouns import CONCEPTS, Noun, wordnet_types
 
 PRODUCE = (
     "The/DT/det/2 Company/NNP/nsubj/3 produces=produce/VBZ/root/0 shoes=shoe/NNS/obj/3 "

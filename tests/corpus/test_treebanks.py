@@ -1,7 +1,7 @@
 import pytest
 
 from tests.corpus.notation import GERMAN, PUT, SLEEP, conllu
-from verbclust_lab.corpus import treebanks
+from verbclust_lab.corpus.formats import treebanks
 
 
 def batch(text):

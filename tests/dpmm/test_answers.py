@@ -11,11 +11,11 @@ from hypothesis.extra.numpy import arrays
 
 import verbclust_lab as vc
 from tests.dpmm.tables import planted
-from verbclust_lab.dpmm.answers import doubted_links
 from verbclust_lab.dpmm.sampler import Sampler
 from verbclust_lab.dpmm.settings import Settings
-from verbclust_lab.dpmm.suggestions import shared_pairs, suggest_pairs
+from verbclust_lab.dpmm.summaries.suggestions import shared_pairs, suggest_pairs
 from verbclust_lab.evaluation.questions import answered
+from verbclust_lab.recipes.answers import doubted_links
 
 VERBS = [f"v{row}" for row in range(96)]
 BY_FRAMES = pd.Series(np.arange(96) % 4, VERBS)

@@ -5,7 +5,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import verbclust_lab as vc
 from tests.dpmm.tables import planted
-from verbclust_lab.dpmm.recipes import RECIPES
+from verbclust_lab.recipes.choice import RECIPES
 
 
 @pytest.mark.filterwarnings("ignore:Row .* has only zeros")

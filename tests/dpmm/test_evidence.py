@@ -8,8 +8,8 @@ from sklearn.metrics import adjusted_rand_score
 
 import verbclust_lab as vc
 from tests.dpmm.tables import planted
-from verbclust_lab.dpmm.points import verb_points
-from verbclust_lab.dpmm.recipes import RECIPES
+from verbclust_lab.recipes.choice import RECIPES
+from verbclust_lab.recipes.points import verb_points
 
 SHORT = {"chains": 2, "burn_in": 20, "draws": 13}
 

@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import connected_components
 import verbclust_lab as vc
 from tests.dpmm import exact
 from tests.dpmm.tables import planted, posterior_of
-from verbclust_lab.dpmm.diagnostics import diagnose
+from verbclust_lab.dpmm.summaries.diagnostics import diagnose
 
 draws = arrays(int, (10, 7), elements=st.integers(0, 4), fill=st.nothing())
 thresholds = st.sampled_from([0, 0.1, 0.25, 0.3, 0.5, 0.7, 0.95, 1])

@@ -8,8 +8,8 @@ from sklearn.preprocessing import normalize
 
 import verbclust_lab as vc
 from tests.dpmm.tables import planted
-from verbclust_lab.dpmm import profiles
-from verbclust_lab.dpmm.recipes import GRID, RECIPES
+from verbclust_lab.recipes import profiles
+from verbclust_lab.recipes.choice import GRID, RECIPES
 
 tables = arrays(float, (9, 5), elements=st.sampled_from([0, 0, 1, 2, 7.5, 300])).filter(
     lambda counts: counts.sum(axis=1).all()

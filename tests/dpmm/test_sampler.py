@@ -12,10 +12,10 @@ from scipy import sparse
 import verbclust_lab as vc
 from tests.dpmm import exact
 from tests.dpmm.tables import planted
-from verbclust_lab.dpmm.recipes import RECIPES
 from verbclust_lab.dpmm.rows import log_rising
 from verbclust_lab.dpmm.sampler import OtherBasis, Sampler
 from verbclust_lab.dpmm.settings import Settings
+from verbclust_lab.recipes.choice import RECIPES
 
 BLURRED = planted(total=6)
 LINKS = vc.Constraints(must=[("v0", "v1"), ("v1", "v2")], cannot=[("v2", "v3")])

@@ -10,11 +10,11 @@ from sklearn.preprocessing import normalize
 import verbclust_lab as vc
 from tests.dpmm.tables import planted, posterior_of
 from verbclust_lab.dpmm.chain import SWEEPS_PER_VIEW
-from verbclust_lab.dpmm.diagnostics import R_HAT_CEILING
-from verbclust_lab.dpmm.islands import islands
-from verbclust_lab.dpmm.neighbours import Neighbourhoods
 from verbclust_lab.dpmm.sampler import Sampler
 from verbclust_lab.dpmm.settings import Settings
+from verbclust_lab.dpmm.summaries.diagnostics import R_HAT_CEILING
+from verbclust_lab.recipes.islands import islands
+from verbclust_lab.recipes.neighbours import Neighbourhoods
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import verbclust_lab as vc
-from verbclust_lab.corpus.nouns import CONCEPTS, wordnet_types
+from verbclust_lab.corpus.trees.nouns import CONCEPTS, wordnet_types
 from verbclust_lab.evaluation.class_sets import LEVIN17, class_set
 
 

@@ -11,7 +11,7 @@ from openpyxl.styles import Alignment, Font
 from tests.io.test_layouts import CASES
 from tests.io.workbooks import workbook
 from verbclust_lab import read_gold, read_verbs
-from verbclust_lab.io.sources import Ambiguous
+from verbclust_lab.io.files.sources import Ambiguous
 
 COUNTS = b"verb,NP\nput,1\nplace,2\npocket,3\nnull,4\npick up,5\n"
 TRUTH = {"put": "9.1", "place": "9.1", "pocket": "9.10", "null": "9.10"}

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import verbclust_lab as vc
-from verbclust_lab.io.spreadsheet import xlsx_bytes
+from verbclust_lab.io.files.spreadsheet import xlsx_bytes
 
 ROWS = [[1, "créer", "AGENT", "HUMAN"], [1, "créer", "OBJECT", "None"], [2, "null", "", ""]]
 TABLE = "instance,verb,role,type\n1,créer,AGENT,HUMAN\n1,créer,OBJECT,None\n2,null,,\n"

@@ -13,7 +13,7 @@ from openpyxl import load_workbook
 from tests.io.test_verbs import cells, read, told
 from tests.io.workbooks import workbook
 from verbclust_lab import read_gold, read_verbs
-from verbclust_lab.io.sources import Ambiguous
+from verbclust_lab.io.files.sources import Ambiguous
 
 CASES = Path(__file__).parent / "cases"
 COUNTS = pd.DataFrame(

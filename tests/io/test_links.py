@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from tests.io.test_layouts import CASES
 from tests.io.workbooks import workbook
 from verbclust_lab import Constraints, read_links
-from verbclust_lab.io.links import parse_links
-from verbclust_lab.io.sources import Ambiguous
-from verbclust_lab.io.spreadsheet import csv_bytes
+from verbclust_lab.io.classes.links import parse_links
+from verbclust_lab.io.files.sources import Ambiguous
+from verbclust_lab.io.files.spreadsheet import csv_bytes
 
 LINKS = Constraints(must=[("gaze", "stare")], cannot=[("charge", "null")])
 

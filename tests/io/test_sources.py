@@ -5,7 +5,9 @@ import pytest
 
 from tests.io.workbooks import workbook
 from verbclust_lab import read_links, read_verbs
-from verbclust_lab.io import cells, links, sources, table
+from verbclust_lab.io.classes import links
+from verbclust_lab.io.files import sources
+from verbclust_lab.io.tables import cells, table
 
 TABLE = b"verb,NP\n" + b"gaze,1\n" * 3000
 

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
-from verbclust_lab.io.atomic import replacing, write_atomically
-from verbclust_lab.io.cells import read_cells
-from verbclust_lab.io.spreadsheet import csv_bytes, csv_text, write_table, xlsx_bytes
+from verbclust_lab.io.files.spreadsheet import csv_bytes, csv_text, write_table, xlsx_bytes
+from verbclust_lab.io.files.writer import replacing, write_atomically
+from verbclust_lab.io.tables.cells import read_cells
 
 RISKY = ["=1+1", "+x", "-ise", "@home", "'=x", "'tis", "9.10", "#N/A", "a\x1bb", 'é, "q"\n# z']
 FRAME = pd.DataFrame({"=verb": RISKY, "n": -1})

@@ -13,7 +13,7 @@ from scipy import sparse
 
 from tests.io.workbooks import workbook
 from verbclust_lab import read_verbs
-from verbclust_lab.io.sources import Ambiguous
+from verbclust_lab.io.files.sources import Ambiguous
 
 WIDE = "verb,NP,PP\ngaze,0,1250.5\nput,7,3\nrun,40,0\n"
 LONG = "verb,frame,count\ngaze,PP,1250.5\nput,NP,7\nput,PP,3\nrun,NP,40\n"

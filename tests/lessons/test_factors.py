@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import verbclust_lab as vc
-from verbclust_lab.dpmm.recipes import RECIPES
+from verbclust_lab.recipes.choice import RECIPES
 
 
 def test_the_weights_are_the_rows_that_the_paper_recipe_clusters():

@@ -4,8 +4,8 @@ import pytest
 import verbclust_lab as vc
 from tests.corpus.notation import conllu
 from tests.questions.corpora import extracted, text
-from verbclust_lab.uses.alternations import shared_alternations
-from verbclust_lab.uses.variants import definitions
+from verbclust_lab.uses.constructions.alternations import shared_alternations
+from verbclust_lab.uses.constructions.variants import definitions
 
 GIRL = "girl/NN/nsubj/2 {}/VBD/root/0 "
 # A verb for each built-in alternation, and its two variants.

@@ -8,15 +8,19 @@ import pytest
 import verbclust_lab as vc
 from tests.corpus.notation import GERMAN
 from tests.uses.sense_corpus import SMALL_MODEL, extracted
+from verbclust_lab.bundled import bundled_vectors
 from verbclust_lab.data import vectors as bundling
-from verbclust_lab.io import bundled_vectors
-from verbclust_lab.uses import encoding, sense_bundle
+from verbclust_lab.uses.encoder import encoding
+from verbclust_lab.uses.senses import sense_bundle
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
 
-from verbclust_lab.uses import encoder_int8  # noqa: E402
-from verbclust_lab.uses.encoder import REACH, Encoder  # noqa: E402
+from verbclust_lab.uses.encoder import encoder_int8  # noqa: E402
+from verbclust_lab.uses.encoder.model import (  # noqa: E402
+    REACH,
+    Encoder,
+)
 
 PLACES = [
     ("She ran the firm for years.", 4, 7),

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from verbclust_lab.uses.codings import Coding, Part, read_coding
-from verbclust_lab.uses.frames import Framing, framed
+from verbclust_lab.uses.frames.codings import Coding, Part, read_coding
+from verbclust_lab.uses.frames.framing import Framing, framed
 
 
 def named(uses, **choices):

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import verbclust_lab as vc
-from verbclust_lab.corpus.nouns import wordnet_types
+from verbclust_lab.corpus.trees.nouns import wordnet_types
 from verbclust_lab.uses.derived import uses_of
 
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.uses.sense_corpus import FIRMS, PEOPLE, RACES, clause, extracted, sentences
-from verbclust_lab.uses.sense_edits import successors, verbs_of
+from verbclust_lab.uses.senses.corrections import successors, verbs_of
 from verbclust_lab.uses.store import Vectors
 
 FIRM, RACE, OUT = "run (agency/company)", "run (contest/marathon)", "run (out)"

@@ -13,8 +13,8 @@ import verbclust_lab as vc
 from tests.corpus.notation import PUT, SLEEP, conllu
 from tests.corpus.notation import uses as occurrences
 from tests.uses.corpora import BREAK, CORPUS, SENTENCES, document, write_corpus
-from verbclust_lab.corpus import treebanks
-from verbclust_lab.corpus.features import features
+from verbclust_lab.corpus.formats import treebanks
+from verbclust_lab.corpus.syntax.features import features
 from verbclust_lab.uses.derived import uses_of
 from verbclust_lab.uses.origin import find_uses, origin_of, python_for
 from verbclust_lab.uses.store import Vectors

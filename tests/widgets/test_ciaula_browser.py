@@ -7,7 +7,7 @@ import pytest
 
 import verbclust_lab as vc
 from tests.ciaula.plain_tree import as_table, classes_of, random_instances
-from verbclust_lab.io.sources import File
+from verbclust_lab.io.files.sources import File
 
 VILLAGE = Path(__file__).parents[2] / "notebooks/samples/village.conllu"
 INSTANCES = random_instances(0, 120)

@@ -7,8 +7,8 @@ import pytest
 import verbclust_lab as vc
 from tests.corpus.notation import SLEEP, conllu
 from tests.uses.corpora import CORPUS, write_corpus
-from verbclust_lab.corpus import parsing
-from verbclust_lab.io.sources import File
+from verbclust_lab.corpus.formats import parsing
+from verbclust_lab.io.files.sources import File
 from verbclust_lab.widgets.concordance.part import Lines
 from verbclust_lab.widgets.corpus.part import Corpus
 from verbclust_lab.widgets.page import Page

@@ -4,7 +4,7 @@ import pytest
 
 from tests.corpus.notation import GERMAN, conllu
 from tests.questions.corpora import GENRES, SWAPPED, extracted, text
-from verbclust_lab.io.sources import File
+from verbclust_lab.io.files.sources import File
 from verbclust_lab.widgets.alternations.part import Alternating, Alternations
 from verbclust_lab.widgets.compare.part import Compare
 from verbclust_lab.widgets.concordance.part import Lines

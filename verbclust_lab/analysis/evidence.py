@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from verbclust_lab.dpmm.evidence import WORDS
 from verbclust_lab.dpmm.settings import Settings
+from verbclust_lab.recipes.evidence import WORDS
 from verbclust_lab.verbdata import VerbData
 
 

@@ -13,10 +13,10 @@ import joblib
 import pandas as pd
 
 from verbclust_lab.constraints import Constraints
-from verbclust_lab.dpmm.posterior import Posterior
 from verbclust_lab.dpmm.sampler import OtherBasis, Sampler
 from verbclust_lab.dpmm.settings import Settings
 from verbclust_lab.dpmm.snapshots import Stored
+from verbclust_lab.dpmm.summaries.posterior import Posterior
 from verbclust_lab.verbdata import VerbData
 
 # Seconds: one call into the sampler, which bounds how late Pause is; between two reports of

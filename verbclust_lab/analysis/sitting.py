@@ -11,23 +11,23 @@ from typing import Any
 
 import pandas as pd
 
-from verbclust_lab.analysis import senses
-from verbclust_lab.analysis.choices import Choices
-from verbclust_lab.analysis.draws import Draws
-from verbclust_lab.analysis.edits import Edits, as_links
+from verbclust_lab.analysis.edits import senses
+from verbclust_lab.analysis.edits.edits import Edits, as_links
+from verbclust_lab.analysis.edits.history import History
+from verbclust_lab.analysis.edits.spellings import Spellings
+from verbclust_lab.analysis.edits.work_by_table import Shelf, continues
 from verbclust_lab.analysis.evidence import kinds_read, refuse_unreadable, suited
-from verbclust_lab.analysis.features import Profiles
-from verbclust_lab.analysis.history import History
-from verbclust_lab.analysis.readings import Readings, checked_lens
-from verbclust_lab.analysis.replacing import KnownFiles
+from verbclust_lab.analysis.results.draws import Draws
+from verbclust_lab.analysis.results.features import Profiles
+from verbclust_lab.analysis.results.latest import Readings, checked_lens
+from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.runner import Job, Runner, Steps
-from verbclust_lab.analysis.shelf import Shelf, continues
-from verbclust_lab.analysis.snapshot import Snapshot
-from verbclust_lab.analysis.typed import Spellings
+from verbclust_lab.analysis.storage.replacing import KnownFiles
+from verbclust_lab.analysis.storage.stored_work import Choices
 from verbclust_lab.constraints import Constraints
-from verbclust_lab.dpmm.posterior import Posterior
 from verbclust_lab.dpmm.sampler import refuse_oversize
 from verbclust_lab.dpmm.settings import Settings
+from verbclust_lab.dpmm.summaries.posterior import Posterior
 from verbclust_lab.verbdata import VerbData, as_verb_data, unknown
 
 

@@ -11,18 +11,20 @@ from pathlib import Path
 
 import pandas as pd
 
-from verbclust_lab.analysis import archive, exports, saving, script
-from verbclust_lab.analysis.change import Change
-from verbclust_lab.analysis.clustering import Card
-from verbclust_lab.analysis.editing import Editing
-from verbclust_lab.analysis.inspection import Inspection
-from verbclust_lab.analysis.numbering import Numbering
+from verbclust_lab.analysis.edits.editing import Editing
+from verbclust_lab.analysis.exports import script
+from verbclust_lab.analysis.exports import spreadsheets as exports
+from verbclust_lab.analysis.results.change import Change
+from verbclust_lab.analysis.results.clustering import Card
+from verbclust_lab.analysis.results.inspection import Inspection
+from verbclust_lab.analysis.results.numbering import Numbering
 from verbclust_lab.analysis.runner import Job
+from verbclust_lab.analysis.storage import archive, saving
 from verbclust_lab.constraints import Pair
-from verbclust_lab.dpmm.posterior import Posterior
-from verbclust_lab.io.atomic import write_atomically
-from verbclust_lab.io.table import plural
+from verbclust_lab.dpmm.summaries.posterior import Posterior
+from verbclust_lab.io.files.writer import write_atomically
 from verbclust_lab.questions.lexicon import lexicon_bytes
+from verbclust_lab.wording import plural
 
 
 class Analysis(Editing):

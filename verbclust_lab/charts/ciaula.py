@@ -14,7 +14,7 @@ from verbclust_lab.ciaula.classes import VerbClass, describe, leading, role_orde
 from verbclust_lab.ciaula.hierarchy import Hierarchy, Level
 from verbclust_lab.ciaula.placement import Placement
 from verbclust_lab.ciaula.tree import Ciaula
-from verbclust_lab.io.table import plural
+from verbclust_lab.wording import plural
 
 MAX_TYPES = 30
 _BASIC = alt.Scale(domain=[True, False], range=[BLUE, GREY])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import altair as alt
 
-from verbclust_lab.io.atomic import write_atomically
+from verbclust_lab.io.files.writer import write_atomically
 
 # Three pixels a point is about 290 dots an inch at the size shown on screen.
 PNG_SCALE = 3

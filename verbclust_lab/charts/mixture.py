@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from verbclust_lab.analysis.features import Profiles
-from verbclust_lab.dpmm.posterior import Posterior
+from verbclust_lab.analysis.results.features import Profiles
+from verbclust_lab.dpmm.summaries.posterior import Posterior
 from verbclust_lab.verbdata import VerbData
 
 BLUE, AMBER, GREY = "#3b82d6", "#e08a1e", "#8a8f98"

@@ -15,13 +15,13 @@ from pathlib import Path
 import altair as alt
 import jinja2
 
-from verbclust_lab.analysis import wording
-from verbclust_lab.analysis.clustering import Card
-from verbclust_lab.analysis.script import to_python
-from verbclust_lab.analysis.snapshot import Snapshot
+from verbclust_lab.analysis.exports.script import to_python
+from verbclust_lab.analysis.results import wording
+from verbclust_lab.analysis.results.clustering import Card
+from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.charts import mixture
 from verbclust_lab.charts.images import chart_bytes
-from verbclust_lab.io.atomic import write_atomically
+from verbclust_lab.io.files.writer import write_atomically
 from verbclust_lab.uses.concordance import typical_lines
 from verbclust_lab.uses.lines import Line
 from verbclust_lab.uses.table import Uses

@@ -22,9 +22,9 @@ from verbclust_lab.ciaula.placement import Placement, place
 from verbclust_lab.ciaula.stability import best_overlaps, refit_shuffled
 from verbclust_lab.ciaula.uses import Uses
 from verbclust_lab.ciaula.utility import Utility
-from verbclust_lab.io.atomic import write_atomically
-from verbclust_lab.io.spreadsheet import write_table
-from verbclust_lab.io.table import plural
+from verbclust_lab.io.files.spreadsheet import write_table
+from verbclust_lab.io.files.writer import write_atomically
+from verbclust_lab.wording import plural
 
 ORDERS = 5
 BEST = 30

@@ -15,11 +15,11 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative, valida
 
 from verbclust_lab.constraints import Closure, Constraints
 from verbclust_lab.dpmm.gibbs import best_clusters
-from verbclust_lab.dpmm.recipes import RECIPES
 from verbclust_lab.dpmm.rows import mixture_rows
 from verbclust_lab.dpmm.sampler import Sampler
 from verbclust_lab.dpmm.seating import UNSEATED, new_seating
 from verbclust_lab.dpmm.settings import Settings
+from verbclust_lab.recipes.choice import RECIPES
 from verbclust_lab.verbdata import VerbData
 
 

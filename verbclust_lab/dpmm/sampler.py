@@ -14,17 +14,17 @@ import numpy as np
 import pandas as pd
 
 from verbclust_lab.constraints import Closure, Constraints
-from verbclust_lab.dpmm.answers import Pupil
 from verbclust_lab.dpmm.chain import SWEEPS_PER_VIEW, TRACED, Chain, Moves
 from verbclust_lab.dpmm.concentration import ALPHA_PRIORS, FIXED
-from verbclust_lab.dpmm.neighbours import Neighbourhoods
-from verbclust_lab.dpmm.posterior import Posterior
-from verbclust_lab.dpmm.recipes import RECIPES, Features
 from verbclust_lab.dpmm.rows import mixture_rows
 from verbclust_lab.dpmm.schedule import Stretch, advance_together
 from verbclust_lab.dpmm.seating import UNSEATED
 from verbclust_lab.dpmm.settings import Settings
 from verbclust_lab.dpmm.snapshots import Arrays, Stored, posterior_of, trace_table
+from verbclust_lab.dpmm.summaries.posterior import Posterior
+from verbclust_lab.recipes.answers import Pupil
+from verbclust_lab.recipes.choice import RECIPES, Features
+from verbclust_lab.recipes.neighbours import Neighbourhoods
 from verbclust_lab.verbdata import VerbData, as_verb_data
 
 MAX_VERBS = 50_000

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 
 from verbclust_lab.dpmm.concentration import ALPHA_PRIORS
-from verbclust_lab.dpmm.recipes import RECIPES
+from verbclust_lab.recipes.choice import RECIPES
 from verbclust_lab.verbdata import EVIDENCE, FAMILIES
 
 MAX_CHAINS = 1_000

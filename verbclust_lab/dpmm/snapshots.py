@@ -10,8 +10,8 @@ import pandas as pd
 
 from verbclust_lab.constraints import Constraints
 from verbclust_lab.dpmm.chain import TRACED
-from verbclust_lab.dpmm.posterior import Posterior
 from verbclust_lab.dpmm.settings import Settings
+from verbclust_lab.dpmm.summaries.posterior import Posterior
 
 Arrays = dict[str, np.ndarray]  # labels (chain, verb), draws (chain, draw, verb) and trace
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.cluster import KMeans, SpectralClustering
 
-from verbclust_lab.dpmm.nearest import as_graph, nearest
+from verbclust_lab.recipes.nearest import as_graph, nearest
 
 SPECTRAL_NEIGHBOURS = 10
 

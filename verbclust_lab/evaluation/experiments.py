@@ -17,15 +17,15 @@ import pandas as pd
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
+from verbclust_lab.bundled.tables import load_verbs
 from verbclust_lab.constraints import Constraints, Pair
-from verbclust_lab.dpmm.posterior import Posterior
-from verbclust_lab.dpmm.recipes import RECIPES
 from verbclust_lab.dpmm.sampler import Sampler
 from verbclust_lab.dpmm.settings import Settings
+from verbclust_lab.dpmm.summaries.posterior import Posterior
 from verbclust_lab.evaluation import baselines, published
 from verbclust_lab.evaluation.measures import breakdown, score
 from verbclust_lab.evaluation.questions import answered, random_links, random_pairs
-from verbclust_lab.io.bundled import load_verbs
+from verbclust_lab.recipes.choice import RECIPES
 from verbclust_lab.verbdata import VerbData
 
 __all__ = ["calibration", "suggested_links", "table1", "table2", "table3"]

@@ -11,7 +11,7 @@ from scipy import sparse
 from scipy.special import entr, gammaln
 
 from verbclust_lab.constraints import Constraints
-from verbclust_lab.dpmm.posterior import Posterior
+from verbclust_lab.dpmm.summaries.posterior import Posterior
 from verbclust_lab.verbdata import classes_by_verb
 
 Labels: TypeAlias = pd.Series | Mapping[str, Any]

@@ -10,24 +10,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from verbclust_lab.io.cells import one_table, read_cells, split_lines
-from verbclust_lab.io.header import TITLE_ROWS
-from verbclust_lab.io.headings import INSTANCE, keyword
-from verbclust_lab.io.layout import Layout
+from verbclust_lab.io.files.sources import Ambiguous
 from verbclust_lab.io.notation import EXAMPLE, OPENING, parse_lines
-from verbclust_lab.io.options import Column, Options
-from verbclust_lab.io.sources import Ambiguous
-from verbclust_lab.io.table import (
-    Date,
-    Row,
-    Table,
-    clean,
-    folded,
-    frame_table,
-    look_alikes,
-    plural,
-    some,
-)
+from verbclust_lab.io.tables.cells import one_table, read_cells, split_lines
+from verbclust_lab.io.tables.header import TITLE_ROWS
+from verbclust_lab.io.tables.headings import INSTANCE, keyword
+from verbclust_lab.io.tables.layout import Layout
+from verbclust_lab.io.tables.options import Column, Options
+from verbclust_lab.io.tables.table import Date, Row, Table, clean, folded, frame_table, look_alikes
+from verbclust_lab.wording import plural, some
 
 COLUMNS = ("instance", "verb", "role", "type", "head")
 # Set in a table's attrs when its ids are only line counts, which a tree may then continue.

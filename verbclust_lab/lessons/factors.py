@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import pandas as pd
 
-from verbclust_lab.dpmm.factors import DIMENSIONS, FrameFactors
-from verbclust_lab.dpmm.recipes import RECIPES
+from verbclust_lab.recipes.choice import RECIPES
+from verbclust_lab.recipes.paper import DIMENSIONS, FrameFactors
 from verbclust_lab.verbdata import VerbData, as_verb_data
 
 

@@ -14,11 +14,11 @@ from pandas.api.types import union_categoricals
 from scipy import sparse
 from scipy.stats import false_discovery_control
 
-from verbclust_lab.io.table import plural
 from verbclust_lab.questions.shuffling import LEAST_DOCUMENTS, Tallies, p_values
-from verbclust_lab.uses.frames import framed
+from verbclust_lab.uses.frames.framing import framed
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import family_of
+from verbclust_lab.wording import plural
 
 # A verb's rarer features would add more noise than evidence.
 _LEAST_FEATURE = 5

@@ -12,8 +12,8 @@ import pandas as pd
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize, scale
 
-from verbclust_lab.dpmm.points import verb_points
-from verbclust_lab.io.table import clean
+from verbclust_lab.io.tables.table import clean
+from verbclust_lab.recipes.points import verb_points
 from verbclust_lab.verbdata import VerbData, as_verb_data
 
 # These were chosen on the VerbNet classes with 7 to 14 verbs in novels: benchmarks/expand.py.

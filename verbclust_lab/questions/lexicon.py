@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from sklearn.preprocessing import normalize
 
-from verbclust_lab.io.spreadsheet import xlsx_bytes
+from verbclust_lab.io.files.spreadsheet import xlsx_bytes
 from verbclust_lab.uses.concordance import typical_lines
 from verbclust_lab.verbdata import VerbData
 

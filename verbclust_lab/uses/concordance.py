@@ -15,13 +15,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from verbclust_lab.io.atomic import write_atomically
-from verbclust_lab.io.spreadsheet import csv_text, xlsx_bytes
-from verbclust_lab.io.table import plural
+from verbclust_lab.io.files.spreadsheet import csv_text, xlsx_bytes
+from verbclust_lab.io.files.writer import write_atomically
 from verbclust_lab.uses.derived import BEST_LENGTH
 from verbclust_lab.uses.lines import Line, lines, lines_html
 from verbclust_lab.uses.store import codes
 from verbclust_lab.uses.table import Uses
+from verbclust_lab.wording import plural
 
 ORDERS = ("corpus", "left", "right", "verb", "frame", "typical")
 PAGE = 50

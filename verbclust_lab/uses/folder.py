@@ -16,7 +16,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from verbclust_lab.uses.file_set import finish
-from verbclust_lab.uses.frames import Framing
+from verbclust_lab.uses.frames.framing import Framing
 from verbclust_lab.uses.store import SCHEMAS, Store, Vectors, as_frame, codes
 from verbclust_lab.uses.table import Uses
 

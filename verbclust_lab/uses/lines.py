@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from verbclust_lab.uses.codings import read_coding
+from verbclust_lab.uses.frames.codings import read_coding
 
 if TYPE_CHECKING:
     from verbclust_lab.uses.table import Uses

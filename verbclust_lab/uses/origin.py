@@ -86,7 +86,7 @@ def find_uses(origin: Origin, near: str | os.PathLike[str] | None = None) -> Use
     ``near`` is the folder of the file that held the origin: the two may have moved together.
     """
     if "bundled" in origin:
-        from verbclust_lab.uses.bundled import load_uses
+        from verbclust_lab.bundled.samples import load_uses
 
         uses = load_uses(origin["bundled"])
         if uses._store.fingerprint != origin["fingerprint"]:

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from verbclust_lab.io.table import some
 from verbclust_lab.uses.store import Store, among, codes
 from verbclust_lab.verbdata import unknown
+from verbclust_lab.wording import some
 
 
 def listed(values: Any) -> list[Any]:

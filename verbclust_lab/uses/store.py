@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
-from verbclust_lab.uses.frames import Framing, framed
+from verbclust_lab.uses.frames.framing import Framing, framed
 
 NAME = pa.dictionary(pa.int32(), pa.string())
 # A token is counted from 1, as in CoNLL-U, and an unspoken one is 0. A span is in characters.

@@ -14,12 +14,12 @@ import numpy as np
 import pandas as pd
 
 from verbclust_lab.io.leads import leading_back
-from verbclust_lab.io.table import plural
 from verbclust_lab.uses import derived
-from verbclust_lab.uses.frames import Framing
+from verbclust_lab.uses.frames.framing import Framing
 from verbclust_lab.uses.selection import flags, listed
 from verbclust_lab.uses.store import Store, Vectors, codes
 from verbclust_lab.verbdata import VerbData
+from verbclust_lab.wording import plural
 
 if TYPE_CHECKING:
     from verbclust_lab.uses.concordance import Concordance
@@ -262,17 +262,21 @@ class Uses:
         ``per_verb``, the most uses of a verb to encode (100, or None for all), ``cache`` and
         ``progress``.
         """
-        encoded = import_module("verbclust_lab.uses.encoding").encode(self, model, **options)
+        encoded = import_module("verbclust_lab.uses.encoder.encoding").encode(
+            self, model, **options
+        )
         return encoded._after("encode", _plain({"model": model} | options))
 
     def senses(self, **options: Any) -> Uses:
         """Group each verb's uses into senses. ``to_frame()`` gains the column sense."""
-        found = import_module("verbclust_lab.uses.senses").senses(self, **options)
+        found = import_module("verbclust_lab.uses.senses.induction").senses(self, **options)
         return found._after("senses", _plain(options))
 
     def alternation(self, name: str, **options: Any) -> pd.DataFrame:
         """Rank verbs by the evidence that they have both variants of an alternation."""
-        return import_module("verbclust_lab.uses.alternations").alternation(self, name, **options)
+        return import_module("verbclust_lab.uses.constructions.alternations").alternation(
+            self, name, **options
+        )
 
     def _after(self, method: str, keywords: dict[str, Any], **changes: Any) -> Uses:
         first = self._store if self._first is None else self._first

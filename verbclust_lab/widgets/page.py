@@ -11,7 +11,7 @@ from typing import Any
 
 import traitlets
 
-from verbclust_lab.io.sources import MAX_BYTES, File
+from verbclust_lab.io.files.sources import MAX_BYTES, File
 from verbclust_lab.widgets.painter import Painter
 from verbclust_lab.widgets.part import Cancelled, Confirm, Part, Work
 from verbclust_lab.widgets.themed import ThemedWidget, joined, script, stylesheet

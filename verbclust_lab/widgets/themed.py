@@ -16,7 +16,7 @@ import anywidget
 import pandas as pd
 from platformdirs import user_cache_path
 
-from verbclust_lab.io.atomic import write_atomically
+from verbclust_lab.io.files.writer import write_atomically
 
 _BUNDLE = (
     "import sys, vl_convert;"

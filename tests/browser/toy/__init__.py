@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from verbclust_lab.io.sources import File
+from verbclust_lab.io.files.sources import File
 from verbclust_lab.widgets.part import Confirm, Part
 
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from verbclust_lab.analysis.typed import containing
-from verbclust_lab.io.sources import File
-from verbclust_lab.io.spreadsheet import csv_text
-from verbclust_lab.uses.alternations import alternation, rows_of, scores, variants_of
+from verbclust_lab.analysis.edits.spellings import containing
+from verbclust_lab.io.files.sources import File
+from verbclust_lab.io.files.spreadsheet import csv_text
+from verbclust_lab.uses.constructions.alternations import alternation, rows_of, scores, variants_of
+from verbclust_lab.uses.constructions.variants import Table, definitions, own_definitions
 from verbclust_lab.uses.table import Uses
-from verbclust_lab.uses.variants import Table, definitions, own_definitions
 from verbclust_lab.widgets.part import Part, number
 
 _MOST_VERBS = 300

@@ -9,7 +9,7 @@ from typing import Any
 import ipywidgets
 import pandas as pd
 
-from verbclust_lab.analysis.ciaula import Browsing
+from verbclust_lab.analysis.ciaula.state import Browsing
 from verbclust_lab.ciaula.classes import VerbClass
 from verbclust_lab.ciaula.placement import Placement
 from verbclust_lab.ciaula.tree import Ciaula

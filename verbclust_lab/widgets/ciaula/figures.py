@@ -9,8 +9,8 @@ import numpy as np
 from verbclust_lab.ciaula.classes import describe
 from verbclust_lab.ciaula.sentences import corpus_uses
 from verbclust_lab.ciaula.uses import Uses
-from verbclust_lab.io.table import plural
 from verbclust_lab.widgets.part import Part
+from verbclust_lab.wording import plural
 
 MAX_LISTED = 1000
 

@@ -11,11 +11,11 @@ from typing import Any
 import pandas as pd
 import traitlets
 
-from verbclust_lab.analysis.ciaula import Browsing, View
-from verbclust_lab.analysis.ciaula_exports import exported
+from verbclust_lab.analysis.ciaula.exports import exported
+from verbclust_lab.analysis.ciaula.state import Browsing, View
+from verbclust_lab.bundled.tables import INSTANCE_SETS
 from verbclust_lab.charts import ciaula as charts
-from verbclust_lab.io.bundled import INSTANCE_SETS
-from verbclust_lab.io.sources import File
+from verbclust_lab.io.files.sources import File
 from verbclust_lab.widgets.ciaula import views
 from verbclust_lab.widgets.ciaula.figures import Figures
 from verbclust_lab.widgets.concordance.part import Lines

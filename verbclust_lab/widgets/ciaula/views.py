@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from verbclust_lab.analysis.ciaula import View
+from verbclust_lab.analysis.ciaula.state import View
 from verbclust_lab.charts import ciaula as charts
 from verbclust_lab.ciaula.classes import VerbClass, describe, role_order
 from verbclust_lab.ciaula.hierarchy import Hierarchy, Level

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from verbclust_lab.io.sources import File
-from verbclust_lab.io.spreadsheet import csv_text
+from verbclust_lab.bundled.samples import load_uses
+from verbclust_lab.io.files.sources import File
+from verbclust_lab.io.files.spreadsheet import csv_text
 from verbclust_lab.questions.compare import Comparison
-from verbclust_lab.uses.bundled import load_uses
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.widgets.corpus.part import Corpus, _reading
 from verbclust_lab.widgets.part import Part, Work, number

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from verbclust_lab.io.sources import File
+from verbclust_lab.io.files.sources import File
 from verbclust_lab.uses.concordance import PAGE, Concordance
 from verbclust_lab.uses.lines import Line, Span
 from verbclust_lab.uses.selection import listed

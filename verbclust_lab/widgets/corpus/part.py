@@ -12,12 +12,12 @@ from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from verbclust_lab.analysis.autosave import shared_server
-from verbclust_lab.corpus.downloads import RELEASE, download_treebank, licence
-from verbclust_lab.corpus.extraction import extract
-from verbclust_lab.corpus.parsing import MODEL
-from verbclust_lab.io.atomic import write_atomically
-from verbclust_lab.io.sources import File
+from verbclust_lab.analysis.storage.autosave import shared_server
+from verbclust_lab.corpus.extraction.extract import extract
+from verbclust_lab.corpus.formats.downloads import RELEASE, download_treebank, licence
+from verbclust_lab.corpus.formats.parsing import MODEL
+from verbclust_lab.io.files.sources import File
+from verbclust_lab.io.files.writer import write_atomically
 from verbclust_lab.uses.folder import MANIFEST, read_uses
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.widgets.part import Part, Work

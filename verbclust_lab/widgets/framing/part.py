@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any
 
-from verbclust_lab.io.table import plural
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.widgets.part import Part
+from verbclust_lab.wording import plural
 
 _SHOWN_FRAMES = 10
 Choices = dict[str, Any]

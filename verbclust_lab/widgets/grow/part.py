@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from verbclust_lab.io.sources import File
-from verbclust_lab.io.table import clean, plural
+from verbclust_lab.io.files.sources import File
+from verbclust_lab.io.tables.table import clean
 from verbclust_lab.questions.expand import Growth
 from verbclust_lab.questions.lexicon import lexicon_bytes
 from verbclust_lab.widgets.part import Part, Work, number
+from verbclust_lab.wording import plural
 
 LISTED = 30
 

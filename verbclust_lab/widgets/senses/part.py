@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from verbclust_lab.uses.lines import lines
-from verbclust_lab.uses.sense_cues import ranked, read_cues
-from verbclust_lab.uses.sense_edits import verbs_of
+from verbclust_lab.uses.senses.corrections import verbs_of
+from verbclust_lab.uses.senses.cues import ranked, read_cues
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.widgets.part import Part, Work
 

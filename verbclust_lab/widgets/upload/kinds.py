@@ -9,16 +9,16 @@ import pandas as pd
 
 from verbclust_lab.analysis.state import Analysis
 from verbclust_lab.constraints import Constraints
-from verbclust_lab.io.gold import read_gold
+from verbclust_lab.io.classes.gold import read_gold
+from verbclust_lab.io.classes.links import read_links
+from verbclust_lab.io.counts.verbs import read_verbs
+from verbclust_lab.io.files.sources import File
 from verbclust_lab.io.instances import read_instances
-from verbclust_lab.io.links import read_links
-from verbclust_lab.io.sources import File
-from verbclust_lab.io.table import plural
-from verbclust_lab.io.verbs import read_verbs
 from verbclust_lab.verbdata import VerbData
 from verbclust_lab.widgets.upload.panel import Upload
 from verbclust_lab.widgets.upload.slot import PREVIEW_ROWS, Reading, Slot
 from verbclust_lab.widgets.upload.wording import LINES, NUMBERS, SHAPES
+from verbclust_lab.wording import plural
 
 
 class VerbUpload(Upload):

@@ -6,7 +6,7 @@ import zipfile
 from io import BytesIO
 from typing import Any
 
-from verbclust_lab.io.sources import Ambiguous, File
+from verbclust_lab.io.files.sources import Ambiguous, File
 from verbclust_lab.widgets.part import Part
 from verbclust_lab.widgets.upload.slot import Slot
 from verbclust_lab.widgets.upload.wording import samples

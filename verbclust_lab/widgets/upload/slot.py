@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from verbclust_lab.io.header import TITLE_ROWS
-from verbclust_lab.io.layout import Layout, watching
-from verbclust_lab.io.sources import Ambiguous, Answer, File
-from verbclust_lab.io.workbook import sheet_names
+from verbclust_lab.io.files.sources import Ambiguous, Answer, File
+from verbclust_lab.io.tables.header import TITLE_ROWS
+from verbclust_lab.io.tables.layout import Layout, watching
+from verbclust_lab.io.tables.workbook import sheet_names
 from verbclust_lab.widgets.page import sentence
 from verbclust_lab.widgets.upload import wording
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from verbclust_lab.io.sources import Ambiguous, Answer, File, members
+from verbclust_lab.io.files.sources import Ambiguous, Answer, File, members
 
 ENCODINGS = {
     "cp1252": "Western European (Windows)",

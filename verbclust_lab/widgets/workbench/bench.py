@@ -10,7 +10,7 @@ import pandas as pd
 from IPython.core.getipython import get_ipython
 
 from verbclust_lab.analysis.state import Analysis
-from verbclust_lab.io.bundled import load_verbs
+from verbclust_lab.bundled.tables import load_verbs
 from verbclust_lab.verbdata import VerbData, unknown
 from verbclust_lab.widgets.workbench.screen import PANELS, Screen
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from verbclust_lab.analysis.change import links_beyond
-from verbclust_lab.analysis.clustering import Card, Clustering
+from verbclust_lab.analysis.results.change import links_beyond
+from verbclust_lab.analysis.results.clustering import Card, Clustering
 from verbclust_lab.evaluation.measures import breakdown
 from verbclust_lab.widgets.part import number
 from verbclust_lab.widgets.workbench.panel import Panel

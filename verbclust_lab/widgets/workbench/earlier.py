@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from verbclust_lab.analysis.autosave import Autosave
 from verbclust_lab.analysis.state import Analysis
+from verbclust_lab.analysis.storage.autosave import Autosave
 from verbclust_lab.widgets.workbench.panel import Panel
 
 

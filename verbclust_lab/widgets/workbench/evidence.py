@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from verbclust_lab.analysis.wording import r_hat
+from verbclust_lab.analysis.results.wording import r_hat
 from verbclust_lab.charts import mixture
 from verbclust_lab.widgets.part import number
 from verbclust_lab.widgets.themed import columns

@@ -6,16 +6,16 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from verbclust_lab.analysis.autosave import shared_server
-from verbclust_lab.analysis.exports import export_bytes
-from verbclust_lab.analysis.replacing import WouldReplace
-from verbclust_lab.analysis.script import to_python
-from verbclust_lab.analysis.snapshot import Snapshot
+from verbclust_lab.analysis.exports.script import to_python
+from verbclust_lab.analysis.exports.spreadsheets import export_bytes
+from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.state import Analysis
+from verbclust_lab.analysis.storage.autosave import shared_server
+from verbclust_lab.analysis.storage.replacing import WouldReplace
 from verbclust_lab.charts import mixture
 from verbclust_lab.charts.images import chart_bytes
 from verbclust_lab.charts.report import report_html
-from verbclust_lab.io.sources import File
+from verbclust_lab.io.files.sources import File
 from verbclust_lab.questions.lexicon import lexicon_bytes
 from verbclust_lab.widgets.part import Confirm, Work
 from verbclust_lab.widgets.workbench.evidence import MATRIX_PAGE

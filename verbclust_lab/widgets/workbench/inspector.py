@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from verbclust_lab.analysis.inspection import Inspection
+from verbclust_lab.analysis.results.inspection import Inspection
 from verbclust_lab.verbdata import VerbData
 from verbclust_lab.widgets.workbench.panel import Panel
 from verbclust_lab.widgets.workbench.totals import totals

@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from verbclust_lab.analysis.change import Change
-from verbclust_lab.analysis.clustering import Clustering
+from verbclust_lab.analysis.results.change import Change
+from verbclust_lab.analysis.results.clustering import Clustering
 from verbclust_lab.constraints import Constraints
 from verbclust_lab.widgets.part import number
 from verbclust_lab.widgets.workbench.inspector import counted_arguments

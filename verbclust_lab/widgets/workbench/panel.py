@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from verbclust_lab.analysis.snapshot import Snapshot
+from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.state import Analysis
 from verbclust_lab.widgets.part import Part
 

@@ -7,10 +7,10 @@ from typing import Any
 
 import traitlets
 
-from verbclust_lab.analysis.shelf import continues
+from verbclust_lab.analysis.edits.work_by_table import continues
 from verbclust_lab.analysis.state import Analysis
 from verbclust_lab.constraints import Constraints
-from verbclust_lab.io.verbs import read_verbs
+from verbclust_lab.io.counts.verbs import read_verbs
 from verbclust_lab.verbdata import VerbData
 from verbclust_lab.widgets.alternations.part import Alternating, Alternations
 from verbclust_lab.widgets.compare.part import Compare

@@ -6,10 +6,10 @@ import re
 from typing import Any
 
 from verbclust_lab.analysis.evidence import kinds_read
-from verbclust_lab.dpmm.evidence import WORDS
-from verbclust_lab.dpmm.recipes import RECIPES
+from verbclust_lab.bundled.tables import VERB_SETS, load_verbs
 from verbclust_lab.dpmm.settings import MAX_GRANULARITY
-from verbclust_lab.io.bundled import VERB_SETS, load_verbs
+from verbclust_lab.recipes.choice import RECIPES
+from verbclust_lab.recipes.evidence import WORDS
 from verbclust_lab.verbdata import VerbData
 from verbclust_lab.widgets.page import sentence
 from verbclust_lab.widgets.workbench.panel import Panel

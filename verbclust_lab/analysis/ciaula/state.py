@@ -1,0 +1,266 @@
+"""What the CIAULA browser holds, with no widget: the data sets, the view of one, and undo."""
+
+from __future__ import annotations
+
+import copy
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from functools import lru_cache
+from itertools import count
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from verbclust_lab.analysis.ciaula.stepping import Step, explained, presented_next
+from verbclust_lab.analysis.edits.spellings import Spellings
+from verbclust_lab.bundled.tables import INSTANCE_SETS, load_instances
+from verbclust_lab.ciaula.hierarchy import Level
+from verbclust_lab.ciaula.tree import BEST, Ciaula
+from verbclust_lab.ciaula.uses import Uses
+from verbclust_lab.wording import plural
+
+LISTS = ("best", "basic")
+TABS = (*LISTS, "verb", "compare", "steps")
+OWN = "your tree"
+_LEVEL = tuple(setting.name for setting in fields(Level))
+
+
+@lru_cache(maxsize=len(INSTANCE_SETS))
+def _bundled(name: str) -> Uses:
+    return Uses().plus(load_instances(name))
+
+
+@lru_cache(maxsize=4)
+def _fitted(instances: Uses, nu: float, utility: str, split_verbs: bool) -> Ciaula:
+    return Ciaula(nu, utility=utility, split_verbs=split_verbs)._of(instances)
+
+
+@dataclass(frozen=True)
+class View:
+    """All that the page shows. ``tree`` has seen the first ``len(tree)`` of ``instances``."""
+
+    # The user's data sets by name. One is only ever added to, and a bundled one never.
+    own: Mapping[str, Uses]
+    name: str
+    tree: Ciaula
+    level: Level = field(default_factory=Level)
+    selected: int = 0
+    tab: str = "best"
+    listing: str = "best"
+    verb: str = ""
+    compared: str = ""
+    domains: tuple[str, ...] = INSTANCE_SETS
+    # An instance that was tried or has just been added.
+    step: Step | None = None
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.own, *INSTANCE_SETS]
+
+    @property
+    def instances(self) -> Uses:
+        return self.data(self.name)
+
+    @property
+    def partial(self) -> bool:
+        return len(self.tree) < len(self.instances)
+
+    def data(self, name: str) -> Uses:
+        return self.own[name] if name in self.own else _bundled(name)
+
+    def whole(self, name: str) -> Ciaula:
+        """The tree of all of a data set, under the settings on the page."""
+        if name == self.name and not self.partial:
+            return self.tree
+        return _fitted(self.data(name), **self.tree._settings())
+
+    def listed(self) -> np.ndarray:
+        """The numbers of the classes in the list that was last looked at."""
+        if self.listing == "basic":
+            return self.tree._fitted().basic_level(self.level)
+        best = self.tree.best_classes(BEST, alpha=self.level.alpha)
+        return np.array([found.id for found in best], np.int64)
+
+    def upcoming(self) -> Step | None:
+        """How the next instance in the data will be classified."""
+        return (
+            explained(self.tree, self.instances.first(len(self.tree) + 1)) if self.partial else None
+        )
+
+
+class Browsing:
+    """Holds one ``View`` and replaces it whole, so a change that is refused changes nothing."""
+
+    def __init__(self, source: Any) -> None:
+        if isinstance(source, str) and "/" not in source:
+            view = View({}, source, _fitted(_bundled(source), **Ciaula()._settings()))
+        else:
+            tree = copy.copy(source) if isinstance(source, Ciaula) else Ciaula().fit(source)
+            view = View({OWN: tree._fit.uses}, OWN, tree)
+        self.view = _opened(view, view.name, view.tree)
+        # What each edit did, in words, and the view on its other side.
+        self.done: list[tuple[str, View]] = []
+        self.undone: list[tuple[str, View]] = []
+        self._lock = threading.RLock()
+
+    def show(self, **settings: Any) -> None:
+        with self._lock:
+            self.view = _changed(self.view, settings)
+
+    def open(self, name: str) -> None:
+        with self._lock:
+            self.view = _opened(self.view, name, self.view.whole(name))
+
+    def take(self, source: Any, name: str = OWN) -> None:
+        """Show new instances as a data set of their own, beside those that are here."""
+        instances = Uses().plus(source)
+        if not len(instances):
+            raise ValueError("No use of a verb here has a role, so there is nothing to classify.")
+        tree = self.view.tree._of(instances)
+
+        def change(now: View) -> tuple[str, View]:
+            free = _unused(name, now)
+            return f"loading {free}", _opened(
+                replace(now, own={**now.own, free: instances}), free, tree
+            )
+
+        self._edit(change)
+
+    def add(self, text: str) -> None:
+        """Present typed instances next. A bundled set is copied first."""
+
+        def change(now: View) -> tuple[str, View]:
+            instances, seen = presented_next(now.instances, len(now.tree), text)
+            before = (
+                now.tree if seen == len(now.tree) + 1 else now.tree._of(instances.first(seen - 1))
+            )
+            step = explained(before, instances.first(seen), "added", known=now.instances)
+            tree = now.tree._of(instances.first(seen))
+            name = now.name if now.name in now.own else _unused(f"{now.name} with additions", now)
+            added = (
+                step.placement.instance
+                if before is now.tree
+                else plural(seen - len(now.tree), "instance")
+            )
+            view = replace(now, own={**now.own, name: instances}, name=name, tree=tree, step=step)
+            return f"adding {added}", replace(view, selected=int(tree._fitted().leaf[-1]))
+
+        self._edit(change)
+
+    def undo(self) -> str:
+        """Take back the last addition or upload, and say which it was."""
+        return self._travel(self.done, self.undone, "undo")
+
+    def redo(self) -> str:
+        return self._travel(self.undone, self.done, "redo")
+
+    def _edit(self, change: Callable[[View], tuple[str, View]]) -> None:
+        with self._lock:
+            words, view = change(self.view)
+            self.done.append((words, self.view))
+            self.view, self.undone = view, []
+
+    def _travel(
+        self, source: list[tuple[str, View]], sink: list[tuple[str, View]], verb: str
+    ) -> str:
+        with self._lock:
+            if not source:
+                raise ValueError(f"There is nothing to {verb}.")
+            (words, then), now = source[-1], self.view
+            # Only the data goes back. The controls stay where the user has put them since.
+            controls = {name: getattr(now, name) for name in ("level", "tab", "listing")}
+            self.view = _changed(replace(then, **controls), _tree_settings(now.tree))
+            source.pop()
+            sink.append((words, now))
+            return words
+
+
+def _tree_settings(tree: Ciaula) -> dict[str, Any]:
+    return {"nu": tree.nu, "split_verbs": tree.split_verbs}
+
+
+def _unused(name: str, view: View) -> str:
+    numbered = (name if n == 1 else f"{name} ({n})" for n in count(1))
+    return next(free for free in numbered if free not in view.names)
+
+
+def _opened(view: View, name: str, tree: Ciaula) -> View:
+    """Turn to a data set, at its best class, or failing that at its largest basic-level one."""
+    classes, best = tree._fitted(), tree.best_classes(1, alpha=view.level.alpha)
+    basic = classes.basic_level(view.level)
+    largest = int(basic[np.argmax(classes.size[basic])]) if len(basic) else 0
+    listing = view.listing if best else "basic"
+    other = next(domain for domain in view.domains[::-1] if domain != name)
+    return replace(
+        view,
+        name=name,
+        tree=tree,
+        selected=best[0].id if listing == "best" else largest,
+        listing=listing,
+        tab=listing if view.tab in LISTS else view.tab,
+        verb=view.verb if view.verb in classes.uses.verbs else "",
+        domains=view.domains if name in view.domains else (name, other),
+        step=None,
+    )
+
+
+def _changed(view: View, settings: dict[str, Any]) -> View:
+    settings = dict(settings)
+    if level := {name: settings.pop(name) for name in _LEVEL if name in settings}:
+        tab = "basic" if view.tab == "best" else view.tab
+        view = replace(view, level=replace(view.level, **level), listing="basic", tab=tab)
+    view = _rebuilt(view, settings)
+    if "selected" in settings:
+        view = replace(view, selected=view.tree[settings.pop("selected")].id)
+    if "domains" in settings:
+        view = replace(view, domains=tuple(settings.pop("domains")))
+        if len(set(view.domains) & set(view.names)) != 2 or len(view.domains) != 2:
+            raise ValueError(f"Choose two of {', '.join(view.names)} to compare.")
+    if "verb" in settings:
+        verb = _spelled(settings.pop("verb"), view.instances.verbs)
+        compared = verb or view.compared
+        view = replace(view, verb=verb, compared=compared, tab="verb" if verb else view.tab)
+    if "compared" in settings:
+        known = [verb for name in view.domains for verb in view.data(name).verbs]
+        view = replace(view, compared=_spelled(settings.pop("compared"), known))
+    if "instance" in settings:
+        step, text = None, str(settings.pop("instance") or "").strip()
+        if text:
+            step = explained(view.tree, text, "tried", known=view.instances)
+        view = replace(view, step=step, tab="steps")
+    tab = settings.pop("tab", view.tab)
+    if tab not in TABS:
+        raise ValueError(f"tab must be one of {', '.join(TABS)}, not {tab!r}.")
+    if settings:
+        raise ValueError(f"The browser has no setting {next(iter(settings))!r}. See its show().")
+    return replace(view, tab=tab, listing=tab if tab in LISTS else view.listing)
+
+
+def _rebuilt(view: View, settings: dict[str, Any]) -> View:
+    """Apply those of the settings that need a new tree, and remove them."""
+    total, upto = len(view.instances), settings.pop("upto", len(view.tree))
+    if not isinstance(upto, Integral) or not 1 <= int(upto) <= total:
+        raise ValueError(f"upto must be a whole number from 1 to {total}, not {upto!r}.")
+    asked = {name: settings.pop(name, now) for name, now in _tree_settings(view.tree).items()}
+    if (asked, upto) == (_tree_settings(view.tree), len(view.tree)):
+        return view
+    tree = Ciaula(utility=view.tree.utility, **asked)._of(view.instances.first(int(upto)))
+    step = None
+    if view.step and view.step.kind == "tried" and upto == len(view.tree):
+        step = explained(tree, view.step.placement.instance, "tried", known=view.instances)
+    return replace(view, tree=tree, selected=_successor(view, tree), step=step)
+
+
+def _spelled(typed: Any, known: list[str]) -> str:
+    return Spellings(known).verb(typed) if str(typed or "").strip() else ""
+
+
+def _successor(view: View, tree: Ciaula) -> int:
+    """Find the class of a rebuilt tree that is most like the selected one."""
+    classes, held = tree._fitted(), view.tree._fitted().instances(view.selected)
+    inside = np.isin(classes.order, held)
+    before = np.concatenate([[0], np.cumsum(inside)])
+    both = before[classes.start + classes.size] - before[classes.start]
+    return int(np.argmax(both / (classes.size + inside.sum() - both))) if view.selected else 0

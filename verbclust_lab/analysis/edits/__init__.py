@@ -1,0 +1,1 @@
+"""What a user enters, and its undo history."""

@@ -1,0 +1,56 @@
+"""Clusters, links and names as spreadsheets."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+import pandas as pd
+
+from verbclust_lab.analysis.results.snapshot import Snapshot
+from verbclust_lab.io.files.spreadsheet import csv_bytes, xlsx_bytes
+from verbclust_lab.io.files.writer import write_atomically
+
+
+def export(now: Snapshot, path: str | os.PathLike[str], *, what: str = "clusters") -> Path:
+    """Write one table as .csv, or all as the sheets of an .xlsx workbook."""
+    return write_atomically(path, export_bytes(now, Path(path).suffix, what=what))
+
+
+def export_bytes(now: Snapshot, suffix: str, *, what: str = "clusters") -> bytes:
+    """Return the file's bytes. In a workbook, the sheet named by ``what`` comes first."""
+    if what not in TABLES:
+        raise ValueError(f"what must be 'clusters', 'links' or 'names'; got {what!r}.")
+    kind = suffix.lower().lstrip(".")
+    if kind == "csv":
+        return csv_bytes(TABLES[what](now))
+    if kind == "xlsx":
+        sheets = {name: TABLES[name](now) for name in dict.fromkeys((what, *TABLES))}
+        if locked := [", ".join(verbs) for verbs in now.edits.locked]:
+            sheets["locked"] = pd.DataFrame({"verbs": locked})
+        return xlsx_bytes(sheets)
+    raise ValueError(f"Tables are exported as .csv or .xlsx, not as {suffix!r}.")
+
+
+def _clusters(now: Snapshot) -> pd.DataFrame:
+    """A name with none of its verbs among the selected ones brings rows of its own."""
+    table, selected = now.to_frame(), set(now.data.verbs)
+    rows = [
+        {"verb": verb, "status": "not selected", "name": name, "note": note}
+        for _, verbs, name, note in now.edits.names
+        if selected.isdisjoint(verbs)
+        for verb in verbs
+    ]
+    return pd.concat([table.astype(object), pd.DataFrame(rows)], ignore_index=True)
+
+
+def _links(now: Snapshot) -> pd.DataFrame:
+    return now.edits.constraints().to_frame()
+
+
+def _names(now: Snapshot) -> pd.DataFrame:
+    table = now.names_frame()
+    return table.assign(verbs=[", ".join(verbs) for verbs in table["verbs"]])
+
+
+TABLES = {"clusters": _clusters, "links": _links, "names": _names}

@@ -1,0 +1,76 @@
+"""A posterior with its data, and whatever is worked out from it at no threshold."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from verbclust_lab.analysis.results.features import Profiles
+from verbclust_lab.analysis.runner import Steps
+from verbclust_lab.constraints import Pair
+from verbclust_lab.dpmm.summaries.posterior import Posterior
+from verbclust_lab.evaluation.measures import score
+from verbclust_lab.verbdata import VerbData
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Draws:
+    data: VerbData
+    profiles: Profiles
+    posterior: Posterior
+    finished: bool
+    steps: Steps
+    by_vectors: bool
+    _known: dict[Any, Any] = field(default_factory=dict, repr=False)
+
+    def once(self, key: Any, compute: Callable[[], T]) -> T:
+        # Python 3.11's cached_property has one lock for all instances, which stalls the page.
+        if key not in self._known:
+            self._known[key] = compute()
+        return self._known[key]
+
+    def scores(self) -> pd.Series:
+        """Average each measure over the draws. With no gold classes there is only |K|."""
+
+        def compute() -> pd.Series:
+            if self.data.gold is not None:
+                return score(self.data.classes, self.posterior, self.posterior.constraints)
+            ordered = np.sort(self.posterior.labels, axis=-1)
+            return pd.Series({"clusters": 1 + (np.diff(ordered) != 0).sum(axis=-1).mean()})
+
+        return self.once("scores", compute).copy()
+
+    def suggestion(self, skipped: Collection[Pair]) -> Pair | None:
+        passed = set(map(frozenset, skipped))
+        pairs = self.posterior.suggest(len(passed) + 1)
+        return next((pair for pair in pairs if frozenset(pair) not in passed), None)
+
+    def partition(self) -> list[list[str]]:
+        """Return the clusters of the best single partition, the largest first."""
+        return self.once("partition", lambda: grouped(self.posterior.partition()))
+
+    def held_by_vectors(self, verbs: tuple[str, ...]) -> bool:
+        """Tell whether vectors alone explain a cluster, in a table that also has counts."""
+        if not (self.by_vectors and self.data.features and 1 < len(verbs) < len(self.data)):
+            return False
+        links = self.once("links", lambda: self.posterior.constraints.closure(self.data.verbs))
+        linked = len({links.group[self.data.row(verb)] for verb in verbs}) == 1
+        return not linked and not self.profiles.bound_by_counts(verbs)
+
+    def sureness(self) -> dict[str, float]:
+        """Say of each verb how sure its place in the best single partition is, from 0 to 1."""
+        return self.once("sureness", lambda: self.posterior.sureness().to_dict())
+
+
+def grouped(clusters: pd.Series) -> list[list[str]]:
+    """List the verbs of each cluster, in order of its number."""
+    groups: dict[int, list[str]] = {}
+    for verb, number in zip(clusters.index.tolist(), clusters.tolist(), strict=True):
+        groups.setdefault(number, []).append(verb)
+    return [groups[number] for number in sorted(groups)]

@@ -1,0 +1,94 @@
+"""Numbers that follow a cluster as its verbs change."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
+from typing import Any
+
+from verbclust_lab.analysis.storage.checks import verb_set, whole
+
+
+class Numbering:
+    """Give each cluster the number of the earlier cluster that it overlaps most.
+
+    A number is anchored to a set of verbs, and outlives its cluster: when two clusters merge and
+    part again, each gets its own number back. Only ``anchor`` moves an anchor, so dragging a
+    threshold through one giant cluster and back loses nothing.
+    """
+
+    def __init__(self) -> None:
+        self._anchors: dict[int, frozenset[str]] = {}
+        self._holding: defaultdict[str, set[int]] = defaultdict(set)
+        self._given: dict[frozenset[str], int] = {}
+
+    def assign(self, clusters: Sequence[Sequence[str]]) -> dict[int, tuple[str, ...]]:
+        """Number disjoint clusters, in their order. Those with no forerunner get unused numbers."""
+        sets = [frozenset(cluster) for cluster in clusters]
+        offers = []
+        for at, verbs in enumerate(sets):
+            if verbs in self._given:
+                offers.append((-2.0, self._given[verbs], at))
+        claimed = Counter(number for _, number, _ in offers)
+        for at, verbs in enumerate(sets):
+            if claimed[self._given.get(verbs, 0)] != 1:
+                offers += [(-jaccard, number, at) for number, jaccard in self._overlaps(verbs)]
+        numbers: dict[int, int] = {}
+        taken = set()
+        for _, number, at in sorted(offers):
+            if at not in numbers and number not in taken:
+                numbers[at] = number
+                taken.add(number)
+        unused = (number for number in count(1) if number not in self._anchors)
+        for at, verbs in enumerate(sets):
+            if at not in numbers:
+                numbers[at] = next(unused)
+                self.anchor({numbers[at]: verbs})
+            self._given.setdefault(verbs, numbers[at])
+        return {numbers[at]: tuple(cluster) for at, cluster in enumerate(clusters)}
+
+    def _overlaps(self, verbs: frozenset[str]) -> Iterable[tuple[int, float]]:
+        shared = Counter(number for verb in verbs for number in self._holding.get(verb, ()))
+        for number, both in shared.items():
+            size = len(self._anchors[number])
+            if 2 * both >= min(size, len(verbs)):
+                yield number, both / (size + len(verbs) - both)
+
+    def anchor(self, clusters: Mapping[int, Iterable[str]]) -> None:
+        """Tie these numbers to these verbs from now on."""
+        for number, verbs in clusters.items():
+            for verb in self._anchors.get(number, ()):
+                self._holding[verb].discard(number)
+            self._anchors[number] = frozenset(verbs)
+            for verb in self._anchors[number]:
+                self._holding[verb].add(number)
+
+    def fork(self) -> Numbering:
+        """Copy the anchors for new draws, in which the same verbs may deserve another number."""
+        twin = Numbering()
+        twin.anchor(self._anchors)
+        return twin
+
+    @classmethod
+    def showing(cls, clusters: Mapping[int, Iterable[str]]) -> Numbering:
+        """Begin from clusters that already have their numbers."""
+        numbering = cls()
+        numbering.anchor(clusters)
+        return numbering
+
+    def to_json(self, shown: Mapping[int, Sequence[str]]) -> dict[str, Any]:
+        return {
+            "anchors": [[number, sorted(verbs)] for number, verbs in self._anchors.items()],
+            "shown": [[number, list(verbs)] for number, verbs in shown.items()],
+        }
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Numbering:
+        anchors, shown = (
+            {whole(number, 1): verb_set(verbs) for number, verbs in stored[key]}
+            for key in ("anchors", "shown")
+        )
+        numbering = cls.showing(shown | anchors)
+        numbering._given = {frozenset(verbs): number for number, verbs in shown.items()}
+        return numbering

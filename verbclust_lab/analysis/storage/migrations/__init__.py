@@ -1,0 +1,1 @@
+"""Earlier stored formats, put into the present one."""

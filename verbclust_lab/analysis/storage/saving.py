@@ -1,0 +1,107 @@
+"""A whole analysis in one file. docs/saved-formats.md describes the format."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from importlib.metadata import version
+from typing import Any, NamedTuple
+
+from verbclust_lab.analysis.edits.history import History
+from verbclust_lab.analysis.edits.work_by_table import Work
+from verbclust_lab.analysis.results.numbering import Numbering
+from verbclust_lab.analysis.results.snapshot import Snapshot
+from verbclust_lab.analysis.runner import Steps
+from verbclust_lab.analysis.storage import archive, tables
+from verbclust_lab.analysis.storage.checks import checked, texts, whole
+from verbclust_lab.analysis.storage.migrations import format1
+from verbclust_lab.analysis.storage.replacing import WouldReplace
+from verbclust_lab.analysis.storage.stored_work import Choices
+from verbclust_lab.constraints import Constraints
+from verbclust_lab.dpmm.sampler import refuse_oversize
+from verbclust_lab.dpmm.snapshots import Stored
+
+__all__ = ["Run", "Saved", "WouldReplace", "from_file", "to_bytes"]
+
+
+class Run(NamedTuple):
+    """The chains, how they got there, and the numbers of their clusters."""
+
+    values: dict[str, Any]
+    arrays: tables.Arrays
+    steps: Steps
+    paused: bool
+    numbering: dict[str, Any]
+
+
+class Saved(NamedTuple):
+    """A file's contents, all checked. An analysis whose sampler had failed has no ``run``."""
+
+    choices: Choices
+    shelved: list[Work]
+    tree: Any
+    run: Run | None
+    stored: Stored | None
+
+
+def to_bytes(now: Snapshot, shelved: Sequence[Work], run: Run | None) -> bytes:
+    state = Choices.of(now).to_json()
+    state["shelved"] = [[work.table, work.keys, work.history.to_json()] for work in shelved]
+    state["sampler"] = run and run.values
+    if run is not None:
+        steps = [[kind, asdict(v) if isinstance(v, Constraints) else v] for kind, v in run.steps]
+        state |= {"steps": steps, "paused": run.paused, "numbering": run.numbering}
+    tree, nodes = (None, {}) if now.tree is None else now.tree._snapshot()
+    data, counts = tables.packed(now.source)
+    groups = {"data": counts, "sampler": run.arrays if run else {}, "tree": nodes}
+    return archive.packed(
+        {"written_by": version("verbclust-lab"), "data": data, "analysis": state, "tree": tree},
+        {f"{group}/{key}": held[key] for group, held in groups.items() for key in held},
+    )
+
+
+def from_file(file: archive.Saved) -> Saved:
+    manifest, arrays = archive.read_archive(file)
+    with archive.refusing_damage(archive.name_of(file)):
+        state, tree = manifest["analysis"], None
+        if manifest["version"] == 1:
+            state = format1.analysis(state, arrays)
+        if manifest["tree"] is not None:
+            from verbclust_lab.ciaula.tree import Ciaula
+
+            tree = Ciaula._restore(manifest["tree"], archive.under("tree", arrays))
+        source = tables.unpacked(manifest["data"], archive.under("data", arrays))
+        choices = Choices.from_json(state, source)
+        shelved = [
+            Work(History.from_json(history), list(texts(keys)), checked(table, str))
+            for table, keys, history in state["shelved"]
+        ]
+        if state["sampler"] is None:
+            return Saved(choices, shelved, tree, None, None)
+        data, settings = choices.data, choices.settings
+        links = choices.history.edits.constraints(data.verbs)
+        values, chains = state["sampler"], archive.under("sampler", arrays)
+        stored = Stored(data.verbs, settings, links, values, chains)
+        refuse_oversize(data, settings.chains * stored.wanted)
+        steps = _steps(state["steps"], data.verbs)
+        swept = sum(value for kind, value in steps if kind == "advance")
+        if swept != stored.sweep or stored.wanted % settings.draws or not stored.wanted:
+            raise ValueError("its steps and settings do not lead to its draws")
+        Numbering.from_json(state["numbering"])
+        run = Run(values, chains, steps, checked(state["paused"], bool), state["numbering"])
+        return Saved(choices, shelved, tree, run, stored)
+
+
+def _steps(stored: list[Any], verbs: Sequence[str]) -> Steps:
+    """Read changes to the chains, each followed by the number of sweeps that came after it."""
+    steps: list[tuple[str, Any]] = []
+    for (kind, value), (then, sweeps) in zip(stored[::2], stored[1::2], strict=True):
+        if kind not in (("links", "extend") if steps else ("start",)) or then != "advance":
+            raise ValueError("its steps are out of order")
+        links = None if kind == "extend" else Constraints(**value)
+        if links is not None:
+            links.closure(verbs)
+        steps += [(kind, links), (then, whole(sweeps))]
+    if not steps:
+        raise ValueError("it has no steps")
+    return tuple(steps)

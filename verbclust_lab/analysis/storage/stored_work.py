@@ -1,0 +1,58 @@
+"""All that the user chose and entered, in the one form that saving and autosave both store."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from verbclust_lab.analysis.edits import senses
+from verbclust_lab.analysis.edits.history import History
+from verbclust_lab.analysis.results.clustering import Lens
+from verbclust_lab.analysis.results.latest import checked_lens
+from verbclust_lab.analysis.results.snapshot import Snapshot
+from verbclust_lab.analysis.storage import provenance
+from verbclust_lab.analysis.storage.checks import verb_set
+from verbclust_lab.dpmm.settings import Settings
+from verbclust_lab.verbdata import VerbData
+
+
+class Choices(NamedTuple):
+    source: VerbData
+    data: VerbData
+    settings: Settings
+    lens: Lens
+    history: History
+
+    @classmethod
+    def of(cls, now: Snapshot) -> Choices:
+        return cls(now.source, now.data, now.settings, now.lens, now.history)
+
+    def rejoin(self, near: Path | None) -> None:
+        """Give a stored table its uses again, looking also near the file that it came from."""
+        base, corrections = provenance.base_of(self.source), self.history.edits.senses
+        provenance.rejoin(base, near)
+        if base is not self.source:
+            self.source._uses = lambda: base.uses and senses.corrected(base, corrections)
+        self.data._uses = self.source._uses
+
+    def to_json(self) -> dict[str, Any]:
+        """Return all but the table itself."""
+        return {
+            "settings": asdict(self.settings),
+            "selected": None if self.data is self.source else self.data.verbs,
+            "thresholds": [self.lens.prob_link, self.lens.prob_single],
+            "view": self.lens.view,
+            "history": self.history.to_json(),
+        }
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any], source: VerbData) -> Choices:
+        selected, (prob_link, prob_single) = stored["selected"], stored["thresholds"]
+        return cls(
+            source,
+            source if selected is None else source.select(verb_set(selected)),
+            Settings(**stored["settings"]),
+            checked_lens(prob_link, prob_single, stored["view"]),
+            History.from_json(stored["history"]),
+        )

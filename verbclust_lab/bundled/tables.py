@@ -1,0 +1,88 @@
+"""The tables that ship with the package. data/README.md says how each was made."""
+
+from __future__ import annotations
+
+import lzma
+from functools import partial
+from importlib import import_module
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from verbclust_lab.bundled.bundled_vectors import verb_vectors
+from verbclust_lab.io.leads import leading_back
+from verbclust_lab.verbdata import VerbData
+
+VERB_SETS = ("levin17", "novels")
+INSTANCE_SETS = ("legal", "commercial")
+_DATA = files("verbclust_lab.data")
+
+
+def _table(name: str) -> pd.DataFrame:
+    with _DATA.joinpath(name).open("rb") as stream:
+        return pd.read_csv(stream, keep_default_na=False)
+
+
+def _unpacked(name: str) -> list[str]:
+    return lzma.decompress(_DATA.joinpath(name).read_bytes()).decode().splitlines()
+
+
+def check_name(name: str, known: tuple[str, ...]) -> None:
+    if name not in known:
+        raise ValueError(f"There is no bundled set {name!r}. Choose {' or '.join(known)}.")
+
+
+def load_classes(name: str) -> pd.Series:
+    return _table(f"{name}_classes.csv").set_index("verb")["class"]
+
+
+def verbs_of_the_novels() -> list[str]:
+    return [line.partition("\t")[0] for line in _unpacked("novels.tsv.xz")[1:]]
+
+
+def _sample(name: str) -> Any:
+    """Load the uses behind a table, when they are first wanted. They belong to a later layer."""
+    return import_module("verbclust_lab.bundled.samples").load_uses(name)
+
+
+def load_verbs(name: str = "levin17") -> VerbData:
+    """Load counts and vectors from 185 English novels, with VerbNet 2.1 as the gold standard.
+
+    "levin17" has 12 verbs from each of 17 classes: a reconstruction of the set of Vlachos et al.
+    (2009), not their verbs or counts. "novels" has every verb with 50 or more occurrences.
+    """
+    check_name(name, VERB_SETS)
+    gold = load_classes(name)
+    # The first line names the features. Each other line is a verb, the steps from one of its
+    # columns to the next, and its counts.
+    header, *lines = _unpacked("novels.tsv.xz")
+    rows = {verb: cells for verb, *cells in (line.split("\t") for line in lines)}
+    verbs = list(rows if name == "novels" else gold.index)
+    columns = [np.fromstring(rows[verb][0], dtype=np.int32, sep=" ").cumsum() for verb in verbs]
+    counts = np.fromstring(" ".join(rows[verb][1] for verb in verbs), dtype=np.int32, sep=" ")
+    used, indices = np.unique(np.concatenate(columns), return_inverse=True)
+    starts = np.cumsum([0, *map(len, columns)])
+    features = header.split("\t")
+    vectors, encoder = verb_vectors(verbs)
+    return VerbData(
+        sparse.csr_array((counts, indices.astype(np.int32), starts.astype(np.int32))),
+        verbs=verbs,
+        features=[features[column] for column in used],
+        gold=gold,
+        name=name,
+        vectors=vectors,
+        encoder=encoder,
+        uses=partial(_sample, name),
+    )
+
+
+def load_instances(name: str = "legal") -> pd.DataFrame:
+    """Load uses of verbs from US statutes ("legal") or from contracts ("commercial").
+
+    The columns are instance, verb, role, type and head. Roles and types were assigned by rule.
+    """
+    check_name(name, INSTANCE_SETS)
+    return leading_back(_table(f"{name}.csv"), name, partial(_sample, name))

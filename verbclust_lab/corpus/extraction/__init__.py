@@ -1,0 +1,1 @@
+"""A whole corpus to its uses, on every core."""

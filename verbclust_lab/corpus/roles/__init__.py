@@ -1,0 +1,1 @@
+"""Thematic roles and classes of nouns."""

@@ -1,0 +1,1 @@
+"""A tree to the uses of its verbs."""

@@ -1,0 +1,219 @@
+"""The arguments of a clause in a language other than English, each with its case and adposition."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from verbclust_lab.corpus.syntax import clauses
+from verbclust_lab.corpus.syntax.arguments import UNSPOKEN, Argument, Clause, is_agent
+from verbclust_lab.corpus.syntax.flags import Flag, flag
+from verbclust_lab.corpus.syntax.predicates import is_serial
+from verbclust_lab.corpus.trees import morphemes
+from verbclust_lab.corpus.trees.nouns import SPEAKER, UNTYPED, describe
+from verbclust_lab.corpus.trees.tree import SUBJECTS, Tree
+from verbclust_lab.uses.frames.codings import ADJUNCT, ARGUMENT, CORE, Part
+
+_OBLIQUES = {"obl": "", "obl:arg": ARGUMENT, "obl:mod": ADJUNCT, "obl:tmod": ADJUNCT}
+_CLITICS = ("expl", "expl:pv", "expl:comp")
+_UNMARKED = Flag("", "")
+
+
+def flagged_clause(
+    tree: Tree, verb: int, passive: bool, complement: str, overrides: Mapping[str, str]
+) -> Clause:
+    reader = _Reader(tree, verb, passive, overrides)
+    dependents = list(tree.children[verb])
+    # The first verb of a compound leaves its objects to hang from the second.
+    if is_serial(tree, verb) and verb < tree.heads[verb]:
+        shared = tree.children[tree.heads[verb]]
+        if tree.child(verb, ("obj",)) is None:
+            dependents += [c for c in shared if c < verb and tree.relations[c] in ("obj", "iobj")]
+        dependents += [c for c in shared if c < verb and tree.relations[c] in _OBLIQUES]
+    for word in dependents:
+        reader.dependent(word)
+    if passive:
+        reader.promoted_object(complement)
+    else:
+        # The noun that a Finnish agent participle modifies is its object.
+        if tree.feature(verb, "PartForm") == "Agt" and tree.relations[verb] == "acl":
+            reader.unmarked_object(tree.heads[verb])
+        reader.subject()
+        if not complement and not reader.has("obj") and not reader.has("iobj"):
+            shared_object = clauses.shared_object(tree, verb)
+            if shared_object is not None:
+                reader.dependent(shared_object)
+    order = ("subj", "iobj", "obj", "obl")
+    arguments = sorted(reader.arguments, key=lambda argument: order.index(argument.relation))
+    return Clause(arguments, list(dict.fromkeys(reader.clitics)) + reader.parts, complement)
+
+
+class _Reader:
+    def __init__(self, tree: Tree, verb: int, passive: bool, overrides: Mapping[str, str]) -> None:
+        self.tree, self.verb, self.passive, self.overrides = tree, verb, passive, overrides
+        self.grammar = tree.grammar
+        self.arguments: list[Argument] = []
+        self.parts: list[Part] = []
+        self.clitics: list[Part] = []
+
+    def has(self, relation: str) -> bool:
+        return any(argument.relation == relation for argument in self.arguments)
+
+    def _add(self, relation: str, word: int, marks: Flag = _UNMARKED, status: str = "") -> None:
+        word = clauses.referent(self.tree, self.verb, word)
+        noun = describe(self.tree, word, self.overrides)
+        marker = str(marks) if relation == "obl" or status else ""
+        self.arguments.append(Argument(relation, marker, noun, status == ADJUNCT, word, marks.case))
+
+    def dependent(self, word: int) -> None:
+        tree = self.tree
+        relation = tree.relations[word]
+        if relation in ("advmod", "advcl") and morphemes.is_adverbial_noun(tree, word):
+            relation = "obl"
+        if relation in _CLITICS:
+            self._clitic(word, relation)
+        elif relation == "obl:agent" and self.passive:
+            self._add("subj", word)
+        elif relation in ("obj", "iobj", "obl:agent") or relation in _OBLIQUES:
+            self._phrase(word, relation, flag(tree, word))
+
+    def _clitic(self, word: int, relation: str) -> None:
+        spellings = {self.tree.forms[word].lower(), self.tree.lemma(word)}
+        inherent = sorted(spellings & self.grammar.clitic, key=self.tree.lemma(word).__ne__)
+        if self._is_reflexive(word) or (relation == "expl:pv" and not inherent):
+            self._reflexive(self.tree.feature(word, "Case") == "Dat")
+        elif inherent:
+            self.clitics.append(Part("clitic", inherent[0]))
+
+    def _reflexive(self, dative: bool) -> None:
+        self.clitics.append(Part("refl", "", "Dat" if dative else ""))
+
+    def _is_reflexive(self, word: int) -> bool:
+        tree = self.tree
+        if tree.feature(word, "Reflex"):
+            return not tree.feature(word, "Poss")
+        if tree.forms[word].lower() in self.grammar.reflexive:
+            return True
+        # "Ich freue mich": the first and second persons have no reflexive of their own.
+        person = (tree.feature(word, "Person"), tree.feature(word, "Number"))
+        return tree.tags[word] == "PRON" and person[0] in ("1", "2") and person == self._person()
+
+    def _person(self) -> tuple[str, str]:
+        tree, verb = self.tree, self.verb
+        agreeing = [c for c in tree.children[verb] if tree.relations[c] in ("nsubj", "aux")]
+        word = next((w for w in (verb, *agreeing) if tree.feature(w, "Person")), verb)
+        return tree.feature(word, "Person"), tree.feature(word, "Number")
+
+    def _phrase(self, word: int, relation: str, marks: Flag) -> None:
+        grammar, cases = self.grammar, marks.case.split(",")
+        if relation == "obj" and marks.adposition in grammar.object:
+            marks = Flag("", "" if len(cases) > 1 else marks.case)
+        status = _OBLIQUES.get(relation, CORE)
+        # A bare nominative or accusative that is no subject or object gives a time or a measure.
+        measure = not marks.adposition and marks.case in ("Nom", "Acc")
+        if not status and (measure or self._is_time(word)):
+            status = ADJUNCT
+        bare = not marks.adposition and status != ADJUNCT
+        dative = bare and (cases == ["Dat"] or (relation != "obj" and "Dat" in cases))
+        if bare and (dative or status) and self._is_reflexive(word):
+            self._reflexive(dative or (relation == "iobj" and not marks.case))
+        elif grammar.dative and (dative or (bare and relation == "iobj")):
+            # French "lui" is "à Marie" in another shape.
+            self._oblique("iobj", word, Flag(grammar.dative, ""), CORE)
+        elif dative:
+            self._object("iobj", word, "Dat")
+        elif bare and status == CORE and relation != "obl:agent":
+            self._object(relation, word, marks.case)
+        elif self.passive and not self.has("subj") and self._is_agent(word, marks):
+            self._add("subj", word)
+        else:
+            dative = bool(grammar.dative) and marks.adposition == grammar.dative
+            # Where an adposition marks the dative, the pronoun's case adds nothing to it.
+            case = "" if dative or len(cases) > 1 else marks.case
+            status = CORE if dative and not status else status
+            recipient = dative and relation == "iobj"
+            self._oblique("iobj" if recipient else "obl", word, marks._replace(case=case), status)
+
+    def _is_time(self, word: int) -> bool:
+        return describe(self.tree, word, self.overrides).concept == "TEMPORAL_ENTITY"
+
+    def _is_agent(self, word: int, marks: Flag) -> bool:
+        tree = self.tree
+        noun = describe(tree, word, self.overrides)
+        labelled = tree.child(self.verb, ("obl:agent",)) is not None
+        return not labelled and is_agent(tree, marks.adposition or marks.case, noun)
+
+    def unmarked_object(self, word: int) -> None:
+        self._object("obj", word, "")
+
+    def _object(self, relation: str, word: int, case: str) -> None:
+        self._add(relation, word, Flag("", case))
+        usual = not self.grammar.object.isdisjoint(case.split(","))
+        self.parts.append(Part(relation, "", "" if usual else case))
+
+    def _oblique(self, relation: str, word: int, marks: Flag, status: str) -> None:
+        self._add(relation, word, marks, status)
+        self.parts.append(Part("obl", *marks, status))
+
+    def subject(self) -> None:
+        tree, verb = self.tree, self.verb
+        own = tree.child(verb, SUBJECTS)
+        if own is not None:
+            marks = flag(tree, own)
+            self._add("subj", own, Flag("", marks.case))
+            unusual = Flag(*("" if self._usual_for_subject(mark) else mark for mark in marks))
+            if unusual != _UNMARKED:
+                self.parts.append(Part("subj", *unusual))
+        elif self._person()[0] in ("1", "2"):
+            self.arguments.append(Argument("subj", "", SPEAKER))
+        elif (inherited := self._inherited()) is not None:
+            self._add("subj", inherited)
+
+    def _usual_for_subject(self, mark: str) -> bool:
+        # A genitive or accusative subject comes with a non-finite form, and not with the verb.
+        shape = self.tree.feature(self.verb, "VerbForm")
+        nonfinite = shape not in ("Fin", "") and self.tree.relations[self.verb] != "root"
+        return not self.grammar.subject.isdisjoint(mark.split(",")) or (
+            nonfinite and mark in ("Gen", "Acc", "Abl")
+        )
+
+    def _inherited(self) -> int | None:
+        tree, verb = self.tree, self.verb
+        if tree.child(verb, ("expl:impers",)) is not None:
+            return None
+        relation, head = tree.relations[verb], tree.heads[verb]
+        shape = tree.feature(verb, "VerbForm")
+        # "The decision to charge" and "the year that [it] began" do not name the subject.
+        if relation == "acl" and (shape in ("Inf", "Fin") or self._is_time(head)):
+            return None
+        if relation != "advcl":
+            subject = clauses.surface_subject(tree, head if is_serial(tree, verb) else verb)
+        else:
+            # An adverbial clause that could stand alone need not share the main clause's subject.
+            subject = None if shape == "Fin" else tree.child(head, SUBJECTS)
+            if subject is None or (subject > verb and "drops-arguments" in tree.grammar.traits):
+                return None
+            subject = clauses.referent(tree, head, subject)
+        # In "the work that [he] presents" the noun is spoken for.
+        return None if any(argument.word == subject for argument in self.arguments) else subject
+
+    def promoted_object(self, complement: str) -> None:
+        """Read the subject of a passive as the object that it is in the active."""
+        tree, verb = self.tree, self.verb
+        own = tree.child(verb, SUBJECTS)
+        relation = "iobj" if self.has("obj") else "obj"
+        if own is not None:
+            marks = flag(tree, own)
+            if marks.case == "Dat" and not marks.adposition:
+                relation = "iobj"
+            self._object(relation, own, "" if marks.case in self.grammar.subject else marks.case)
+            return
+        if self.has("obj") or complement in ("S", "WH"):
+            return
+        traits = self.grammar.traits
+        modifier = tree.relations[verb] in ("acl", "acl:relcl", "amod")
+        inherited = self._inherited() if modifier or "impersonal-voice" not in traits else None
+        if inherited is not None:
+            self.unmarked_object(inherited)
+        elif "impersonal-passive" not in traits and tree.child(verb, ("expl", "expl:pass")) is None:
+            self.arguments.append(Argument("obj", "", UNTYPED, word=UNSPOKEN))
+            self.parts.append(Part("obj"))

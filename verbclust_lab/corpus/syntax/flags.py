@@ -1,0 +1,65 @@
+"""The adposition and the case that mark a noun phrase, in languages other than English."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from verbclust_lab.corpus.trees.morphemes import noun_and_particles
+from verbclust_lab.corpus.trees.tree import Tree
+
+_AGREEING = ("det", "amod", "nummod", "case")
+_PHRASE_PARTS = ("flat", "conj", "appos")
+
+
+class Flag(NamedTuple):
+    adposition: str
+    case: str
+
+    def __str__(self) -> str:
+        return "+".join(filter(None, self))
+
+
+def flag(tree: Tree, noun: int) -> Flag:
+    return Flag(_adposition(tree, noun), _case(tree, noun))
+
+
+def _adposition(tree: Tree, noun: int) -> str:
+    """Join the phrase's prepositions and postpositions, without its topic and focus particles."""
+    grammar = tree.grammar
+    # A phrase hangs from its first word, but Korean and Japanese put its particle on the last.
+    last = noun
+    while "marks-last-word" in grammar.traits and (
+        later := [c for c in tree.children[last] if c > last and tree.relations[c] in _PHRASE_PARTS]
+    ):
+        last = later[-1]
+    words = noun_and_particles(tree, last)[1]
+    by_form = "spelled-by-form" in grammar.traits
+    marked = last if words or tree.child(last, ("case",)) is not None else noun
+    for child in tree.children[marked]:
+        if tree.relations[child] == "case" and tree.tags[child] != "PUNCT":
+            for word in (child, *(c for c in tree.children[child] if tree.relations[c] == "fixed")):
+                words += (tree.forms[word].lower() if by_form else tree.lemma(word)).split("+")
+    kept = (grammar.same.get(word, word) for word in words if word and word not in grammar.topic)
+    return "_".join(kept).replace(" ", "_")
+
+
+def _case(tree: Tree, noun: int) -> str:
+    # In Czech "pět mužů" the numeral has the phrase's case, and puts its noun in the genitive.
+    governor = tree.child(noun, ("nummod:gov",))
+    case = tree.feature(noun if governor is None else governor, "Case")
+    # A name of several words may inflect only its last: Finnish "Help Centeristä".
+    names = [child for child in tree.children[noun] if tree.relations[child] == "flat"]
+    if names and case in ("", "Nom"):
+        case = tree.feature(names[-1], "Case") or case
+    if not case or "," in case:
+        agreeing = (
+            tree.feature(child, "Case")
+            for relation in _AGREEING
+            for child in tree.children[noun]
+            if tree.relations[child] == relation
+        )
+        case = next((other for other in agreeing if other and "," not in other), case)
+    # Hindi treebanks call the stem before any postposition Acc, and the other stem Nom.
+    if "oblique-stems" in tree.grammar.traits and case not in ("Dat", "Acc,Dat"):
+        return ""
+    return case

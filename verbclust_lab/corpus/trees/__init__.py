@@ -1,0 +1,1 @@
+"""The dependency tree, and what brings each scheme of labels to it."""

@@ -1,0 +1,102 @@
+"""What is particular to each language other than English, from languages.csv.
+
+docs/corpus.md says what each kind of row means.
+"""
+
+from __future__ import annotations
+
+import csv
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+UNKNOWN = "und"
+# A language with no rows borrows these from all the others, since the words rarely collide.
+_BORROWED = ("agent", "subject", "object", "topic", "reflexive", "passive auxiliary", "preverb")
+_USUAL_CASES = {"subject": {"Nom", "Erg", "Abs"}, "object": {"Acc", "Nom", "Abs"}}
+_SCRIPTS = {"HANGUL": "ko", "HIRAGANA": "ja", "KATAKANA": "ja"}
+_LEAST_COMMON_SHARE = 0.3
+
+
+class Grammar(NamedTuple):
+    agent: frozenset[str]
+    animate_agent: frozenset[str]
+    subject: frozenset[str]
+    object: frozenset[str]
+    topic: frozenset[str]
+    postposition: frozenset[str]
+    reflexive: frozenset[str]
+    clitic: frozenset[str]
+    question: frozenset[str]
+    preverb: frozenset[str]
+    passive_auxiliary: frozenset[str]
+    passive_form: frozenset[str]
+    traits: frozenset[str]
+    dative: str
+    deponent: tuple[str, ...]
+    same: Mapping[str, str]
+    typed_tag: Mapping[str, str]
+
+
+@cache
+def _table() -> dict[str, dict[str, list[str]]]:
+    text = files(__package__).joinpath("languages.csv").read_text(encoding="utf-8")
+    table: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    for row in csv.DictReader(text.splitlines()):
+        table[row["language"]][row["kind"]] = row["words"].split()
+    return dict(table)
+
+
+@cache
+def grammar(language: str) -> Grammar:
+    table = _table()
+    rows = defaultdict(list, table.get(language, table[UNKNOWN]))
+    if language == UNKNOWN or language not in table:
+        for kind in _BORROWED:
+            rows[kind] = [
+                w for other in table.values() for w in other.get(kind, ()) if not w.istitle()
+            ]
+    sets = {
+        field: frozenset(rows[field.replace("_", " ")]).union(_USUAL_CASES.get(field, ()))
+        for field in Grammar._fields[:-4]
+    }
+    return Grammar(
+        **sets,
+        dative="".join(rows["dative"]),
+        deponent=tuple(rows["deponent"]),
+        same=dict(pair.split("=") for pair in rows["same"]),
+        typed_tag=dict(pair.split("=") for pair in rows["typed tag"]),
+    )
+
+
+def code(language: str | None) -> str | None:
+    """Reduce "en-US", "eng" or "English" to "en", and the names of other languages likewise."""
+    if language is not None and not isinstance(language, str):
+        raise ValueError(f"language must be a code such as 'de', not {language!r}.")
+    if not language or not language.strip():
+        return None
+    name = re.split(r"[\W_]", language.strip().lower())[0] or UNKNOWN
+    return next((key for key, rows in _table().items() if name in rows["name"]), name)
+
+
+def name(language: str) -> str:
+    """Give the language's English name, or else its code."""
+    names = _table().get(language, {}).get("name")
+    return names[0].title() if names and language != UNKNOWN else language
+
+
+def guess(function_words: Sequence[str], forms: Sequence[str]) -> str:
+    """Name the language that has most of these function words, or whose script this is."""
+    scripts = Counter(unicodedata.name(form[-1], " ").split(" ")[0] for form in forms[:200] if form)
+    for script, language in _SCRIPTS.items():
+        if scripts[script] > 0.1 * scripts.total():
+            return language
+    seen = Counter(function_words)
+    hits = {key: sum(seen[w] for w in rows.get("common", ())) for key, rows in _table().items()}
+    best, second = sorted(hits, key=hits.__getitem__, reverse=True)[:2]
+    clear = hits[best] > hits[second] and hits[best] >= _LEAST_COMMON_SHARE * len(function_words)
+    return best if clear else UNKNOWN

@@ -1,0 +1,160 @@
+"""The type of a noun: a fine one for clustering verbs, and one of CIAULA's conceptual types."""
+
+from __future__ import annotations
+
+import gzip
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from verbclust_lab.corpus.trees import english, morphemes
+from verbclust_lab.corpus.trees.tree import Tree
+
+# The conceptual types of Basili, Pazienza and Velardi (1993), and the fine types under each.
+CONCEPTS = {
+    fine: concept
+    for concept, listed in {
+        "ABSTRACT_ENTITY": "COGNITION COLLECTION COMMUNICATION LIGHT MOTIVE PHENOMENON RELATION "
+        "SOUND",
+        "ACT": "ACT EVENT PROCESS",
+        "AMOUNT": "POSSESSION QUANTITY",
+        "DOCUMENT": "DOCUMENT",
+        "GOODS": "ANIMAL ARTIFACT BODY CLOTHING CONTAINER FOOD FURNITURE PLANT SUBSTANCE",
+        "HUMAN_ENTITY": "NAME ORGANIZATION PERSON PERSONAL_PRONOUN",
+        "MACHINE": "DEVICE TOOL VEHICLE",
+        "MANNER": "MANNER",
+        "PLACE": "LOCATION NATURAL_OBJECT WAY",
+        "QUALITY": "ATTRIBUTE SHAPE",
+        "REAL_ESTATE": "BUILDING LAND",
+        "STATE": "FEELING STATE",
+        "TEMPORAL_ENTITY": "TIME",
+        # "It" and "they" could stand for anything, so they give CIAULA no pair.
+        "": "NOUN PLURAL_PRONOUN PRONOUN REFLEXIVE",
+    }.items()
+    for fine in listed.split()
+}
+# The type of a noun that nothing in its own sentence types, until the corpus does.
+ENTITY = "ENTITY"
+_NAME_TYPES = {
+    "Geo": "LOCATION",
+    "Com": "ORGANIZATION",
+    "Giv": "PERSON",
+    "Sur": "PERSON",
+    "Prs": "PERSON",
+}
+
+
+class Noun(NamedTuple):
+    type: str
+    concept: str
+    head: str  # empty for a name, a pronoun or a number
+
+
+SPEAKER = Noun("PERSONAL_PRONOUN", "HUMAN_ENTITY", "")
+UNTYPED = Noun("NOUN", "", "")
+
+
+@cache
+def wordnet_types() -> dict[str, str]:
+    """Map nouns to fine types. Names of places and times have a capital; other nouns do not."""
+    packed = files("verbclust_lab.data").joinpath("noun_types.tsv.gz").read_bytes()
+    lines = (line.split("\t") for line in gzip.decompress(packed).decode().splitlines())
+    return {noun: kind for kind, nouns in lines for noun in nouns.split()}
+
+
+def describe(tree: Tree, word: int, overrides: Mapping[str, str]) -> Noun:
+    """Type the noun phrase that the word heads."""
+    if tree.english:
+        word = _quantified(tree, word)
+    tag = tree.tags[word]
+    lemma = tree.lemma(word) if tree.english else morphemes.noun_and_particles(tree, word)[0]
+    if tree.english and _is_mentioned(tree, word):
+        return _noun("COMMUNICATION")
+    if lemma in overrides:
+        return _noun(overrides[lemma], lemma if tag == "NOUN" or _is_title(tree, word) else "")
+    if not tree.english:
+        return _by_morphology(tree, word, lemma)
+    form = tree.forms[word]
+    if tag in ("PRON", "DET") or form.lower() in english.PRONOUN_TYPES:
+        return _noun(english.PRONOUN_TYPES.get(form.lower(), "PRONOUN"))
+    if tag in ("NUM", "SYM"):
+        is_year = len(form) == 4 and form.startswith(("17", "18", "19", "20"))
+        return _noun("TIME" if is_year else "QUANTITY")
+    if tag not in ("NOUN", "PROPN"):
+        return _noun("NOUN")
+    types = wordnet_types()
+    if tag == "NOUN" and (word == 0 or not form[0].isupper()):
+        kind = types.get(lemma) or types.get(_singular(lemma), "NOUN")
+        return _noun(kind, lemma if lemma.isalpha() else "")
+    # A capital marks a name, but also a title or a defined term: "the Secretary", "Products".
+    common = _singular(lemma)
+    kind = overrides.get(common) or types.get(common, "")
+    if kind and _is_title(tree, word):
+        return _noun(kind, common)
+    if form.title() in types:
+        return _noun(types[form.title()])
+    return Noun("NAME", _noun(kind or "NAME").concept, "")
+
+
+def _by_morphology(tree: Tree, word: int, lemma: str) -> Noun:
+    """Type a noun of any language by its animacy, its person, or the kind of name that it is."""
+    tag = tree.tags[word]
+    # Korean treebanks tag a noun with an adverbial particle as an adverb.
+    head = lemma if tag == "NOUN" or (tag == "ADV" and lemma != tree.lemma(word)) else ""
+    if tree.feature(word, "Reflex"):
+        return _noun("REFLEXIVE")
+    if tree.relations[word] == "obl:tmod":
+        return _noun("TIME", head)
+    for mark, kind in tree.grammar.typed_tag.items():
+        if mark in tree.penn[word]:
+            return _noun(kind, head)
+    if tag in ("PRON", "DET") and tree.feature(word, "Person") in ("1", "2"):
+        return SPEAKER
+    if tag == "PROPN" and (named := _NAME_TYPES.get(tree.feature(word, "NameType")[:3])):
+        return _noun(named)
+    animacy = tree.feature(word, "Animacy")
+    if animacy in ("Hum", "Anim"):
+        return _noun("PERSON", head)
+    if tag in ("PRON", "DET"):
+        return Noun("PRONOUN", "PRONOUN", "")
+    if tag == "PROPN":
+        return Noun("NAME", "NAME", "")
+    if tag in ("NUM", "SYM"):
+        return _noun("QUANTITY")
+    return _noun("ANIMAL", head) if animacy == "Nhum" else Noun("NOUN", ENTITY, head)
+
+
+def _noun(kind: str, head: str = "") -> Noun:
+    return Noun(kind, CONCEPTS.get(kind, kind), head)
+
+
+def _is_mentioned(tree: Tree, word: int) -> bool:
+    """In '"Owner" means any person' the subject is a word, whatever that word denotes."""
+    return (
+        tree.relations[word] == "nsubj"
+        and tree.forms[word + 1 : word + 2] in (('"',), ("”",))
+        and word < tree.heads[word]
+    )
+
+
+def _is_title(tree: Tree, word: int) -> bool:
+    return tree.child(word, ("det", "nmod:poss")) is not None or tree.forms[word].islower()
+
+
+def _singular(lemma: str) -> str:
+    """Undo the plural, which a tagger leaves on what it takes for a name."""
+    types = wordnet_types()
+    for ending, singular in (("ies", "y"), ("s", ""), ("es", "")):
+        stem = lemma.removesuffix(ending) + singular
+        if lemma.endswith(ending) and not lemma.endswith("ss") and stem in types:
+            return stem
+    return lemma
+
+
+def _quantified(tree: Tree, word: int) -> int:
+    if tree.tags[word] in ("NOUN", "PROPN") and tree.lemma(word) not in english.PARTITIVES:
+        return word
+    whole = tree.child(word, ("nmod",))
+    case = None if whole is None else tree.child(whole, ("case",))
+    return whole if whole is not None and case is not None and tree.lemma(case) == "of" else word

@@ -1,0 +1,154 @@
+"""Recognise a treebank's scheme of labels, and bring it to the UD relations that the rules read."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from verbclust_lab.corpus.trees import spacy_labels, sud
+from verbclust_lab.corpus.trees.tree import CLAUSES, ROOT, Tree
+
+
+def _labels(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+_UD = _labels(
+    "acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj dep det discourse "
+    "dislocated expl fixed flat goeswith iobj list mark nmod nsubj nummod obj obl orphan parataxis "
+    "punct reparandum root vocative xcomp"
+)
+# The subtypes that the rules read, and the labels of version 1. Other subtypes are dropped.
+_RELATIONS = {
+    label: relation
+    for relation, listed in {
+        "acl:relcl": "acl:relcl",
+        "advmod": "neg",
+        "aux:pass": "aux:pass auxpass",
+        "compound:lvc": "compound:lvc obj:lvc",
+        "compound:prt": "compound:prt compound:preverb",
+        "csubj:pass": "csubj:pass csubjpass",
+        "dislocated": "nsubj:outer",
+        "expl:comp": "expl:comp",
+        "expl:impers": "expl:impers",
+        "expl:pass": "expl:pass",
+        "expl:pv": "expl:pv compound:reflex",
+        "fixed": "mwe",
+        "flat": "name foreign",
+        "nmod:poss": "nmod:poss",
+        "nsubj:pass": "nsubj:pass nsubjpass",
+        "nummod:gov": "nummod:gov det:numgov",
+        "obj": "dobj obl:patient",
+        "obl:agent": "obl:agent nmod:agent",
+        "obl:arg": "obl:arg obl:comp obl:obj obl:iobj",
+        "obl:mod": "obl:mod",
+        "obl:tmod": "obl:tmod",
+        "orphan": "remnant",
+        "root": "ROOT",
+    }.items()
+    for label in listed.split()
+}
+_ONLY_SPACY = _labels("acomp agent attr dative npadvmod oprd pcomp pobj poss prep prt relcl")
+_OTHER_SPACY = _labels(
+    "intj meta nn nounmod npmod num number partmod infmod possessive preconj predet quantmod "
+    "rcmod tmod"
+)
+_ONLY_UD = _labels("cop fixed flat iobj mwe obj obl")
+_KNOWN = _UD | _ONLY_SPACY | _OTHER_SPACY | _RELATIONS.keys()
+_UNREAD = {
+    "TIGER": _labels("sb oa da nk mo oc pd svp mnr ag"),
+    "the Prague Dependency Treebank": _labels("sb atr adv auxp auxc auxk auxv pred pnom"),
+    "CoNLL-2008": _labels("sbj pmod vmod vc prd oprd tmp loc p"),
+    "the Hamburg and Tübingen treebanks": _labels("subj obja objd objc pn pp s"),
+    "Alpino": _labels("su obj1 obj2 hd predc body"),
+    "PROIEL": _labels("sub atr xobj xadv pred"),
+    "the Paninian treebanks": _labels("k1 k2 k7 k7p r6 pof lwg__psp main"),
+    "the French Treebank or AnCora": _labels("suj p_obj a_obj de_obj ponct cd spec sn"),
+}
+_MOST_UNKNOWN = 0.1
+
+
+def to_universal(trees: Sequence[Tree], file: str) -> None:
+    """Relabel the trees in place, or refuse them if their scheme is not one that we read."""
+    seen = Counter(label for tree in trees for label in tree.relations)
+    if not sud.LABELS.isdisjoint(map(sud.base, seen)) and _known(seen, _KNOWN | sud.LABELS):
+        for tree in trees:
+            sud.to_universal(tree)
+    elif not _known(seen, _KNOWN):
+        raise ValueError(_refusal(file, seen))
+    elif _from_spacy(trees, seen):
+        for tree in trees:
+            spacy_labels.to_universal(tree)
+    for tree in trees:
+        _simplify(tree, "obl" not in seen)
+    labels = frozenset(label for tree in trees for label in tree.relations)
+    for tree in trees:
+        tree.labels = labels
+
+
+def is_universal(labels: Collection[str]) -> bool:
+    """Tell whether any of the labels is one that spaCy's English models never give."""
+    return any(label in _ONLY_UD or ":" in label for label in labels)
+
+
+def _known(seen: Counter[str], known: Collection[str]) -> bool:
+    unknown = sum(count for label, count in seen.items() if sud.base(label) not in known)
+    return unknown <= _MOST_UNKNOWN * seen.total()
+
+
+def _from_spacy(trees: Sequence[Tree], seen: Collection[str]) -> bool:
+    """spaCy writes ROOT whatever its model's scheme, so that label alone decides nothing."""
+    if not _ONLY_SPACY.isdisjoint(seen):
+        return True
+    if "ROOT" not in seen or not trees[0].english or is_universal(seen):
+        return False
+    return not any(
+        relation in ("case", "mark") and tree.lemma(word) in ("to", "of", "in", "by")
+        for tree in trees
+        for word, relation in enumerate(tree.relations)
+    )
+
+
+def _refusal(file: str, seen: Counter[str]) -> str:
+    unknown = [label for label, _ in seen.most_common() if sud.base(label) not in _KNOWN]
+    if unknown == ["_"]:
+        return f"{file} has no dependency labels in its DEPREL column."
+    lowered = {label.lower() for label in unknown}
+    scheme = max(_UNREAD, key=lambda name: len(_UNREAD[name] & lowered))
+    named = f"those of {scheme}" if len(_UNREAD[scheme] & lowered) > 1 else "of an unknown scheme"
+    return (
+        f"{file} has the labels {', '.join(label[:20] for label in unknown[:6])}, which are "
+        f"{named}. Only Universal Dependencies, SUD and spaCy's English labels are read: convert "
+        "the trees, or parse the text again with Stanza or UDPipe."
+    )
+
+
+def _simplify(tree: Tree, without_obl: bool) -> None:
+    relations = tree.relations
+    for word, label in enumerate(relations):
+        relation, head = _RELATIONS.get(label) or label.partition(":")[0], tree.heads[word]
+        # Version 1 of UD has no obl.
+        if relation == "nmod" and head != ROOT and tree.tags[head] == "VERB":
+            if label == "nmod:tmod":
+                relation = "obl:tmod"
+            elif without_obl or tree.english or tree.child(word, ("case",)) is not None:
+                relation = "obl"
+        if tree.english and relation in ("obl:arg", "obl:mod", "obl:tmod"):
+            relation = "obl"
+        relations[word] = "root" if head == ROOT else relation
+    if not tree.english:
+        _raise_light_verbs(tree)
+
+
+def _raise_light_verbs(tree: Tree) -> None:
+    """Persian treebanks may hang a light verb from its noun. Make the verb the clause's head."""
+    for verb, relation in enumerate(tree.relations):
+        noun = tree.heads[verb]
+        if (
+            relation == "compound"
+            and tree.tags[verb] == "VERB"
+            and tree.tags[noun] in ("NOUN", "ADJ")
+            and tree.relations[noun] in CLAUSES
+            and verb > noun
+        ):
+            tree.promote(verb, "compound:lvc", ("amod", "det", "case", "nmod:poss"))

@@ -1,0 +1,95 @@
+"""Surface-syntactic UD (surfacesyntacticud.github.io) to UD, as far as the rules for verbs read.
+
+SUD makes adpositions, subordinators and auxiliaries the heads of their phrases.
+"""
+
+from __future__ import annotations
+
+import re
+
+from verbclust_lab.corpus.trees.tree import NOMINALS, ROOT, Tree
+
+LABELS = frozenset({"subj", "comp", "mod", "udep", "unk"})
+_FUNCTION_WORDS = frozenset({"ADP", "SCONJ", "AUX", "PART"})
+_WHOLE_LABELS = {
+    "subj@expl": "expl",
+    "comp@expl": "expl:pv",
+    "comp:obj@expl": "expl:pv",
+    "comp@pass": "expl:pass",
+    "compound@prt": "compound:prt",
+    "conj:appos": "appos",
+    "conj:dicto": "parataxis",
+    "mod@relcl": "acl:relcl",
+    "mod@poss": "nmod:poss",
+    "unk": "fixed",
+}
+
+
+def base(label: str) -> str:
+    return re.split("[:@]", label)[0]
+
+
+def to_universal(tree: Tree) -> None:
+    order = [word for word, head in enumerate(tree.heads) if head == ROOT]
+    for word in order:
+        order += tree.children[word]
+    for word in reversed(order):
+        if tree.tags[word] in _FUNCTION_WORDS:
+            _demote(tree, word)
+    for word in order:
+        head = tree.heads[word]
+        tree.relations[word] = relation = _relation(tree, word)
+        # SUD chains conjuncts, where UD hangs them all from the first.
+        if relation == "conj" and head != ROOT and tree.relations[head] == "conj":
+            tree.heads[word] = tree.heads[head]
+    tree.index_children()
+
+
+def _demote(tree: Tree, word: int) -> None:
+    auxiliary = tree.tags[word] == "AUX"
+    wanted = ("comp:aux", "comp:pred") if auxiliary else ("comp:obj", "comp")
+    for child in tree.children[word]:
+        label, _, deep = tree.relations[child].partition("@")
+        if label in wanted:
+            if auxiliary:
+                relation = "aux:pass" if deep == "pass" else "aux" if label == wanted[0] else "cop"
+            else:
+                relation = "mark" if _is_clause(tree, child) else "case"
+            tree.promote(child, relation, ("unk",))
+            return
+
+
+def _is_clause(tree: Tree, word: int) -> bool:
+    return tree.tags[word] in ("VERB", "AUX") or tree.child(word, ("cop",)) is not None
+
+
+def _relation(tree: Tree, word: int) -> str:
+    whole = tree.relations[word]
+    label, _, deep = whole.partition("@")
+    if whole in _WHOLE_LABELS:
+        return _WHOLE_LABELS[whole]
+    if base(label) not in LABELS:
+        return "conj" if base(label) == "conj" else label
+    clause, marked = _is_clause(tree, word), tree.child(word, ("case",)) is not None
+    if label == "subj":
+        return ("csubj" if clause else "nsubj") + (":pass" if deep == "pass" else "")
+    if deep in ("lvc", "agent"):
+        return "compound:lvc" if deep == "lvc" else "obl:agent"
+    if label in ("comp:pred", "comp:aux"):
+        return "xcomp"
+    if label == "comp:cleft":
+        return "advcl"
+    if base(label) == "comp":
+        if clause:
+            subject = any(base(tree.relations[c]) == "subj" for c in tree.children[word])
+            return "ccomp" if subject or tree.feature(word, "VerbForm") == "Fin" else "xcomp"
+        if tree.tags[word] in ("ADV", "INTJ") and not marked:
+            return "advmod"
+        return "obl:arg" if marked else "iobj" if label == "comp:obl" else "obj"
+    if tree.tags[tree.heads[word]] in NOMINALS and not _is_clause(tree, tree.heads[word]):
+        return "acl" if clause else "amod" if tree.tags[word] == "ADJ" else "nmod"
+    if clause:
+        return "advcl"
+    if marked or tree.tags[word] in NOMINALS:
+        return "obl:mod" if base(label) == "mod" else "obl"
+    return "advmod"

@@ -1,0 +1,171 @@
+"""A sentence as a dependency tree with Universal Dependencies (UD) relations."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from verbclust_lab.corpus.trees.languages import Grammar, grammar
+
+ROOT = -1
+SUBJECTS = ("nsubj", "nsubj:pass")
+NOMINALS = frozenset({"NOUN", "PROPN", "PRON", "NUM", "DET", "SYM"})
+CLAUSES = frozenset(
+    {
+        "root",
+        "conj",
+        "ccomp",
+        "xcomp",
+        "csubj",
+        "csubj:pass",
+        "advcl",
+        "acl",
+        "acl:relcl",
+        "parataxis",
+    }
+)
+_LONGEST_GAP = 8
+_PENN_INFLECTIONS = {
+    "VB": "base",
+    "VBD": "past",
+    "VBG": "ing",
+    "VBN": "participle",
+    "VBP": "present",
+    "VBZ": "present",
+}
+
+
+@dataclass(slots=True)
+class Tree:
+    """One sentence, held by column. A word is its position from 0: its CoNLL-U ID less one."""
+
+    forms: Sequence[str]
+    lemmas: Sequence[str]
+    tags: Sequence[str]
+    penn: Sequence[str]
+    heads: list[int]
+    relations: list[str]
+    spaces: Sequence[bool]
+    morphology: Sequence[Mapping[str, str]] = ()
+    language: str = "en"
+    # A parser often ends a sentence at the closing quotation mark, before "he asked".
+    previous_word: str = ""
+    written: str = ""
+    lemmatised: bool = True
+    sent_id: str = ""
+    # The id of the document that this sentence opens, which may be empty, or None if it opens none.
+    document: str | None = None
+    metadata: Mapping[str, str] = field(default_factory=dict)
+    # A token that holds several words, such as "zum", by its first word: its last word and form.
+    contractions: Mapping[int, tuple[int, str]] = field(default_factory=dict)
+    parsed: bool = False  # by spaCy, and not read from a treebank
+    # The relations of the sentences around it: what their scheme could have said here.
+    labels: frozenset[str] = frozenset({"nsubj:pass", "obl:agent"})
+    english: bool = field(init=False)
+    grammar: Grammar = field(init=False, repr=False)
+    # Answers that many words of one sentence share.
+    memo: dict[Any, Any] = field(init=False, repr=False, default_factory=dict)
+    children: list[list[int]] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.english = self.language == "en"
+        self.grammar = grammar(self.language)
+        self.index_children()
+
+    def index_children(self) -> None:
+        """List each word's dependents, left to right. Call it after changing ``heads``."""
+        children: list[list[int]] = [[] for _ in self.heads]
+        for word, head in enumerate(self.heads):
+            if head != ROOT:
+                children[head].append(word)
+        self.children = children
+
+    def promote(self, word: int, relation: str, staying: Container[str]) -> None:
+        """Put a word in the place of its head, which then hangs from it by ``relation``.
+
+        The head's other dependents go to the word, but for those in the relations ``staying``.
+        """
+        head = self.heads[word]
+        above = self.heads[head]
+        self.heads[word], self.relations[word] = above, self.relations[head]
+        self.heads[head], self.relations[head] = word, relation
+        others = [child for child in self.children[head] if child != word]
+        moving = [child for child in others if self.relations[child] not in staying]
+        for child in moving:
+            self.heads[child] = word
+        self.children[head] = [child for child in others if self.relations[child] in staying]
+        self.children[word] = sorted([*self.children[word], *moving, head])
+        if above != ROOT:
+            self.children[above] = sorted(word if c == head else c for c in self.children[above])
+
+    def lemma(self, word: int) -> str:
+        return self.lemmas[word].lower()
+
+    def feature(self, word: int, name: str) -> str:
+        return self.morphology[word].get(name, "") if self.morphology else ""
+
+    def child(self, word: int, relations: Container[str]) -> int | None:
+        """Return the word's first dependent in one of the relations."""
+        for child in self.children[word]:
+            if self.relations[child] in relations:
+                return child
+        return None
+
+    def first_word(self, word: int) -> int:
+        """Return the first word of the phrase that this word heads, punctuation aside."""
+        while True:
+            for child in self.children[word]:
+                if child < word and self.relations[child] != "punct":
+                    word = child
+                    break
+            else:
+                return word
+
+    def inflection(self, word: int) -> str:
+        """Name a verb's shape: past, present, finite, base, ing, participle, or "" if unknown."""
+        if self.english and self.penn[word] in _PENN_INFLECTIONS:
+            return _PENN_INFLECTIONS[self.penn[word]]
+        shape, tense = self.feature(word, "VerbForm"), self.feature(word, "Tense")
+        if shape in ("Ger", "Conv") or (shape == "Part" and tense == "Pres"):
+            return "ing"
+        if shape == "Part":
+            return "participle"
+        if shape == "Inf" or self.feature(word, "Mood") == "Imp":
+            return "base"
+        return {"Past": "past", "Pres": "present"}.get(tense, "finite" if shape == "Fin" else "")
+
+    def text(self) -> str:
+        if self.written:
+            return self.written
+        return "".join(form + " " * self.spaces[last] for _, last, form in self._tokens()).strip()
+
+    def spans(self) -> list[tuple[int, int]]:
+        """Locate each word in ``text()``. One that the text lacks gets an empty span."""
+        text, at = self.text(), 0
+        spans: list[tuple[int, int]] = []
+        unmatched = 0
+        for first, last, form in self._tokens():
+            # The bound keeps a word that the text spells otherwise from matching far ahead.
+            start = text.find(form, at, at + unmatched + len(form) + _LONGEST_GAP)
+            if start < 0:
+                spans += [(at, at)] * (last + 1 - first)
+                unmatched += len(form) + 1
+                continue
+            at, unmatched = start + len(form), 0
+            if first == last:
+                spans.append((start, at))
+            elif "".join(self.forms[first : last + 1]) == form:
+                for piece in self.forms[first : last + 1]:
+                    spans.append((start, start + len(piece)))
+                    start += len(piece)
+            else:
+                spans += [(start, at)] * (last + 1 - first)
+        return spans
+
+    def _tokens(self) -> Iterator[tuple[int, int, str]]:
+        last = -1
+        for word, form in enumerate(self.forms):
+            if word > last:
+                last, form = self.contractions.get(word, (word, form))
+                yield word, last, form

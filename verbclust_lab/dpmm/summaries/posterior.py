@@ -1,0 +1,193 @@
+"""The draws of a run, and what can be read from them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from verbclust_lab.constraints import Closure, Constraints
+from verbclust_lab.dpmm.chain import TRACED
+from verbclust_lab.dpmm.summaries.diagnostics import Diagnostics, by_chain, diagnose
+from verbclust_lab.dpmm.summaries.linkage import LinkTree, link_counts
+from verbclust_lab.dpmm.summaries.partition import nearest_partition
+from verbclust_lab.dpmm.summaries.suggestions import suggest_pairs
+from verbclust_lab.verbdata import unknown
+from verbclust_lab.wording import plural
+
+MAX_MATRIX_VERBS = 5_000
+
+
+def _kept_mates(draws: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """The share of each verb's cluster-mates that are with it in a draw, on average over draws.
+
+    A verb with no mates scores 1 in the draws where it has none either.
+    """
+    mates, kept = np.bincount(labels)[labels] - 1, np.zeros(len(labels))
+    for draw in draws:
+        cells = pd.factorize(labels.astype(np.int64) * len(labels) + draw)[0]
+        kept += np.where(mates > 0, np.bincount(cells)[cells] - 1, np.bincount(draw)[draw] == 1)
+    return kept / np.maximum(mates, 1) / len(draws)
+
+
+class Posterior:
+    """Partitions of the verbs, drawn from the mixture under one set of links.
+
+    Attributes
+    ----------
+    verbs : list of str
+    labels : int array of shape (chain, draw, verb)
+        Cluster numbers mean nothing from one draw to the next.
+    trace : DataFrame
+        chain, sweep, alpha, n_clusters and log_joint for every sweep, burn-in included.
+    constraints : Constraints
+        The links that every draw keeps.
+    phases : list of (int, int)
+        For each set of links in turn, the sweep at which it began and at which its burn-in ended.
+    provisional : bool
+        True while burn-in lasts. ``labels`` then holds each chain's present clusters.
+    """
+
+    def __init__(
+        self,
+        verbs: Sequence[str],
+        labels: np.ndarray,
+        trace: pd.DataFrame,
+        constraints: Constraints,
+        phases: Sequence[tuple[int, int]],
+        provisional: bool = False,
+    ) -> None:
+        self.verbs = list(verbs)
+        self.labels = labels.view()
+        self.labels.flags.writeable = False
+        self.trace = trace
+        self.constraints = constraints
+        self.phases = list(phases)
+        self.provisional = provisional
+        self._index = pd.Index(self.verbs, name="verb")
+        self._draws = self.labels.reshape(-1, len(self.verbs))
+
+    @cached_property
+    def _tree(self) -> LinkTree:
+        return LinkTree.from_draws(self._draws)
+
+    @cached_property
+    def _links(self) -> Closure:
+        return self.constraints.closure(self.verbs)
+
+    @cached_property
+    def _nearest(self) -> np.ndarray:
+        return nearest_partition(self._draws, self._links)
+
+    @cached_property
+    def _sureness(self) -> np.ndarray:
+        return _kept_mates(self._draws, self._nearest)
+
+    @property
+    def _settled(self) -> pd.DataFrame:
+        return self.trace[self.trace["sweep"] > self.phases[-1][1]]
+
+    def _rows(self, verbs: Iterable[str]) -> np.ndarray:
+        verbs = [verbs] if isinstance(verbs, str) else list(verbs)
+        rows = self._index.get_indexer(verbs)
+        if np.any(rows < 0):
+            raise unknown("verb", verbs[rows.argmin()], self.verbs)
+        return rows
+
+    def _numbered(self, labels: np.ndarray) -> pd.Series:
+        """Number clusters from 1, the largest first, and leave out the verbs labelled -1."""
+        covered = labels >= 0
+        codes = pd.factorize(labels[covered])[0]
+        rank = np.argsort(np.argsort(-np.bincount(codes), kind="stable"))
+        return pd.Series(rank[codes] + 1, index=self._index[covered], name="cluster")
+
+    def link_probabilities(self, verbs: Iterable[str] | None = None) -> pd.DataFrame:
+        """Return the share of draws in which each pair of verbs, or of these, shares a cluster."""
+        rows = np.arange(len(self.verbs)) if verbs is None else self._rows(verbs)
+        if len(rows) > MAX_MATRIX_VERBS:
+            raise ValueError(
+                f"A matrix of {len(rows):,} verbs is past the limit of {MAX_MATRIX_VERBS:,}. "
+                "Name some with verbs=[...], or use neighbours(verb)."
+            )
+        shares = link_counts(self._draws, rows, rows) / len(self._draws)
+        return pd.DataFrame(shares, self._index[rows], self._index[rows].rename(None), copy=False)
+
+    def neighbours(self, verb: str) -> pd.Series:
+        """Return one verb's link probability with every verb, in the order of ``verbs``."""
+        shares = link_counts(self._draws, self._rows(verb))[0] / len(self._draws)
+        return pd.Series(shares, index=self._index, name=verb)
+
+    def consensus(self, prob_link: float = 0.95, prob_single: float = 0.05) -> pd.Series:
+        """Return the cluster of each verb that the thresholds cover.
+
+        Clusters are the connected components of the pairs whose link probability is above
+        ``prob_link``, where 1 means in every draw. A singleton is any other verb with no pair above
+        ``prob_single``. At a low ``prob_link`` a chain of pairs can join cannot-linked verbs,
+        which ``partition`` never does.
+        """
+        return self._numbered(self._tree.consensus(prob_link, prob_single))
+
+    def coverage(self, thresholds: Iterable[float], prob_single: float = 0.05) -> pd.DataFrame:
+        """Count the covered verbs, clusters of two or more, and singletons at each prob_link."""
+        counted = []
+        for prob_link in thresholds:
+            labels = self._tree.consensus(prob_link, prob_single)
+            sizes = np.bincount(labels[labels >= 0])
+            counted.append((prob_link, sizes.sum(), np.sum(sizes > 1), np.sum(sizes == 1)))
+        return pd.DataFrame(counted, columns=["prob_link", "verbs", "clusters", "singletons"])
+
+    def partition(self) -> pd.Series:
+        """Return a cluster for every verb, keeping every link.
+
+        It is the partition of least expected variation of information over the draws that a
+        local search finds.
+        """
+        return self._numbered(self._nearest)
+
+    def sureness(self) -> pd.Series:
+        """Return how sure each verb is of its place in ``partition``, from 0 to 1.
+
+        It is the verb's mean link probability with the rest of its cluster. For a verb alone, it
+        is the share of draws in which it is alone.
+        """
+        return pd.Series(self._sureness, index=self._index, name="sureness", copy=True)
+
+    def suggest(self, n: int = 10) -> list[tuple[str, str]]:
+        """Return up to n pairs worth asking about, none of them decided by the links.
+
+        The first is the pair whose answer would settle most about the other pairs. Each later one
+        settles most of what those before it leave open.
+        """
+        if not isinstance(n, Integral) or n < 0:
+            raise ValueError(f"n must be a whole number of at least 0; got {n!r}.")
+        pairs = suggest_pairs(self._draws, self._links, n)
+        return [(self.verbs[a], self.verbs[b]) for a, b in pairs]
+
+    def diagnostics(self) -> Diagnostics:
+        """Return R-hat, effective sample sizes and the agreement between chains."""
+        return diagnose(self._settled, self.labels)
+
+    def to_arviz(self) -> Any:
+        """Return the traces after burn-in as the xarray DataTree that ArviZ reads."""
+        try:
+            import xarray
+        except ImportError as missing:
+            raise ImportError(
+                "to_arviz needs xarray: pip install 'arviz-stats[xarray]'"
+            ) from missing
+        traces = {name: (("chain", "draw"), by_chain(self._settled, name)) for name in TRACED}
+        dataset = xarray.Dataset(traces)
+        dataset = dataset.assign_coords({name: range(n) for name, n in dataset.sizes.items()})
+        return xarray.DataTree.from_dict({"posterior": dataset})
+
+    def __repr__(self) -> str:
+        chains, draws, verbs = self.labels.shape
+        clusters = self._draws.max(axis=1).mean() + 1
+        return (
+            f"Posterior: {verbs:,} verbs, {chains} chains of {draws:,} draws, "
+            f"{clusters:.1f} clusters on average, {plural(len(self.constraints), 'link')}"
+        )

@@ -1,0 +1,1 @@
+"""Gold classes and links from users' files."""

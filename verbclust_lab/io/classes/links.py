@@ -1,0 +1,223 @@
+"""Must-links and cannot-links from a table, or from text as a person types it."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+from typing import Any
+
+import pandas as pd
+
+from verbclust_lab.constraints import Constraints
+from verbclust_lab.io.files.sources import Ambiguous, load
+from verbclust_lab.io.tables.cells import read_cells, split_lines, split_text
+from verbclust_lab.io.tables.header import TITLE_ROWS, find_header
+from verbclust_lab.io.tables.headings import LINK, LINKED, REMARK, ROW_NUMBER, WEIGHT, keyword
+from verbclust_lab.io.tables.layout import Layout
+from verbclust_lab.io.tables.numerals import is_number, value_of
+from verbclust_lab.io.tables.options import Column, Options
+from verbclust_lab.io.tables.table import Row, Table, clean, frame_table
+from verbclust_lab.verbdata import unknown
+from verbclust_lab.wording import some
+
+MAX_LINKS = 100_000
+_WORDS = {
+    **dict.fromkeys(["must", "mustlink", "mustlinks", "ml", "same", "yes", "true"], "must"),
+    **dict.fromkeys(["cannot", "cannotlink", "cannotlinks", "cant", "cantlink", "cl"], "cannot"),
+    **dict.fromkeys(["different", "no", "false"], "cannot"),
+}
+_SIGNS = {
+    **dict.fromkeys(["=", "==", "+", "1", "1.0"], "must"),
+    **dict.fromkeys(["!=", "≠", "/=", "<>", "-", "0", "0.0", "-1"], "cannot"),
+}
+_OPERATOR = re.compile("(!=|≠|/=|<>|==?)")
+
+
+def read_links(
+    source: Any,
+    *,
+    verbs: Iterable[str] | None = None,
+    kind: str | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    sheet: str | int | None = None,
+    header: bool | int | None = None,
+    ignore_columns: Iterable[Column] | None = None,
+    roles: Mapping[Column, str] | None = None,
+) -> Constraints:
+    """Read links, one a line: "gaze,stare,must", "cannot charge run", "a = b" or "a != b".
+
+    Parameters
+    ----------
+    source
+        A path, bytes, open file or DataFrame, or the text itself.
+    verbs
+        If given, a link to any other verb is an error that names its line.
+    kind
+        "must" or "cannot", for lines that hold only two verbs.
+
+    The other arguments are as in ``read_verbs``; the roles are "verb", twice, and "link". A
+    workbook's sheet named "links" is read if there is one.
+    """
+    options = Options.among(locals())
+    if isinstance(source, pd.DataFrame):
+        table = frame_table(source)
+    elif isinstance(source, str) and not _is_path(source):
+        table = _typed(source, "The text")
+    elif not (file := load(source)).content or file.is_workbook() or file.is_archive() or separator:
+        table = read_cells(file, options, prefer="links")
+    else:
+        table = _typed(file.text(encoding), file.name)
+    _check_count(table.name, len(table.rows))
+    return _links(table, options, verbs, kind)
+
+
+def parse_links(
+    text: str, *, verbs: Iterable[str] | None = None, kind: str | None = None
+) -> Constraints:
+    """Read links from pasted text, which is never taken for a path."""
+    return _links(_typed(text, "The text"), Options(), verbs, kind)
+
+
+def _is_path(text: str) -> bool:
+    looks_like_one = "\n" not in text and re.search(r"\.[A-Za-z]\w{1,3}$|[/\\]\w", text)
+    return bool(looks_like_one) or os.path.exists(text)
+
+
+def _typed(text: str, name: str) -> Table:
+    """Split each line by itself, since typed lines seldom agree, or at its header's separator."""
+    table, lines = Table(name, [], ","), split_lines(text, name)
+    _check_count(name, sum(map(bool, lines)))
+    mark = None
+    for number, line in enumerate(lines, 1):
+        # Below a header, a verb may hold any mark.
+        tabular = mark not in (None, " ") and line.count(mark or "") > 1
+        line = line if tabular else clean(re.sub(r"^\s*([-*•]|\d+[.)])\s+|\s#\s.*", "", line))
+        if label := not tabular and re.match(r"([\w' -]+):(.*)", line):
+            line = line if _kind(label[1]) is None else label[2]
+        try:
+            split = split_text(line, name, mark if mark and mark in line else None)
+        except ValueError:
+            raise ValueError(f"{table.place(number)}: a quotation mark is out of place.") from None
+        cells = split.rows[0].cells if split.rows else []
+        if mark is None and number <= TITLE_ROWS and _heads(Row(number, cells)):
+            mark = split.separator
+        if label and _kind(label[1]):
+            cells = [label[1], *cells]
+        elif cells and _OPERATOR.search(line) and not re.search("[,;\t]", line):
+            cells = [clean(part).strip('"') for part in _OPERATOR.split(line)]
+        if any(cells):
+            table.rows.append(Row(number, cells))
+    return table
+
+
+def _check_count(name: str, count: int) -> None:
+    if count > MAX_LINKS + TITLE_ROWS:
+        raise ValueError(f"{name} has more than the limit of {MAX_LINKS:,} links.")
+
+
+def _kind(cell: str) -> str | None:
+    return _SIGNS.get(cell) or _WORDS.get(keyword(cell))
+
+
+def _links(
+    table: Table, options: Options, verbs: Iterable[str] | None, kind: str | None
+) -> Constraints:
+    if kind not in (None, "must", "cannot"):
+        raise Ambiguous(f"Unknown kind of link {kind!r}.", "kind", ["must", "cannot"])
+    known, rows = None if verbs is None else set(verbs), _listed(table, options)
+    # "must" is a verb too, so a column that always holds a kind settles a line with two.
+    triples = [row.cells for row in rows if len(row.cells) == 3]
+    usual = [at for at in (2, 0, 1) if all(_kind(cells[at]) for cells in triples)]
+    links: dict[str, list[tuple[str, str]]] = {"must": [], "cannot": []}
+    for row in rows:
+        cells, place = row.cells, table.place(row.line)
+        order = [1] if len(cells) == 3 and _OPERATOR.fullmatch(cells[1]) else [*usual, 2, 0, 1]
+        marked = [at for at in order if len(cells) == 3 and _kind(cells[at])]
+        if len(cells) == 1 and _kind(cells[0]):
+            kind = _kind(cells[0])
+            continue
+        if marked:
+            link, named = _kind(cells[marked[0]]), cells[: marked[0]] + cells[marked[0] + 1 :]
+        elif len(cells) > 3 and len(cells) % 2 and set(cells[1::2]) <= {"=", "=="}:
+            link, named = "must", cells[::2]
+        elif len(cells) == 2 and not any(cell in _SIGNS or cell == "cannot" for cell in cells):
+            link, named = kind, cells
+        else:
+            link, named = None, []
+        if not named or not all(named):
+            raise ValueError(
+                f"{place}: {some([' '.join(cells)])} is not a link. Write two verbs and "
+                "'must' or 'cannot', or 'gaze = stare', or 'charge != run'."
+            )
+        if link is None:
+            pair = f"{some(named[:1])} and {some(named[1:])}"
+            cause = f"{place} does not say whether {pair} must or cannot share a cluster."
+            raise Ambiguous(cause, "kind", ["must", "cannot"])
+        for verb in named:
+            if known is not None and verb not in known:
+                raise ValueError(f"{place}: {unknown('verb', verb, known)}")
+        links[link] += pairwise(named)
+    return Constraints(**links)
+
+
+def _heads(row: Row) -> bool:
+    keys = [*map(keyword, row.cells)]
+    asked = [at for at, cell in enumerate(row.cells) if _kind(cell)]
+    if asked == [2]:
+        return keys[:2] in (["verb1", "verb2"], ["verba", "verbb"])
+    two = sum(bool(LINKED.fullmatch(key)) for key in keys) == 2
+    return two and not asked and keys != ["a", "b"]
+
+
+def _propose(layout: Layout) -> None:
+    name, free = layout.table.name, layout.free()
+    words = layout.free(LINKED) or [at for at in free if not all(map(_kind, layout.cells(at)))]
+    layout.roles |= dict.fromkeys(words[: max(0, 2 - len(layout.taken("verb")))], "verb")
+    if len(layout.taken("verb")) != 2:
+        raise ValueError(f"A link joins two verbs, so two columns of {name} must hold verbs.")
+    rest = [at for at in layout.free() if at < layout.spans]
+    asides = layout.free(WEIGHT, ROW_NUMBER, REMARK)
+    named = [at for at in rest if layout.keys[at] and at not in asides]
+    worded = [at for at in named + rest if any(map(_kind, layout.cells(at)))]
+    headed = layout.free(LINK) or [at for at in rest if _kind(layout.names[at])]
+    kinds = {at: (*map(_kind, layout.cells(at)),) for at in named}
+    kinds = {at: said for at, said in kinds.items() if all(said)}
+    if len({*kinds.values()}) > 1 and not (headed or layout.taken("link")):
+        answers = [{layout.label(at): "link"} for at in kinds]
+        raise Ambiguous(f"Several columns of {name} could give the kind of link.", "roles", answers)
+    link = layout.give("link", headed or [*kinds] or worded or named)
+    heading = "" if link is None else layout.names[link]
+    worded_out = link is not None and any(c.lower().startswith("must") for c in layout.cells(link))
+    apart = re.match("dist|dissim|diff|apart", keyword(heading)) and not worded_out
+    if layout.head and (_kind(heading) == "cannot" or apart):
+        raise ValueError(
+            f"{layout.table.place(layout.head.line)}: under {heading!r}, 1 or yes could "
+            "mean either kind of link. Head the column 'link', and write must or cannot."
+        )
+    for at in (at for at in rest if at != link):
+        numbers = {value_of(c.replace(",", "."), ".") for c in layout.cells(at) if is_number(c)}
+        if any(n % 1 for n in numbers) or (numbers - {1} and at in layout.free(WEIGHT)):
+            raise Ambiguous(
+                f"Links have no weights: each is kept exactly. Column {layout.label(at)!r} of "
+                f"{name} seems to hold weights. Keep only the links that you are sure of.",
+                "ignore_columns",
+                [layout.ignoring(at, "Keep every link exactly")],
+            )
+
+
+def _listed(table: Table, options: Options) -> list[Row]:
+    """Return the rows that hold links; where there are columns, as verb, verb and kind."""
+    if not table.rows or not (options.chosen() or find_header(table, options.header, _heads)[1]):
+        return [Row(row.line, row.filled()) for row in table.rows]
+    layout = Layout(table, ("verb", "link"), options, _heads)
+    _propose(layout)
+    columns = layout.taken("verb") + layout.taken("link")
+    # Links above the header are kept; what else stands there is a title.
+    rows = [Row(r.line, r.filled()) for r in layout.above if any(map(_kind, r.filled()))]
+    rows = [row for row in rows if len(row.cells) == 3]
+    for row in layout.rows:
+        cells = [row.cells[at] for at in columns]
+        loose = row.width() > layout.spans or not all(cells[:2])
+        rows.append(Row(row.line, row.filled() if loose else [*filter(None, cells)]))
+    return rows

@@ -1,0 +1,1 @@
+"""Tables of counts or ratings as VerbData."""

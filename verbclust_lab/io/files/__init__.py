@@ -1,0 +1,1 @@
+"""Bytes in and out: sources and archives, and the one writer."""

@@ -1,0 +1,79 @@
+"""Tables written so that a spreadsheet shows text as text and never runs it as a formula."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from verbclust_lab.io.files.writer import write_atomically
+
+# Text that already starts with apostrophes gains one too, so that reading is an exact inverse.
+# What would be read as a comment is marked in the same way.
+_FORMULA = re.compile(r"'*([=+\-@\t\r]|#[ #]|#$|```)")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def unguarded(cell: str) -> str:
+    """Remove the apostrophe that ``csv_text`` puts before a would-be formula."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def csv_text(frame: pd.DataFrame) -> str:
+    """Return the columns, without the index, as CSV."""
+    return "".join((",".join(map(_csv_cell, row)) or '""') + "\n" for row in _rows(frame))
+
+
+def _csv_cell(value: Any) -> str:
+    text = "" if value is None else str(value)
+    text = f"'{text}" if isinstance(value, str) and _FORMULA.match(text) else text
+    # Spreadsheets also end a cell at a semicolon, tab or lone return, which csv leaves unquoted.
+    return '"' + text.replace('"', '""') + '"' if re.search('[",;\t\r\n]', text) else text
+
+
+def csv_bytes(frame: pd.DataFrame) -> bytes:
+    """Return CSV with the byte-order mark that Excel needs in order to show accents."""
+    return csv_text(frame).encode("utf-8-sig")
+
+
+def xlsx_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
+    """Return a workbook with one sheet a table, in which every string is a text cell."""
+    from openpyxl import Workbook
+    from openpyxl.styles import Font
+
+    book = Workbook()
+    book.remove(book.active)
+    for title, frame in sheets.items():
+        sheet = book.create_sheet(title)
+        for line, row in enumerate(_rows(frame), 1):
+            for column, value in enumerate(row, 1):
+                cell = sheet.cell(line, column)
+                if isinstance(value, str):
+                    cell.value = _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
+                    cell.data_type, cell.number_format = "s", "@"
+                else:
+                    cell.value = value
+        for cell in sheet[1]:
+            cell.font = Font(bold=True)
+            sheet.column_dimensions[cell.column_letter].width = 18
+        sheet.freeze_panes = "A2"
+    out = BytesIO()
+    book.save(out)
+    return out.getvalue()
+
+
+def write_table(frame: pd.DataFrame, path: str | os.PathLike[str], *, sheet: str = "table") -> Path:
+    """Write the columns atomically as CSV or xlsx, by the path's suffix."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".csv", ".xlsx"):
+        raise ValueError(f"Cannot write a table to {path}: end its name in .csv or .xlsx.")
+    content = csv_bytes(frame) if suffix == ".csv" else xlsx_bytes({sheet: frame})
+    return write_atomically(path, content)
+
+
+def _rows(frame: pd.DataFrame) -> Iterator[list[Any]]:
+    yield [str(name) for name in frame.columns]
+    yield from frame.astype(object).where(frame.notna(), None).to_numpy().tolist()

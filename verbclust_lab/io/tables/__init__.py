@@ -1,0 +1,1 @@
+"""Any table file as rows of cells, with a role for each column."""

@@ -1,0 +1,1 @@
+"""A table of verbs to the rows of the mixture."""

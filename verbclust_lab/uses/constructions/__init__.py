@@ -1,0 +1,1 @@
+"""Verbs ranked by the constructions that they occur in."""

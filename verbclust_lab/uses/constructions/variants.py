@@ -1,0 +1,144 @@
+"""The table that defines alternations, and the uses that show each of their variants."""
+
+from __future__ import annotations
+
+import re
+from fnmatch import fnmatchcase
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from verbclust_lab.io.files.sources import Source
+from verbclust_lab.io.tables.cells import read_cells
+from verbclust_lab.uses.store import Store, among, codes
+from verbclust_lab.wording import some
+
+Table: TypeAlias = Source | pd.DataFrame | None
+_COLUMNS = ("name", "variant", "frames", "conditions", "shared", "signs", "example")
+_NEEDED = _COLUMNS[:3]
+_VAGUE = ("", "NAME", "PRONOUN")
+_TYPED = re.compile(r"([^:=!]+)(!?)=([^=]+)")
+
+
+class Variant(NamedTuple):
+    label: str
+    frames: tuple[str, ...]
+    conditions: tuple[str, ...]
+    # The slots whose nouns the other variant has in its own shared slots, in the same order.
+    shared: tuple[str, ...]
+    # Features that verbs with the alternation tend to have, in any of their uses.
+    signs: tuple[str, ...]
+    example: str
+
+
+def definitions(table: Table = None) -> dict[str, tuple[Variant, Variant]]:
+    """Return the built-in alternations, with those of the user's table added or in their place."""
+    return _built_in() | ({} if table is None else own_definitions(table))
+
+
+def own_definitions(table: Source | pd.DataFrame) -> dict[str, tuple[Variant, Variant]]:
+    found = _defined(table if isinstance(table, pd.DataFrame) else _read(table))
+    if not found:
+        raise ValueError("The table of alternations has no rows.")
+    return found
+
+
+def _read(source: Source) -> pd.DataFrame:
+    lines = [list(row.cells) for row in read_cells(source).rows]
+    # A title may stand above the header.
+    start = next((at for at, cells in enumerate(lines) if "variant" in map(spelled, cells)), 0)
+    header, *rows = lines[start:]
+    if any(cell.strip() for row in rows for cell in row[len(header) :]):
+        raise ValueError(
+            "A row of the table of alternations is longer than its header. Put spaces between "
+            "frames, and quotation marks around an example that has a comma."
+        )
+    table = pd.DataFrame(
+        [(row + [""] * len(header))[: len(header)] for row in rows], columns=header
+    )
+    return table.loc[
+        :, [bool(name.strip()) or any(table.iloc[:, at]) for at, name in enumerate(header)]
+    ]
+
+
+@cache
+def _built_in() -> dict[str, tuple[Variant, Variant]]:
+    with files(__package__).joinpath("alternations.csv").open("rb") as file:
+        return _defined(pd.read_csv(file, dtype=str))
+
+
+def spelled(name: str) -> str:
+    return " ".join(re.split(r"[\s_-]+", str(name).strip().lower()))
+
+
+def _defined(table: pd.DataFrame) -> dict[str, tuple[Variant, Variant]]:
+    table = table.rename(columns=spelled)
+    if missing := [column for column in _NEEDED if column not in table]:
+        raise ValueError(f"A table of alternations needs the columns {some(missing)}.")
+    if strange := [column for column in table if column not in _COLUMNS]:
+        raise ValueError(
+            f"A table of alternations has no column {some(strange)}: only {some(_COLUMNS, 7)}."
+        )
+    listed: dict[str, list[Variant]] = {}
+    cells = table.reindex(columns=_COLUMNS).astype(object).fillna("").astype(str)
+    for row in cells.itertuples(index=False):
+        if not all(cell.strip() for cell in row[:3]):
+            raise ValueError(f"Each variant needs a name, a variant and frames: {some(row[:3])}.")
+        frames, conditions, shared, signs = (tuple(cell.split()) for cell in row[2:6])
+        variant = Variant(
+            row.variant.strip(), frames, conditions, shared, signs, row.example.strip()
+        )
+        for condition in variant.conditions:
+            if not (_TYPED.fullmatch(condition) or ":" in condition):
+                raise ValueError(
+                    f"Cannot read the condition {condition!r}. Write one such as "
+                    "subj=HUMAN_ENTITY, obj!=PLACE or form:active."
+                )
+        listed.setdefault(spelled(row.name), []).append(variant)
+    for name, variants in listed.items():
+        if len(variants) != 2:
+            raise ValueError(f"The alternation {name!r} needs two rows, not {len(variants)}.")
+        if len(variants[0].shared) != len(variants[1].shared):
+            raise ValueError(f"The two variants of {name!r} must list as many shared slots.")
+    return {name: (first, second) for name, (first, second) in listed.items()}
+
+
+def showing(store: Store, rows: np.ndarray, variant: Variant) -> np.ndarray:
+    """Keep the rows that show the variant."""
+    frames = store.uses["frame"]
+    matching = [
+        frame
+        for frame in frames.cat.categories
+        if any(_fits(frame, pattern) for pattern in variant.frames)
+    ]
+    rows = rows[among(frames, matching)[codes(frames)[rows]]]
+    for condition in variant.conditions:
+        if typed := _TYPED.fullmatch(condition):
+            fillers = in_slots(store, rows, typed[1])
+            types = typed[3].upper().split("|")
+            listed = (fillers["type"].isin(types) | fillers["concept"].isin(types)).to_numpy()
+            # "They" may be people or things, and so may a name or a noun of another language.
+            known = (~fillers["concept"].isin(_VAGUE) & (fillers["type"] != "NOUN")).to_numpy()
+            listed = listed | ("*" in types)
+            rows = rows[np.isin(rows, fillers["row"][known & ~listed if typed[2] else listed])]
+        else:
+            has = store.having([condition.removeprefix("!")])[rows]
+            rows = rows[~has if condition.startswith("!") else has]
+    return rows
+
+
+def _fits(frame: str, pattern: str) -> bool:
+    """A star stands for any text within one part, so PP(*) is a single phrase."""
+    parts, wanted = (re.split(r"-(?![^(]*\))", text) for text in (frame, pattern))
+    return len(parts) == len(wanted) and all(map(fnmatchcase, parts, wanted))
+
+
+def in_slots(store: Store, rows: np.ndarray, slots: str) -> pd.DataFrame:
+    """Return the rows' arguments in any of the slots: subj, obj, iobj or a marker, joined by |."""
+    arguments, names = store.arguments_of(rows), slots.split("|")
+    marker = arguments["marker"]
+    markers = [m for m in marker.cat.categories if m in names or m.partition("+")[0] in names]
+    return arguments[(arguments["slot"].isin(names) | marker.isin(markers)).to_numpy()]

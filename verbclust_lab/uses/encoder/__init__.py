@@ -1,0 +1,1 @@
+"""Contextual vectors for uses."""

@@ -1,0 +1,1 @@
+"""Codings to verbs and frames."""

@@ -1,0 +1,179 @@
+"""Lemmas and codings to verbs and frames, under the user's choices and with no new parse."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from verbclust_lab.uses.frames.codings import ADJUNCT, Coding, Part, read_coding
+from verbclust_lab.uses.frames.particles import predicates
+from verbclust_lab.uses.frames.valency import Valency, is_oblique, with_governed_cases
+
+PARTICLES = ("lemma", "frame")
+OBLIQUES = ("all", "most", "arguments", "none")
+POOLED = "OTHER"
+# A third prepositional phrase is nearly always an adjunct, and would make a frame of its own.
+_MOST_PHRASES = 2
+# In a smaller corpus most frames are rare, so rarity says nothing against one.
+_USES_TO_POOL = 1_000
+
+
+@dataclass(frozen=True)
+class Framing:
+    """What a frame shows. ``None`` leaves the choice to the language of each use.
+
+    Attributes
+    ----------
+    particles
+        "lemma" makes *give up* a verb, and "frame" gives *give* the part ``PRT(up)``. The default
+        is "frame" in English and "lemma" elsewhere.
+    obliques
+        "all"; "most", which leaves out plain adjuncts such as phrases of time; "arguments"; or
+        "none". The default is "most" in English and "arguments" elsewhere.
+    case
+        Whether frames show morphological case.
+    pool
+        Frames with fewer uses than this are pooled. The default is 2 in a corpus with 1,000 uses
+        or more that are not English, and otherwise 1, which pools nothing.
+    """
+
+    particles: str | None = None
+    obliques: str | None = None
+    case: bool = True
+    pool: int | None = None
+
+    def __post_init__(self) -> None:
+        for name, allowed in (("particles", PARTICLES), ("obliques", OBLIQUES)):
+            value = getattr(self, name)
+            if value is not None and value not in allowed:
+                listed = ", ".join(map(repr, allowed))
+                raise ValueError(f"{name} must be one of {listed}, not {value!r}.")
+        if not isinstance(self.case, bool | np.bool_):
+            raise ValueError(f"case must be True or False, not {self.case!r}.")
+        object.__setattr__(self, "case", bool(self.case))
+        if self.pool is not None:
+            if isinstance(self.pool, bool) or not isinstance(self.pool, Integral) or self.pool < 1:
+                raise ValueError(f"pool must be a whole number of at least 1, not {self.pool!r}.")
+            object.__setattr__(self, "pool", int(self.pool))
+
+    def _particles(self, language: str) -> str:
+        return self.particles or ("frame" if language == "en" else "lemma")
+
+    def _obliques(self, language: str) -> str:
+        return self.obliques or ("most" if language == "en" else "arguments")
+
+
+def framed(
+    lemmas: Any, codings: Any, framing: Framing | None = None
+) -> tuple[pd.Categorical, pd.Categorical]:
+    """Return the verb and the frame of each use. An attributive participle has the frame "".
+
+    Pass a whole corpus: which obliques are arguments, and which frames are rare, depend on it.
+    """
+    framing = framing or Framing()
+    lemmas, codings = pd.Categorical(lemmas), pd.Categorical(codings)
+    width = max(len(codings.categories), 1)
+    pair_of_use, pairs = pd.factorize(lemmas.codes.astype(np.int64) * width + codings.codes)
+    counts = np.bincount(pair_of_use, minlength=len(pairs)).tolist()
+    stems = np.asarray(lemmas.categories, dtype=object)[pairs // width].tolist()
+    distinct = with_governed_cases(
+        [read_coding(text) for text in codings.categories],
+        np.bincount(pairs % width, counts, len(codings.categories)).astype(int).tolist(),
+    )
+    read = [distinct[at] for at in (pairs % width).tolist()]
+
+    languages = {coding.language for coding in distinct}
+    in_lemma = {language for language in languages if framing._particles(language) == "lemma"}
+    judged = {language for language in languages if framing._obliques(language) == "arguments"}
+    named = predicates(stems, read, in_lemma)
+    valency = Valency(
+        (predicate, coding, count)
+        for predicate, coding, count in zip(named, read, counts, strict=True)
+        if coding.language in judged and not coding.attributive
+    )
+    shown = [
+        _shown(coding, particle, framing, valency.adjuncts((verb, particle), coding))
+        for (verb, particle), coding in zip(named, read, strict=True)
+    ]
+    foreign = sum(n for n, coding in zip(counts, read, strict=True) if coding.language != "en")
+    pool = framing.pool or (2 if foreign >= _USES_TO_POOL else 1)
+    verbs, frames = [verb for verb, _ in named], _pooled(shown, counts, pool)
+    return _spread(verbs, pair_of_use), _spread(frames, pair_of_use)
+
+
+def frame_alone(coding: Coding) -> str:
+    """Name the frame of a use that is seen apart from any corpus."""
+    return "-".join(_shown(coding, coding.particle, Framing(), ()))
+
+
+def _spread(values: list[str], pair_of_use: np.ndarray) -> pd.Categorical:
+    codes, names = pd.factorize(np.array(values, dtype=object), sort=True)
+    return pd.Categorical.from_codes(codes[pair_of_use], names.tolist())
+
+
+@lru_cache(maxsize=200_000)
+def _shown(
+    coding: Coding, particle: str, framing: Framing, adjuncts: Collection[Part]
+) -> tuple[str, ...]:
+    """List the frame's parts, in an order that does not depend on the sentence's."""
+    if coding.attributive:
+        return ()
+    case, choice = framing.case, framing._obliques(coding.language)
+
+    def of(*kinds: str) -> list[Part]:
+        return [part for part in coding.parts if part.kind in kinds]
+
+    names = [f"SUBJ({flag})" for part in of("subj") if case and (flag := _flag(part, case))]
+    names += [f"REFL({part.case})" if case and part.case else "REFL" for part in of("refl")]
+    names += [f"CL({part.word})" for part in of("clitic")]
+    names += [f"PRT({particle})"] if particle else []
+    objects = [part for part in of("obj", "iobj", "obl") if not is_oblique(part)]
+    if [(part.kind, part.case) for part in objects] == [("iobj", "")]:
+        names.append("IOBJ")
+    else:
+        names += sorted(f"NP({part.case})" if case and part.case else "NP" for part in objects)
+    phrases = dict.fromkeys(
+        _phrase(part, case)
+        for part in coding.parts
+        if is_oblique(part)
+        and choice != "none"
+        and (choice == "all" or (part.status != ADJUNCT and part not in adjuncts))
+    )
+    names += sorted(list(phrases)[: None if choice == "all" else _MOST_PHRASES])
+    names += [part.word for part in of("comp")]
+    return tuple(names) or ("INTRANS",)
+
+
+def _flag(part: Part, case: bool) -> str:
+    return "+".join(filter(None, (part.word, part.case if case else "")))
+
+
+def _phrase(part: Part, case: bool) -> str:
+    flag = _flag(part, case)
+    return f"{'PP' if part.word else 'NP'}({flag})" if flag else "OBL"
+
+
+def _pooled(shown: Sequence[tuple[str, ...]], counts: Iterable[int], least: int) -> list[str]:
+    """Pool rare frames that differ only in their adpositions, and then those still rare."""
+    totals: Counter[tuple[str, ...]] = Counter()
+    for parts, count in zip(shown, counts, strict=True):
+        totals[parts] += count
+    general = {
+        parts: tuple("PP(*)" if part.startswith("PP(") else part for part in parts)
+        for parts, count in totals.items()
+        if count < least and parts
+    }
+    pools: Counter[tuple[str, ...]] = Counter()
+    for parts, pool in general.items():
+        pools[pool] += totals[parts]
+    names = {parts: "-".join(parts) for parts in totals}
+    for parts, pool in general.items():
+        names[parts] = "-".join(pool) if pools[pool] >= least else POOLED
+    return [names[parts] for parts in shown]

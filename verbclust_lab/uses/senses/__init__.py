@@ -1,0 +1,1 @@
+"""Each verb's uses in groups."""

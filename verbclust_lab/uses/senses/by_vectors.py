@@ -1,0 +1,149 @@
+"""One verb's senses from its uses' vectors, and the way from a sample to all its uses."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.cluster.hierarchy import fcluster, ward
+from sklearn.utils.extmath import randomized_svd
+
+from verbclust_lab.uses.senses.by_rules import LEAST_SENSE, is_versatile, least, phrasal_groups
+from verbclust_lab.uses.senses.cues import Cues, by_size
+from verbclust_lab.uses.store import Store, Vectors, codes
+
+if TYPE_CHECKING:
+    from verbclust_lab.uses.table import Uses
+
+# A split must remove this much squared distance for each use, of the 1 that lies between a use and
+# the corpus's centre, and ``CHANCE`` more in all. A verb of complements needs stronger grounds.
+GAIN, CLAUSAL_GAIN, CHANCE = 0.0375, 0.07, 0.6
+# Vectors group by inflection. This many directions of it are removed, if this many verbs show them.
+INFLECTIONS, ENOUGH_VERBS = 8, 16
+# With fewer verbs, this share of the way from each word form to its verb is removed instead.
+OWN_INFLECTION = 0.7
+# About this share of the variance lies between verbs, so a corpus of few verbs lacks some.
+_BETWEEN_VERBS = 0.45
+_MOST_FITTED, _MOST_GROUPED = 20_000, 300
+
+
+def _unit(points: np.ndarray) -> np.ndarray:
+    return points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
+
+
+def _means(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Average the points of each group. Groups are numbered from 0, with no gap."""
+    weights = 1 / np.bincount(groups)[groups]
+    return sparse.csr_array((weights, (groups, np.arange(len(groups))))) @ points
+
+
+class Space:
+    """The vectors of a corpus, on one scale whatever the model, and with inflection removed."""
+
+    def __init__(self, store: Store, vectors: Vectors) -> None:
+        self._store, self._values = store, vectors.values
+        self._places = np.full(len(store), -1)
+        self._places[vectors.rows] = np.arange(len(vectors.rows))
+        lots = store.uses["lot"].to_numpy()[vectors.rows]
+        rows = vectors.rows[np.argsort(lots, kind="stable")[:_MOST_FITTED]]
+        values = self._values[self._places[rows]].astype(np.float64)
+        verbs = pd.factorize(codes(store.uses["verb"])[rows])[0]
+        self._centre = values.mean(axis=0)
+        variance = values.var(axis=0) / (1 - _BETWEEN_VERBS / (verbs.max() + 1))
+        self._scale = np.sqrt(np.maximum(variance, 1e-12) * len(variance))
+        self._inflections = None
+        if (np.bincount(verbs) > 1).sum() >= ENOUGH_VERBS:
+            points = (values - self._centre) / self._scale
+            forms = pd.factorize(self._forms(rows) * (verbs.max() + 1) + verbs)[0]
+            ways = _means(points - _means(points, verbs)[verbs], forms)
+            ways *= np.sqrt(np.bincount(forms))[:, None]
+            self._inflections = randomized_svd(ways, INFLECTIONS, random_state=0)[2]
+
+    @classmethod
+    def of(cls, uses: Uses) -> Space | None:
+        """Return None unless uses have vectors of their own: bundled ones share their sense's."""
+        vectors = uses._vectors
+        return None if vectors is None or vectors.shared is not None else cls(uses._store, vectors)
+
+    def _forms(self, rows: np.ndarray) -> np.ndarray:
+        starts, ends = (self._store.uses[edge].to_numpy()[rows] for edge in ("start", "end"))
+        spans = zip(self._store.texts(rows), starts, ends, strict=True)
+        return pd.factorize(np.array([text[start:end].lower() for text, start, end in spans]))[0]
+
+    def has(self, rows: np.ndarray) -> np.ndarray:
+        return self._places[rows] >= 0
+
+    def points(self, rows: np.ndarray) -> np.ndarray:
+        """Place some encoded uses of one verb."""
+        points = (self._values[self._places[rows]] - self._centre) / self._scale
+        if self._inflections is None:
+            forms = self._forms(rows)
+            return points - OWN_INFLECTION * _means(points - points.mean(axis=0), forms)[forms]
+        return _unit(points - points @ self._inflections.T @ self._inflections)
+
+
+def _nearest(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    return np.argmin((centres**2).sum(axis=1) - 2 * points @ centres.T, axis=1)
+
+
+def _settled(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Move every point to its nearest group, a few times. ``groups`` are of the first points."""
+    for _ in range(5):
+        groups = _nearest(points, _means(points[: len(groups)], by_size(groups)))
+    return by_size(groups)
+
+
+def group_by_vectors(cues: Cues, points: np.ndarray) -> np.ndarray:
+    """Cut Ward's tree where a split stops paying. Phrasal verbs are senses of their own."""
+    first = points[:_MOST_GROUPED]
+    gain = (GAIN if is_versatile(cues) else CLAUSAL_GAIN) * len(first) + CHANCE
+    # Ward's height is the root of twice the squared distance that a split removes.
+    groups = _settled(points, fcluster(ward(first), np.sqrt(2 * gain), "distance"))
+    phrasal = phrasal_groups(cues)
+    if (plain := phrasal == 0).any():
+        own = by_size(groups[plain])
+        kept = max(1, (np.bincount(own) >= least(LEAST_SENSE, len(points))).sum())
+        nearest = _nearest(points[plain], _means(points[plain], own)[:kept])
+        phrasal[plain] = -1 - np.where(own < kept, own, nearest)
+    return phrasal
+
+
+def extended(cues: Cues, known: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Give every use a group, by naive Bayes on the cues of those at the positions ``known``."""
+    groups = by_size(groups)
+    if len(known) == len(cues.shape):
+        return groups
+    sizes = np.bincount(groups)
+    scores = np.tile(np.log(sizes), (len(cues.shape), 1))
+    for column in cues[1:]:
+        values, places = np.unique(column, return_inverse=True)
+        counts = np.zeros((len(values), len(sizes)))
+        np.add.at(counts, (places[known], groups), 1)
+        usual = counts.sum(axis=1, keepdims=True) / len(known)
+        lift = np.log((counts / np.maximum(usual, 1e-12) + 2) / (sizes + 2))
+        # The other cues repeat one another, and a particle all but settles the sense.
+        scores += (3 if column is cues.particle else 0.5) * (lift * (usual > 0))[places]
+    found = scores.argmax(axis=1)
+    found[known] = groups
+    return found
+
+
+def halves(cues: Cues, rows: np.ndarray, clauses: np.ndarray, space: Space | None) -> np.ndarray:
+    """Flag the smaller of the two groups that these uses fall into, or none if they are alike."""
+    known = np.flatnonzero(clauses)
+    encoded = known[:0] if space is None else known[space.has(rows[known])]
+    if space is not None and len(encoded) >= min(len(known), 2 * LEAST_SENSE[0]):
+        known, points = encoded, space.points(rows[encoded])
+    else:
+        known = known[:_MOST_GROUPED]
+        points = cues.take(known).indicators().astype(float)
+    first = points[:_MOST_GROUPED]
+    if np.allclose(first, first[:1]):
+        return np.zeros(len(rows), dtype=bool)
+    second = fcluster(ward(first), 2, "maxclust")
+    if second.max() == 1:
+        # Ward's last joins were tied.
+        second = np.isclose(first, first[0]).all(axis=1)
+    return by_size(extended(cues, known, _settled(points, second))) > 0

@@ -82,7 +82,7 @@ def test_a_live_record_is_its_owners_alone(bench, folder):
 KERNEL = """
 import time
 from tests.analysis.tiny import analysis
-from verbclust_lab.analysis.autosave import Autosave
+from verbclust_lab.analysis.storage.autosave import Autosave
 sitting = analysis()
 Autosave.of(sitting)
 sitting.annotate(["gaze"], name="Looking")

@@ -41,6 +41,6 @@ def test_the_heat_map_says_what_it_leaves_out():
 
 
 def test_the_plane_stands_for_every_class(tree):
-    points = charts.plane_tables(tree._fitted(), Level())["points"]
+    points = charts.plane_tables(tree.hierarchy, Level())["points"]
     assert points["classes here"].sum() == len(tree.classes())
     assert points.loc[points["basic"], "classes here"].sum() == len(tree.basic_level())

@@ -25,20 +25,21 @@ def stored(version):
 def test_the_export_keeps_every_field_of_its_version(version):
     earlier = json.loads((STORED / f"export-{version}.json").read_text("utf-8"))
     now = json.loads(fitted(version).to_json())
-    assert earlier["version"] == version and {name: now[name] for name in earlier} == earlier
+    assert (earlier.pop("version"), now["version"]) == (version, 2)
+    assert {name: now[name] for name in earlier} == earlier
 
 
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_stored_tree_opens_and_goes_on_growing(version):
-    tree, more = vc.Ciaula._restore(*stored(version)), "pay/(AGENT:HUMAN_ENTITY)"
+    tree, more = vc.Ciaula.reopened(*stored(version)), "pay/(AGENT:HUMAN_ENTITY)"
     assert tree.partial_fit(more).to_json() == fitted(version).partial_fit(more).to_json()
 
 
-@pytest.mark.parametrize(("version", "claimed"), [(1, 2), (2, 1), (1, 3)])
+@pytest.mark.parametrize(("version", "claimed"), [(1, 2), (2, 1), (1, 4)])
 def test_a_tree_under_another_version_is_refused(version, claimed):
     meta, arrays = stored(version)
-    with pytest.raises(ValueError, match="Upgrade" if claimed == 3 else "damaged"):
-        vc.Ciaula._restore(meta | {"version": claimed}, arrays)
+    with pytest.raises(ValueError, match="Upgrade" if claimed == 4 else "damaged"):
+        vc.Ciaula.reopened(meta | {"version": claimed}, arrays)
 
 
 def test_the_export_marks_the_classes_that_the_filters_leave():

@@ -119,6 +119,6 @@ def test_the_literal_utility_collapses_to_about_one_class_a_verb():
 def test_the_arrays_grow_without_changing_the_tree():
     table = as_table(random_instances(1, 9000, verbs=900, roles=5, types=4))
     whole = vc.Ciaula().fit(table)
-    resumed = vc.Ciaula._restore(*vc.Ciaula().fit(table[table["instance"] < 5000])._snapshot())
+    resumed = vc.Ciaula.reopened(*vc.Ciaula().fit(table[table["instance"] < 5000]).stored())
     resumed.partial_fit(table[table["instance"] >= 5000])
     assert classes_of(resumed) == classes_of(whole)

@@ -49,7 +49,7 @@ def test_stray_verbs_lower_a_score_by_their_share(monkeypatch):
     strays = {f"stray{letter}": 1 for letter in "abcdefghij"}
     text = lines(SENDING, send=10, mail=10, submit=10, **strays)
     text += lines(MOVING, arrive=20, sail=20, fly=20)
-    tree = vc.Ciaula(nu=1).fit("\n".join(np.random.default_rng(0).permutation(text)))._fitted()
+    tree = vc.Ciaula(nu=1).fit("\n".join(np.random.default_rng(0).permutation(text))).hierarchy
     monkeypatch.setattr(ranking, "likeness", lambda *_: 1)
     classes, score = ranking._scored(tree)
     by_size = dict(zip(tree.size[classes], score, strict=True))
@@ -87,8 +87,8 @@ def test_the_bundled_sets_have_thirty(name):
 
 
 def test_likeness_is_the_mean_cosine_over_pairs_of_instances():
-    tree = vc.Ciaula().fit(as_table(random_instances(0, 40)))._fitted()
-    profiles, verbs = ranking._profiles(tree).toarray(), tree.uses.verb_of
+    tree = vc.Ciaula().fit(as_table(random_instances(0, 40))).hierarchy
+    profiles, verbs = ranking._profiles(tree).toarray(), tree.instances.verb_of
     cosines = [profiles[a] @ profiles[b] for a, b in combinations(verbs, 2) if a != b]
     assert np.linalg.norm(profiles, axis=1) == pytest.approx(1)
     assert ranking.likeness(tree, np.array([0])) == pytest.approx(np.mean(cosines))

@@ -26,8 +26,8 @@ settings = st.fixed_dictionaries(
 
 
 def through_json(tree):
-    meta, arrays = tree._snapshot()
-    return vc.Ciaula._restore(json.loads(json.dumps(meta)), arrays)
+    meta, arrays = tree.stored()
+    return vc.Ciaula.reopened(json.loads(json.dumps(meta)), arrays)
 
 
 @given(instances, settings)
@@ -63,9 +63,9 @@ def test_fitting_in_pieces_equals_fitting_at_once(instances, settings, cuts, sto
 def test_placing_foretells_the_fit_and_changes_nothing(instances, settings):
     *seen, last = instances
     tree = vc.Ciaula(**settings).partial_fit(as_table(seen))
-    before = tree.instances, tree._snapshot()[1]["leaf"]
+    before = tree.instances, tree.stored()[1]["leaf"]
     placed = tree.place(as_table([last]))
-    assert tree.instances.equals(before[0]) and (tree._snapshot()[1]["leaf"] == before[1]).all()
+    assert tree.instances.equals(before[0]) and (tree.stored()[1]["leaf"] == before[1]).all()
     after = classes_of(copy.copy(tree).partial_fit(as_table([last])))
     assert all(frozenset([*found.instances, last.number]) in after for found in placed.path)
     for _, step in placed.options.groupby("step"):
@@ -209,7 +209,7 @@ def test_impossible_settings_are_named(call, message):
 
 
 def test_too_many_instances_are_refused(monkeypatch):
-    monkeypatch.setattr("verbclust_lab.ciaula.uses.MAX_INSTANCES", 2)
+    monkeypatch.setattr("verbclust_lab.ciaula.instances.MAX_INSTANCES", 2)
     with pytest.raises(ValueError, match="at most 2 instances"):
         vc.Ciaula().fit("v/()\n" * 3)
 
@@ -217,10 +217,10 @@ def test_too_many_instances_are_refused(monkeypatch):
 @pytest.mark.parametrize("name", ["verb", "arguments", "parent", "leaf"])
 @pytest.mark.parametrize("value", [-2, 10_000])
 def test_a_damaged_stored_tree_is_refused(name, value):
-    meta, arrays = vc.Ciaula().fit(as_table(random_instances(0, 20)))._snapshot()
+    meta, arrays = vc.Ciaula().fit(as_table(random_instances(0, 20))).stored()
     arrays[name].flat[4] = value
     with pytest.raises(ValueError, match="damaged"):
-        vc.Ciaula._restore(meta, arrays)
+        vc.Ciaula.reopened(meta, arrays)
 
 
 def test_exports_number_classes_as_the_tree_does(tmp_path):

@@ -222,8 +222,8 @@ def test_every_figure_opens_as_many_lines_as_it_counts(monkeypatch, tmp_path):
     found, opened = vc.extract(VILLAGE, tmp_path, progress=False), []
     half = found.instances["instance"] < found.instances["instance"].median()
     tree = vc.Ciaula().fit(found.instances[half]).partial_fit(found.instances[~half])
-    meta, arrays = tree._snapshot()
-    browser = vc.CiaulaBrowser(vc.Ciaula._restore(json.loads(json.dumps(meta)), arrays))
+    meta, arrays = tree.stored()
+    browser = vc.CiaulaBrowser(vc.Ciaula.reopened(json.loads(json.dumps(meta)), arrays))
     page = browser._page
     monkeypatch.setattr(page.parts["behind"], "lines", lambda *shown: opened.append(shown))
     for number in range(4):

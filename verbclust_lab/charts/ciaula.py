@@ -129,7 +129,7 @@ def plane_template() -> Any:
 
 def omega_typicality(tree: Ciaula, **level: Any) -> Any:
     """Plot every class, with the basic level's corner shaded. ``level`` is as for that call."""
-    tables = plane_tables(tree._fitted(), Level(**level)) | {"chosen": pd.DataFrame()}
+    tables = plane_tables(tree.hierarchy, Level(**level)) | {"chosen": pd.DataFrame()}
     return _filled(plane_template(), tables, width=340, height=240)
 
 
@@ -148,7 +148,7 @@ def _novelty(found: VerbClass, letters: int) -> str:
 
 def icicle(tree: Ciaula, **level: Any) -> Any:
     """Draw the classes from the root down, as wide as their instances, the basic level in blue."""
-    chosen, classes, width = Level(**level), tree._fitted(), 720
+    chosen, classes, width = Level(**level), tree.hierarchy, 720
     basic, rows = set(classes.basic_level(chosen).tolist()), []
     wide = np.flatnonzero(classes.size * width >= len(tree))
     for index in wide[np.argsort(classes.depth[wide], kind="stable")[:4000]].tolist():

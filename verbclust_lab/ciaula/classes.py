@@ -46,18 +46,18 @@ class VerbClass:
     @property
     def instances(self) -> list[Any]:
         """The ids of the instances, in the order they were presented."""
-        return [self._tree.uses.ids[at] for at in self._tree.instances(self.id).tolist()]
+        return [self._tree.instances.ids[at] for at in self._tree.positions(self.id).tolist()]
 
     @property
     def verbs(self) -> dict[str, int]:
         """V: each verb with its number of instances, commonest first."""
-        names = self._tree.uses.verbs
+        names = self._tree.instances.verbs
         return {names[code]: count for code, count in ranked_row(self._tree.verb_counts, self.id)}
 
     @property
     def shares(self) -> dict[tuple[str, str], float]:
         """x_ij: each (role, type) with the share of instances that have it, commonest first."""
-        names, size = self._tree.uses.pairs, self.size
+        names, size = self._tree.instances.pairs, self.size
         return {names[code]: n / size for code, n in ranked_row(self._tree.pair_counts, self.id)}
 
     @property
@@ -101,13 +101,13 @@ class VerbClass:
     @property
     def heads(self) -> dict[tuple[str, str], list[str]]:
         """Each (role, type) with the head words seen in it, commonest first."""
-        uses = self._tree.uses
-        leaf = self._tree.leaf[uses.rows[:, 0]]
-        rows = uses.rows[(leaf >= self.id) & (leaf < self._tree.end[self.id]), 1:]
+        instances = self._tree.instances
+        leaf = self._tree.leaf[instances.rows[:, 0]]
+        rows = instances.rows[(leaf >= self.id) & (leaf < self._tree.end[self.id]), 1:]
         rows = rows[rows[:, 1] > 0]
         found: dict[tuple[str, str], list[str]] = {pair: [] for pair in self.shares}
         for (pair, head), _ in Counter(zip(*rows.T.tolist(), strict=True)).most_common():
-            found[uses.pairs[pair]].append(uses.heads[head])
+            found[instances.pairs[pair]].append(instances.heads[head])
         return found
 
     def memberships(self) -> pd.DataFrame:
@@ -119,7 +119,7 @@ class VerbClass:
                 "local": counts / counts.max(),
                 "global": counts / self._tree.verb_totals[codes],
             },
-            index=pd.Index([self._tree.uses.verbs[code] for code in codes], name="verb"),
+            index=pd.Index([self._tree.instances.verbs[code] for code in codes], name="verb"),
         )
 
     def __repr__(self) -> str:
@@ -131,6 +131,10 @@ class VerbClass:
 
 class Classes(list[VerbClass]):
     """A list of classes that converts to a table, and shows itself as one."""
+
+    @classmethod
+    def of(cls, tree: Hierarchy, numbers: Iterable[int], alpha: float) -> Classes:
+        return cls(VerbClass(tree, int(number), alpha) for number in numbers)
 
     def to_frame(self) -> pd.DataFrame:
         """Return a row for each class, indexed by its number."""

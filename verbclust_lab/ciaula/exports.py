@@ -42,8 +42,7 @@ def tree_json(tree: Hierarchy, settings: Mapping[str, Any], level: Level, **more
             classes[parent]["children"].append(index)
     thresholds = {name: float(getattr(level, name)) for name in ("gamma", "delta", "alpha")}
     filters = {"topmost": bool(level.topmost), "singletons": bool(level.singletons)}
-    # A reader of version 1 may rely on a class of one verb having no children.
-    head = {"format": "verbclust-lab CIAULA tree", "version": 2 if settings["split_verbs"] else 1}
+    head = {"format": "verbclust-lab CIAULA tree", "version": 2}
     whole = {**head, **settings, **thresholds, **filters, **more, "classes": classes}
     return json.dumps(whole, ensure_ascii=False)
 

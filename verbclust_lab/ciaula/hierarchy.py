@@ -9,8 +9,8 @@ from numbers import Real
 import numpy as np
 from scipy import sparse
 
+from verbclust_lab.ciaula.instances import Instances
 from verbclust_lab.ciaula.nodes import HEADER, NODE, NONE, TALLY, VERB, Forest
-from verbclust_lab.ciaula.uses import Uses
 
 
 def check_share(name: str, value: object) -> float:
@@ -41,8 +41,8 @@ class Hierarchy:
     ``parent`` gives each class's parent, and ``leaf`` each instance's singleton class.
     """
 
-    def __init__(self, uses: Uses, parent: np.ndarray, leaf: np.ndarray) -> None:
-        self.uses, self.parent, self.leaf = uses, parent, leaf
+    def __init__(self, instances: Instances, parent: np.ndarray, leaf: np.ndarray) -> None:
+        self.instances, self.parent, self.leaf = instances, parent, leaf
         parents, n = parent.tolist(), len(parent)
         depth, end = [0] * n, list(range(1, n + 1))
         for index in range(1, n):
@@ -59,7 +59,7 @@ class Hierarchy:
         self.size = bounds[self.end] - self.start
 
     @classmethod
-    def of(cls, uses: Uses, forest: Forest, leaves: np.ndarray) -> Hierarchy:
+    def of(cls, instances: Instances, forest: Forest, leaves: np.ndarray) -> Hierarchy:
         """Number the classes of the kernel's tree."""
         nodes = forest.nodes[: forest.header["nodes"][0]]
         live = nodes["instances"] > 0
@@ -76,13 +76,13 @@ class Hierarchy:
             waiting += reversed(children.get(visited[-1], ()))
         number = np.full(len(nodes) + 1, NONE, np.int64)
         number[visited] = np.arange(len(visited))
-        return cls(uses, number[nodes["parent"][visited]], number[leaves])
+        return cls(instances, number[nodes["parent"][visited]], number[leaves])
 
     def to_forest(self) -> Forest:
         """Rebuild the kernel's tree, with each class's number as its node's index."""
         if not len(self):
             return Forest.empty()
-        pairs, n_pairs = self.pair_counts.astype(np.int64), len(self.uses.pairs)
+        pairs, n_pairs = self.pair_counts.astype(np.int64), len(self.instances.pairs)
         counts = sparse.hstack([pairs, self.verb_counts], format="csr").sorted_indices()
         tallies, keys = np.zeros(counts.nnz, TALLY), counts.indices
         tallies["key"] = np.where(keys < n_pairs, keys, keys - n_pairs + VERB)
@@ -101,7 +101,7 @@ class Hierarchy:
     def __len__(self) -> int:
         return len(self.parent)
 
-    def instances(self, index: int) -> np.ndarray:
+    def positions(self, index: int) -> np.ndarray:
         """Return the positions of a class's instances, in the order they were presented."""
         return np.sort(self.order[self.start[index] : self.start[index] + self.size[index]])
 
@@ -127,12 +127,12 @@ class Hierarchy:
     @cached_property
     def pair_counts(self) -> sparse.csr_array:
         """Classes by pairs: c x_ij."""
-        return self.members(np.arange(len(self))) @ self.uses.has_pair
+        return self.members(np.arange(len(self))) @ self.instances.has_pair
 
     @cached_property
     def verb_counts(self) -> sparse.csr_array:
         """Classes by verbs: #v."""
-        return self.members(np.arange(len(self))) @ self.uses.has_verb
+        return self.members(np.arange(len(self))) @ self.instances.has_verb
 
     @cached_property
     def n_verbs(self) -> np.ndarray:
@@ -141,7 +141,7 @@ class Hierarchy:
     @cached_property
     def verb_totals(self) -> np.ndarray:
         """n_v, the instances of each verb in the whole tree."""
-        return np.bincount(self.uses.verb_of)
+        return np.bincount(self.instances.verb_of)
 
     @cached_property
     def omega(self) -> np.ndarray:

@@ -10,9 +10,9 @@ import pandas as pd
 from verbclust_lab.ciaula import utility as op
 from verbclust_lab.ciaula.classes import Classes, VerbClass
 from verbclust_lab.ciaula.hierarchy import Hierarchy
+from verbclust_lab.ciaula.instances import Instances
 from verbclust_lab.ciaula.nodes import NONE, Forest, has_room
 from verbclust_lab.ciaula.operators import apply
-from verbclust_lab.ciaula.uses import Uses
 
 # Each operator's name, and what it does to the class at hand, its target and the other class.
 _WORDS = {
@@ -68,10 +68,10 @@ class Placement:
         return "\n".join([self.instance, *steps])
 
 
-def place(tree: Hierarchy, forest: Forest, uses: Uses, utility: op.Utility) -> Placement:
-    """Take the last of ``uses`` down a copy of ``forest``, whose nodes are the tree's classes."""
-    instance = len(uses) - 1
-    _, keys = uses.keys(np.array([instance]))
+def place(tree: Hierarchy, forest: Forest, instances: Instances, utility: op.Utility) -> Placement:
+    """Take the last of ``instances`` down a copy of ``forest``, whose nodes are the classes."""
+    instance = len(instances) - 1
+    _, keys = instances.keys(np.array([instance]))
     rows: list[tuple[object, ...]] = []
     path, step, reasons = Classes(), 0, list[str]()
     index, rests = 0, not len(tree)
@@ -105,7 +105,7 @@ def place(tree: Hierarchy, forest: Forest, uses: Uses, utility: op.Utility) -> P
             path.append(VerbClass(tree, index))
         index, rests = apply(forest, index, keys, instance, options[winner], utility.split_verbs)
     return Placement(
-        uses.written(instance), path, pd.DataFrame(rows, columns=_COLUMNS), tuple(reasons)
+        instances.written(instance), path, pd.DataFrame(rows, columns=_COLUMNS), tuple(reasons)
     )
 
 

@@ -19,7 +19,7 @@ SIZE_EXPONENT = 0.75
 
 def attraction(tree: Hierarchy) -> sparse.csr_array:
     """Classes by verbs: #v times the log of its lift for a verb drawn to the class, else 0."""
-    counts, n = tree.verb_counts, len(tree.uses)
+    counts, n = tree.verb_counts, len(tree.instances)
     inside, total = counts.data.astype(np.int64), tree.verb_totals[counts.indices]
     size = np.repeat(tree.size, tree.n_verbs)
     drawn = (inside > 1) & (inside * (n - size) >= MIN_RATIO * (total - inside) * size)
@@ -32,13 +32,15 @@ def attraction(tree: Hierarchy) -> sparse.csr_array:
 
 def _profiles(tree: Hierarchy) -> sparse.csr_array:
     """Verbs by pairs, and by pairs with their head words, in unit rows that stress the rare."""
-    uses = tree.uses
-    instance, pair, head = uses.rows.T.astype(np.int64)
-    keys = np.concatenate([pair, (pair + len(uses.pairs) * head)[head > 0]])
-    verbs = uses.verb_of[np.concatenate([instance, instance[head > 0]])]
+    instances = tree.instances
+    instance, pair, head = instances.rows.T.astype(np.int64)
+    keys = np.concatenate([pair, (pair + len(instances.pairs) * head)[head > 0]])
+    verbs = instances.verb_of[np.concatenate([instance, instance[head > 0]])]
     names, columns = np.unique(keys, return_inverse=True)
-    rows = sparse.csr_array((np.ones(len(keys)), (verbs, columns)), (len(uses.verbs), len(names)))
-    rarity = np.log1p(len(uses.verbs) / np.bincount(rows.indices))
+    rows = sparse.csr_array(
+        (np.ones(len(keys)), (verbs, columns)), (len(instances.verbs), len(names))
+    )
+    rarity = np.log1p(len(instances.verbs) / np.bincount(rows.indices))
     rows.data = np.sqrt(rows.data) * rarity[rows.indices]
     rows.data /= np.repeat(np.sqrt(rows.power(2).sum(axis=1)), np.diff(rows.indptr))
     return rows

@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from verbclust_lab.ciaula.uses import Uses
+from verbclust_lab.ciaula.instances import Instances
 from verbclust_lab.io.leads import Lead
 from verbclust_lab.uses.derived import uses_of
 from verbclust_lab.uses.origin import find_uses, origin_of
 
 
-def corpus_uses(instances: Uses, positions: np.ndarray) -> Any:
+def corpus_uses(instances: Instances, positions: np.ndarray) -> Any:
     """Select the uses behind those of these instances that have one, or return None.
 
     Raises a ValueError, which says where it looked, if a stored tree's corpus is gone.
@@ -32,7 +32,7 @@ def corpus_uses(instances: Uses, positions: np.ndarray) -> Any:
     return None if found is None else found.select(use=ids)
 
 
-def stored_lead(instances: Uses) -> dict[str, Any] | None:
+def stored_lead(instances: Instances) -> dict[str, Any] | None:
     """Say where the corpus is, in values that JSON can hold."""
     lead = instances.lead
     if lead is None:
@@ -45,7 +45,7 @@ def stored_lead(instances: Uses) -> dict[str, Any] | None:
     return origin and {"name": str(lead), "origin": origin, "others": others}
 
 
-def with_stored_lead(instances: Uses, stored: dict[str, Any] | None) -> Uses:
+def with_stored_lead(instances: Instances, stored: dict[str, Any] | None) -> Instances:
     """Lead the instances back to a corpus, which is looked for only when lines are wanted."""
     if stored is None:
         return replace(instances, linked=np.zeros(len(instances), bool))

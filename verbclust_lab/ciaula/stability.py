@@ -8,24 +8,28 @@ from numbers import Integral
 import numpy as np
 
 from verbclust_lab.ciaula.hierarchy import Hierarchy, Level
+from verbclust_lab.ciaula.instances import Instances
 from verbclust_lab.ciaula.nodes import Forest
 from verbclust_lab.ciaula.operators import grow
-from verbclust_lab.ciaula.uses import Uses
 from verbclust_lab.ciaula.utility import Utility
 
 _CLASSES_AT_ONCE = 2048
 
 
-def refit_shuffled(uses: Uses, utility: Utility, orders: int, seed: int) -> list[Hierarchy]:
+def refit_shuffled(
+    instances: Instances, utility: Utility, orders: int, seed: int
+) -> list[Hierarchy]:
     """Fit the same instances again in each of ``orders`` random orders."""
     for name, value, least in (("orders", orders, 1), ("seed", seed, 0)):
         if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
             raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
     generator, trees = np.random.default_rng(seed), []
     for _ in range(orders):
-        order = generator.permutation(len(uses))
-        forest, leaves = grow(Forest.empty(), np.zeros(0, np.int64), *uses.keys(order), utility)
-        trees.append(Hierarchy.of(uses, forest, leaves[np.argsort(order)]))
+        order = generator.permutation(len(instances))
+        forest, leaves = grow(
+            Forest.empty(), np.zeros(0, np.int64), *instances.keys(order), utility
+        )
+        trees.append(Hierarchy.of(instances, forest, leaves[np.argsort(order)]))
     return trees
 
 

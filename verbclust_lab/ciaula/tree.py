@@ -16,11 +16,11 @@ import pandas as pd
 from verbclust_lab.ciaula import exports, ranking, storage, usage
 from verbclust_lab.ciaula.classes import Classes, VerbClass
 from verbclust_lab.ciaula.hierarchy import Hierarchy, Level, check_share
+from verbclust_lab.ciaula.instances import Instances
 from verbclust_lab.ciaula.nodes import Forest
 from verbclust_lab.ciaula.operators import grow
 from verbclust_lab.ciaula.placement import Placement, place
 from verbclust_lab.ciaula.stability import best_overlaps, refit_shuffled
-from verbclust_lab.ciaula.uses import Uses
 from verbclust_lab.ciaula.utility import Utility
 from verbclust_lab.io.files.spreadsheet import write_table
 from verbclust_lab.io.files.writer import write_atomically
@@ -34,17 +34,17 @@ BEST = 30
 class _Fit:
     """One state of a tree. Fitting replaces it whole, so an error or interrupt changes nothing."""
 
-    uses: Uses = field(default_factory=Uses)
+    instances: Instances = field(default_factory=Instances)
     forest: Forest = field(default_factory=Forest.empty)
     leaves: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
     refits: dict[tuple[int, int], list[Hierarchy]] = field(default_factory=dict)
 
-    def grown(self, uses: Uses, utility: Utility) -> _Fit:
-        return _Fit(uses, *grow(self.forest, self.leaves, *uses.keys(), utility))
+    def grown(self, coded: Instances, utility: Utility) -> _Fit:
+        return _Fit(coded, *grow(self.forest, self.leaves, *coded.keys(), utility))
 
     @cached_property
     def hierarchy(self) -> Hierarchy:
-        return Hierarchy.of(self.uses, self.forest, self.leaves)
+        return Hierarchy.of(self.instances, self.forest, self.leaves)
 
     @cached_property
     def numbered_forest(self) -> Forest:
@@ -97,28 +97,28 @@ class Ciaula:
         They come as a DataFrame of instance, verb, role, type and perhaps head, or as lines in
         the paper's notation.
         """
-        uses = Uses().plus(instances)
-        if not len(uses):
+        coded = Instances().plus(instances)
+        if not len(coded):
             raise ValueError("There are no instances to fit.")
-        self._fit = _Fit().grown(uses, self._utility)
+        self._fit = _Fit().grown(coded, self._utility)
         return self
 
     def partial_fit(self, instances: pd.DataFrame | str) -> Ciaula:
         """Add more instances. The result is the tree that fitting them all at once would give."""
-        self._fit = self._fit.grown(self._fit.uses.plus(instances), self._utility)
+        self._fit = self._fit.grown(self._fit.instances.plus(instances), self._utility)
         return self
 
     def place(self, instance: pd.DataFrame | str) -> Placement:
         """Show where one instance would go, and why, without changing the tree."""
-        uses = self._fit.uses.plus(instance, renumber=True)
-        if len(uses) != len(self) + 1:
-            raise ValueError(f"Give one instance to place, not {len(uses) - len(self):,}.")
-        return self._place_last(uses)
+        coded = self._fit.instances.plus(instance, renumber=True)
+        if len(coded) != len(self) + 1:
+            raise ValueError(f"Give one instance to place, not {len(coded) - len(self):,}.")
+        return self.place_last(coded)
 
     @property
     def instances(self) -> pd.DataFrame:
         """The instances so far, in the order they were presented."""
-        return self._fit.uses.to_frame()
+        return self._fit.instances.to_frame()
 
     @property
     def root(self) -> VerbClass:
@@ -128,11 +128,13 @@ class Ciaula:
     @property
     def depth(self) -> int:
         """The number of steps from the root to the deepest singleton."""
-        return int(self._fitted().depth.max())
+        return int(self.hierarchy.depth.max())
 
     def classes(self, *, alpha: float = 0.5) -> Classes:
         """Return every class, by number, with typicality taken at ``alpha``."""
-        return self._listed(np.arange(len(self._fitted())), check_share("alpha", alpha))
+        return Classes.of(
+            self.hierarchy, np.arange(len(self.hierarchy)), check_share("alpha", alpha)
+        )
 
     def basic_level(
         self,
@@ -149,7 +151,7 @@ class Ciaula:
         keeps those that lie in no other. ``singletons=False`` leaves out classes of one verb.
         """
         level = Level(gamma, delta, alpha, topmost, singletons)
-        return self._listed(self._fitted().basic_level(level), alpha)
+        return Classes.of(self.hierarchy, self.hierarchy.basic_level(level), alpha)
 
     def best_classes(self, n: int = BEST, *, alpha: float = 0.5) -> Classes:
         """Return up to ``n`` classes to read first, the best first.
@@ -160,7 +162,9 @@ class Ciaula:
         if isinstance(n, bool) or not isinstance(n, Integral) or n < 0:
             raise ValueError(f"n must be a whole number of classes, not {n!r}.")
         alpha = check_share("alpha", alpha)
-        return self._listed(ranking.best_classes(self._fitted(), int(n), alpha), alpha)
+        return Classes.of(
+            self.hierarchy, ranking.best_classes(self.hierarchy, int(n), alpha), alpha
+        )
 
     def stability(
         self,
@@ -178,7 +182,7 @@ class Ciaula:
         """
         chosen = Level(**level)
         if classes is None:
-            numbers = self._fitted().basic_level(chosen)
+            numbers = self.hierarchy.basic_level(chosen)
         else:
             numbers = np.array(
                 [self[c.id if isinstance(c, VerbClass) else c].id for c in classes], np.int64
@@ -196,11 +200,11 @@ class Ciaula:
         and type that the verb has nowhere else, and under 5% of the verb's uses are like that.
         Only the sentence can say whether that is a rare sense or an error of the parser.
         """
-        return usage.uses_of(self._fitted(), verb, Level(gamma, delta, alpha))
+        return usage.uses_of(self.hierarchy, verb, Level(gamma, delta, alpha))
 
     def profile(self, verb: str) -> pd.DataFrame:
         """Return the share of a verb's instances with each role and type, and their head words."""
-        return usage.profile(self._fitted(), verb)
+        return usage.profile(self.hierarchy, verb)
 
     def to_json(
         self,
@@ -217,7 +221,7 @@ class Ciaula:
         The classes that ``basic_level`` gives for the same arguments are marked as basic level.
         """
         level = Level(gamma, delta, alpha, topmost, singletons)
-        text = exports.tree_json(self._fitted(), self._settings(), level)
+        text = exports.tree_json(self.hierarchy, self.settings, level)
         return text if path is None else write_atomically(path, text)
 
     def to_csv(self, path: str | os.PathLike[str], **level: Any) -> Path:
@@ -226,13 +230,13 @@ class Ciaula:
         return write_table(table, path, sheet="classes")
 
     def __len__(self) -> int:
-        return len(self._fit.uses)
+        return len(self._fit.instances)
 
     def __bool__(self) -> bool:
         return True
 
     def __getitem__(self, number: int) -> VerbClass:
-        tree = self._fitted()
+        tree = self.hierarchy
         if not isinstance(number, Integral) or not 0 <= number < len(tree):
             raise _NoSuchClass(f"There is no class {number!r}. They run from 0 to {len(tree) - 1}.")
         return VerbClass(tree, int(number))
@@ -240,62 +244,66 @@ class Ciaula:
     def __repr__(self) -> str:
         reading = "" if self._utility.scaled else ", utility='literal'"
         reading += ", split_verbs=True" * self.split_verbs
-        state = f"{self._summary()}, depth {self.depth}" if len(self) else "not fitted"
+        state = f"{self.summary}, depth {self.depth}" if len(self) else "not fitted"
         return f"Ciaula(nu={self.nu:g}{reading}): {state}"
 
-    def _settings(self) -> dict[str, Any]:
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The arguments that this tree was made with."""
         return {"nu": self.nu, "utility": self.utility, "split_verbs": self.split_verbs}
 
-    def _summary(self) -> str:
-        verbs, classes = len(self._fit.uses.verbs), len(self._fitted())
+    @property
+    def summary(self) -> str:
+        verbs, classes = len(self._fit.instances.verbs), len(self.hierarchy)
         return (
             f"{plural(len(self), 'instance')} of {plural(verbs, 'verb')} in "
             f"{plural(classes, 'class')}"
         )
 
-    def _fitted(self) -> Hierarchy:
+    @property
+    def hierarchy(self) -> Hierarchy:
+        """The tree as arrays, for whatever reads all its classes at once."""
         if not len(self):
             raise ValueError("The tree has no instances yet. Call fit first.")
         return self._fit.hierarchy
 
-    def _listed(self, classes: np.ndarray, alpha: float) -> Classes:
-        tree = self._fitted()
-        return Classes(VerbClass(tree, index, alpha) for index in classes.tolist())
+    @property
+    def stability_is_ready(self) -> bool:
+        """Whether the shuffled fits are made, so that ``stability`` answers at once."""
+        return bool(self._fit.refits)
 
-    def _place_last(self, uses: Uses) -> Placement:
-        return place(self._fit.hierarchy, self._fit.numbered_forest, uses, self._utility)
+    def refitted(self, coded: Instances) -> Ciaula:
+        """Return a new tree of these instances, under the same settings."""
+        other = Ciaula(**self.settings)
+        other._fit = _Fit().grown(coded, self._utility)
+        return other
 
-    def _overlaps(
-        self, classes: np.ndarray, level: Level, orders: int = ORDERS, seed: int = 0
-    ) -> np.ndarray:
+    def place_last(self, coded: Instances) -> Placement:
+        """As ``place``, for the last of instances that go one beyond the tree's."""
+        return place(self._fit.hierarchy, self._fit.numbered_forest, coded, self._utility)
+
+    def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        """Return the tree as a JSON-able dict and a dict of integer arrays."""
+        return storage.stored(self._fit.hierarchy, self.settings)
+
+    @classmethod
+    def reopened(cls, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Ciaula:
+        """Rebuild the tree of ``stored``, ready for ``partial_fit``."""
+        try:
+            hierarchy, settings = storage.reopened(meta, arrays)
+        except (KeyError, TypeError) as error:
+            raise ValueError(f"The stored tree is damaged ({error!r}).") from None
+        tree = cls(**settings)
+        tree._fit = _Fit(hierarchy.instances, hierarchy.to_forest(), hierarchy.leaf)
+        return tree
+
+    def _overlaps(self, classes: np.ndarray, level: Level, orders: int, seed: int) -> np.ndarray:
         fit = self._fit
         if (orders, seed) not in fit.refits:
-            refits = refit_shuffled(fit.uses, self._utility, orders, seed)
+            refits = refit_shuffled(fit.instances, self._utility, orders, seed)
             fit.refits.clear()
             fit.refits[orders, seed] = refits
         return best_overlaps(fit.hierarchy, classes, fit.refits[orders, seed], level)
-
-    def _of(self, uses: Uses) -> Ciaula:
-        """Return a new tree of these instances, under the same settings."""
-        other = Ciaula(**self._settings())
-        other._fit = _Fit().grown(uses, self._utility)
-        return other
-
-    def _snapshot(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        """Return the tree as a JSON-able dict and a dict of integer arrays."""
-        meta, arrays = storage.stored(self._fit.hierarchy, self.split_verbs)
-        return {**meta, "nu": self.nu, "utility": self.utility}, arrays
-
-    @classmethod
-    def _restore(cls, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Ciaula:
-        """Rebuild the tree of ``_snapshot``, ready for ``partial_fit``."""
-        try:
-            hierarchy = storage.reopened(meta, arrays)
-            tree = cls(meta["nu"], utility=meta["utility"], split_verbs=meta["version"] == 2)
-        except (KeyError, TypeError) as error:
-            raise ValueError(f"The stored tree is damaged ({error!r}).") from None
-        tree._fit = _Fit(hierarchy.uses, hierarchy.to_forest(), hierarchy.leaf)
-        return tree
 
 
 class _NoSuchClass(ValueError, IndexError):

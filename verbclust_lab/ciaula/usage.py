@@ -17,14 +17,14 @@ SUSPECT_BELOW = 0.05
 
 def verb_code(tree: Hierarchy, verb: str) -> int:
     """Return a verb's code, or raise an error with its nearest spellings."""
-    if verb not in tree.uses.verbs:
-        raise unknown("verb", verb, tree.uses.verbs)
-    return tree.uses.verbs.index(verb)
+    if verb not in tree.instances.verbs:
+        raise unknown("verb", verb, tree.instances.verbs)
+    return tree.instances.verbs.index(verb)
 
 
 def uses_of(tree: Hierarchy, verb: str, level: Level) -> pd.DataFrame:
     """Tabulate the classes that divide a verb's instances between them, largest share first."""
-    own = np.flatnonzero(tree.uses.verb_of == verb_code(tree, verb))
+    own = np.flatnonzero(tree.instances.verb_of == verb_code(tree, verb))
     home, basic = tree.leaf[own], np.zeros(len(own), bool)
     for index in tree.basic_level(replace(level, topmost=True)).tolist():
         inside = (home >= index) & (home < tree.end[index])
@@ -59,29 +59,34 @@ def _strays(tree: Hierarchy, own: np.ndarray) -> np.ndarray:
     Their share estimates the chance that a use brings a new pair (Good 1953). With a verb of
     many senses it is high, and then such a use is nothing to remark on.
     """
-    pairs = tree.uses.has_pair[own]
+    pairs = tree.instances.has_pair[own]
     strays = own[pairs @ (pairs.sum(axis=0) == 1) > 0]
     return strays if len(strays) < SUSPECT_BELOW * len(own) else strays[:0]
 
 
 def _example(tree: Hierarchy, instance: int) -> str:
-    uses = tree.uses
-    start, stop = np.searchsorted(uses.rows[:, 0], [instance, instance + 1])
+    instances = tree.instances
+    start, stop = np.searchsorted(instances.rows[:, 0], [instance, instance + 1])
     return describe(
-        (uses.pairs[pair][0], uses.heads[head] or uses.pairs[pair][1])
-        for _, pair, head in uses.rows[start:stop].tolist()
+        (instances.pairs[pair][0], instances.heads[head] or instances.pairs[pair][1])
+        for _, pair, head in instances.rows[start:stop].tolist()
     )
 
 
 def profile(tree: Hierarchy, verb: str) -> pd.DataFrame:
     """Tabulate each (role, type) of a verb: the share of its instances, and the head words."""
-    uses = tree.uses
-    own = uses.verb_of == verb_code(tree, verb)
-    counts, rows = uses.has_pair[np.flatnonzero(own)].sum(axis=0), uses.rows[own[uses.rows[:, 0]]]
+    instances = tree.instances
+    own = instances.verb_of == verb_code(tree, verb)
+    counts, rows = (
+        instances.has_pair[np.flatnonzero(own)].sum(axis=0),
+        instances.rows[own[instances.rows[:, 0]]],
+    )
     table = []
     for pair in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
         seen = np.bincount(rows[rows[:, 1] == pair, 2])
         seen[0] = 0
-        heads = [uses.heads[at] for at in np.argsort(-seen, kind="stable")[:3] if seen[at]]
-        table.append((*uses.pairs[pair], counts[pair], counts[pair] / own.sum(), ", ".join(heads)))
+        heads = [instances.heads[at] for at in np.argsort(-seen, kind="stable")[:3] if seen[at]]
+        table.append(
+            (*instances.pairs[pair], counts[pair], counts[pair] / own.sum(), ", ".join(heads))
+        )
     return pd.DataFrame(table, columns=["role", "type", "count", "share", "heads"])

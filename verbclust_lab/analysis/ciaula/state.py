@@ -17,8 +17,8 @@ from verbclust_lab.analysis.ciaula.stepping import Step, explained, presented_ne
 from verbclust_lab.analysis.edits.spellings import Spellings
 from verbclust_lab.bundled.tables import INSTANCE_SETS, load_instances
 from verbclust_lab.ciaula.hierarchy import Level
+from verbclust_lab.ciaula.instances import Instances
 from verbclust_lab.ciaula.tree import BEST, Ciaula
-from verbclust_lab.ciaula.uses import Uses
 from verbclust_lab.wording import plural
 
 LISTS = ("best", "basic")
@@ -28,13 +28,13 @@ _LEVEL = tuple(setting.name for setting in fields(Level))
 
 
 @lru_cache(maxsize=len(INSTANCE_SETS))
-def _bundled(name: str) -> Uses:
-    return Uses().plus(load_instances(name))
+def _bundled(name: str) -> Instances:
+    return Instances().plus(load_instances(name))
 
 
 @lru_cache(maxsize=4)
-def _fitted(instances: Uses, nu: float, utility: str, split_verbs: bool) -> Ciaula:
-    return Ciaula(nu, utility=utility, split_verbs=split_verbs)._of(instances)
+def _fitted(instances: Instances, nu: float, utility: str, split_verbs: bool) -> Ciaula:
+    return Ciaula(nu, utility=utility, split_verbs=split_verbs).refitted(instances)
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class View:
     """All that the page shows. ``tree`` has seen the first ``len(tree)`` of ``instances``."""
 
     # The user's data sets by name. One is only ever added to, and a bundled one never.
-    own: Mapping[str, Uses]
+    own: Mapping[str, Instances]
     name: str
     tree: Ciaula
     level: Level = field(default_factory=Level)
@@ -60,26 +60,26 @@ class View:
         return [*self.own, *INSTANCE_SETS]
 
     @property
-    def instances(self) -> Uses:
+    def instances(self) -> Instances:
         return self.data(self.name)
 
     @property
     def partial(self) -> bool:
         return len(self.tree) < len(self.instances)
 
-    def data(self, name: str) -> Uses:
+    def data(self, name: str) -> Instances:
         return self.own[name] if name in self.own else _bundled(name)
 
     def whole(self, name: str) -> Ciaula:
         """The tree of all of a data set, under the settings on the page."""
         if name == self.name and not self.partial:
             return self.tree
-        return _fitted(self.data(name), **self.tree._settings())
+        return _fitted(self.data(name), **self.tree.settings)
 
     def listed(self) -> np.ndarray:
         """The numbers of the classes in the list that was last looked at."""
         if self.listing == "basic":
-            return self.tree._fitted().basic_level(self.level)
+            return self.tree.hierarchy.basic_level(self.level)
         best = self.tree.best_classes(BEST, alpha=self.level.alpha)
         return np.array([found.id for found in best], np.int64)
 
@@ -95,10 +95,10 @@ class Browsing:
 
     def __init__(self, source: Any) -> None:
         if isinstance(source, str) and "/" not in source:
-            view = View({}, source, _fitted(_bundled(source), **Ciaula()._settings()))
+            view = View({}, source, _fitted(_bundled(source), **Ciaula().settings))
         else:
             tree = copy.copy(source) if isinstance(source, Ciaula) else Ciaula().fit(source)
-            view = View({OWN: tree._fit.uses}, OWN, tree)
+            view = View({OWN: tree.hierarchy.instances}, OWN, tree)
         self.view = _opened(view, view.name, view.tree)
         # What each edit did, in words, and the view on its other side.
         self.done: list[tuple[str, View]] = []
@@ -115,10 +115,10 @@ class Browsing:
 
     def take(self, source: Any, name: str = OWN) -> None:
         """Show new instances as a data set of their own, beside those that are here."""
-        instances = Uses().plus(source)
+        instances = Instances().plus(source)
         if not len(instances):
             raise ValueError("No use of a verb here has a role, so there is nothing to classify.")
-        tree = self.view.tree._of(instances)
+        tree = self.view.tree.refitted(instances)
 
         def change(now: View) -> tuple[str, View]:
             free = _unused(name, now)
@@ -134,10 +134,12 @@ class Browsing:
         def change(now: View) -> tuple[str, View]:
             instances, seen = presented_next(now.instances, len(now.tree), text)
             before = (
-                now.tree if seen == len(now.tree) + 1 else now.tree._of(instances.first(seen - 1))
+                now.tree
+                if seen == len(now.tree) + 1
+                else now.tree.refitted(instances.first(seen - 1))
             )
             step = explained(before, instances.first(seen), "added", known=now.instances)
-            tree = now.tree._of(instances.first(seen))
+            tree = now.tree.refitted(instances.first(seen))
             name = now.name if now.name in now.own else _unused(f"{now.name} with additions", now)
             added = (
                 step.placement.instance
@@ -145,7 +147,7 @@ class Browsing:
                 else plural(seen - len(now.tree), "instance")
             )
             view = replace(now, own={**now.own, name: instances}, name=name, tree=tree, step=step)
-            return f"adding {added}", replace(view, selected=int(tree._fitted().leaf[-1]))
+            return f"adding {added}", replace(view, selected=int(tree.hierarchy.leaf[-1]))
 
         self._edit(change)
 
@@ -188,7 +190,7 @@ def _unused(name: str, view: View) -> str:
 
 def _opened(view: View, name: str, tree: Ciaula) -> View:
     """Turn to a data set, at its best class, or failing that at its largest basic-level one."""
-    classes, best = tree._fitted(), tree.best_classes(1, alpha=view.level.alpha)
+    classes, best = tree.hierarchy, tree.best_classes(1, alpha=view.level.alpha)
     basic = classes.basic_level(view.level)
     largest = int(basic[np.argmax(classes.size[basic])]) if len(basic) else 0
     listing = view.listing if best else "basic"
@@ -200,7 +202,7 @@ def _opened(view: View, name: str, tree: Ciaula) -> View:
         selected=best[0].id if listing == "best" else largest,
         listing=listing,
         tab=listing if view.tab in LISTS else view.tab,
-        verb=view.verb if view.verb in classes.uses.verbs else "",
+        verb=view.verb if view.verb in classes.instances.verbs else "",
         domains=view.domains if name in view.domains else (name, other),
         step=None,
     )
@@ -246,7 +248,7 @@ def _rebuilt(view: View, settings: dict[str, Any]) -> View:
     asked = {name: settings.pop(name, now) for name, now in _tree_settings(view.tree).items()}
     if (asked, upto) == (_tree_settings(view.tree), len(view.tree)):
         return view
-    tree = Ciaula(utility=view.tree.utility, **asked)._of(view.instances.first(int(upto)))
+    tree = Ciaula(utility=view.tree.utility, **asked).refitted(view.instances.first(int(upto)))
     step = None
     if view.step and view.step.kind == "tried" and upto == len(view.tree):
         step = explained(tree, view.step.placement.instance, "tried", known=view.instances)
@@ -259,7 +261,7 @@ def _spelled(typed: Any, known: list[str]) -> str:
 
 def _successor(view: View, tree: Ciaula) -> int:
     """Find the class of a rebuilt tree that is most like the selected one."""
-    classes, held = tree._fitted(), view.tree._fitted().instances(view.selected)
+    classes, held = tree.hierarchy, view.tree.hierarchy.positions(view.selected)
     inside = np.isin(classes.order, held)
     before = np.concatenate([[0], np.cumsum(inside)])
     both = before[classes.start + classes.size] - before[classes.start]

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from verbclust_lab.ciaula.instances import Instances
 from verbclust_lab.ciaula.placement import Placement
 from verbclust_lab.ciaula.tree import Ciaula
-from verbclust_lab.ciaula.uses import Uses
 
 
 @dataclass(frozen=True)
@@ -22,17 +22,17 @@ class Step:
 
 
 def explained(
-    tree: Ciaula, source: Uses | str, kind: str = "next", known: Uses | None = None
+    tree: Ciaula, source: Instances | str, kind: str = "next", known: Instances | None = None
 ) -> Step:
     """Place typed text, or the last of instances that go one beyond the tree's."""
     if isinstance(source, str):
-        placement, source = tree.place(source), tree._fit.uses.plus(source)
+        placement, source = tree.place(source), tree.hierarchy.instances.plus(source)
     else:
-        placement = tree._place_last(source)
+        placement = tree.place_last(source)
     return Step(kind, placement, () if known is None else _novelties(source, known))
 
 
-def _novelties(instances: Uses, known: Uses) -> tuple[str, ...]:
+def _novelties(instances: Instances, known: Instances) -> tuple[str, ...]:
     """A misspelt name would otherwise pass for a new one, and start a class of its own."""
     notes = []
     for noun, names, earlier in (
@@ -48,7 +48,7 @@ def _novelties(instances: Uses, known: Uses) -> tuple[str, ...]:
     return tuple(notes)
 
 
-def presented_next(instances: Uses, seen: int, text: str) -> tuple[Uses, int]:
+def presented_next(instances: Instances, seen: int, text: str) -> tuple[Instances, int]:
     """Put typed instances before those still to be seen. Return all, and how many are then seen."""
     if not text.strip():
         raise ValueError(f"Type an instance first, such as {instances.written(0)}")

@@ -51,7 +51,7 @@ def to_bytes(now: Snapshot, shelved: Sequence[Work], run: Run | None) -> bytes:
     if run is not None:
         steps = [[kind, asdict(v) if isinstance(v, Constraints) else v] for kind, v in run.steps]
         state |= {"steps": steps, "paused": run.paused, "numbering": run.numbering}
-    tree, nodes = (None, {}) if now.tree is None else now.tree._snapshot()
+    tree, nodes = (None, {}) if now.tree is None else now.tree.stored()
     data, counts = tables.packed(now.source)
     groups = {"data": counts, "sampler": run.arrays if run else {}, "tree": nodes}
     return archive.packed(
@@ -69,7 +69,7 @@ def from_file(file: archive.Saved) -> Saved:
         if manifest["tree"] is not None:
             from verbclust_lab.ciaula.tree import Ciaula
 
-            tree = Ciaula._restore(manifest["tree"], archive.under("tree", arrays))
+            tree = Ciaula.reopened(manifest["tree"], archive.under("tree", arrays))
         source = tables.unpacked(manifest["data"], archive.under("data", arrays))
         choices = Choices.from_json(state, source)
         shelved = [

@@ -10,7 +10,7 @@ import ipywidgets
 import pandas as pd
 
 from verbclust_lab.analysis.ciaula.state import Browsing
-from verbclust_lab.ciaula.classes import VerbClass
+from verbclust_lab.ciaula.classes import Classes, VerbClass
 from verbclust_lab.ciaula.placement import Placement
 from verbclust_lab.ciaula.tree import Ciaula
 from verbclust_lab.widgets.ciaula.page import CiaulaPage
@@ -42,13 +42,13 @@ class CiaulaBrowser(ipywidgets.VBox):
     def selected(self) -> VerbClass:
         """The class that the page describes."""
         view = self._browsing.view
-        return VerbClass(view.tree._fitted(), view.selected, view.level.alpha)
+        return VerbClass(view.tree.hierarchy, view.selected, view.level.alpha)
 
     @property
     def classes(self) -> pd.DataFrame:
         """The classes that the page lists, the best or the basic level, with their stability."""
         view = self._browsing.view
-        classes = view.tree._listed(view.listed(), view.level.alpha)
+        classes = Classes.of(view.tree.hierarchy, view.listed(), view.level.alpha)
         stability = view.tree.stability(classes, **asdict(view.level))
         self._page.refresh()
         return classes.to_frame().assign(stability=stability.round(4).to_numpy())

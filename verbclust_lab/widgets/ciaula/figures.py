@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from verbclust_lab.ciaula.classes import describe
+from verbclust_lab.ciaula.instances import Instances
 from verbclust_lab.ciaula.sentences import corpus_uses
-from verbclust_lab.ciaula.uses import Uses
 from verbclust_lab.widgets.part import Part
 from verbclust_lab.wording import plural
 
@@ -21,9 +21,9 @@ class Figures(Part):
     def on_open(self, figure: dict[str, Any]) -> Any:
         """``figure`` has a class's ``id``, and perhaps a ``verb``, a ``pair`` or a ``domain``."""
         view = self.page.shown
-        tree = (view.whole(figure["domain"]) if "domain" in figure else view.tree)._fitted()
-        instances, number = tree.uses, figure.get("id", 0)
-        positions, title = tree.instances(number), [figure.get("domain") or f"Class {number}"]
+        tree = (view.whole(figure["domain"]) if "domain" in figure else view.tree).hierarchy
+        instances, number = tree.instances, figure.get("id", 0)
+        positions, title = tree.positions(number), [figure.get("domain") or f"Class {number}"]
         if "verb" in figure:
             verb = instances.verbs.index(figure["verb"])
             positions = positions[instances.verb_of[positions] == verb]
@@ -47,7 +47,7 @@ class Figures(Part):
         return self.lines(uses, heading)
 
 
-def _row(instances: Uses, at: int) -> list[str]:
+def _row(instances: Instances, at: int) -> list[str]:
     heads = instances.rows[slice(*np.searchsorted(instances.rows[:, 0], [at, at + 1])), 2]
     words = ", ".join(instances.heads[head] for head in heads.tolist() if head)
     return [str(instances.ids[at]), instances.written(at), words]

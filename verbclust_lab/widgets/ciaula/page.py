@@ -57,7 +57,7 @@ class _Controls(Part):
 
     def paint(self, view: View) -> dict[str, Any]:
         done, undone = self._browsing.done, self._browsing.undone
-        return (asdict(view.level) | view.tree._settings()) | {
+        return (asdict(view.level) | view.tree.settings) | {
             "name": view.name,
             "names": view.names,
             "verbs": view.instances.verbs,
@@ -97,7 +97,7 @@ class _Controls(Part):
 
 
 def _measured(view: View) -> bool:
-    return bool(view.tree._fit.refits)
+    return view.tree.stability_is_ready
 
 
 class CiaulaPage(Page):

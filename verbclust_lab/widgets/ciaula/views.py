@@ -12,8 +12,8 @@ from verbclust_lab.analysis.ciaula.state import View
 from verbclust_lab.charts import ciaula as charts
 from verbclust_lab.ciaula.classes import VerbClass, describe, role_order
 from verbclust_lab.ciaula.hierarchy import Hierarchy, Level
+from verbclust_lab.ciaula.instances import Instances
 from verbclust_lab.ciaula.tree import Ciaula
-from verbclust_lab.ciaula.uses import Uses
 from verbclust_lab.widgets.themed import columns
 
 LEADING_VERBS = 5
@@ -32,8 +32,8 @@ def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
 
 def shape(tree: Ciaula) -> dict[str, Any]:
     """Every class as arrays, so that the page can zoom and label without asking again."""
-    classes = tree._fitted()
-    pairs, counts = classes.uses.pairs, classes.verb_counts
+    classes = tree.hierarchy
+    pairs, counts = classes.instances.pairs, classes.verb_counts
     in_clause = sorted(range(len(pairs)), key=lambda at: (role_order(pairs[at][0]), pairs[at][1]))
     shares = classes.pair_counts[:, in_clause].sorted_indices()
     owner = np.repeat(np.arange(len(classes)), classes.n_verbs)
@@ -48,8 +48,8 @@ def shape(tree: Ciaula) -> dict[str, Any]:
         "pairCount": shares.data,
     }
     return {
-        "summary": tree._summary(),
-        "verbs": classes.uses.verbs,
+        "summary": tree.summary,
+        "verbs": classes.instances.verbs,
         "pairs": [describe([pairs[at]]) for at in in_clause],
         "leadingWidth": LEADING_VERBS,
         "arrays": {name: _packed(array) for name, array in arrays.items()},
@@ -61,7 +61,7 @@ def _listed(tree: Ciaula, numbers: list[int], level: Level, measured: bool) -> d
     return {
         "alpha": level.alpha,
         "ids": numbers,
-        "typicality": tree._fitted().typicality(level.alpha)[numbers].round(4).tolist(),
+        "typicality": tree.hierarchy.typicality(level.alpha)[numbers].round(4).tolist(),
         "stability": stability,
     }
 
@@ -80,7 +80,7 @@ def best(tree: Ciaula, level: Level, measured: bool) -> dict[str, Any]:
 
 def basic(tree: Ciaula, level: Level, measured: bool) -> dict[str, Any]:
     """The basic-level classes, and the plot of omega against typicality."""
-    classes = tree._fitted()
+    classes = tree.hierarchy
     numbers, tables = classes.basic_level(level).tolist(), charts.plane_tables(classes, level)
     return _listed(tree, numbers, level, measured) | {
         "plane": {name: columns(table) for name, table in tables.items()},
@@ -106,7 +106,7 @@ def _advice(classes: Hierarchy, level: Level) -> str:
 
 def detail(tree: Ciaula, number: int, level: Level, measured: bool) -> dict[str, Any]:
     """Everything about the selected class."""
-    found = VerbClass(tree._fitted(), number, level.alpha)
+    found = VerbClass(tree.hierarchy, number, level.alpha)
     heads, verbs = found.heads, found.memberships()
     return {
         "id": number,
@@ -127,10 +127,10 @@ def _spread(tree: Ciaula, verb: str, level: Level) -> pd.DataFrame:
     return tree.uses_of(verb, **thresholds).reset_index()
 
 
-def spread(tree: Ciaula, instances: Uses, verb: str, level: Level) -> dict[str, Any]:
+def spread(tree: Ciaula, instances: Instances, verb: str, level: Level) -> dict[str, Any]:
     """A verb's spread over the classes, and the commonest verbs to offer."""
-    classes = tree._fitted()
-    names = classes.uses.verbs
+    classes = tree.hierarchy
+    names = classes.instances.verbs
     offers = [names[at] for at in np.argsort(-classes.verb_totals, kind="stable")[:30]]
     if verb not in names:
         first = int(np.argmax(instances.verb_of == instances.verbs.index(verb))) + 1 if verb else 0
@@ -142,7 +142,7 @@ def spread(tree: Ciaula, instances: Uses, verb: str, level: Level) -> dict[str, 
         "classes": len(rows),
         "suspects": int(rows["suspect"].sum()),
         "rows": _records(rows),
-        "leaves": np.unique(classes.leaf[classes.uses.verb_of == names.index(verb)]).tolist(),
+        "leaves": np.unique(classes.leaf[classes.instances.verb_of == names.index(verb)]).tolist(),
     }
 
 
@@ -150,7 +150,8 @@ def comparison(named: list[tuple[str, Ciaula]], verb: str, level: Level) -> dict
     """One verb in two trees, pair by pair. With no verb, the one that both have most of."""
     trees = dict(named)
     one, other = totals = [
-        pd.Series(tree._fitted().verb_totals, tree._fit.uses.verbs) for tree in trees.values()
+        pd.Series(tree.hierarchy.verb_totals, tree.hierarchy.instances.verbs)
+        for tree in trees.values()
     ]
     in_both = pd.concat(totals, axis=1, join="inner").min(axis=1)
     offers = list(in_both.sort_values(ascending=False, kind="stable").index)
@@ -187,7 +188,7 @@ def explanation(view: View) -> dict[str, Any] | None:
         kept = (options["operator"] != "insert") | (options.groupby("operator").cumcount() < 12)
         hidden = int((~kept).sum())
         steps.append({"options": _records(options[kept]), "hidden": hidden, "reason": reason})
-    path, classes = [found.id for found in placement.path], view.tree._fitted()
+    path, classes = [found.id for found in placement.path], view.tree.hierarchy
     if step.kind == "added":
         path = classes.path(int(classes.leaf[-1])).tolist()
     shown = {"instance": placement.instance, "kind": step.kind, "notes": list(step.notes)}

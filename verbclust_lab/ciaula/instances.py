@@ -25,7 +25,7 @@ def _no_rows() -> np.ndarray:
 
 
 @dataclass(frozen=True, eq=False)
-class Uses:
+class Instances:
     """Instances with their vocabularies, each coded in order of first appearance.
 
     ``rows`` has one (instance, pair, head) of codes for each argument, sorted by instance.
@@ -44,7 +44,7 @@ class Uses:
     def __len__(self) -> int:
         return len(self.ids)
 
-    def plus(self, source: Any, *, renumber: bool = False) -> Uses:
+    def plus(self, source: Any, *, renumber: bool = False) -> Instances:
         """Return these instances followed by those of a table or of text in the notation."""
         table = instance_table(source, known=self.verbs, known_pairs=self.pairs)
         instance, new_ids = _coded(table["instance"].tolist(), [])
@@ -66,7 +66,7 @@ class Uses:
         rows = np.column_stack([instance[order] + len(self), pair_of, head_of])
         lead = getattr(source, "attrs", {}).get("uses")
         linked = isinstance(lead, Lead) and self.lead in (None, lead) and ids is new_ids
-        return Uses(
+        return Instances(
             self.ids + ids,
             verbs,
             pairs,
@@ -89,7 +89,7 @@ class Uses:
         last = max((id_ for id_ in self.ids if isinstance(id_, int)), default=0)
         return list(range(last + 1, last + 1 + len(ids)))
 
-    def first(self, n: int) -> Uses:
+    def first(self, n: int) -> Instances:
         """Return the first ``n`` instances, as if the rest had never been seen."""
         rows, verb_of = self.rows[: np.searchsorted(self.rows[:, 0], n)], self.verb_of[:n]
         return replace(
@@ -103,11 +103,11 @@ class Uses:
             linked=self.linked[:n],
         )
 
-    def reordered(self, order: np.ndarray) -> Uses:
+    def reordered(self, order: np.ndarray) -> Instances:
         """Return the same instances, presented in this order of their positions."""
         table = self.to_frame()
         turns = table["instance"].map(dict(zip(self.ids, np.argsort(order), strict=True)))
-        again = Uses().plus(table.iloc[np.argsort(turns, kind="stable")])
+        again = Instances().plus(table.iloc[np.argsort(turns, kind="stable")])
         return replace(again, lead=self.lead, linked=self.linked[order])
 
     @cached_property

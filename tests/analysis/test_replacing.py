@@ -1,8 +1,10 @@
+import threading
+
 import pytest
 
 import verbclust_lab as vc
 from tests.analysis.tiny import analysis, table
-from verbclust_lab.analysis.storage.replacing import WouldReplace
+from verbclust_lab.io.files.writer import WouldReplace
 
 
 @pytest.fixture
@@ -39,3 +41,59 @@ def test_a_script_that_is_run_again_replaces_its_own_file(path):
     with pytest.warns(UserWarning, match="kept as study.replaced1.vclab"):
         analysis(table()[:5]).save(path)
     assert len(vc.Analysis.open(path.with_name("study.replaced1.vclab")).data) == 13
+
+
+def linked(verb):
+    sitting = analysis()
+    sitting.must_link("gaze", verb)
+    return sitting
+
+
+def test_someone_elses_work_on_the_same_table_is_kept(tmp_path):
+    path = linked("run").save(tmp_path / "study.vclab")
+    further = linked("run")
+    further.must_link("gaze", "say")
+    further.save(path)
+    assert list(tmp_path.iterdir()) == [path]
+    with pytest.warns(UserWarning, match="another analysis of these verbs. It is kept as"):
+        linked("say").save(path)
+    kept = vc.Analysis.open(tmp_path / "study.replaced1.vclab")
+    assert kept.constraints == further.constraints
+
+
+def test_of_two_that_save_together_one_is_refused(path):
+    sittings = [vc.Analysis.open(path), vc.Analysis.open(path)]
+    together, saved = threading.Barrier(2), []
+
+    def save(sitting):
+        together.wait()
+        try:
+            sitting.save(path)
+        except WouldReplace:
+            return
+        saved.append(sitting)
+
+    for sitting, verb in zip(sittings, ("run", "say"), strict=True):
+        sitting.must_link("gaze", verb)
+        sitting.wait()
+    threads = [threading.Thread(target=save, args=[sitting]) for sitting in sittings]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    (winner,) = saved
+    assert vc.Analysis.open(path).constraints == winner.constraints
+
+
+def test_no_export_takes_the_place_of_the_counts_or_of_a_saved_analysis(path, tmp_path):
+    counts = tmp_path / "study.xlsx"
+    table().rename_axis("verb").to_excel(counts)
+    sitting, content = analysis(vc.read_verbs(counts)), counts.read_bytes()
+    sitting.annotate(["gaze"], "looking")
+    for export in (sitting.export, sitting.export_lexicon):
+        with pytest.raises(WouldReplace, match="study.xlsx was read as input"):
+            export(counts)
+    assert counts.read_bytes() == content
+    report = path.rename(tmp_path / "study.html")
+    with pytest.raises(WouldReplace, match="holds an analysis, not a report"):
+        sitting.report(report)

@@ -22,7 +22,7 @@ from verbclust_lab.analysis.runner import Job
 from verbclust_lab.analysis.storage import archive, saving
 from verbclust_lab.constraints import Pair
 from verbclust_lab.dpmm.summaries.posterior import Posterior
-from verbclust_lab.io.files.writer import write_atomically
+from verbclust_lab.io.files.writer import write_output
 from verbclust_lab.questions.lexicon import lexicon_bytes
 from verbclust_lab.wording import plural
 
@@ -108,17 +108,13 @@ class Analysis(Editing):
         """Write the data, settings, edits, draws and tree to one file, atomically.
 
         A file that this analysis opened or saved is not replaced if it has changed since, or if
-        the analysis has gone on to other data. Any other analysis is replaced, so that a script
-        can be run again; one of other data is first copied. ``replace=True`` replaces any
+        the analysis has gone on to other data. Any other analysis is first copied, unless this
+        one holds all its work, as when a script is run again. ``replace=True`` replaces any
         analysis, and ``replace=False`` only this one's own file.
         """
-        target = Path(path).expanduser()
-        source, content = self.source, self._saved_bytes()
-        self._files.make_way(target, source, replace)
-        write_atomically(path, content)
-        with self._editing():
-            self._files.note(target, content, source)
-        return target
+        target = self._files.save(path, self._saved_bytes(), self.source, replace)
+        with self._editing():  # The page shows the file's name.
+            return target
 
     @staticmethod
     def open(path: archive.Saved) -> Analysis:
@@ -135,23 +131,27 @@ class Analysis(Editing):
             warnings.warn(lost, stacklevel=2)
         return analysis
 
-    def export(self, path: str | Path, *, what: str = "clusters") -> Path:
+    def export(
+        self, path: str | Path, *, what: str = "clusters", replace: bool | None = None
+    ) -> Path:
         """Write the "clusters", "links" or "names" as .csv, or all three as .xlsx."""
         needs_draws = what != "links" or Path(path).suffix.lower() != ".csv"
-        return exports.export(self._finished() if needs_draws else self._now(), path, what=what)
+        now = self._finished() if needs_draws else self._now()
+        return exports.export(now, path, what=what, replace=replace)
 
-    def export_lexicon(self, path: str | Path) -> Path:
+    def export_lexicon(self, path: str | Path, *, replace: bool | None = None) -> Path:
         """Write the named classes with their frames and lines, as .xlsx or as VerbNet's .xml."""
         now, kind = self._now(), Path(path).suffix.lower().lstrip(".")
-        return write_atomically(path, lexicon_bytes(now.source, now.names_frame(), kind))
+        content = lexicon_bytes(now.source, now.names_frame(), kind)
+        return write_output(path, content, "a lexicon", replace=replace)
 
-    def report(self, path: str | Path, *, lines: int = 3) -> Path:
+    def report(self, path: str | Path, *, lines: int = 3, replace: bool | None = None) -> Path:
         """Write one HTML page that opens offline, with so many typical lines of each cluster."""
         # The package's one upward import. The report is made of charts, which read a snapshot;
         # importing it here keeps Altair unloaded until a report is asked for.
         from verbclust_lab.charts.report import write_report
 
-        return write_report(self._finished(), path, lines)
+        return write_report(self._finished(), path, lines, replace)
 
     def to_python(self) -> str:
         """Return code that repeats this analysis."""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import altair as alt
 
-from verbclust_lab.io.files.writer import write_atomically
+from verbclust_lab.io.files.writer import write_output
 
 # Three pixels a point is about 290 dots an inch at the size shown on screen.
 PNG_SCALE = 3
@@ -24,6 +24,8 @@ def chart_bytes(chart: alt.TopLevelMixin, suffix: str, *, scale: float = PNG_SCA
     return vl_convert.vegalite_to_png(spec, scale=scale, allowed_base_urls=[])
 
 
-def save_chart(chart: alt.TopLevelMixin, path: str | os.PathLike[str]) -> Path:
-    """Write a chart atomically as .svg or .png, by the path's suffix."""
-    return write_atomically(path, chart_bytes(chart, Path(path).suffix))
+def save_chart(
+    chart: alt.TopLevelMixin, path: str | os.PathLike[str], *, replace: bool | None = None
+) -> Path:
+    """Write a chart as .svg or .png, by the path's suffix."""
+    return write_output(path, chart_bytes(chart, Path(path).suffix), "a chart", replace=replace)

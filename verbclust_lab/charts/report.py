@@ -21,7 +21,7 @@ from verbclust_lab.analysis.results.clustering import Card
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.charts import mixture
 from verbclust_lab.charts.images import chart_bytes
-from verbclust_lab.io.files.writer import write_atomically
+from verbclust_lab.io.files.writer import write_output
 from verbclust_lab.uses.concordance import typical_lines
 from verbclust_lab.uses.lines import Line
 from verbclust_lab.uses.table import Uses
@@ -82,11 +82,12 @@ def report_html(now: Snapshot, lines: int = 3) -> str:
     )
 
 
-def write_report(now: Snapshot, path: str | os.PathLike[str], lines: int) -> Path:
-    """Write the report atomically."""
+def write_report(
+    now: Snapshot, path: str | os.PathLike[str], lines: int, replace: bool | None
+) -> Path:
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise ValueError(f"Cannot write a report to {path}: end its name in .html.")
-    return write_atomically(path, report_html(now, lines))
+    return write_output(path, report_html(now, lines), "a report", replace=replace)
 
 
 def _typical(uses: Uses | None, cards: list[Card], most: int) -> dict[int, list[Line]]:

@@ -9,12 +9,19 @@ import pandas as pd
 
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.io.files.spreadsheet import csv_bytes, xlsx_bytes
-from verbclust_lab.io.files.writer import write_atomically
+from verbclust_lab.io.files.writer import write_output
 
 
-def export(now: Snapshot, path: str | os.PathLike[str], *, what: str = "clusters") -> Path:
+def export(
+    now: Snapshot,
+    path: str | os.PathLike[str],
+    *,
+    what: str = "clusters",
+    replace: bool | None = None,
+) -> Path:
     """Write one table as .csv, or all as the sheets of an .xlsx workbook."""
-    return write_atomically(path, export_bytes(now, Path(path).suffix, what=what))
+    content = export_bytes(now, Path(path).suffix, what=what)
+    return write_output(path, content, "an export of an analysis", replace=replace)
 
 
 def export_bytes(now: Snapshot, suffix: str, *, what: str = "clusters") -> bytes:

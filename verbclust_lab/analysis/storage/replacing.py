@@ -1,22 +1,16 @@
-"""Whether saving under a name would destroy work that this analysis does not hold."""
+"""What saving an analysis over another would lose. The one writer acts on the answer."""
 
 from __future__ import annotations
 
 import hashlib
 import os
-import warnings
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from verbclust_lab.analysis.storage import archive
-from verbclust_lab.analysis.storage.tables import study_key, unpacked
-from verbclust_lab.io.files.writer import write_atomically
+from verbclust_lab.analysis.storage import archive, saving
+from verbclust_lab.analysis.storage.tables import study_key
+from verbclust_lab.io.files.writer import WouldReplace, write_output
 from verbclust_lab.verbdata import VerbData
-
-
-class WouldReplace(ValueError):
-    """Saving would replace other work. The message asks nothing, so that a page can."""
 
 
 class _Seen(NamedTuple):
@@ -34,38 +28,54 @@ class KnownFiles:
     def note(self, path: str | os.PathLike[str], content: bytes, source: VerbData) -> None:
         target, key = Path(path).expanduser(), study_key(source)
         self._seen[target.resolve()] = _Seen(hashlib.sha256(content).digest(), key)
-        self._latest = {k: p for k, p in self._latest.items() if p.resolve() != target.resolve()}
-        self._latest[key] = target
+        others = {k: p for k, p in self._latest.items() if p.resolve() != target.resolve()}
+        self._latest = others | {key: target}
 
     def holding(self, source: VerbData) -> Path | None:
         return self._latest.get(study_key(source)) if self._latest else None
 
-    def make_way(self, target: Path, source: VerbData, replace: bool | None) -> None:
-        """Raise unless this table's analysis may go there, by the rule of ``Analysis.save``."""
-        if not target.is_file() or not target.stat().st_size:
-            return
-        file = archive.read_file(target)
-        try:
-            manifest, arrays = archive.read_archive(file)
-            with archive.refusing_damage(target.name):
-                held = unpacked(manifest["data"], archive.under("data", arrays))
-        except archive.Refused as refusal:
-            raise archive.Refused(f"{refusal} Save under another name.") from None
-        seen, other = self._seen.get(target.resolve()), study_key(held) != study_key(source)
-        if replace or seen == (hashlib.sha256(file.content).digest(), study_key(source)):
-            return
-        if other:
-            reason = f"holds an analysis of other data: {held.name}, with {len(held):,} verbs"
-        elif seen:
-            reason = "has been changed elsewhere since it was last opened or saved here"
-        else:
-            reason = "holds another analysis of these verbs"
-        if replace is False:
-            raise WouldReplace(f"{target.name} {reason}.")
-        if seen:
-            advice = "Save under another name, or with replace=True."
-            raise WouldReplace(f"{target.name} {reason}. {advice}")
-        if other:
-            names = (target.with_suffix(f".replaced{n}{target.suffix}") for n in count(1))
-            kept = write_atomically(next(n for n in names if not n.exists()), file.content)
-            warnings.warn(f"{target.name} {reason}. It is kept as {kept.name}.", stacklevel=3)
+    def save(
+        self, path: str | os.PathLike[str], content: bytes, source: VerbData, replace: bool | None
+    ) -> Path:
+        """Write an analysis of ``source``, by the rule of ``Analysis.save``."""
+
+        def would_lose(target: Path) -> str:
+            file, seen = archive.read_file(target), self._seen.get(target)
+            if seen == (hashlib.sha256(file.content).digest(), study_key(source)):
+                return ""
+            try:
+                old = saving.from_file(file)
+            except archive.Refused as refusal:
+                raise archive.Refused(f"{refusal} Save under another name.") from None
+            held = old.choices.source
+            if study_key(held) != study_key(source):
+                reason = f"holds an analysis of other data: {held.name}, with {len(held):,} verbs"
+            elif seen:
+                reason = "has been changed elsewhere since it was last opened or saved here"
+            elif replace is None and _work(file.content) <= _work(content):
+                return ""
+            else:
+                reason = "holds another analysis of these verbs"
+            if seen and not replace:
+                raise WouldReplace(f"{target.name} {reason}.")
+            return f"{target.name} {reason}."
+
+        written = write_output(path, content, "an analysis", replace=replace, would_lose=would_lose)
+        self.note(written, content, source)
+        return written
+
+
+def _work(content: bytes) -> set[str]:
+    """Return every entry that a user made in a saved analysis. Draws can be made again."""
+    saved, (manifest, arrays) = saving.from_file(content), archive.read_archive(content)
+    edits = [saved.choices.history.edits, *(work.history.edits for work in saved.shelved)]
+    entries = {
+        f"{field} {entry!r}"
+        for each in edits
+        for field, made in vars(each).items()
+        for entry in (made if isinstance(made, tuple) else filter(None, [made]))
+    }
+    if manifest["tree"] is not None:
+        tree = archive.packed({"tree": manifest["tree"]}, archive.under("tree", arrays))
+        entries.add(hashlib.sha256(tree).hexdigest())
+    return entries

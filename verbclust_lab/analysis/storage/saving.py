@@ -15,13 +15,10 @@ from verbclust_lab.analysis.runner import Steps
 from verbclust_lab.analysis.storage import archive, tables
 from verbclust_lab.analysis.storage.checks import checked, texts, whole
 from verbclust_lab.analysis.storage.migrations import format1
-from verbclust_lab.analysis.storage.replacing import WouldReplace
 from verbclust_lab.analysis.storage.stored_work import Choices
 from verbclust_lab.constraints import Constraints
 from verbclust_lab.dpmm.sampler import refuse_oversize
 from verbclust_lab.dpmm.snapshots import Stored
-
-__all__ = ["Run", "Saved", "WouldReplace", "from_file", "to_bytes"]
 
 
 class Run(NamedTuple):

@@ -15,6 +15,8 @@ from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
+from verbclust_lab.io.files.writer import note_input
+
 MAX_BYTES = 200_000_000
 UNREADABLE = (
     OSError,
@@ -132,6 +134,7 @@ def load(source: Source) -> File:
         path = Path(source).expanduser()
         try:
             check_size(path.name, path.stat().st_size)
+            note_input(path)
             with path.open("rb") as stream:
                 return load(stream)
         except OSError as error:

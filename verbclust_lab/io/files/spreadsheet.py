@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from verbclust_lab.io.files.writer import write_atomically
+from verbclust_lab.io.files.writer import write_output
 
 # Text that already starts with apostrophes gains one too, so that reading is an exact inverse.
 # What would be read as a comment is marked in the same way.
@@ -65,13 +65,19 @@ def xlsx_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     return out.getvalue()
 
 
-def write_table(frame: pd.DataFrame, path: str | os.PathLike[str], *, sheet: str = "table") -> Path:
-    """Write the columns atomically as CSV or xlsx, by the path's suffix."""
+def write_table(
+    frame: pd.DataFrame,
+    path: str | os.PathLike[str],
+    *,
+    sheet: str = "table",
+    replace: bool | None = None,
+) -> Path:
+    """Write the columns as CSV or xlsx, by the path's suffix."""
     suffix = Path(path).suffix.lower()
     if suffix not in (".csv", ".xlsx"):
         raise ValueError(f"Cannot write a table to {path}: end its name in .csv or .xlsx.")
     content = csv_bytes(frame) if suffix == ".csv" else xlsx_bytes({sheet: frame})
-    return write_atomically(path, content)
+    return write_output(path, content, f"a table of {sheet}", replace=replace)
 
 
 def _rows(frame: pd.DataFrame) -> Iterator[list[Any]]:

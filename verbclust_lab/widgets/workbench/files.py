@@ -11,11 +11,11 @@ from verbclust_lab.analysis.exports.spreadsheets import export_bytes
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.state import Analysis
 from verbclust_lab.analysis.storage.autosave import shared_server
-from verbclust_lab.analysis.storage.replacing import WouldReplace
 from verbclust_lab.charts import mixture
 from verbclust_lab.charts.images import chart_bytes
 from verbclust_lab.charts.report import report_html
 from verbclust_lab.io.files.sources import File
+from verbclust_lab.io.files.writer import WouldReplace
 from verbclust_lab.questions.lexicon import lexicon_bytes
 from verbclust_lab.widgets.part import Confirm, Work
 from verbclust_lab.widgets.workbench.evidence import MATRIX_PAGE
@@ -39,7 +39,7 @@ class Files(Panel):
             try:
                 return f"Saved {analysis.save(path, replace=confirmed).resolve()}."
             except WouldReplace as reason:
-                raise Confirm(f"{reason} Replace it?", "Replace") from None
+                raise Confirm(f"{reason.reason} Replace it?", "Replace") from None
 
         self.page.work(f"Saving {path}…", save, cancellable=False)
 

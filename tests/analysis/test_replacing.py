@@ -89,7 +89,7 @@ def test_no_export_takes_the_place_of_the_counts_or_of_a_saved_analysis(path, tm
     counts = tmp_path / "study.xlsx"
     table().rename_axis("verb").to_excel(counts)
     sitting, content = analysis(vc.read_verbs(counts)), counts.read_bytes()
-    sitting.annotate(["gaze"], "looking")
+    sitting.annotate(["gaze"], name="looking")
     for export in (sitting.export, sitting.export_lexicon):
         with pytest.raises(WouldReplace, match="study.xlsx was read as input"):
             export(counts)

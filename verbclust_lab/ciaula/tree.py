@@ -23,7 +23,7 @@ from verbclust_lab.ciaula.placement import Placement, place
 from verbclust_lab.ciaula.stability import best_overlaps, refit_shuffled
 from verbclust_lab.ciaula.utility import Utility
 from verbclust_lab.io.files.spreadsheet import write_table
-from verbclust_lab.io.files.writer import write_atomically
+from verbclust_lab.io.files.writer import write_output
 from verbclust_lab.wording import plural
 
 ORDERS = 5
@@ -215,6 +215,7 @@ class Ciaula:
         alpha: float = 0.5,
         topmost: bool = False,
         singletons: bool = True,
+        replace: bool | None = None,
     ) -> str | Path:
         """Write every class as JSON and return the path, or with no path return the text.
 
@@ -222,12 +223,14 @@ class Ciaula:
         """
         level = Level(gamma, delta, alpha, topmost, singletons)
         text = exports.tree_json(self.hierarchy, self.settings, level)
-        return text if path is None else write_atomically(path, text)
+        return text if path is None else write_output(path, text, "a tree", replace=replace)
 
-    def to_csv(self, path: str | os.PathLike[str], **level: Any) -> Path:
+    def to_csv(
+        self, path: str | os.PathLike[str], *, replace: bool | None = None, **level: Any
+    ) -> Path:
         """Write the classes of ``basic_level(**level)``, with their stability."""
         table = exports.class_table(self.basic_level(**level), self.stability(**level).to_numpy())
-        return write_table(table, path, sheet="classes")
+        return write_table(table, path, sheet="classes", replace=replace)
 
     def __len__(self) -> int:
         return len(self._fit.instances)

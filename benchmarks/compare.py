@@ -32,7 +32,7 @@ def swapped(uses: Uses, first: str, second: str) -> Uses:
     store, trade = uses._store, {first: second, second: first}
     lemmas = store.uses["lemma"].cat.rename_categories(lambda lemma: trade.get(lemma, lemma))
     traded = replace(store, uses=store.uses.assign(lemma=lemmas)).reframed(store.framing)
-    return replace(uses, _store=traded)
+    return replace(uses, _selected=replace(uses._selected, store=traded))
 
 
 def trials(uses: Uses, splits: int) -> None:

@@ -12,6 +12,7 @@ import pandas as pd
 
 from verbclust_lab.uses.folder import write_uses
 from verbclust_lab.uses.frames.framing import POOLED
+from verbclust_lab.uses.selected import Selected
 from verbclust_lab.uses.store import among, codes
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import split_feature
@@ -39,13 +40,13 @@ def draw(uses: Uses, verbs: Collection[str], first: Collection[int] = (), more: 
     sizes = np.bincount(codes(names)[rows], minlength=len(names.cat.categories))
     most = np.clip(more * np.sqrt(sizes), PER_VERB, MOST_PER_VERB).astype(int)
     leading = np.array(list(first), dtype=np.int64) - 1
-    drawn = np.setdiff1d(uses._take(rows[~odd[rows]])._lowest_lots(most), leading)
+    drawn = np.setdiff1d(uses._selected.take(rows[~odd[rows]]).lowest_lots(most), leading)
     drawn = drawn[np.lexsort((store.uses["lot"].to_numpy()[drawn], codes(names)[drawn]))]
     kept = np.concatenate([leading, drawn])
     sample = store.reordered(kept)
     sentences = store.sentences.take(store.sentence_rows(kept)).reset_index(drop=True)
     own = sample.uses.assign(sentence=np.arange(len(kept), dtype=np.int32))
-    return Uses(replace(sample, uses=own, sentences=sentences, min_count=1))
+    return Uses(Selected(replace(sample, uses=own, sentences=sentences, min_count=1)))
 
 
 def _rare(column: pd.Series) -> np.ndarray:
@@ -85,19 +86,18 @@ def skeleton(
         table[["token", "start", "end"]] = np.int32(0)
     blank = pd.Series("", index=store.sentences.index, dtype=store.sentences["text"].dtype)
     documents = store.documents.set_axis(pd.Index(store.documents.index.map(titles)))
-    return Uses(
-        replace(
-            store,
-            documents=documents.rename_axis("document"),
-            sentences=store.sentences.assign(sent_id=blank, words=np.int32(0), text=blank),
-            uses=_without_unused(uses),
-            arguments=_without_unused(arguments),
-            features=_without_unused(store.features[safe[codes(features)]]),
-            name=name,
-            notes=(NOTE,),
-            source={"bundled": name},
-        )
+    bare = replace(
+        store,
+        documents=documents.rename_axis("document"),
+        sentences=store.sentences.assign(sent_id=blank, words=np.int32(0), text=blank),
+        uses=_without_unused(uses),
+        arguments=_without_unused(arguments),
+        features=_without_unused(store.features[safe[codes(features)]]),
+        name=name,
+        notes=(NOTE,),
+        source={"bundled": name},
     )
+    return Uses(Selected(bare))
 
 
 def _only(column: pd.Series, kept: Collection[str], other: str) -> pd.Categorical:

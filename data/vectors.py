@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import io
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from sklearn.utils.extmath import randomized_svd
 
-from verbclust_lab.bundled import bundled_vectors
-from verbclust_lab.bundled.bundled_vectors import packed
+from verbclust_lab.bundled import senses as bundled_senses
+from verbclust_lab.bundled import vectors as bundled_vectors
+from verbclust_lab.bundled.vectors import packed
 from verbclust_lab.io.files.writer import write_atomically
 from verbclust_lab.uses.encoder.encoding import ENGLISH, encoded_rows
-from verbclust_lab.uses.senses import sense_bundle
 from verbclust_lab.uses.senses.induction import find_senses
 from verbclust_lab.uses.store import Vectors, codes
 from verbclust_lab.uses.table import Uses
@@ -38,16 +39,17 @@ def _save(path: Path, **arrays: np.ndarray) -> None:
     write_atomically(path, stream.getvalue())
 
 
-def write(sample: Uses, common: Collection[str], folder: Path, cache: Path | None = None) -> None:
-    """``sample`` has the bundled uses in their order, still with their sentences.
+def write(uses: Uses, common: Collection[str], folder: Path, cache: Path | None = None) -> None:
+    """``uses`` are the bundled uses in their order, still with their sentences.
 
     ``common`` is levin17's verbs and the 300 commonest.
     """
-    verbs = sample._store.uses["verb"]
+    sample = uses._selected
+    verbs = sample.store.uses["verb"]
     names, verb_of_row = verbs.cat.categories, codes(verbs)
-    rows = sample._lowest_lots(np.where(names.isin(list(common)), PER_COMMON_VERB, PER_VERB))
+    rows = sample.lowest_lots(np.where(names.isin(list(common)), PER_COMMON_VERB, PER_VERB))
     vectors = encoded_rows(sample, rows, ENGLISH, cache, True)
-    of_verbs = _means(vectors, verb_of_row, sample._lowest_lots(PER_VERB))
+    of_verbs = _means(vectors, verb_of_row, sample.lowest_lots(PER_VERB))
     _save(
         folder / bundled_vectors.FILE,
         verbs=np.array(names[of_verbs.index].tolist()),
@@ -55,7 +57,7 @@ def write(sample: Uses, common: Collection[str], folder: Path, cache: Path | Non
         **packed("vectors", of_verbs.to_numpy(), steps=8),
     )
 
-    senses = find_senses(sample._with(vectors=vectors))
+    senses = find_senses(replace(sample, vectors=vectors))
     numbers = senses.codes.astype(np.int32)
     verb_of_sense = verb_of_row[np.unique(numbers, return_index=True)[1]]
     around = _means(vectors, verb_of_row, rows).loc[verb_of_sense].to_numpy()
@@ -65,7 +67,7 @@ def write(sample: Uses, common: Collection[str], folder: Path, cache: Path | Non
     runs = np.flatnonzero(np.diff(verb_of_row, prepend=-1))
     first = np.searchsorted(verb_of_sense, verb_of_row)
     _save(
-        folder / sense_bundle.FILE,
+        folder / bundled_senses.FILE,
         labels=np.array(senses.categories.tolist()),
         verbs=np.array(names[verb_of_sense].tolist()),
         first=first[runs].astype(np.int32),

@@ -15,7 +15,7 @@ _HOMES = {
     "extract": "corpus.extraction.extract",
     "Uses": "uses.table",
     "read_uses": "uses.folder",
-    "load_uses": "bundled.samples",
+    "load_uses": "bundled.tables",
     "download_treebank": "corpus.formats.downloads",
     "Constraints": "constraints",
     "cluster": "dpmm.sampler",

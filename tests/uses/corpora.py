@@ -1,5 +1,7 @@
 """Small corpora for the tests of uses."""
 
+from dataclasses import replace
+
 from tests.corpus.notation import PUT, SLEEP, conllu
 
 GIVE = "She/PRP/nsubj/2 gave=give/VBD/root/0 him/PRP/iobj/2 a/DT/det/5 cup/NN/obj/2"
@@ -31,3 +33,8 @@ def write_corpus(folder, text=CORPUS, name="corpus.conllu"):
     folder.mkdir(parents=True, exist_ok=True)
     (folder / name).write_text(text, "utf-8")
     return folder / name
+
+
+def attached(uses, **extras):
+    """Attach made-up vectors or senses."""
+    return replace(uses, _selected=replace(uses._selected, **extras))

@@ -75,8 +75,8 @@ def test_in_the_novels_break_alternates_and_eat_does_not():
 
 
 def test_a_class_shares_what_half_of_its_verbs_have(uses):
-    assert set(shared_alternations(uses, ["break", "crack", "give"])) == {"causative"}
-    assert shared_alternations(uses, ["break", "give", "kick"]) == {}
+    assert set(shared_alternations(uses.alternating(), ["break", "crack", "give"])) == {"causative"}
+    assert shared_alternations(uses.alternating(), ["break", "give", "kick"]) == {}
 
 
 def test_a_users_table_adds_alternations(uses, tmp_path):

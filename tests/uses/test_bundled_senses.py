@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import verbclust_lab as vc
-from verbclust_lab.bundled.bundled_vectors import packed, unpacked
+from verbclust_lab.bundled.vectors import packed, unpacked
 from verbclust_lab.uses.encoder.encoding import ENGLISH
-from verbclust_lab.uses.senses.corrections import verbs_of
+from verbclust_lab.uses.succession import verbs_of
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,6 @@ import pytest
 import verbclust_lab as vc
 from tests.corpus.notation import conllu
 from tests.uses.corpora import BREAK, write_corpus
-from verbclust_lab.uses.concordance import typical_lines
 
 
 def clause(before, after, verb="saw=see"):
@@ -73,5 +72,5 @@ def test_typical_lines_have_the_features_and_take_the_verbs_in_turn(tmp_path):
     bare, drop = clause("it", "", "broke=break"), BREAK.replace("broke=break", "dropped=drop")
     uses = uses_in(tmp_path, bare, BREAK, BREAK, drop, *[clause("it", "")] * 9)
     for features in (["head:obj=cup"], []):
-        lines = typical_lines(uses, ["break", "drop"], features, 2)
+        lines = uses.typical_lines(["break", "drop"], features, 2)
         assert sorted(line.use for line in lines) == [2, 4]

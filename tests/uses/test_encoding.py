@@ -1,6 +1,5 @@
 import shutil
 import sys
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,10 +7,10 @@ import pytest
 import verbclust_lab as vc
 from tests.corpus.notation import GERMAN
 from tests.uses.sense_corpus import SMALL_MODEL, extracted
-from verbclust_lab.bundled import bundled_vectors
+from verbclust_lab.bundled import senses as bundled_senses
+from verbclust_lab.bundled import vectors as bundled_vectors
 from verbclust_lab.data import vectors as bundling
 from verbclust_lab.uses.encoder import encoding
-from verbclust_lab.uses.senses import sense_bundle
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
@@ -99,7 +98,7 @@ def test_a_window_is_short_in_any_script_and_missing_where_no_piece_spells_the_v
 def test_common_verbs_are_sampled_and_every_verb_gets_a_vector(uses, tmp_path):
     encoded = uses.encode(SMALL_MODEL, per_verb=10, cache=tmp_path, progress=False)
     assert len(encoded) == len(uses)
-    assert len(encoded._vectors.rows) == 10 + 10 + 10 + 3
+    assert len(encoded._selected.vectors.rows) == 10 + 10 + 10 + 3
     data = encoded.verbs()
     assert data.encoder == SMALL_MODEL and data.vectors.shape == (4, 384)
     assert uses.verbs().vectors is None
@@ -158,12 +157,11 @@ def test_what_cannot_be_had_is_said_clearly(uses, tmp_path, monkeypatch, encoder
 
 def test_what_is_bundled_reads_back_as_it_was_found(uses, tmp_path, monkeypatch):
     monkeypatch.setattr(bundling, "ENGLISH", SMALL_MODEL)
-    for module in (bundled_vectors, sense_bundle):
+    for module in (bundled_vectors, bundled_senses):
         monkeypatch.setattr(module, "read_arrays", lambda name: dict(np.load(tmp_path / name)))
     bundling.write(uses, ["run"], tmp_path, tmp_path)
     found = uses.encode(SMALL_MODEL, cache=tmp_path).senses()
-    store = replace(uses._store, source={"bundled": "novels"})
-    read = vc.Uses(store)._with(vectors=sense_bundle.vectors(store)).senses()
+    read = vc.Uses(bundled_senses.with_senses(uses._selected)).senses()
     assert read.to_frame()["sense"].equals(found.to_frame()["sense"])
     ours, theirs = (each.verbs().vectors.to_numpy() for each in (read, found))
     assert np.linalg.norm(ours - theirs) < 0.15 * np.linalg.norm(theirs - theirs.mean(axis=0))

@@ -9,7 +9,7 @@ import pytest
 
 import verbclust_lab as vc
 from tests.corpus.notation import SLEEP, conllu
-from tests.uses.corpora import write_corpus
+from tests.uses.corpora import attached, write_corpus
 from verbclust_lab.uses import file_set
 from verbclust_lab.uses.folder import FILES, write_uses
 from verbclust_lab.uses.store import Vectors
@@ -40,7 +40,7 @@ def test_the_folder_reads_back_whole_and_opens_in_pandas(tmp_path):
 
 def test_vectors_are_kept(tmp_path):
     vectors = Vectors(np.array([0, 3]), np.array([[1, 2], [3, -4]], dtype=np.float16), "a model")
-    write_uses(vc.extract(write_corpus(tmp_path)).uses._with(vectors=vectors), tmp_path)
+    write_uses(attached(vc.extract(write_corpus(tmp_path)).uses, vectors=vectors), tmp_path)
     data = vc.read_uses(tmp_path).verbs()
     assert (data.encoder, data.vectors.loc["sleep"].tolist()) == ("a model", [3, -4])
 

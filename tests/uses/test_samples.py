@@ -5,7 +5,7 @@ import pytest
 
 import verbclust_lab as vc
 from verbclust_lab.corpus.trees.nouns import wordnet_types
-from verbclust_lab.uses.derived import uses_of
+from verbclust_lab.uses.table import uses_of
 
 
 @pytest.mark.parametrize("name", ["novels", "legal", "commercial"])

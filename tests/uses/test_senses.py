@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.uses.corpora import attached
 from tests.uses.sense_corpus import FIRMS, PEOPLE, RACES, clause, extracted, sentences
-from verbclust_lab.uses.senses.corrections import successors, verbs_of
 from verbclust_lab.uses.store import Vectors
+from verbclust_lab.uses.succession import successors, verbs_of
 
 FIRM, RACE, OUT = "run (agency/company)", "run (contest/marathon)", "run (out)"
 
@@ -65,8 +66,8 @@ def test_vectors_part_what_the_rules_cannot_and_unencoded_uses_follow(tmp_path, 
     meanings = np.where(pulled, len(verbs), table["verb"].map(verbs.index))
     values = random.normal(size=(len(verbs) + 1, 256))[meanings]
     values += random.normal(size=values.shape) / 2
-    rows = uses._lowest_lots(24)
-    found = uses._with(vectors=Vectors(rows, values[rows], "made up")).senses()
+    rows = uses._selected.lowest_lots(24)
+    found = attached(uses, vectors=Vectors(rows, values[rows], "made up")).senses()
     assert sizes(found, "draw") == {"draw (cart/wagon)": 16, "draw (knife/sword)": 16}
     assert sizes(found, "hold") == {"hold": 32}
 
@@ -130,5 +131,5 @@ def test_any_corrections_leave_each_use_in_one_sense_of_its_verb(sensed, choices
         applied.append(correction)
     table = now.to_frame()
     assert (table["sense"].map(verbs_of(now)) == table["verb"]).all()
-    assert set(now._senses.categories) == set(table["sense"])
+    assert set(now._selected.senses.categories) == set(table["sense"])
     assert sensed.senses(corrections=applied).to_frame().equals(table)

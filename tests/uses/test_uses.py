@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 import verbclust_lab as vc
 from tests.corpus.notation import PUT, SLEEP, conllu
 from tests.corpus.notation import uses as occurrences
-from tests.uses.corpora import BREAK, CORPUS, SENTENCES, document, write_corpus
+from tests.uses.corpora import BREAK, CORPUS, SENTENCES, attached, document, write_corpus
 from verbclust_lab.corpus.formats import treebanks
 from verbclust_lab.corpus.syntax.features import features
-from verbclust_lab.uses.derived import uses_of
 from verbclust_lab.uses.origin import find_uses, origin_of, python_for
 from verbclust_lab.uses.store import Vectors
+from verbclust_lab.uses.table import uses_of
 
 
 @pytest.fixture(scope="module")
@@ -169,7 +169,7 @@ def test_vectors_and_senses_follow_a_selection(uses):
     labels = [None] * len(uses._store)
     labels[4:6] = ["give: a thing", "give: up"]
     vectors = Vectors(np.array([1, 4, 5, 6]), np.eye(4, dtype=np.float16), "a model")
-    rich = uses._with(vectors=vectors, senses=pd.Categorical(labels)).select(["give", "break"])
+    rich = attached(uses, vectors=vectors, senses=pd.Categorical(labels)).select(["give", "break"])
     assert rich.verbs().vectors.loc["give"].tolist() == [0, 0.5, 0.5, 0]
     assert rich.verbs(by="sense").verbs == ["break", "give: a thing", "give: up"]
     assert rich.select("give: up").to_frame()["frame"].tolist() == ["PRT(up)-NP"]

@@ -1,19 +1,20 @@
-"""The tables that ship with the package. data/README.md says how each was made."""
+"""The tables of verbs, instances and uses that ship with the package."""
 
 from __future__ import annotations
 
 import lzma
-from functools import partial
-from importlib import import_module
+from functools import cache, partial
 from importlib.resources import files
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from verbclust_lab.bundled.bundled_vectors import verb_vectors
+from verbclust_lab.bundled.senses import with_senses
+from verbclust_lab.bundled.vectors import verb_vectors
 from verbclust_lab.io.leads import leading_back
+from verbclust_lab.uses.folder import read_files
+from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import VerbData
 
 VERB_SETS = ("levin17", "novels")
@@ -30,7 +31,7 @@ def _unpacked(name: str) -> list[str]:
     return lzma.decompress(_DATA.joinpath(name).read_bytes()).decode().splitlines()
 
 
-def check_name(name: str, known: tuple[str, ...]) -> None:
+def _check_name(name: str, known: tuple[str, ...]) -> None:
     if name not in known:
         raise ValueError(f"There is no bundled set {name!r}. Choose {' or '.join(known)}.")
 
@@ -43,18 +44,13 @@ def verbs_of_the_novels() -> list[str]:
     return [line.partition("\t")[0] for line in _unpacked("novels.tsv.xz")[1:]]
 
 
-def _sample(name: str) -> Any:
-    """Load the uses behind a table, when they are first wanted. They belong to a later layer."""
-    return import_module("verbclust_lab.bundled.samples").load_uses(name)
-
-
 def load_verbs(name: str = "levin17") -> VerbData:
     """Load counts and vectors from 185 English novels, with VerbNet 2.1 as the gold standard.
 
     "levin17" has 12 verbs from each of 17 classes: a reconstruction of the set of Vlachos et al.
     (2009), not their verbs or counts. "novels" has every verb with 50 or more occurrences.
     """
-    check_name(name, VERB_SETS)
+    _check_name(name, VERB_SETS)
     gold = load_classes(name)
     # The first line names the features. Each other line is a verb, the steps from one of its
     # columns to the next, and its counts.
@@ -75,7 +71,7 @@ def load_verbs(name: str = "levin17") -> VerbData:
         name=name,
         vectors=vectors,
         encoder=encoder,
-        uses=partial(_sample, name),
+        uses=partial(load_uses, name),
     )
 
 
@@ -84,5 +80,24 @@ def load_instances(name: str = "legal") -> pd.DataFrame:
 
     The columns are instance, verb, role, type and head. Roles and types were assigned by rule.
     """
-    check_name(name, INSTANCE_SETS)
-    return leading_back(_table(f"{name}.csv"), name, partial(_sample, name))
+    _check_name(name, INSTANCE_SETS)
+    return leading_back(_table(f"{name}.csv"), name, partial(load_uses, name))
+
+
+def load_uses(name: str = "novels") -> Uses:
+    """Load a sample of the uses in "novels", "levin17", "legal" or "commercial".
+
+    Each use has its frame, its head words and its work's title, but not its sentence. Counts from
+    a sample are not those of ``load_verbs``, which come from the whole corpus.
+    """
+    _check_name(name, (*VERB_SETS, *INSTANCE_SETS))
+    return _sample(name)
+
+
+@cache
+def _sample(name: str) -> Uses:
+    if name == "levin17":
+        return _sample("novels").select(list(load_classes(name).index.unique()))
+    folder = _DATA.joinpath(f"{name}_uses")
+    read = read_files(f"the bundled {name}", lambda file: folder.joinpath(file).read_bytes())
+    return Uses(with_senses(read) if name == "novels" else read)

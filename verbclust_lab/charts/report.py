@@ -22,7 +22,6 @@ from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.charts import mixture
 from verbclust_lab.charts.images import chart_bytes
 from verbclust_lab.io.files.writer import write_output
-from verbclust_lab.uses.concordance import typical_lines
 from verbclust_lab.uses.lines import Line
 from verbclust_lab.uses.table import Uses
 
@@ -97,7 +96,7 @@ def _typical(uses: Uses | None, cards: list[Card], most: int) -> dict[int, list[
         if uses is not None:
             features = [feature.name for feature in card.features]
             with suppress(ValueError):
-                found[card.number] = typical_lines(uses, card.verbs, features, most)
+                found[card.number] = uses.typical_lines(card.verbs, features, most)
     return found
 
 

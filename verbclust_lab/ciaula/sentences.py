@@ -12,8 +12,8 @@ import pandas as pd
 
 from verbclust_lab.ciaula.instances import Instances
 from verbclust_lab.io.leads import Lead
-from verbclust_lab.uses.derived import uses_of
 from verbclust_lab.uses.origin import find_uses, origin_of
+from verbclust_lab.uses.table import uses_of
 
 
 def corpus_uses(instances: Instances, positions: np.ndarray) -> Any:

@@ -84,9 +84,8 @@ class Comparison:
             raise ValueError(f"min_count must be a whole number of at least 1, not {min_count!r}.")
         if not isinstance(fdr, Real) or not 0 < fdr < 1:
             raise ValueError(f"fdr must be between 0 and 1, not {fdr!r}.")
-        self.sides = (_uses_of(a, "first"), _uses_of(b, "second"))
-        self.rows = [uses._rows[~uses._store.attributive[uses._rows]] for uses in self.sides]
-        self._in_second = np.repeat([False, True], [len(rows) for rows in self.rows])
+        self.sides = (_uses_of(a, "first").clauses(), _uses_of(b, "second").clauses())
+        self._in_second = np.repeat([False, True], [len(uses) for uses in self.sides])
         document, in_first = self._documents()
         self.cautions = self._cautions(in_first, fdr)
         verbs, frames = self._verbs_and_frames()
@@ -120,10 +119,10 @@ class Comparison:
     def _documents(self) -> tuple[np.ndarray, np.ndarray]:
         """Number the documents of both corpora. Return each use's, and flag the first corpus's."""
         first, second = (
-            np.unique(uses._store.document_rows(rows), return_inverse=True)
-            for uses, rows in zip(self.sides, self.rows, strict=True)
+            np.unique(uses.column("document").array.codes, return_inverse=True)
+            for uses in self.sides
         )
-        self._shared = self.sides[0]._store.sentences is self.sides[1]._store.sentences and len(
+        self._shared = self.sides[0].same_corpus(self.sides[1]) and len(
             np.intersect1d(first[0], second[0])
         )
         in_first = np.repeat([True, False], [len(first[0]), len(second[0])])
@@ -152,28 +151,25 @@ class Comparison:
         return cautions
 
     def _verbs_and_frames(self) -> tuple[pd.Categorical, pd.Categorical]:
-        a, b = (uses._store for uses in self.sides)
-        if a is b:
-            rows = np.concatenate(self.rows)
-            return a.uses["verb"].array[rows], a.uses["frame"].array[rows]
+        a, b = self.sides
+        if a.same_corpus(b) and a.framing == b.framing:
+            return _joined(self.sides, "verb"), _joined(self.sides, "frame")
         # Framed apart, one use could have two frames: each corpus has its own rare frames and
         # its own evidence of which obliques are arguments.
-        lemmas, codings = (
-            union_categoricals([_as_text(store.uses[name].array) for store in (a, b)])
-            for name in ("lemma", "coding")
-        )
-        verbs, frames = framed(lemmas, codings, a.framing)
-        rows = np.concatenate([self.rows[0], self.rows[1].astype(np.int64) + len(a)])
+        wholes = (a.whole(), b.whole())
+        verbs, frames = framed(_joined(wholes, "lemma"), _joined(wholes, "coding"), a.framing)
+        rows = np.concatenate([a.ids, b.ids + len(wholes[0])]) - 1
         return verbs[rows], frames[rows]
 
     def _evidence(self, frames: pd.Categorical) -> tuple[sparse.csr_array, pd.Index]:
         """Give each use a row of ones for its frame and its arguments' types and heads."""
-        own = [uses._store.features["feature"].cat.categories for uses in self.sides]
-        others = [name for name in own[0].union(own[1]) if family_of(name) in ("type", "head")]
+        own = [uses.features() for uses in self.sides]
+        others = [
+            name for name in sorted({*own[0][1], *own[1][1]}) if family_of(name) in ("type", "head")
+        ]
         features = pd.Index([*frames.categories, *others])
         blocks = []
-        for uses, rows in zip(self.sides, self.rows, strict=True):
-            matrix, names = uses._store.matrix(rows)
+        for matrix, names in own:
             columns = features.get_indexer(names)
             kept = np.flatnonzero(columns >= len(frames.categories))
             blocks.append(matrix @ _counts(kept, columns[kept], (len(names), len(features))))
@@ -249,7 +245,8 @@ class Comparison:
         if feature is not None:
             column = self._features[chosen][:, [self.features.get_loc(feature)]]
             chosen = chosen[column.toarray()[:, 0] > 0]
-        return self.sides[side]._take(self.rows[side][chosen - side * len(self.rows[0])])
+        uses = self.sides[side]
+        return uses.select(use=uses.ids[chosen - side * len(self.sides[0])])
 
 
 def _uses_of(corpus: Any, which: str) -> Uses:
@@ -262,8 +259,11 @@ def _uses_of(corpus: Any, which: str) -> Uses:
     return uses
 
 
-def _as_text(column: Any) -> pd.Categorical:
-    return pd.Categorical.from_codes(column.codes, column.categories.astype(str))
+def _joined(sides: tuple[Uses, Uses], name: str) -> pd.Categorical:
+    columns = (uses.column(name).array for uses in sides)
+    return union_categoricals(
+        [own.rename_categories(own.categories.astype(str)) for own in columns]
+    )
 
 
 def _counts(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:

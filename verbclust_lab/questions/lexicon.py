@@ -12,7 +12,6 @@ import pandas as pd
 from sklearn.preprocessing import normalize
 
 from verbclust_lab.io.files.spreadsheet import xlsx_bytes
-from verbclust_lab.uses.concordance import typical_lines
 from verbclust_lab.verbdata import VerbData
 
 MOST_FRAMES, LEAST_SHARE, EXAMPLES = 8, 0.03, 3
@@ -72,7 +71,7 @@ def _entry(data: VerbData, name: str, note: str, verbs: Sequence[str]) -> Entry:
 def _lines(data: VerbData, verbs: list[str], frame: str) -> list[tuple[str, str]]:
     if data.uses is None:
         return []
-    lines = typical_lines(data.uses.select(frame=frame), verbs, [frame], EXAMPLES)
+    lines = data.uses.select(frame=frame).typical_lines(verbs, [frame], EXAMPLES)
     sample = " (the skeleton of a sentence)" * data.uses.is_sample
     return [((line.left + line.verb + line.right).strip(), line.source + sample) for line in lines]
 

@@ -1,1 +1,7 @@
-"""The single uses of verbs, and everything that is derived from them."""
+"""The single uses of verbs, and everything that is derived from them.
+
+Read ``store`` (a corpus by column), ``selected`` (some of its rows) and then ``table`` (``Uses``,
+which is all that other packages see). Below ``Uses``, and working on a ``Selected``, are
+``selection``, ``derived`` (counts and instances), ``lines`` and ``concordance``, and the folders
+``frames``, ``constructions``, ``encoder`` and ``senses``. ``folder`` writes and reopens a store.
+"""

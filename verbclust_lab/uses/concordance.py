@@ -6,7 +6,7 @@ import html
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from numbers import Integral
 from pathlib import Path
 
@@ -16,11 +16,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from verbclust_lab.io.files.spreadsheet import csv_text, xlsx_bytes
-from verbclust_lab.io.files.writer import write_atomically
+from verbclust_lab.io.files.writer import write_output
 from verbclust_lab.uses.derived import BEST_LENGTH
 from verbclust_lab.uses.lines import Line, lines, lines_html
+from verbclust_lab.uses.selected import Selected
 from verbclust_lab.uses.store import codes
-from verbclust_lab.uses.table import Uses
 from verbclust_lab.wording import plural
 
 ORDERS = ("corpus", "left", "right", "verb", "frame", "typical")
@@ -39,7 +39,7 @@ class Concordance:
 
     def __init__(
         self,
-        uses: Uses,
+        uses: Selected,
         sort: str = "corpus",
         contains: str = "",
         sample: int | None = None,
@@ -50,14 +50,14 @@ class Concordance:
             raise ValueError(f"sort must be one of {', '.join(map(repr, ORDERS))}, not {sort!r}.")
         if sample is not None and (not isinstance(sample, Integral) or sample < 1):
             raise ValueError(f"A sample is a whole number of lines, at least 1, not {sample!r}.")
-        self.uses = uses
-        rows = uses._rows
+        self._uses = uses
+        rows = uses.rows
         if text := unicodedata.normalize("NFC", contains).strip():
             rows = rows[_containing(uses, rows, text)]
-        self._matching = len(rows)
+        self.matching = len(rows)
         if sample is not None and sample < len(rows):
             rows = np.random.default_rng(seed).choice(rows, sample, replace=False)
-        self._rows = _sorted(uses, uses._store.in_corpus_order(rows), sort, features)
+        self._rows = _sorted(uses, uses.store.in_corpus_order(rows), sort, features)
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -66,17 +66,19 @@ class Concordance:
         """Return one page of lines, counted from 1. Each has left, verb, right and source."""
         if number < 1:
             raise ValueError(f"Pages are counted from 1, not {number}.")
-        return lines(self.uses, self._rows[(number - 1) * size : number * size])
+        return lines(self._uses, self._rows[(number - 1) * size : number * size])
 
     def to_frame(self) -> pd.DataFrame:
         """Return every line: left, node and right, its arguments, and its use's own columns."""
         return pd.concat(self._tables(), ignore_index=True)
 
-    def save(self, path: str | os.PathLike[str]) -> Path:
+    def save(self, path: str | os.PathLike[str], *, replace: bool | None = None) -> Path:
         """Write every line as CSV or xlsx, by the path's suffix."""
-        return write_atomically(path, self._bytes(Path(path).suffix.lower()))
+        content = self.to_bytes(Path(path).suffix.lower())
+        return write_output(path, content, "a concordance", replace=replace)
 
-    def _bytes(self, suffix: str) -> bytes:
+    def to_bytes(self, suffix: str) -> bytes:
+        """Return what ``save`` writes to a name that ends in ".csv" or ".xlsx"."""
         if suffix == ".csv":
             first, *others = map(csv_text, self._tables())
             return "".join([first, *(t.partition("\n")[2] for t in others)]).encode("utf-8-sig")
@@ -90,9 +92,9 @@ class Concordance:
         return xlsx_bytes({"lines": self.to_frame()})
 
     def _tables(self) -> Iterator[pd.DataFrame]:
-        store = self.uses._store
+        store = self._uses.store
         for rows in _parts(self._rows):
-            shown, table = lines(self.uses, rows), self.uses._table(rows).drop(columns="text")
+            shown, table = lines(self._uses, rows), self._uses.table(rows).drop(columns="text")
             contexts = {
                 "left": [line.left.strip() for line in shown],
                 "node": [line.verb.strip() for line in shown],
@@ -108,7 +110,9 @@ class Concordance:
             yield table.join(facts.rename(columns=apart))
 
     def __repr__(self) -> str:
-        return plural(len(self), "line") + " from a sample, with no sentences" * self.uses.is_sample
+        return (
+            plural(len(self), "line") + " from a sample, with no sentences" * self._uses.is_sample
+        )
 
     def _repr_html_(self) -> str:
         more = "; the first 20" * (len(self) > 20)
@@ -116,35 +120,27 @@ class Concordance:
         return f'<div class="tex2jax_ignore">{heading}{lines_html(self.page(1, 20))}</div>'
 
 
-def typical_lines(
-    uses: Uses, verbs: Iterable[str], features: Sequence[str] = (), n: int = 5
-) -> list[Line]:
-    """Give the lines that best show what these verbs share, from as many of them as can be."""
-    chosen = uses.select(list(verbs)) if uses._senses is None else uses.select(sense=list(verbs))
-    return Concordance(chosen, "typical", features=features).page(1, n)
-
-
 def _parts(rows: np.ndarray) -> Iterator[np.ndarray]:
     return (rows[at : at + _ROWS_AT_ONCE] for at in range(0, max(len(rows), 1), _ROWS_AT_ONCE))
 
 
-def _containing(uses: Uses, rows: np.ndarray, text: str) -> np.ndarray:
+def _containing(uses: Selected, rows: np.ndarray, text: str) -> np.ndarray:
     if uses.is_sample:
         skeletons = [line.left + line.verb + line.right for line in lines(uses, rows)]
         texts, places = pa.array(skeletons, pa.string()), np.arange(len(rows))
     else:
-        sentences, places = np.unique(uses._store.sentence_rows(rows), return_inverse=True)
-        texts = pa.array(uses._store.sentences["text"].take(sentences))
+        sentences, places = np.unique(uses.store.sentence_rows(rows), return_inverse=True)
+        texts = pa.array(uses.store.sentences["text"].take(sentences))
     return np.asarray(pc.match_substring(texts, text, ignore_case=True), dtype=bool)[places]
 
 
-def _sorted(uses: Uses, rows: np.ndarray, sort: str, features: Sequence[str]) -> np.ndarray:
+def _sorted(uses: Selected, rows: np.ndarray, sort: str, features: Sequence[str]) -> np.ndarray:
     if sort == "corpus" or not len(rows):
         return rows
     if sort == "typical":
         return _by_typicality(uses, rows, features)
     if sort in ("verb", "frame"):
-        column = uses._store.uses[sort]
+        column = uses.store.uses[sort]
         ranks = column.cat.categories.argsort().argsort()
         return rows[np.argsort(ranks[codes(column)[rows]], kind="stable")]
     step = -1 if sort == "left" else 1
@@ -157,23 +153,23 @@ def _sorted(uses: Uses, rows: np.ndarray, sort: str, features: Sequence[str]) ->
     return rows[pc.sort_indices(pa.array(keys, pa.large_string())).to_numpy()]
 
 
-def _contexts(uses: Uses, rows: np.ndarray, side: str) -> list[str]:
+def _contexts(uses: Selected, rows: np.ndarray, side: str) -> list[str]:
     if uses.is_sample:
         return [getattr(line, side) for line in lines(uses, rows)]
-    edges = uses._store.uses["start" if side == "left" else "end"].to_numpy()[rows].tolist()
-    pairs = zip(uses._store.texts(rows), edges, strict=True)
+    edges = uses.store.uses["start" if side == "left" else "end"].to_numpy()[rows].tolist()
+    pairs = zip(uses.store.texts(rows), edges, strict=True)
     if side == "left":
         return [text[max(edge - _REACH, 0) : edge] for text, edge in pairs]
     return [text[edge : edge + _REACH] for text, edge in pairs]
 
 
-def _by_typicality(uses: Uses, rows: np.ndarray, features: Sequence[str]) -> np.ndarray:
+def _by_typicality(uses: Selected, rows: np.ndarray, features: Sequence[str]) -> np.ndarray:
     """Put first the short lines that have the features, taking the verbs in turn.
 
     With no features given, each weighs by its term of the Kullback-Leibler divergence between
     these uses and the corpus. Of very many uses, only a sample is ranked.
     """
-    store = uses._store
+    store = uses.store
     ranked = _thinned(rows)
     matrix, names = store.matrix(ranked)
     if len(features):

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from verbclust_lab.io.leads import Lead
+from verbclust_lab.uses.selected import spelled
 from verbclust_lab.uses.store import Store, Vectors, among, codes
 from verbclust_lab.verbdata import FAMILIES, family_of
 
@@ -81,24 +79,3 @@ def instances(store: Store, rows: np.ndarray) -> pd.DataFrame:
             "head": spelled(arguments["head"]),
         }
     )
-
-
-def spelled(column: pd.Series) -> Any:
-    """Turn a categorical column into plain text, which groups and compares as users expect."""
-    return pd.Series(column.cat.categories.astype(str)).array.take(codes(column), allow_fill=True)
-
-
-def uses_of(table: Any) -> Any:
-    """Return the uses that a table of instances came from, or None.
-
-    A table whose ids or verbs have been changed leads nowhere, since its lines would be wrong.
-    """
-    lead = getattr(table, "attrs", {}).get("uses")
-    if not isinstance(lead, Lead) or not {"instance", "verb"} <= set(table.columns):
-        return None
-    uses, ids = lead.uses(), table["instance"].to_numpy()
-    if ids.dtype.kind not in "iu" or not ((ids > 0) & (ids <= len(uses._store))).all():
-        return None
-    verbs = uses._store.uses["verb"]
-    same = verbs.cat.categories.get_indexer(table["verb"]) == codes(verbs)[ids - 1]
-    return uses if same.all() else None

@@ -17,6 +17,7 @@ import pyarrow.parquet as pq
 
 from verbclust_lab.uses.file_set import finish
 from verbclust_lab.uses.frames.framing import Framing
+from verbclust_lab.uses.selected import Selected
 from verbclust_lab.uses.store import SCHEMAS, Store, Vectors, as_frame, codes
 from verbclust_lab.uses.table import Uses
 
@@ -39,7 +40,7 @@ _ROWS_IN_A_GROUP = 1_000_000
 
 def write_uses(uses: Uses, folder: Path, level: int = 3) -> None:
     """Write the whole of the uses' store, compressed by zstd at this level."""
-    store = uses._store
+    store = uses._selected.store
     stamp = {"verbclust_lab": store.fingerprint}
 
     def write(name: str, frame: pd.DataFrame, kind: str, first: int = 0) -> None:
@@ -57,7 +58,7 @@ def write_uses(uses: Uses, folder: Path, level: int = 3) -> None:
     write("left_out", store.uses.iloc[kept:], "uses", kept)
     for name in ("sentences", "arguments", "features"):
         write(name, getattr(store, name), name)
-    if (vectors := uses._vectors) is not None:
+    if (vectors := uses._selected.vectors) is not None:
         flat = pa.array(vectors.values.astype(np.float32).ravel())
         lists = pa.FixedSizeListArray.from_arrays(flat, vectors.values.shape[1])
         table = pa.table({"use": vectors.rows.astype(np.int32) + 1, "vector": lists})
@@ -115,10 +116,10 @@ def read_uses(folder: str | os.PathLike[str]) -> Uses:
                 "uses, run extract on the corpus again."
             )
         raise ValueError(f"{path} is not a folder that extract wrote: it has no {MANIFEST}.")
-    return read_files(str(path), lambda name: (path / name).read_bytes(), path.resolve())
+    return Uses(read_files(str(path), lambda name: (path / name).read_bytes(), path.resolve()))
 
 
-def read_files(where: str, read: Callable[[str], bytes], folder: Path | None = None) -> Uses:
+def read_files(where: str, read: Callable[[str], bytes], folder: Path | None = None) -> Selected:
     """Make uses of the files that ``read`` gives by name, and check that they fit together."""
     name = MANIFEST
     try:
@@ -148,7 +149,7 @@ def _table(content: bytes, fingerprint: str) -> pa.Table:
     return table
 
 
-def _uses(manifest: dict[str, Any], tables: dict[str, pa.Table], folder: Path | None) -> Uses:
+def _uses(manifest: dict[str, Any], tables: dict[str, pa.Table], folder: Path | None) -> Selected:
     tables["uses"] = pa.concat_tables([tables["uses"], tables.pop("left_out")])
     documents = tables.pop("documents").drop_columns("document_id").to_pandas()
     frames: dict[str, pd.DataFrame] = {}
@@ -173,8 +174,8 @@ def _uses(manifest: dict[str, Any], tables: dict[str, pa.Table], folder: Path | 
     # The stamps were checked, and hashing millions of rows again would only slow the opening.
     store.__dict__["fingerprint"] = manifest["fingerprint"]
     if "vectors" not in tables:
-        return Uses(store)
+        return Selected(store)
     rows = tables["vectors"]["use"].to_numpy().astype(np.int64) - 1
     values = tables["vectors"]["vector"].combine_chunks().flatten().to_numpy()
     vectors = Vectors(rows, values.reshape(len(rows), -1).astype(np.float16), manifest["encoder"])
-    return Uses(store, _vectors=vectors)
+    return Selected(store, vectors=vectors)

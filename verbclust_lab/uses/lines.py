@@ -5,14 +5,12 @@ from __future__ import annotations
 import html
 import unicodedata
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from verbclust_lab.uses.frames.codings import read_coding
-
-if TYPE_CHECKING:
-    from verbclust_lab.uses.table import Uses
+from verbclust_lab.uses.selected import Selected
 
 # Some text, and the slot of the argument that it is the head of, or "".
 Span = tuple[str, str]
@@ -45,9 +43,9 @@ class Line(NamedTuple):
         return f"{self.document}, {self.sentence}" if self.sentence else self.document
 
 
-def lines(uses: Uses, rows: np.ndarray) -> list[Line]:
+def lines(uses: Selected, rows: np.ndarray) -> list[Line]:
     """Lay out these rows of the store, in the order given."""
-    store, table = uses._store, uses._table(rows)
+    store, table = uses.store, uses.table(rows)
     arguments: dict[int, list[Any]] = {}
     for argument in store.arguments_of(rows).itertuples(index=False):
         arguments.setdefault(argument.row + 1, []).append(argument)

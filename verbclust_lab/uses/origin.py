@@ -61,8 +61,8 @@ def origin_of(source: VerbData | Uses) -> Origin | None:
 def _counting(data: VerbData, uses: Uses) -> Origin:
     """Find the call to ``verbs``, and any to ``select`` after it, that gives the table's rows."""
     whole = uses._store.uses["verb"].cat.categories
-    by = "verb" if uses._senses is None or pd.Index(data.verbs).isin(whole).all() else "sense"
-    labels = uses._labels(by)
+    by = "verb" if not uses.has_senses or pd.Index(data.verbs).isin(whole).all() else "sense"
+    labels = uses._selected.labels(by)
     counted = np.bincount(labels.codes[uses._rows], minlength=len(labels.categories))
     sizes = pd.Series(counted, labels.categories).loc[lambda sizes: sizes > 0]
     least = int(sizes.reindex(data.verbs, fill_value=1).min())
@@ -86,7 +86,7 @@ def find_uses(origin: Origin, near: str | os.PathLike[str] | None = None) -> Use
     ``near`` is the folder of the file that held the origin: the two may have moved together.
     """
     if "bundled" in origin:
-        from verbclust_lab.bundled.samples import load_uses
+        from verbclust_lab.bundled.tables import load_uses
 
         uses = load_uses(origin["bundled"])
         if uses._store.fingerprint != origin["fingerprint"]:
@@ -127,7 +127,7 @@ def _replayed(uses: Uses, origin: Origin) -> Uses:
             raise ValueError(f"The uses were made by an unknown step, {method!r}.")
         if method == "encode" and not any(step == "senses" for step, _ in origin["steps"]):
             # The table holds its own vectors, and lines need none.
-            uses = uses._after(method, keywords)
+            uses = uses._after(method, keywords, uses._selected)
         else:
             uses = getattr(uses, method)(**keywords)
     return uses

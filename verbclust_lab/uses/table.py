@@ -3,28 +3,33 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from importlib import import_module
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from verbclust_lab.io.leads import leading_back
+from verbclust_lab.io.leads import Lead, leading_back
 from verbclust_lab.uses import derived
+from verbclust_lab.uses.concordance import Concordance
+from verbclust_lab.uses.constructions import alternations
+from verbclust_lab.uses.constructions.variants import Table
+from verbclust_lab.uses.encoder.encoding import encode
 from verbclust_lab.uses.frames.framing import Framing
+from verbclust_lab.uses.lines import Line, lines, lines_html
+from verbclust_lab.uses.selected import Selected, spelled
 from verbclust_lab.uses.selection import flags, listed
-from verbclust_lab.uses.store import Store, Vectors, codes
-from verbclust_lab.verbdata import VerbData
+from verbclust_lab.uses.store import Store, codes
+from verbclust_lab.verbdata import VerbData, unknown
 from verbclust_lab.wording import plural
 
-if TYPE_CHECKING:
-    from verbclust_lab.uses.concordance import Concordance
-
-ATTRIBUTIVE = "ATTRIBUTIVE"
+COLUMNS = ("verb", "sense", "frame", "lemma", "coding", "particle", "attributive", "lot")
+COLUMNS += ("document", "encoded", "has_roles")
 # A method's name and its keywords, as plain values.
 Step = tuple[str, dict[str, Any]]
 _Names = str | Iterable[str] | None
@@ -42,25 +47,18 @@ class Uses:
     ATTRIBUTIVE, so that every count equals the number of its lines.
     """
 
-    _store: Store
-    # None is the whole corpus, less the verbs that are too rare under the present framing.
-    _chosen: np.ndarray | None = None
-    _lists_attributives: bool = False
-    _vectors: Vectors | None = None
-    _senses: pd.Categorical | None = None
+    _selected: Selected
     # The store as it was read or extracted, and the calls that lead from there to here.
     _first: Store | None = None
     _steps: tuple[Step, ...] = ()
 
-    @cached_property
-    def _counted(self) -> np.ndarray:
-        """The rows whose features count, attributive participles among them."""
-        return np.flatnonzero(self._store.frequent()) if self._chosen is None else self._chosen
+    @property
+    def _store(self) -> Store:
+        return self._selected.store
 
-    @cached_property
+    @property
     def _rows(self) -> np.ndarray:
-        rows = self._counted
-        return rows if self._lists_attributives else rows[~self._store.attributive[rows]]
+        return self._selected.rows
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -77,7 +75,17 @@ class Uses:
     @property
     def is_sample(self) -> bool:
         """Whether these are a bundled sample of a corpus's uses, which has no sentences."""
-        return "bundled" in self._store.source
+        return self._selected.is_sample
+
+    @property
+    def has_senses(self) -> bool:
+        """Whether ``senses()`` has been called."""
+        return self._selected.senses is not None
+
+    @property
+    def folder(self) -> Path | None:
+        """The folder that these uses are kept in, if ``extract`` was given one."""
+        return Path(self._store.source["folder"]) if "folder" in self._store.source else None
 
     @property
     def framing(self) -> Framing:
@@ -93,7 +101,7 @@ class Uses:
     def arguments(self) -> pd.DataFrame:
         """A row for each argument of each use, with its slot, marker, head, type and position."""
         table = self._store.arguments_of(self._rows).reset_index(drop=True)
-        named = {name: derived.spelled(table[name]) for name in table.select_dtypes("category")}
+        named = {name: spelled(table[name]) for name in table.select_dtypes("category")}
         return table.assign(row=table["row"] + 1, **named).rename(columns={"row": "use"})
 
     @cached_property
@@ -107,25 +115,50 @@ class Uses:
 
         From CoNLL-U, sentence is the sent_id and token is the ID. Otherwise both count from 1.
         """
-        return self._table(self._store.in_corpus_order(self._rows))
+        return self._selected.table(self._store.in_corpus_order(self._rows))
 
-    def _table(self, rows: np.ndarray) -> pd.DataFrame:
-        store = self._store
-        uses, sentences = store.uses.take(rows), store.sentences.take(store.sentence_rows(rows))
-        columns = {
-            "use": rows.astype(np.int64) + 1,
-            "verb": derived.spelled(uses["verb"]),
-            "document": store.documents.index.take(sentences["document"].to_numpy()).array,
-            "sentence": sentences["sent_id"].astype(str).array,
-            "token": uses["token"].to_numpy(dtype=np.int64),
-            "frame": derived.spelled(uses["frame"]),
-            "text": sentences["text"].astype(str).array,
-        }
-        table = pd.DataFrame(columns)
-        table.loc[store.attributive[rows], "frame"] = ATTRIBUTIVE
-        if self._senses is not None:
-            table["sense"] = derived.spelled(pd.Series(self._senses[rows]))
-        return table
+    @property
+    def ids(self) -> np.ndarray:
+        """The uses' ids, ascending. ``column`` and ``features`` are in this order."""
+        return self._rows + 1
+
+    def column(self, name: str) -> pd.Series:
+        """Return one fact about every use, by id. It is far quicker than ``to_frame()``.
+
+        verb, sense, frame, lemma, coding, particle and document are categorical, with the whole
+        corpus's categories. A use with no sense has its verb there. attributive, encoded and
+        has_roles are flags. lot is a hash of the sentence and the verb's place in it, to sample by.
+        """
+        store, rows, vectors = self._store, self._rows, self._selected.vectors
+        if name not in COLUMNS:
+            raise unknown("column", name, COLUMNS)
+        if name == "sense":
+            values = self._selected.labels(name)[rows]
+        elif name == "document":
+            values = pd.Categorical.from_codes(store.document_rows(rows), store.documents.index)
+        elif name == "encoded":
+            values = np.isin(rows, [] if vectors is None else vectors.rows)
+        elif name == "has_roles":
+            values = np.isin(rows, store.arguments["row"][store.arguments["role"] != ""])
+        else:
+            values = store.uses[name].array[rows]
+        return pd.Series(values, pd.Index(self.ids, name="use"), name=name)
+
+    def features(self) -> tuple[sparse.csr_array, list[str]]:
+        """Return a row of ones and zeros for each use, and the features that its columns are."""
+        return self._store.matrix(self._rows)
+
+    def clauses(self) -> Uses:
+        """Leave out any attributive participles that ``select`` has listed."""
+        return replace(self, _selected=replace(self._selected, lists_attributives=False))
+
+    def whole(self) -> Uses:
+        """Return all that was found in the corpus, rare verbs and participles included."""
+        return Uses(self._selected.take(np.arange(len(self._store))))
+
+    def same_corpus(self, other: Uses) -> bool:
+        """Tell whether both come from one reading, so that an id means the same in both."""
+        return self._store.sentences is other._store.sentences
 
     def select(
         self,
@@ -158,11 +191,13 @@ class Uses:
         }
         if columns := {**(metadata or {}), **fields}:
             query["metadata"] = {name: listed(value) for name, value in columns.items()}
-        rows = self._counted
+        rows = self._selected.counted
         for name, values in query.items():
-            rows = rows[flags(self._store, self._senses, name, values, rows)]
-        every = self._lists_attributives or feature is not None or use is not None
-        return self._after("select", query, _chosen=rows, _lists_attributives=every)
+            rows = rows[flags(self._store, self._selected.senses, name, values, rows)]
+        every = self._selected.lists_attributives or feature is not None or use is not None
+        return self._after(
+            "select", query, replace(self._selected, chosen=rows, lists_attributives=every)
+        )
 
     def verbs(self, min_count: int = 1, *, by: str = "verb") -> VerbData:
         """Count the features of each verb that has ``min_count`` uses. ``.uses`` leads back here.
@@ -170,7 +205,9 @@ class Uses:
         With ``by="sense"``, each sense that ``senses()`` found is a row instead.
         """
         check_min_count(min_count)
-        store, labels = self._store, self._labels(by)
+        if by == "sense" and not self.has_senses:
+            raise ValueError("These uses have no senses yet: call uses.senses() first.")
+        store, labels = self._store, self._selected.labels(by)
         sizes = np.bincount(labels.codes[self._rows], minlength=len(labels.categories))
         kept = np.flatnonzero(sizes >= min_count)
         if not len(kept):
@@ -181,7 +218,7 @@ class Uses:
         place = np.full(len(sizes), -1, dtype=np.int32)
         place[kept] = np.arange(len(kept))
         groups = np.full(len(store), -1, dtype=np.int32)
-        groups[self._counted] = place[labels.codes[self._counted]]
+        groups[self._selected.counted] = place[labels.codes[self._selected.counted]]
         rows = np.flatnonzero(groups >= 0)
         counts, features = derived.counts(store, rows, groups[rows], len(kept))
         rows = rows[~store.attributive[rows]]
@@ -189,55 +226,56 @@ class Uses:
         notes, vectors = list(self.notes), None
         if rare := int(((sizes > 0) & (sizes < min_count)).sum()):
             notes.append(f"Left out {plural(rare, by)} with fewer than {min_count} uses.")
-        if self._vectors is not None:
-            means = derived.mean_vectors(self._vectors, groups, len(kept))
+        if self._selected.vectors is not None:
+            means = derived.mean_vectors(self._selected.vectors, groups, len(kept))
             vectors = pd.DataFrame(means, index=names) if means.any() else None
         return VerbData(
             counts,
             verbs=names,
             features=features,
             vectors=vectors,
-            encoder=self._vectors and self._vectors.model,
+            encoder=self._selected.vectors and self._selected.vectors.model,
             examples={names[group]: texts for group, texts in examples.items()},
             name=self.name,
             notes=notes,
             uses=self,
         )
 
-    def _enough(self) -> int:
-        """Choose a ``min_count`` for the page that suits the corpus, unless the user chose one."""
+    def suitable_min_count(self) -> int:
+        """Choose a ``min_count`` that suits the corpus's size, unless ``extract`` was given one."""
         sizes = np.bincount(codes(self._store.uses["verb"])[self._rows])
         suited = (
             least for least in (50, 20, 10, 5, 2) if (sizes >= least).sum() >= max(50, 10 * least)
         )
         return 1 if self._store.min_count > 1 else next(suited, 1)
 
-    def _labels(self, by: str) -> pd.Categorical:
-        """Name the row of the table that each use is counted in."""
-        verbs = self._store.uses["verb"].array
-        if by == "verb":
-            return verbs
-        if by != "sense":
-            raise ValueError(f"by must be 'verb' or 'sense', not {by!r}.")
-        if self._senses is None:
-            raise ValueError("These uses have no senses yet: call uses.senses() first.")
-        names = verbs.categories.union(self._senses.categories)
-        labels = names.get_indexer(verbs.categories)[verbs.codes]
-        sensed = self._senses.codes >= 0
-        labels[sensed] = names.get_indexer(self._senses.categories)[self._senses.codes[sensed]]
-        return pd.Categorical.from_codes(labels, names)
-
     def concordance(
-        self, sort: str = "corpus", *, contains: str = "", sample: int | None = None, seed: int = 0
+        self,
+        sort: str = "corpus",
+        *,
+        contains: str = "",
+        sample: int | None = None,
+        seed: int = 0,
+        features: Sequence[str] = (),
     ) -> Concordance:
         """Align the uses on their verb, to read in a notebook or to ``save`` as CSV or xlsx.
 
         ``sort`` is "corpus", "left", "right", "verb", "frame" or "typical". ``contains`` keeps the
-        lines with that text, in any case, and ``sample`` then draws so many at random.
+        lines with that text, in any case, and ``sample`` then draws so many at random. Typical
+        lines are those with the ``features``, if any are given.
         """
-        from verbclust_lab.uses.concordance import Concordance
+        return Concordance(self._selected, sort, contains, sample, seed, features)
 
-        return Concordance(self, sort, contains, sample, seed)
+    def lines(self, ids: Iterable[int]) -> list[Line]:
+        """Lay out the uses with these ids as lines of a concordance, in the order given."""
+        return lines(self._selected, np.array(list(ids), dtype=np.int64) - 1)
+
+    def typical_lines(
+        self, verbs: Iterable[str], features: Sequence[str] = (), n: int = 5
+    ) -> list[Line]:
+        """Give the lines that best show what these verbs or senses share, from many of them."""
+        chosen = self.select(sense=verbs) if self.has_senses else self.select(verbs)
+        return chosen.concordance("typical", features=features).page(1, n)
 
     def reframe(self, **choices: Any) -> Uses:
         """Change ``particles``, ``obliques``, ``case`` or ``pool``, with no new parse."""
@@ -247,13 +285,8 @@ class Uses:
         framing = replace(self.framing, **choices)
         if framing == self.framing:
             return self
-        store = self._store.reframed(framing)
-        before, after = self._store.uses["verb"], store.uses["verb"]
-        same = before.cat.categories.equals(after.cat.categories) and np.array_equal(
-            codes(before), codes(after)
-        )
         made = {name: getattr(framing, name) for name in choices}
-        return self._after("reframe", made, _store=store, _senses=self._senses if same else None)
+        return self._after("reframe", made, self._selected.reframed(framing))
 
     def encode(self, model: str | None = None, **options: Any) -> Uses:
         """Give uses a contextual vector from a Hugging Face model. It needs the extra "encoder".
@@ -262,45 +295,33 @@ class Uses:
         ``per_verb``, the most uses of a verb to encode (100, or None for all), ``cache`` and
         ``progress``.
         """
-        encoded = import_module("verbclust_lab.uses.encoder.encoding").encode(
-            self, model, **options
-        )
-        return encoded._after("encode", _plain({"model": model} | options))
+        encoded = encode(self._selected, model, **options)
+        return self._after("encode", _plain({"model": model} | options), encoded)
 
     def senses(self, **options: Any) -> Uses:
         """Group each verb's uses into senses. ``to_frame()`` gains the column sense."""
-        found = import_module("verbclust_lab.uses.senses.induction").senses(self, **options)
-        return found._after("senses", _plain(options))
+        from verbclust_lab.uses.senses.induction import senses  # scikit-learn is slow to import
 
-    def alternation(self, name: str, **options: Any) -> pd.DataFrame:
+        return self._after("senses", _plain(options), senses(self._selected, **options))
+
+    def alternation(self, name: str, table: Table = None) -> pd.DataFrame:
         """Rank verbs by the evidence that they have both variants of an alternation."""
-        return import_module("verbclust_lab.uses.constructions.alternations").alternation(
-            self, name, **options
-        )
+        return alternations.alternation(self._selected, name, table)
 
-    def _after(self, method: str, keywords: dict[str, Any], **changes: Any) -> Uses:
+    def alternating(self, table: Table = None) -> dict[str, list[str]]:
+        """List for each alternation the verbs that clearly have it."""
+        return alternations.alternating(self._selected, table)
+
+    def variants(self, name: str, table: Table = None) -> list[tuple[str, Uses]]:
+        """Return the label of each of an alternation's two variants, with the uses that show it."""
+        return [
+            (variant.label, self.select(use=alternations.rows_of(self._selected, variant) + 1))
+            for variant in alternations.variants_of(name, table)
+        ]
+
+    def _after(self, method: str, keywords: dict[str, Any], selected: Selected) -> Uses:
         first = self._store if self._first is None else self._first
-        return replace(self, _first=first, _steps=(*self._steps, (method, keywords)), **changes)
-
-    def _take(self, rows: np.ndarray) -> Uses:
-        rows = np.unique(rows).astype(np.int64)
-        return self._after("select", {"use": rows + 1}, _chosen=rows, _lists_attributives=True)
-
-    def _with(self, **extras: Any) -> Uses:
-        """Attach ``vectors``, or ``senses`` with a label or NaN for every row of the store."""
-        return replace(self, **{f"_{name}": value for name, value in extras.items()})
-
-    def _lowest_lots(self, most: int | np.ndarray) -> np.ndarray:
-        """Sample up to ``most`` rows of each verb; an array gives a number for each verb's code.
-
-        A lot is a hash of the use's sentence and place in it, so a sample holds every smaller one.
-        """
-        rows = self._rows[~self._store.attributive[self._rows]]
-        verbs = codes(self._store.uses["verb"])[rows].astype(np.int64)
-        order = np.argsort(verbs << 32 | self._store.uses["lot"].to_numpy()[rows], kind="stable")
-        verbs = verbs[order]
-        ranks = np.arange(len(rows)) - np.searchsorted(verbs, verbs)
-        return np.sort(rows[order][ranks < (most if isinstance(most, int) else most[verbs])])
+        return Uses(selected, first, (*self._steps, (method, keywords)))
 
     def __repr__(self) -> str:
         verbs = plural(len(np.unique(codes(self._store.uses["verb"])[self._rows])), "verb")
@@ -309,12 +330,26 @@ class Uses:
         return f"{self.name}: {sample}{plural(len(self), 'use')} of {verbs} in {documents}"
 
     def _repr_html_(self) -> str:
-        from verbclust_lab.uses.lines import lines, lines_html
-
-        first = lines(self, self._store.in_corpus_order(self._rows)[:10])
+        first = lines(self._selected, self._store.in_corpus_order(self._rows)[:10])
         return (
             f'<div class="tex2jax_ignore"><p>{html.escape(repr(self))}</p>{lines_html(first)}</div>'
         )
+
+
+def uses_of(table: Any) -> Uses | None:
+    """Return the uses that a table of instances came from, or None.
+
+    A table whose ids or verbs have been changed leads nowhere, since its lines would be wrong.
+    """
+    lead = getattr(table, "attrs", {}).get("uses")
+    if not isinstance(lead, Lead) or not {"instance", "verb"} <= set(table.columns):
+        return None
+    uses, ids = lead.uses(), table["instance"].to_numpy()
+    if ids.dtype.kind not in "iu" or not ((ids > 0) & (ids <= len(uses._store))).all():
+        return None
+    verbs = uses._store.uses["verb"]
+    same = verbs.cat.categories.get_indexer(table["verb"]) == codes(verbs)[ids - 1]
+    return uses if same.all() else None
 
 
 def check_min_count(min_count: Any) -> None:

@@ -13,7 +13,7 @@ from verbclust_lab.analysis.results.clustering import Clustering
 from verbclust_lab.analysis.sitting import Sitting
 from verbclust_lab.constraints import Constraints
 from verbclust_lab.io.tables.table import clean
-from verbclust_lab.uses.senses.corrections import successors
+from verbclust_lab.uses.succession import successors
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.wording import plural
 

@@ -8,11 +8,9 @@ from dataclasses import replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
 from verbclust_lab.analysis.edits.edits import Edits, Link
 from verbclust_lab.analysis.storage.provenance import TracedTable, base_of, lost_uses
-from verbclust_lab.uses.senses.corrections import verbs_of
+from verbclust_lab.uses.succession import verbs_of
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import VerbData
 
@@ -38,7 +36,7 @@ def corrected(table: VerbData, corrections: Corrections) -> Uses:
         if (uses := base.uses) is None:
             counted = f"{base.name} is a table of counts, and senses are found in a corpus's uses."
             raise ValueError(lost_uses(base) or counted)
-        found[()] = uses if uses._senses is not None else uses.senses()
+        found[()] = uses if uses.has_senses else uses.senses()
     done = next(n for n in range(len(corrections), -1, -1) if corrections[:n] in found)
     uses = found[corrections[:done]]
     for correction in corrections[done:]:
@@ -60,9 +58,9 @@ def row_kind(table: VerbData) -> str:
     if isinstance(table, TracedTable) and table._by:
         return table._by
     uses = table._uses
-    if not isinstance(uses, Uses) or uses._senses is None:
+    if not isinstance(uses, Uses) or not uses.has_senses:
         return "verb"
-    return "verb" if set(uses._labels("verb").categories).issuperset(table.verbs) else "sense"
+    return "verb" if set(uses.column("verb").cat.categories).issuperset(table.verbs) else "sense"
 
 
 def table_by(table: VerbData, by: str, corrections: Corrections) -> VerbData:
@@ -75,9 +73,7 @@ def table_by(table: VerbData, by: str, corrections: Corrections) -> VerbData:
     uses = corrected(base, corrections)
     verbs, found = verbs_of(uses), verbs_of(corrected(base, ()))
     given = {found.get(row, row): row for row in base.verbs}
-    counted, labels = uses.verbs(by=by), uses._labels(by)
-    counts = np.bincount(labels.codes[uses._rows], minlength=len(labels.categories))
-    sizes = dict(zip(labels.categories, counts.tolist(), strict=True))
+    counted, sizes = uses.verbs(by=by), uses.column(by).value_counts().to_dict()
     rows = [row for row in counted.verbs if verbs.get(row, row) in given]
     commonest = {verbs.get(row, row): row for row in sorted(rows, key=sizes.__getitem__)}
     main = {row: given[verb] for verb, row in commonest.items()}

@@ -70,7 +70,7 @@ class Card(_CardFields):
     def alternations(self) -> dict[str, list[str]]:
         """The alternations that at least half of its verbs show, each with those verbs."""
         uses = None if self._data is None else self._data.uses
-        return {} if uses is None else shared_alternations(uses, self.verbs)
+        return {} if uses is None else shared_alternations(uses.alternating(), self.verbs)
 
 
 @dataclass(frozen=True, eq=False)

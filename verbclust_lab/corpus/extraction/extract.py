@@ -30,9 +30,11 @@ from verbclust_lab.corpus.roles.rules import SYNTACTIC_RULES, Rule
 from verbclust_lab.corpus.syntax import reasons
 from verbclust_lab.corpus.trees import english, languages
 from verbclust_lab.io.files.sources import plain_name
+from verbclust_lab.uses.encoder import encoding as encoder
 from verbclust_lab.uses.folder import FILES
 from verbclust_lab.uses.frames.framing import Framing
 from verbclust_lab.uses.origin import call_of
+from verbclust_lab.uses.selected import Selected
 from verbclust_lab.uses.store import Store, codes
 from verbclust_lab.uses.table import Uses, check_min_count
 from verbclust_lab.wording import plural, some
@@ -178,9 +180,7 @@ def extract(
     if not isinstance(jobs, Integral) or jobs == 0:
         raise ValueError(f"jobs must be a number of processes, or -1 for all, not {jobs!r}.")
     if encode:
-        from verbclust_lab.uses.encoder.encoding import check_installed
-
-        check_installed()
+        encoder.check_installed()
     framing = Framing(particles, obliques, case, pool)
     one = isinstance(paths, str | os.PathLike)
     given: list[Any] = [paths] if one else list(paths)  # type: ignore[arg-type]
@@ -222,23 +222,22 @@ def extract(
         store, notes = replace(store, documents=table), notes + unmatched
     name = listed[0].resolve().name.partition(".")[0] if len(listed) == 1 else ""
     source |= {"folder": str(folder)} if folder else {}
-    uses = Uses(replace(store, name=name or store.name, notes=tuple(notes), source=source))
+    uses = Selected(replace(store, name=name or store.name, notes=tuple(notes), source=source))
     if encode:
         uses = _encoded(uses, None if encode is True else os.fspath(encode), progress)
-    result = Extraction(uses)
+    result = Extraction(Uses(uses))
     if folder is not None:
         report(None, "Saving the uses…")
         write_results(result, folder)
     return result
 
 
-def _encoded(uses: Uses, model: str | None, progress: bool | Progress) -> Uses:
+def _encoded(uses: Selected, model: str | None, progress: bool | Progress) -> Selected:
     def report(done: int, total: int) -> None:
         if callable(progress):
             progress(done / max(total, 1), f"Encoded {done:,} of {plural(total, 'use')}")
 
-    encoded = uses.encode(model, progress=report if callable(progress) else progress)
-    return uses._with(vectors=encoded._vectors)
+    return encoder.encode(uses, model, progress=report if callable(progress) else progress)
 
 
 def _path(path: _Path) -> Path:

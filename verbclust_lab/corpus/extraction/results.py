@@ -7,11 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from verbclust_lab.io.files.spreadsheet import csv_text
-from verbclust_lab.uses import derived
 from verbclust_lab.uses.file_set import replacing_files
 from verbclust_lab.uses.folder import FILES, write_uses
 from verbclust_lab.uses.table import Uses
@@ -47,17 +45,16 @@ class Extraction:
         return self.uses.instances
 
     def __repr__(self) -> str:
-        arguments = self.uses._store.arguments
-        with_roles = np.isin(self.uses._rows, arguments["row"][arguments["role"] != ""]).sum()
+        with_roles = self.uses.column("has_roles").sum()
         summary = f"{self.verbs!r}; {plural(int(with_roles), 'instance')} with roles"
         return "\n".join([summary, *self.verbs.notes])
 
 
 def write_results(result: Extraction, folder: Path) -> None:
     """Write the uses, and the tables derived from them, in place of any earlier results."""
-    data, uses = result.verbs, result.uses
+    data, uses, ids = result.verbs, result.uses, result.uses.ids
     examples = [(verb, text) for verb in data.verbs for text in data.examples.get(verb, ())]
-    instances = (derived.instances(uses._store, uses._rows[part]) for part in _parts(len(uses)))
+    instances = (uses.select(use=ids[part]).instances for part in _parts(len(ids)))
     with replacing_files(folder, FILES) as draft:
         _write_csv(draft / "counts.csv", _cells(data))
         _write_csv(draft / "instances.csv", instances)

@@ -6,7 +6,6 @@ The test that the same nouns fill the alternating slots follows Merlo and Steven
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -22,11 +21,9 @@ from verbclust_lab.uses.constructions.variants import (
     spelled,
 )
 from verbclust_lab.uses.lines import lines
+from verbclust_lab.uses.selected import Selected
 from verbclust_lab.uses.store import Store, codes
 from verbclust_lab.verbdata import unknown
-
-if TYPE_CHECKING:
-    from verbclust_lab.uses.table import Uses
 
 _DRAWS = 200
 # Imagined uses that show neither variant, and imagined nouns that the other slot never has. They
@@ -39,14 +36,14 @@ _CLEAR, _BEST_VERBS, _LEAST_USES = 0.1, 10, 3
 _SHOWN_NOUNS = 5
 _BEST_LENGTH = 12
 _Pair = tuple[Variant, Variant]
-_scored: WeakKeyDictionary[Uses, dict[_Pair, pd.DataFrame]] = WeakKeyDictionary()
+_scored: WeakKeyDictionary[Selected, dict[_Pair, pd.DataFrame]] = WeakKeyDictionary()
 
 
-def alternation(uses: Uses, name: str, table: Table = None) -> pd.DataFrame:
+def alternation(uses: Selected, name: str, table: Table = None) -> pd.DataFrame:
     """List the verbs that show both variants, likeliest first. See docs/questions.md."""
     pair = variants_of(name, table)
     ranked = scores(uses, pair).copy()
-    store, shown = uses._store, [rows_of(uses, variant) for variant in pair]
+    store, shown = uses.store, [rows_of(uses, variant) for variant in pair]
     ranked["nouns"] = shared_nouns(store, pair, shown, ranked.index)
     for column, rows in zip(("first_line", "second_line"), shown, strict=True):
         ranked[column] = _examples(uses, rows, ranked.index)
@@ -54,17 +51,18 @@ def alternation(uses: Uses, name: str, table: Table = None) -> pd.DataFrame:
     return ranked
 
 
-def shared_alternations(
-    uses: Uses, verbs: Iterable[str], table: Table = None
-) -> dict[str, list[str]]:
-    """Name the alternations that at least half of the verbs clearly have, with those verbs."""
-    verbs, found = list(verbs), {}
-    for name, pair in definitions(table).items():
-        ranked = scores(uses, pair)
-        having = ranked.index[ranked["alternates"] & ranked.index.isin(verbs)].tolist()
-        if len(having) >= max(len(verbs) / 2, 2):
-            found[name] = having
-    return dict(sorted(found.items(), key=lambda item: -len(item[1])))
+def alternating(uses: Selected, table: Table = None) -> dict[str, list[str]]:
+    """List for each alternation the verbs that clearly have it, likeliest first."""
+    ranked = {name: scores(uses, pair) for name, pair in definitions(table).items()}
+    return {name: found.index[found["alternates"]].tolist() for name, found in ranked.items()}
+
+
+def shared_alternations(having: dict[str, list[str]], verbs: Iterable[str]) -> dict[str, list[str]]:
+    """Keep the alternations that at least half of the verbs have, each with those verbs."""
+    own = set(verbs)
+    found = {name: [verb for verb in listed if verb in own] for name, listed in having.items()}
+    shared = [item for item in found.items() if len(item[1]) >= max(len(own) / 2, 2)]
+    return dict(sorted(shared, key=lambda item: -len(item[1])))
 
 
 def variants_of(name: str, table: Table = None) -> _Pair:
@@ -74,27 +72,27 @@ def variants_of(name: str, table: Table = None) -> _Pair:
     return known[spelled(name)]
 
 
-def rows_of(uses: Uses, variant: Variant) -> np.ndarray:
-    return showing(uses._store, uses._rows, variant)
+def rows_of(uses: Selected, variant: Variant) -> np.ndarray:
+    return showing(uses.store, uses.rows, variant)
 
 
-def scores(uses: Uses, pair: _Pair) -> pd.DataFrame:
+def scores(uses: Selected, pair: _Pair) -> pd.DataFrame:
     kept = _scored.setdefault(uses, {})
     if pair not in kept:
         kept[pair] = _scores(uses, pair)
     return kept[pair]
 
 
-def _scores(uses: Uses, pair: _Pair) -> pd.DataFrame:
+def _scores(uses: Selected, pair: _Pair) -> pd.DataFrame:
     """Score = the harmonic mean of the variants' shares, times the overlap of their nouns.
 
     Any signs multiply it by the root of their share.
     The interval is that of a Bayesian bootstrap (Rubin 1981) of the verb's uses.
     """
-    store, rng = uses._store, np.random.default_rng(0)
+    store, rng = uses.store, np.random.default_rng(0)
     verbs, names = codes(store.uses["verb"]), store.uses["verb"].cat.categories
     shown = [rows_of(uses, variant) for variant in pair]
-    whole = uses._rows[~store.attributive[uses._rows]]
+    whole = uses.clauses
     total, first, second = (np.bincount(verbs[r], minlength=len(names)) for r in (whole, *shown))
     both = np.flatnonzero((first > 0) & (second > 0))
     total, first, second = total[both], first[both], second[both]
@@ -111,8 +109,8 @@ def _scores(uses: Uses, pair: _Pair) -> pd.DataFrame:
         overlaps += [_overlap(rng, fillers, by, place[verbs], len(both)) for by in ("head", "type")]
     overlap = np.mean(overlaps, axis=0) if overlaps else np.ones_like(balance)
     if signs := [*pair[0].signs, *pair[1].signs]:
-        counted = verbs[uses._counted]
-        signed = np.bincount(counted, store.having(signs)[uses._counted], len(names))[both]
+        counted = verbs[uses.counted]
+        signed = np.bincount(counted, store.having(signs)[uses.counted], len(names))[both]
         plain = np.bincount(counted, minlength=len(names))[both] - signed
         a, b = _weights(rng, signed + 1), _weights(rng, plain + _PRIOR_USES)
         balance *= np.sqrt(a / (a + b))
@@ -177,9 +175,9 @@ def shared_nouns(
     return list(found.values())
 
 
-def _examples(uses: Uses, rows: np.ndarray, verbs: pd.Index) -> list[str]:
+def _examples(uses: Selected, rows: np.ndarray, verbs: pd.Index) -> list[str]:
     """Choose for each verb a line that is short and whose arguments are nouns."""
-    store = uses._store
+    store = uses.store
     arguments = store.arguments_of(rows)
     nouns = arguments["row"][(arguments["head"] != "").to_numpy()].to_numpy()
     named = np.minimum(np.bincount(nouns, minlength=len(store))[rows], 2)

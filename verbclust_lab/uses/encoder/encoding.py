@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from importlib.util import find_spec
 from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from platformdirs import user_cache_path
 from tqdm.auto import tqdm
 
 from verbclust_lab.uses.encoder.cache import read_windows
+from verbclust_lab.uses.selected import Selected
 from verbclust_lab.uses.store import Vectors
-
-if TYPE_CHECKING:
-    from verbclust_lab.uses.table import Uses
 
 ENGLISH = "google-bert/bert-base-uncased"
 MULTILINGUAL = "google-bert/bert-base-multilingual-cased"
@@ -37,18 +35,21 @@ def check_installed() -> None:
         )
 
 
-def default_model(uses: Uses) -> str:
-    return ENGLISH if set(uses.documents["language"]) == {"en"} else MULTILINGUAL
+def default_model(uses: Selected) -> str:
+    languages = uses.store.documents["language"].iloc[
+        np.unique(uses.store.document_rows(uses.rows))
+    ]
+    return ENGLISH if set(languages) == {"en"} else MULTILINGUAL
 
 
 def encode(
-    uses: Uses,
+    uses: Selected,
     model: _Path | None = None,
     *,
     per_verb: int | None = PER_VERB,
     cache: _Path | None = None,
     progress: _Progress = True,
-) -> Uses:
+) -> Selected:
     """Give up to ``per_verb`` uses of each verb a vector; None is all of them.
 
     ``progress`` may be a function of the uses done and their total, which may raise to stop.
@@ -57,18 +58,18 @@ def encode(
         raise ValueError(f"per_verb must be a whole number of at least 1, not {per_verb!r}.")
     if uses.is_sample:
         raise ValueError(
-            f"The bundled sample of {uses.name} has no sentences for an encoder to read. "
+            f"The bundled sample of {uses.store.name} has no sentences for an encoder to read. "
             "The verbs of novels come with vectors already."
         )
-    rows = uses._lowest_lots(len(uses) if per_verb is None else int(per_verb))
+    rows = uses.lowest_lots(len(uses.rows) if per_verb is None else int(per_verb))
     if not len(rows):
         raise ValueError("No use is selected, so there is nothing to encode.")
     name = default_model(uses) if model is None else os.path.expanduser(model)
-    return uses._with(vectors=encoded_rows(uses, rows, name, cache, progress))
+    return replace(uses, vectors=encoded_rows(uses, rows, name, cache, progress))
 
 
 def encoded_rows(
-    uses: Uses, rows: np.ndarray, name: str, cache: _Path | None, progress: _Progress
+    uses: Selected, rows: np.ndarray, name: str, cache: _Path | None, progress: _Progress
 ) -> Vectors:
     """Encode these rows of the store, which must be sorted."""
     folder = user_cache_path("verbclust-lab") / "vectors" if cache is None else Path(cache)
@@ -88,12 +89,12 @@ def encoded_rows(
 
 
 def _vectors(
-    uses: Uses, rows: np.ndarray, name: str, folder: Path, advance: Callable[[int], None]
+    uses: Selected, rows: np.ndarray, name: str, folder: Path, advance: Callable[[int], None]
 ) -> Vectors:
     check_installed()
     from verbclust_lab.uses.encoder.model import Encoder
 
-    encoder, store = Encoder(name), uses._store
+    encoder, store = Encoder(name), uses.store
     values = np.empty((len(rows), encoder.width), np.float16)
     kept: list[int] = []
     for first in range(0, len(rows), _ROUND):

@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, ward
 from sklearn.utils.extmath import randomized_svd
 
+from verbclust_lab.uses.selected import Selected
 from verbclust_lab.uses.senses.by_rules import LEAST_SENSE, is_versatile, least, phrasal_groups
 from verbclust_lab.uses.senses.cues import Cues, by_size
 from verbclust_lab.uses.store import Store, Vectors, codes
-
-if TYPE_CHECKING:
-    from verbclust_lab.uses.table import Uses
 
 # A split must remove this much squared distance for each use, of the 1 that lies between a use and
 # the corpus's centre, and ``CHANCE`` more in all. A verb of complements needs stronger grounds.
@@ -62,10 +58,10 @@ class Space:
             self._inflections = randomized_svd(ways, INFLECTIONS, random_state=0)[2]
 
     @classmethod
-    def of(cls, uses: Uses) -> Space | None:
+    def of(cls, uses: Selected) -> Space | None:
         """Return None unless uses have vectors of their own: bundled ones share their sense's."""
-        vectors = uses._vectors
-        return None if vectors is None or vectors.shared is not None else cls(uses._store, vectors)
+        vectors = uses.vectors
+        return None if vectors is None or vectors.shared is not None else cls(uses.store, vectors)
 
     def _forms(self, rows: np.ndarray) -> np.ndarray:
         starts, ends = (self._store.uses[edge].to_numpy()[rows] for edge in ("start", "end"))

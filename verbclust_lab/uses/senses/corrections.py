@@ -6,20 +6,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from verbclust_lab.uses.selected import Selected
 from verbclust_lab.uses.senses.by_vectors import Space, halves
 from verbclust_lab.uses.senses.cues import by_verb, read_cues
 from verbclust_lab.uses.senses.labels import free_label, label
 from verbclust_lab.uses.store import codes
 from verbclust_lab.verbdata import unknown
-
-if TYPE_CHECKING:
-    from verbclust_lab.uses.table import Uses
 
 LONGEST_NAME = 60
 _SHAPES = {"merge": (str, str), "split": (str,), "rename": (str, str), "move": (Integral, str)}
@@ -28,11 +27,11 @@ _SHAPES = {"merge": (str, str), "split": (str,), "rename": (str, str), "move": (
 class _Senses:
     """The senses of some uses while they are corrected."""
 
-    def __init__(self, uses: Uses) -> None:
-        assert uses._senses is not None
-        self._uses, self._store = uses, uses._store
-        self._numbers = uses._senses.codes.astype(np.int32)
-        self._labels = {name: at for at, name in enumerate(uses._senses.categories)}
+    def __init__(self, uses: Selected) -> None:
+        assert uses.senses is not None
+        self._uses, self._store = uses, uses.store
+        self._numbers = uses.senses.codes.astype(np.int32)
+        self._labels = {name: at for at, name in enumerate(uses.senses.categories)}
         self._next = len(self._labels)
 
     def finished(self) -> pd.Categorical:
@@ -108,7 +107,7 @@ def _is_correction(given: Any) -> bool:
     return 0 < len(shape) == len(given) - 1 and all(map(isinstance, given[1:], shape))
 
 
-def corrected(uses: Uses, corrections: list[Sequence[Any]]) -> Uses:
+def corrected(uses: Selected, corrections: list[Sequence[Any]]) -> Selected:
     """Apply the corrections in order, to uses that have senses."""
     if not isinstance(corrections, list) or not all(map(_is_correction, corrections)):
         raise ValueError(
@@ -118,33 +117,4 @@ def corrected(uses: Uses, corrections: list[Sequence[Any]]) -> Uses:
     senses = _Senses(uses)
     for action, *arguments in corrections:
         getattr(senses, action)(*arguments)
-    return uses._with(senses=senses.finished())
-
-
-def _commonest(uses: Uses, keys: pd.Categorical, values: pd.Categorical) -> dict[str, str]:
-    """Map each key that these uses have to the value that it has most often."""
-    width = len(values.categories)
-    pairs = keys.codes[uses._rows].astype(np.int64) * width + values.codes[uses._rows]
-    pairs, counts = np.unique(pairs, return_counts=True)
-    # In a dict the last wins, so the commonest come last.
-    pairs = pairs[np.lexsort((-pairs, counts))]
-    return dict(zip(keys.categories[pairs // width], values.categories[pairs % width], strict=True))
-
-
-def _row_names(uses: Uses) -> pd.Categorical:
-    return uses._labels("verb" if uses._senses is None else "sense")
-
-
-def verbs_of(uses: Uses) -> dict[str, str]:
-    """Map each sense to its verb."""
-    return _commonest(uses, _row_names(uses), uses._labels("verb"))
-
-
-def successors(before: Uses, after: Uses) -> dict[str, str]:
-    """Map each sense that has gone to the one that now holds most of its uses.
-
-    Uses with no senses count as having one for each verb.
-    """
-    remaining = verbs_of(after)
-    followed = _commonest(before, _row_names(before), _row_names(after))
-    return {old: new for old, new in followed.items() if old not in remaining}
+    return replace(uses, senses=senses.finished())

@@ -3,33 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from verbclust_lab.uses.senses import sense_bundle
+from verbclust_lab.uses.selected import Selected, same_names
 from verbclust_lab.uses.senses.by_rules import LEAST_USES, group_by_rules
 from verbclust_lab.uses.senses.by_vectors import Space, extended, group_by_vectors
 from verbclust_lab.uses.senses.corrections import corrected
 from verbclust_lab.uses.senses.cues import Cues, by_size, by_verb, read_cues
 from verbclust_lab.uses.senses.labels import name_senses
 
-if TYPE_CHECKING:
-    from verbclust_lab.uses.table import Uses
 
-
-def senses(uses: Uses, *, corrections: list[Sequence[Any]] | None = None) -> Uses:
+def senses(uses: Selected, *, corrections: list[Sequence[Any]] | None = None) -> Selected:
     """Find the senses. Given corrections, apply them to the senses that the uses have, if any."""
-    if corrections is None or uses._senses is None:
-        bundled = sense_bundle.senses(uses._store) if uses.is_sample else None
-        uses = uses._with(senses=find_senses(uses) if bundled is None else bundled)
+    if corrections is None or uses.senses is None:
+        preset = uses.preset
+        fits = preset is not None and same_names(preset.verbs, uses.store.uses["verb"].array)
+        uses = replace(uses, senses=preset.senses if preset and fits else find_senses(uses))
     return uses if corrections is None else corrected(uses, corrections)
 
 
-def find_senses(uses: Uses) -> pd.Categorical:
+def find_senses(uses: Selected) -> pd.Categorical:
     """Give each of the store's rows the label of its sense, or NaN if it is not selected."""
-    store, rows = uses._store, uses._counted
+    store, rows = uses.store, uses.counted
     cues, space = read_cues(store, rows), Space.of(uses)
     labels: list[str] = []
     numbers = np.full(len(store), -1, dtype=np.int32)

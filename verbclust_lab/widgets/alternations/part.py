@@ -9,7 +9,7 @@ import pandas as pd
 from verbclust_lab.analysis.edits.spellings import containing
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.io.files.spreadsheet import csv_text
-from verbclust_lab.uses.constructions.alternations import alternation, rows_of, scores, variants_of
+from verbclust_lab.uses.constructions.alternations import variants_of
 from verbclust_lab.uses.constructions.variants import Table, definitions, own_definitions
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.widgets.part import Part, number
@@ -35,7 +35,7 @@ class Alternations(Part):
         if uses is None:
             return {"missing": True}
         if self._latest is None or self._latest[0] != (uses, name, table):
-            self._latest = (uses, name, table), alternation(uses, name, table)
+            self._latest = (uses, name, table), uses.alternation(name, table)
         ranked = self._latest[1]
         found = ranked.loc[containing(typed, ranked.index)[:_MOST_VERBS]]
         return {
@@ -72,11 +72,11 @@ class Alternations(Part):
         return f"Added {', '.join(added)}."
 
     def on_lines(self, name: str, verb: str, side: int) -> None:
-        uses, variant = self.page.uses.select(verb), variants_of(name, self.table)[side]
-        self.lines(uses._take(rows_of(uses, variant)), f"{verb}: {name}, {variant.label}")
+        label, uses = self.page.uses.select(verb).variants(name, self.table)[side]
+        self.lines(uses, f"{verb}: {name}, {label}")
 
     def on_export(self) -> File:
-        ranked = alternation(self.page.uses, self.chosen, self.table).reset_index()
+        ranked = self.page.uses.alternation(self.chosen, self.table).reset_index()
         text = csv_text(ranked.assign(nouns=ranked["nouns"].map(", ".join)))
         return File(f"{self.chosen}.csv", text.encode("utf-8-sig"))
 
@@ -94,14 +94,10 @@ class Alternating(Part):
         return source or self.page.uses, tab and tab.table
 
     def paint(self, _: Any, table: Table) -> dict[str, list[str]]:
-        if (uses := self.page.uses) is None:
-            return {}
-        ranked = {name: scores(uses, pair) for name, pair in definitions(table).items()}
-        return {name: found.index[found["alternates"]].tolist() for name, found in ranked.items()}
+        return {} if (uses := self.page.uses) is None else uses.alternating(table)
 
     def on_lines(self, name: str, verbs: list[str]) -> None:
         """Open the lines of the rarer variant, which are what shows the alternation."""
         uses, tab = self.page.uses.select(verbs), self.page.parts.get("alternations")
-        shown = [(rows_of(uses, v), v.label) for v in variants_of(name, tab and tab.table)]
-        rows, label = min(shown, key=lambda pair: len(pair[0]))
-        self.lines(uses._take(rows), f"{name}, {label}")
+        label, rarer = min(uses.variants(name, tab and tab.table), key=lambda pair: len(pair[1]))
+        self.lines(rarer, f"{name}, {label}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from verbclust_lab.bundled.samples import load_uses
+from verbclust_lab.bundled.tables import load_uses
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.io.files.spreadsheet import csv_text
 from verbclust_lab.questions.compare import Comparison

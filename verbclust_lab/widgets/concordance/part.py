@@ -34,7 +34,7 @@ class _Sheet:
         if latest is None or latest[0] != options:
             latest = self.latest = (
                 options,
-                Concordance(self.uses, **options, features=self.features),
+                self.uses.concordance(**options, features=self.features),
             )
         return latest[1]
 
@@ -106,7 +106,8 @@ class Lines(Part):
         sheet = self._sheet(key)
         name = "-".join(re.findall(r"\w+", sheet.title))[:60] or "lines"
         self.page.work(
-            "Writing the lines…", lambda _: File(name + suffix, sheet.lines(options)._bytes(suffix))
+            "Writing the lines…",
+            lambda _: File(name + suffix, sheet.lines(options).to_bytes(suffix)),
         )
 
     def on_close(self, key: int) -> None:
@@ -127,7 +128,7 @@ class Lines(Part):
         return {
             "key": key,
             "options": options,
-            "matching": lines._matching,
+            "matching": lines.matching,
             "shown": len(lines),
             "number": number,
             "pages": pages,

@@ -122,7 +122,7 @@ class Corpus(Part):
                 started.wait()
                 if self._work is work:
                     self._work = None
-            folder = Path(uses._store.source["folder"])
+            folder = uses.folder
             with suppress(ValueError):
                 folder = folder.relative_to(Path.cwd().resolve())
             kept = "" if shared_server() else f"The uses are kept in {folder}."

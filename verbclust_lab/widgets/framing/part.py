@@ -56,11 +56,10 @@ def _checked(choices: Choices) -> Choices:
 
 
 def _summary(uses: Uses) -> Choices:
-    table = uses._store.uses[["verb", "frame"]].take(uses._rows)
-    counts = table["frame"].value_counts()
+    counts = uses.column("frame").value_counts()
     counts = counts[counts > 0]
     return {
-        "verbs": int(table["verb"].nunique()),
+        "verbs": int(uses.column("verb").nunique()),
         "frames": len(counts),
         "once": int((counts == 1).sum()),
         "commonest": [[frame, int(count)] for frame, count in counts.head(_SHOWN_FRAMES).items()],

@@ -5,10 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from verbclust_lab.uses.lines import lines
-from verbclust_lab.uses.senses.corrections import verbs_of
-from verbclust_lab.uses.senses.cues import ranked, read_cues
+from verbclust_lab.uses.succession import verbs_of
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.widgets.part import Part, Work
 
@@ -36,18 +35,16 @@ class Senses(Part):
         if not verb:
             return None
         uses = self.page.analysis.find_senses()
-        if verb not in uses._store.uses["verb"].cat.categories:
+        if verb not in uses.column("verb").cat.categories:
             return None
         own = uses.select(verb)
-        labels = own._labels("sense")[own._rows]
-        moved = [use - 1 for action, use, *_ in corrections if action == "move"]
+        moved = [use for action, use, *_ in corrections if action == "move"]
         senses = [
-            _described(own, name, own._rows[labels == name], moved, more.count(name))
-            for name in labels.unique()
+            _described(own.select(sense=name), name, moved, more.count(name))
+            for name in own.column("sense").unique()
         ]
         senses.sort(key=lambda sense: (-sense["uses"], sense["label"]))
-        vectors = uses._vectors
-        encoded = vectors is not None and bool(np.isin(own._rows, vectors.rows).any())
+        encoded = bool(own.column("encoded").any())
         return {"verb": verb, "senses": senses, "encoded": encoded, "sample": uses.is_sample}
 
     def on_open(self) -> None:
@@ -71,7 +68,7 @@ class Senses(Part):
     def on_lines(self, sense: str, feature: str | None = None) -> None:
         uses = self.page.analysis.find_senses().select(sense=sense)
         if feature is not None:
-            uses = uses._take(uses._rows[uses._store.having([feature])[uses._rows]])
+            uses = uses.select(feature=feature).clauses()
         self.lines(uses, sense if feature is None else f"{sense}: {feature.rpartition('=')[2]}")
 
     def on_correct(self, *correction: str | int) -> None:
@@ -79,26 +76,24 @@ class Senses(Part):
         self.page.work("Correcting…", lambda _: correct(correction), cancellable=False)
 
 
-def _described(
-    uses: Uses, label: str, rows: np.ndarray, moved: list[int], pages: int
-) -> dict[str, Any]:
-    cues = read_cues(uses._store, rows)
+def _described(uses: Uses, label: str, moved: list[int], pages: int) -> dict[str, Any]:
     # The lines that the user has moved here come first, so that they are seen to arrive.
-    order = np.lexsort((uses._store.uses["lot"].to_numpy()[rows], ~np.isin(rows, moved)))
-    shown = lines(uses, rows[order[: _FIRST_LINES + pages * _MORE_LINES]])
-    slots = {"subj": cues.subject, "obj": cues.object}
-    frames = uses._store.uses["frame"].take(rows).value_counts().head(3)
+    order = np.lexsort((uses.column("lot"), ~np.isin(uses.ids, moved)))
+    shown = uses.lines(uses.ids[order[: _FIRST_LINES + pages * _MORE_LINES]])
+    arguments = uses.arguments.query("head != '' and not adjunct").drop_duplicates(["use", "slot"])
+    heads = {slot: arguments["head"][arguments["slot"] == slot] for slot in ("subj", "obj")}
     return {
         "label": label,
-        "uses": len(rows),
-        "frames": [[frame, int(count)] for frame, count in frames.items() if count],
-        "arguments": [
-            [slot, fillers]
-            for slot, column in slots.items()
-            if (fillers := ranked(cues, column)[:_FILLERS])
-        ],
+        "uses": len(uses),
+        "frames": _commonest(uses.column("frame"), 3),
+        "arguments": [[slot, _commonest(own, _FILLERS)] for slot, own in heads.items() if len(own)],
         "lines": [
             [line.use, line.left[-_REACH:], line.verb, line.right[:_REACH], line.rtl]
             for line in shown
         ],
     }
+
+
+def _commonest(column: pd.Series, most: int) -> list[list[Any]]:
+    counts = column.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    return [[name, int(count)] for name, count in counts.head(most).items() if count]

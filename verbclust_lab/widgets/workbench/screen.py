@@ -118,7 +118,7 @@ class Screen(Page):
 
     def take_uses(self, uses: Any) -> None:
         """Turn to a corpus. The same one with other frames keeps its gold classes."""
-        earlier, table = self.analysis._now().base, uses.verbs(uses._enough())
+        earlier, table = self.analysis._now().base, uses.verbs(uses.suitable_min_count())
         gold = {verb: earlier.classes[verb] for verb in table.verbs if verb in earlier.classes}
         keeps_gold = gold and continues(earlier, table)
         self.take_table(read_verbs(table, gold=gold) if keeps_gold else table)

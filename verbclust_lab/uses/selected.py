@@ -1,0 +1,121 @@
+"""Some rows of a store, with their vectors and senses: what the modules below ``Uses`` work on."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from verbclust_lab.uses.frames.framing import Framing
+from verbclust_lab.uses.store import Store, Vectors, codes
+
+ATTRIBUTIVE = "ATTRIBUTIVE"
+
+
+class Preset(NamedTuple):
+    """Senses that were found from sentences which a sample lacks, and the verbs they are of."""
+
+    verbs: pd.Categorical
+    senses: pd.Categorical
+
+
+@dataclass(frozen=True, eq=False)
+class Selected:
+    """``chosen`` has sorted rows of the store. None is all but the verbs that are too rare.
+
+    ``senses`` has a label, or NaN, for every row of the store.
+    """
+
+    store: Store
+    chosen: np.ndarray | None = None
+    lists_attributives: bool = False
+    vectors: Vectors | None = None
+    senses: pd.Categorical | None = None
+    preset: Preset | None = None
+
+    @cached_property
+    def counted(self) -> np.ndarray:
+        """The rows whose features count, attributive participles among them."""
+        return np.flatnonzero(self.store.frequent()) if self.chosen is None else self.chosen
+
+    @cached_property
+    def clauses(self) -> np.ndarray:
+        """The rows that are not attributive participles."""
+        return self.counted[~self.store.attributive[self.counted]]
+
+    @property
+    def rows(self) -> np.ndarray:
+        """The rows that are listed as uses."""
+        return self.counted if self.lists_attributives else self.clauses
+
+    @property
+    def is_sample(self) -> bool:
+        return "bundled" in self.store.source
+
+    def take(self, rows: np.ndarray) -> Selected:
+        return replace(self, chosen=np.unique(rows).astype(np.int64), lists_attributives=True)
+
+    def reframed(self, framing: Framing) -> Selected:
+        """Make the frames again. Senses are kept only if every use keeps its verb."""
+        store = self.store.reframed(framing)
+        kept = same_names(self.store.uses["verb"].array, store.uses["verb"].array)
+        return replace(self, store=store, senses=self.senses if kept else None)
+
+    def labels(self, by: str) -> pd.Categorical:
+        """Name each row of the store by its "verb" or its "sense". With no sense, it is by verb."""
+        verbs = self.store.uses["verb"].array
+        if by not in ("verb", "sense"):
+            raise ValueError(f"by must be 'verb' or 'sense', not {by!r}.")
+        if by == "verb" or self.senses is None:
+            return verbs
+        names = verbs.categories.union(self.senses.categories)
+        labels = names.get_indexer(verbs.categories)[verbs.codes]
+        sensed = self.senses.codes >= 0
+        labels[sensed] = names.get_indexer(self.senses.categories)[self.senses.codes[sensed]]
+        return pd.Categorical.from_codes(labels, names)
+
+    def lowest_lots(self, most: int | np.ndarray) -> np.ndarray:
+        """Sample up to ``most`` rows of each verb; an array gives a number for each verb's code.
+
+        A lot is a hash of the use's sentence and place in it, so a sample holds every smaller one.
+        """
+        rows = self.clauses
+        verbs = codes(self.store.uses["verb"])[rows].astype(np.int64)
+        order = np.argsort(verbs << 32 | self.store.uses["lot"].to_numpy()[rows], kind="stable")
+        verbs = verbs[order]
+        ranks = np.arange(len(rows)) - np.searchsorted(verbs, verbs)
+        return np.sort(rows[order][ranks < (most if isinstance(most, int) else most[verbs])])
+
+    def table(self, rows: np.ndarray) -> pd.DataFrame:
+        """Lay out these rows as ``Uses.to_frame`` does, in the order given."""
+        store = self.store
+        uses, sentences = store.uses.take(rows), store.sentences.take(store.sentence_rows(rows))
+        columns = {
+            "use": rows.astype(np.int64) + 1,
+            "verb": spelled(uses["verb"]),
+            "document": store.documents.index.take(sentences["document"].to_numpy()).array,
+            "sentence": sentences["sent_id"].astype(str).array,
+            "token": uses["token"].to_numpy(dtype=np.int64),
+            "frame": spelled(uses["frame"]),
+            "text": sentences["text"].astype(str).array,
+        }
+        table = pd.DataFrame(columns)
+        table.loc[store.attributive[rows], "frame"] = ATTRIBUTIVE
+        if self.senses is not None:
+            table["sense"] = spelled(pd.Series(self.senses[rows]))
+        return table
+
+
+def same_names(first: pd.Categorical, second: pd.Categorical) -> bool:
+    """Tell whether two columns agree in every row, however their categories are numbered."""
+    return np.array_equal(
+        second.categories.get_indexer(first.categories)[first.codes], second.codes
+    )
+
+
+def spelled(column: pd.Series) -> pd.api.extensions.ExtensionArray:
+    """Turn a categorical column into plain text, which groups and compares as users expect."""
+    return pd.Series(column.cat.categories.astype(str)).array.take(codes(column), allow_fill=True)

@@ -85,8 +85,8 @@ def growth(options: argparse.Namespace) -> None:
 
 def click(options: argparse.Namespace) -> None:
     """Time requests as the page makes them, up to the JSON of the first lines."""
+    from verbclust_lab.widgets.base.page import Page
     from verbclust_lab.widgets.concordance.part import Lines
-    from verbclust_lab.widgets.page import Page
 
     read_uses = vc.read_uses
     with Usage() as usage:

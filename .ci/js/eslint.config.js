@@ -4,11 +4,9 @@ import js from "@eslint/js";
 export default [
   js.configs.recommended,
   {
-    // A widget's files are joined into one module, so a name may be used in another file than its
-    // own. The type checker sees them all, and reports names that are undefined or unused.
     rules: {
+      // The type checker reports undefined names, and it knows the browser's.
       "no-undef": "off",
-      "no-unused-vars": "off",
       eqeqeq: "error",
       "prefer-const": "error",
       "no-var": "error",

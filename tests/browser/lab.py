@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -149,7 +150,7 @@ class Lab:
         expect.set_options(timeout=PATIENCE)
 
     def _note_failure(self, message):
-        if message.type == "error" and "blob:http" in message.text:
+        if message.type == "error" and re.search(r"blob:http|verbclust-lab/\w+\.js", message.text):
             self.errors.append(message.text)
 
     def _is_foreign(self, url):

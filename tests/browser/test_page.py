@@ -7,7 +7,7 @@ from tests.browser.lab import button, type_in
 TOY = f"""
 import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!r})
 from tests.browser.toy import Toy
-from verbclust_lab.widgets.page import Page
+from verbclust_lab.widgets.base.page import Page
 Page({{"toy": Toy()}})
 """
 

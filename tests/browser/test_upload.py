@@ -4,7 +4,7 @@ from tests.analysis.sittings import afternoon
 from tests.browser.lab import button
 
 SHEET = """
-from verbclust_lab.widgets.page import Page
+from verbclust_lab.widgets.base.page import Page
 from verbclust_lab.widgets.upload import VerbUpload
 got = []
 Page({"upload": VerbUpload(lambda data, links: got.append(data))})

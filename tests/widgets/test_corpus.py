@@ -9,9 +9,9 @@ from tests.corpus.notation import SLEEP, conllu
 from tests.uses.corpora import CORPUS, write_corpus
 from verbclust_lab.corpus.formats import parsing
 from verbclust_lab.io.files.sources import File
+from verbclust_lab.widgets.base.page import Page
 from verbclust_lab.widgets.concordance.part import Lines
 from verbclust_lab.widgets.corpus.part import Corpus
-from verbclust_lab.widgets.page import Page
 
 UPLOAD = File("a.conllu", CORPUS.encode())
 

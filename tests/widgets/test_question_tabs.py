@@ -6,10 +6,10 @@ from tests.corpus.notation import GERMAN, conllu
 from tests.questions.corpora import GENRES, SWAPPED, extracted, text
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.widgets.alternations.part import Alternating, Alternations
+from verbclust_lab.widgets.base.page import Page
 from verbclust_lab.widgets.compare.part import Compare
 from verbclust_lab.widgets.concordance.part import Lines
 from verbclust_lab.widgets.framing.part import FramingForm
-from verbclust_lab.widgets.page import Page
 
 CHOICES = {"particles": "frame", "obliques": "", "case": False, "pool": ""}
 

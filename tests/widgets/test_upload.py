@@ -4,7 +4,7 @@ from tests.analysis.sittings import afternoon
 from tests.io.test_layouts import CASES
 from verbclust_lab import read_verbs
 from verbclust_lab.io.files.sources import File
-from verbclust_lab.widgets.page import Page
+from verbclust_lab.widgets.base.page import Page
 from verbclust_lab.widgets.upload import InstanceUpload, VerbUpload
 
 

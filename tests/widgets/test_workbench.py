@@ -12,7 +12,6 @@ import verbclust_lab as vc
 from tests.analysis.tiny import analysis, table, verb_data
 from tests.uses.corpora import write_corpus
 from tests.uses.sense_corpus import extracted
-from verbclust_lab.widgets.workbench.screen import TABS
 
 
 @pytest.fixture
@@ -155,7 +154,7 @@ def test_data_subset_and_recipe_change_on_the_page(bench):
     assert workbench.analysis.settings.granularity is None
     assert ask(workbench, "toolbar", "recipe", "paper")
     assert ask(workbench, "toolbar", "table", 0)
-    for tab in TABS:
+    for tab in workbench._screen.tabs:
         workbench._screen.tab = tab
         workbench.wait()
     assert len(workbench._screen.matrix["percent"]) == 204**2
@@ -301,7 +300,7 @@ def test_bad_arguments_are_named():
 def test_every_panel_works_on_a_table_with_no_counts(bench):
     ratings = vc.VerbData(vectors=table() - 5.0)
     workbench = bench(vc.Analysis(ratings, chains=2, burn_in=10, draws=10, lag=1))
-    for tab in TABS:
+    for tab in workbench._screen.tabs:
         workbench._screen.tab = tab
         workbench.wait()
     assert workbench._screen.inspector["frames"] == []

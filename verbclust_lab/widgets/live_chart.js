@@ -1,3 +1,6 @@
+import { h, themed } from "./base/dom.js";
+import { liveChart } from "./base/vega.js";
+
 export default {
   render({ model, el }) {
     const onclick = (datum) => model.send({ kind: "click", datum });

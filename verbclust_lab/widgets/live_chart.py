@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import traitlets
 
-from verbclust_lab.widgets.themed import ThemedWidget, columns, script
+from verbclust_lab.widgets.base.scripts import link, read_module
+from verbclust_lab.widgets.base.themed import ThemedWidget, columns
 
 
 class LiveChart(ThemedWidget):
     """Show an Altair chart. ``tables`` fill the chart's ``alt.NamedData`` of the same names."""
 
-    _esm = script("live_chart.js")
+    _esm, _css = link(read_module(Path(__file__).with_name("live_chart.js")))
     _spec = traitlets.Dict(None, allow_none=True).tag(sync=True)
     _tables = traitlets.Dict().tag(sync=True)
 

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from verbclust_lab.io.files.sources import File
-from verbclust_lab.widgets.part import Confirm, Part
+from verbclust_lab.widgets.base.part import Part
+from verbclust_lab.widgets.base.work import Confirm
 
 
 class Toy(Part):
-    assets = (str(Path(__file__).with_name("toy.js")),)
+    script = Path(__file__).with_name("toy.js")
     kept = ""
 
     def inputs(self):

@@ -1,5 +1,9 @@
 // @ts-check
-definePart("toy", (page) => {
+/** @import { Page } from "../../../verbclust_lab/widgets/base/page.js" */
+import { h } from "../../../verbclust_lab/widgets/base/dom.js";
+
+/** @param {Page} page */
+export default function drawToy(page) {
   const line = h("input", { "aria-label": "line", onkeydown: () => false, onchange: () => page.ask("toy", "keep", line.value) });
   const text = h("textarea", { "aria-label": "text" });
   const file = h("input", { type: "file", multiple: true, "aria-label": "files", onchange: () => page.upload("toy", "read", file.files) });
@@ -8,4 +12,4 @@ definePart("toy", (page) => {
   return h(".vc-row", line, kept, file, h("span", page.notebook ? "in a notebook" : "with no cells"),
     h("button", { onclick: () => page.sheet("Form", text) }, "form"),
     ["erase", "fetch", "toil"].map((action) => h("button", { onclick: () => page.ask("toy", action) }, action)));
-});
+}

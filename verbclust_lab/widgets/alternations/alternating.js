@@ -1,7 +1,12 @@
 // @ts-check
 /** The part's script returns a function that draws the badges of a card with these verbs. */
 
-definePart("alternating", (page) => {
+/** @import { Page } from "../base/page.js" */
+import { fill, h } from "../base/dom.js";
+import { plural } from "../base/format.js";
+
+/** @param {Page} page */
+export default function drawAlternating(page) {
   /** @type {WeakMap<Element, string[]>} */
   const verbsOf = new WeakMap();
   /** @type {[string, Set<string>][]} */
@@ -30,4 +35,4 @@ definePart("alternating", (page) => {
     verbsOf.set(badges, verbs);
     return draw(badges);
   };
-});
+}

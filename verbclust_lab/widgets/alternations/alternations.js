@@ -1,6 +1,10 @@
 // @ts-check
 /** Verbs ranked by the evidence for an alternation, with a line for each variant. */
 
+/** @import { Page } from "../base/page.js" */
+import { fill, h } from "../base/dom.js";
+import { count, empty, fixed, plural } from "../base/format.js";
+
 /** @typedef {{verb: string, interval: number[], alternates: boolean, uses: number[], lines: string[], nouns: string[]}} AlternationRow */
 
 /** @param {Page} page @param {any} now @param {AlternationRow} row */
@@ -19,7 +23,8 @@ function alternationRow(page, now, row) {
     h("td.vc-clip", { title: row.nouns.join(", ") }, row.nouns.join(", ")));
 }
 
-definePart("alternations", (page) => {
+/** @param {Page} page */
+export default function drawAlternations(page) {
   const menu = h("select", { "aria-label": "Alternation", onchange: () => page.ask("alternations", "choose", menu.value) });
   const find = h("input", { placeholder: "Find a verb", "aria-label": "Find a verb among the alternating", oninput: () => page.ask("alternations", "find", find.value) });
   const file = h("input", {
@@ -53,4 +58,4 @@ definePart("alternations", (page) => {
     body.scrollTop = 0;
   });
   return h(".vc-alternations", controls, body);
-});
+}

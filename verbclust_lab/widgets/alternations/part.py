@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -12,7 +13,7 @@ from verbclust_lab.io.files.spreadsheet import csv_text
 from verbclust_lab.uses.constructions.alternations import variants_of
 from verbclust_lab.uses.constructions.variants import Table, definitions, own_definitions
 from verbclust_lab.uses.table import Uses
-from verbclust_lab.widgets.part import Part, number
+from verbclust_lab.widgets.base.part import Part, number
 
 _MOST_VERBS = 300
 _LONGEST_LINE = 200
@@ -21,7 +22,7 @@ _LONGEST_LINE = 200
 class Alternations(Part):
     """Hosts name it "alternations"."""
 
-    assets = ("alternations/alternations.js", "alternations/alternations.css")
+    script = Path(__file__).with_name("alternations.js")
     slow = True
     chosen = "causative"
     table: Table = None
@@ -84,7 +85,7 @@ class Alternations(Part):
 class Alternating(Part):
     """Lists the verbs that have each alternation, for the cards. Hosts name it "alternating"."""
 
-    assets = ("alternations/alternating.js", "alternations/alternations.css")
+    script = Path(__file__).with_name("alternating.js")
     slow = True
 
     def inputs(self) -> tuple[Any, ...]:

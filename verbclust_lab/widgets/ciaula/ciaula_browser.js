@@ -1,3 +1,12 @@
+import { fill, h } from "../base/dom.js";
+import { count, fixed } from "../base/format.js";
+import { classPanel } from "./ciaula_class.js";
+import { iciclePanel } from "./ciaula_icicle.js";
+import { listPanel, planePanel } from "./ciaula_list.js";
+import { connectBrowser } from "./ciaula_requests.js";
+import { stepsPanel } from "./ciaula_steps.js";
+import { comparePanel, verbBox, verbPanel } from "./ciaula_verb.js";
+
 // Measuring stability refits the tree five times, so on a larger tree it waits to be asked for.
 const MEASURE_UNASKED = 20000;
 
@@ -101,10 +110,10 @@ function browserTabs(page) {
     parts.map((part) => part.body));
 }
 
-definePage((page) => {
+export default function drawBrowser(page) {
   connectBrowser(page);
   page.root.classList.add("vc-ciaula");
   fill(page.root, browserToolbar(page), page.messages(),
     h(".vc-ci-upper", iciclePanel(page), planePanel(page)),
     h(".vc-ci-lower", browserTabs(page), classPanel(page)), partialNotice(page));
-});
+}

@@ -1,5 +1,12 @@
+import { h } from "../base/dom.js";
+import { fixed, plural } from "../base/format.js";
+import { heatMap } from "./ciaula_heat.js";
+import { figure } from "./ciaula_instances.js";
+import { refill } from "./ciaula_requests.js";
+import { gauge, treeOf } from "./ciaula_tree.js";
+
 /** The selected class: its label and measures, its heat map, its verbs and its head words. */
-function classPanel(page) {
+export function classPanel(page) {
   const [top, below, heat] = [h(".vc-ci-summary"), h(".vc-ci-members"), heatMap(page)];
   const element = h("section.vc-ci-class.vc-ci-scroll", { "aria-label": "Selected class" }, top, heat.element, heat.more, below);
   const measure = (name, value, title) => h("span", { title }, h("span.vc-muted", `${name} `), h("b", value));

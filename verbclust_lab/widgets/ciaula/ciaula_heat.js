@@ -1,12 +1,18 @@
 // @ts-check
 /** The selected class's roles by types. Each cell opens its lines. */
 
+/** @import { Page } from "../base/page.js" */
+import { h } from "../base/dom.js";
+import { percent, plural } from "../base/format.js";
+import { figure } from "./ciaula_instances.js";
+import { refill } from "./ciaula_requests.js";
+
 const FEW_ROLES = 4;
 const FEW_TYPES = 6;
 const MOST_NAMES = 100;
 
 /** @param {Page} page */
-function heatMap(page) {
+export function heatMap(page) {
   const element = h(".vc-ci-heat");
   const more = h("button.vc-quiet.vc-ci-more", { onclick: () => ((whole = !whole), draw()) });
   const words = (/** @type {string} */ name) => name.replaceAll("_", " ").toLowerCase();

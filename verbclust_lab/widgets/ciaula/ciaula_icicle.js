@@ -1,3 +1,8 @@
+import { fill, h } from "../base/dom.js";
+import { plural } from "../base/format.js";
+import { refill } from "./ciaula_requests.js";
+import { treeOf } from "./ciaula_tree.js";
+
 const LABELLED_ROW = 19;
 const RUG = 7;
 
@@ -13,7 +18,7 @@ function levelTops(levels, height) {
 }
 
 /** The overview. Boxes of one colour are one path and share pixels, so thousands of classes cost little. */
-function iciclePanel(page) {
+export function iciclePanel(page) {
   const svg = (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag);
   const picture = svg("svg");
   const paths = {};

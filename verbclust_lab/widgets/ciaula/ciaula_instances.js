@@ -1,12 +1,16 @@
 // @ts-check
 /** Figures that open what they count: lines of the corpus, or else the instances themselves. */
 
+/** @import { Page } from "../base/page.js" */
+import { h } from "../base/dom.js";
+import { count, plural } from "../base/format.js";
+
 /**
  * @param {Page} page
  * @param {{id?: number, verb?: string, pair?: string[], domain?: string}} counted
  * @param {number} n
  */
-function figure(page, counted, n, text = count(n)) {
+export function figure(page, counted, n, text = count(n)) {
   /** @param {MouseEvent} event */
   async function onclick(event) {
     const listed = event.detail < 2 && (await page.ask("behind", "open", counted));

@@ -1,7 +1,14 @@
+import { fill, h } from "../base/dom.js";
+import { fixed } from "../base/format.js";
+import { liveChart } from "../base/vega.js";
+import { figure } from "./ciaula_instances.js";
+import { keepingFocus } from "./ciaula_requests.js";
+import { gauge, treeOf } from "./ciaula_tree.js";
+
 const ROWS_AT_ONCE = 40;
 
 /** A table whose rows select a class. */
-function classTable(page, kind, heading, body) {
+export function classTable(page, kind, heading, body) {
   const mark = () => {
     const rows = [...body.children];
     for (const row of rows) row.ariaSelected = Number(row.dataset.id) === page.get("detail").id;
@@ -28,14 +35,14 @@ function classTable(page, kind, heading, body) {
   return { element: h(`table.vc-table.vc-ci-table.${kind}`, h("thead", heading), body), mark };
 }
 
-function classRow(id, [label, aside], note, ...cells) {
+export function classRow(id, [label, aside], note, ...cells) {
   return h("tr", { "data-id": id, tabIndex: 0 },
     h("td", { title: `Class ${id}: ${label}` }, h(".vc-row", h("span.vc-clip", label), aside), h(".vc-clip.vc-muted", note)),
     cells.map((cell) => h("td", cell)));
 }
 
 /** The best or the basic-level classes, sortable by any column. Rows are made as they scroll into view. */
-function listPanel(page, listing) {
+export function listPanel(page, listing) {
   const columns = {
     ...(listing === "best" && { rank: ["#", "The order in which to read them"] }),
     label: ["Typical roles, and verbs", "The pairs with a share above alpha"],
@@ -95,7 +102,7 @@ function listPanel(page, listing) {
 }
 
 /** Omega against typicality, with the basic level's corner shaded. */
-function planePanel(page) {
+export function planePanel(page) {
   const element = h(".vc-ci-plane");
   const onclick = (datum) => "class" in datum && page.show({ selected: datum.class });
   const chart = liveChart(element, page.model, { onclick });

@@ -1,12 +1,15 @@
 // @ts-check
 /** What the browser's panels share: how they ask for a setting, and how they redraw. */
 
+/** @import { Page } from "../base/page.js" */
+import { fill } from "../base/dom.js";
+
 /**
  * Give the page `draw`, `show` and `waiting`. Settings go to the kernel one request at a time, and
  * only the latest.
  * @param {Page} page
  */
-function connectBrowser(page) {
+export function connectBrowser(page) {
   /** @type {Set<() => void>} */
   const due = new Set();
   /** @type {Record<string, any>} */
@@ -47,7 +50,7 @@ function connectBrowser(page) {
  * Redraw an element. If it held the focus, the control now in that place takes it.
  * @param {HTMLElement} element @param {() => any} redraw
  */
-function keepingFocus(element, redraw) {
+export function keepingFocus(element, redraw) {
   const controls = () => [.../** @type {NodeListOf<HTMLElement>} */ (element.querySelectorAll("button, [tabindex]"))];
   const at = controls().findIndex((each) => each === document.activeElement);
   redraw();
@@ -57,4 +60,4 @@ function keepingFocus(element, redraw) {
 }
 
 /** As `fill`, keeping the focus. @param {HTMLElement} element @param {any[]} children */
-const refill = (element, ...children) => keepingFocus(element, () => fill(element, children));
+export const refill = (element, ...children) => keepingFocus(element, () => fill(element, children));

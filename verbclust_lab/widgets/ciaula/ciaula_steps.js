@@ -1,5 +1,9 @@
+import { fill, h } from "../base/dom.js";
+import { fixed, plural } from "../base/format.js";
+import { gauge } from "./ciaula_tree.js";
+
 /** For teaching: the options that the next instance, or a typed one, meets on its way down. */
-function stepsPanel(page) {
+export function stepsPanel(page) {
   let wanted;
   const go = (upto) => page.show({ upto: (wanted = Math.max(1, Math.min(upto, page.get("controls").total))) });
   const by = (count) => go((page.waiting("upto") ? wanted : page.get("controls").upto) + count);

@@ -1,12 +1,15 @@
+import { h } from "../base/dom.js";
+import { fixed, percent } from "../base/format.js";
+
 /** A number over a bar of its size. */
-const gauge = (share, text = fixed(share), tone = "") =>
+export const gauge = (share, text = fixed(share), tone = "") =>
   h(`span.vc-ci-gauge${tone}`, { "--share": share ?? 0 }, text);
 
 const LABEL_PAIRS = 6;
 const unpacked = new WeakMap();
 
 /** The tree that the kernel sent. Class numbers run depth first: those below id are id + 1 to end[id]. */
-function treeOf(shape) {
+export function treeOf(shape) {
   if (unpacked.has(shape)) return unpacked.get(shape);
   const tree = { verbs: shape.verbs };
   for (const [name, view] of Object.entries(shape.arrays)) {

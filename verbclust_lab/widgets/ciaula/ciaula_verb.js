@@ -1,5 +1,12 @@
+import { fill, h } from "../base/dom.js";
+import { count, percent, plural } from "../base/format.js";
+import { figure } from "./ciaula_instances.js";
+import { classRow, classTable } from "./ciaula_list.js";
+import { refill } from "./ciaula_requests.js";
+import { gauge } from "./ciaula_tree.js";
+
 /** A text box with completion, which reports a verb on Enter or on a pick from the list. */
-function verbBox(label, onpick) {
+export function verbBox(label, onpick) {
   const list = h("datalist", { id: `vc-verbs-${Math.random().toString(36).slice(2)}` });
   const input = h("input", {
     type: "search", placeholder: label, "aria-label": label, list: list.id, autocomplete: "off", spellcheck: false,
@@ -20,7 +27,7 @@ function verbBox(label, onpick) {
 const verbChips = (verbs, onpick) => verbs.map((verb) => h("button.vc-chip", { onclick: () => onpick(verb) }, verb));
 
 /** One verb's instances, spread over the classes. */
-function verbPanel(page) {
+export function verbPanel(page) {
   const [intro, body] = [h(".vc-ci-intro"), h("tbody")];
   const table = classTable(page, "vc-ci-uses", h("tr", h("th", "Class, an example, and other verbs"), h("th", "Uses"),
     h("th", { title: "The verb's count over the largest count in the class" }, "Local"),
@@ -49,7 +56,7 @@ function verbPanel(page) {
 }
 
 /** One verb in two domains, pair by pair. */
-function comparePanel(page) {
+export function comparePanel(page) {
   const choose = (verb) => page.show({ compared: verb });
   const box = verbBox("Verb to compare", choose);
   const selects = ["First domain", "Second domain"].map((label, side) => h("select", {

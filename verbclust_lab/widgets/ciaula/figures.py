@@ -9,7 +9,7 @@ import numpy as np
 from verbclust_lab.ciaula.classes import describe
 from verbclust_lab.ciaula.instances import Instances
 from verbclust_lab.ciaula.sentences import corpus_uses
-from verbclust_lab.widgets.part import Part
+from verbclust_lab.widgets.base.part import Part
 from verbclust_lab.wording import plural
 
 MAX_LISTED = 1000

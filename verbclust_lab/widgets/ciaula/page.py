@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -16,16 +17,14 @@ from verbclust_lab.analysis.ciaula.state import Browsing, View
 from verbclust_lab.bundled.tables import INSTANCE_SETS
 from verbclust_lab.charts import ciaula as charts
 from verbclust_lab.io.files.sources import File
+from verbclust_lab.widgets.base.page import Page
+from verbclust_lab.widgets.base.part import Part
 from verbclust_lab.widgets.ciaula import views
 from verbclust_lab.widgets.ciaula.figures import Figures
 from verbclust_lab.widgets.concordance.part import Lines
 from verbclust_lab.widgets.corpus.part import Corpus
 from verbclust_lab.widgets.framing.part import FramingForm
-from verbclust_lab.widgets.page import Page
-from verbclust_lab.widgets.part import Part
 from verbclust_lab.widgets.upload import InstanceUpload
-
-_SCRIPTS = "tree requests icicle list heat class verb steps instances browser"
 
 
 @cache
@@ -103,10 +102,7 @@ def _measured(view: View) -> bool:
 class CiaulaPage(Page):
     """Has a trait for each view of one ``Browsing``."""
 
-    assets = (
-        *(f"ciaula/ciaula_{name}.js" for name in _SCRIPTS.split()),
-        "ciaula/ciaula_browser.css",
-    )
+    script = Path(__file__).with_name("ciaula_browser.js")
     plane = traitlets.Dict().tag(sync=True)
 
     def __init__(self, browsing: Browsing) -> None:

@@ -14,7 +14,7 @@ from verbclust_lab.ciaula.classes import VerbClass, describe, role_order
 from verbclust_lab.ciaula.hierarchy import Hierarchy, Level
 from verbclust_lab.ciaula.instances import Instances
 from verbclust_lab.ciaula.tree import Ciaula
-from verbclust_lab.widgets.themed import columns
+from verbclust_lab.widgets.base.themed import columns
 
 LEADING_VERBS = 5
 MAX_ROWS = 300

@@ -1,6 +1,11 @@
 // @ts-check
 /** Two corpora, or two groups of one corpus's documents, verb by verb. */
 
+/** @import { Page } from "../base/page.js" */
+import { fill, h } from "../base/dom.js";
+import { count, empty, featureLabel, fixed, percent, plural } from "../base/format.js";
+import { freshId } from "../base/page.js";
+
 /** @typedef {[string, number, number]} FeatureCounts A feature, and its counts in A and B. */
 /** @typedef {{verb: string, changed: boolean, q: number, uses: number[], more: FeatureCounts[][], gained: string[], lost: string[]}} ComparedVerb */
 
@@ -69,7 +74,8 @@ function comparedRow(page, names, row) {
     h("td", [row.gained.length && `gains ${row.gained.join(", ")}`, row.lost.length && `loses ${row.lost.join(", ")}`].filter(Boolean).join("; ")));
 }
 
-definePart("compare", (page) => {
+/** @param {Page} page */
+export default function drawCompare(page) {
   const choose = h("button", { onclick: () => chooseSides(page, page.get("compare")) }, "Choose what to compare…");
   const summary = h("span.vc-grow");
   const save = h("button.vc-quiet", { onclick: () => page.ask("compare", "export") }, "Save as CSV");
@@ -95,4 +101,4 @@ definePart("compare", (page) => {
       h("tbody", result.rows.map((/** @type {ComparedVerb} */ row) => comparedRow(page, result.names, row)))));
   });
   return h(".vc-compare", controls, body);
-});
+}

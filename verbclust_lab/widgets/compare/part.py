@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from verbclust_lab.bundled.tables import load_uses
@@ -10,8 +11,9 @@ from verbclust_lab.io.files.sources import File
 from verbclust_lab.io.files.spreadsheet import csv_text
 from verbclust_lab.questions.compare import Comparison
 from verbclust_lab.uses.table import Uses
+from verbclust_lab.widgets.base.part import Part, number
+from verbclust_lab.widgets.base.work import Work
 from verbclust_lab.widgets.corpus.part import Corpus, _reading
-from verbclust_lab.widgets.part import Part, Work, number
 
 _BUNDLED = ("novels", "legal", "commercial")
 _MOST_VALUES = 200
@@ -36,7 +38,7 @@ class _SecondCorpus(Corpus):
 class Compare(Part):
     """Hosts name it "compare"."""
 
-    assets = ("compare/compare.js", "compare/compare.css")
+    script = Path(__file__).with_name("compare.js")
     slow = True
 
     def __init__(self) -> None:

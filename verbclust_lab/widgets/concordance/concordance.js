@@ -1,6 +1,10 @@
 // @ts-check
 /** The lines behind a figure: aligned on the verb, with the arguments marked. */
 
+/** @import { Page } from "../base/page.js" */
+import { fill, h } from "../base/dom.js";
+import { count, empty, plural, slotLabel } from "../base/format.js";
+
 /**
  * @typedef {{use: number, before: [string, string][], verb: string, after: [string, string][], frame: string, source: string, rtl: boolean}} Line
  * @typedef {{sort: string, contains: string, sample: number | null, seed: number}} Options
@@ -109,4 +113,7 @@ function openLines(page, opened) {
       paging, download(".csv", "Lines as CSV"), download(".xlsx", "Lines as xlsx")));
 }
 
-definePart("concordance", (page) => void page.on("concordance", (opened) => openLines(page, opened)));
+/** @param {Page} page */
+export default function drawConcordance(page) {
+  page.on("concordance", (opened) => openLines(page, opened));
+}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 from verbclust_lab.io.files.sources import File
@@ -12,7 +13,8 @@ from verbclust_lab.uses.concordance import PAGE, Concordance
 from verbclust_lab.uses.lines import Line, Span
 from verbclust_lab.uses.selection import listed
 from verbclust_lab.uses.table import Uses
-from verbclust_lab.widgets.part import Part, Work
+from verbclust_lab.widgets.base.part import Part
+from verbclust_lab.widgets.base.work import Work
 
 # More lines than this are sorted or filtered under a progress bar.
 _AT_ONCE = 20_000
@@ -42,7 +44,7 @@ class _Sheet:
 class Lines(Part):
     """Hosts name it "concordance"."""
 
-    assets = ("concordance/concordance.js", "concordance/concordance.css")
+    script = Path(__file__).with_name("concordance.js")
     quiet = ("close",)
 
     def __init__(self) -> None:

@@ -1,6 +1,10 @@
 // @ts-check
 /** The form that brings in a corpus. It closes while the corpus is read, and keeps what was typed. */
 
+/** @import { Page } from "../base/page.js" */
+import { fill, h } from "../base/dom.js";
+import { freshId } from "../base/page.js";
+
 const SOME_TREEBANKS = [
   "Ancient_Greek-PROIEL", "Arabic-PADT", "Chinese-GSD", "Czech-PUD", "Dutch-Alpino", "English-EWT", "English-GUM", "Finnish-TDT",
   "French-GSD", "German-GSD", "Greek-GDT", "Hebrew-HTB", "Hindi-HDTB", "Italian-ISDT", "Japanese-GSD", "Korean-GSD", "Latin-PROIEL",
@@ -74,8 +78,9 @@ function corpusForm(page) {
   };
 }
 
-definePart("corpus", (page) => {
+/** @param {Page} page */
+export default function drawCorpus(page) {
   const open = corpusForm(page);
   page.on("corpus", open);
   return h("button", { onclick: open, title: "Read your own text or a treebank" }, "Corpus…");
-});
+}

@@ -20,7 +20,8 @@ from verbclust_lab.io.files.sources import File
 from verbclust_lab.io.files.writer import write_atomically
 from verbclust_lab.uses.folder import MANIFEST, read_uses
 from verbclust_lab.uses.table import Uses
-from verbclust_lab.widgets.part import Part, Work
+from verbclust_lab.widgets.base.part import Part
+from verbclust_lab.widgets.base.work import Work
 
 _TABLES = (".csv", ".tsv", ".xlsx")
 # All runs in a kernel share joblib's processes, which a cancelled run ends.
@@ -31,7 +32,7 @@ Form = dict[str, Any]
 class Corpus(Part):
     """Hosts name it "corpus". The results go into a folder, where a saved analysis finds them."""
 
-    assets = ("corpus/corpus.js", "corpus/corpus.css")
+    script = Path(__file__).with_name("corpus.js")
     quiet = ("earlier",)
 
     def __init__(self) -> None:

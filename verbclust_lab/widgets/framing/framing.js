@@ -1,6 +1,10 @@
 // @ts-check
 /** The choices of what a frame shows, with a preview of what they give. */
 
+/** @import { Page } from "../base/page.js" */
+import { fill, h } from "../base/dom.js";
+import { count, plural } from "../base/format.js";
+
 /** @typedef {{verbs: number, frames: number, once: number, commonest: [string, number][]}} FrameSummary */
 
 const FRAMING_MENUS = {
@@ -41,9 +45,10 @@ async function openFraming(page) {
     h(".vc-row", h("span.vc-grow.vc-muted", "The corpus is not parsed again."), h("button.vc-primary", { onclick: apply }, "Use these frames")));
 }
 
-definePart("framing", (page) => {
+/** @param {Page} page */
+export default function drawFraming(page) {
   page.on("framing", () => openFraming(page));
   const button = h("button", { title: "Choose what a frame shows", onclick: () => openFraming(page) }, "Frames…");
   page.watch("has_lines", (any) => (button.hidden = !any));
   return button;
-});
+}

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from verbclust_lab.uses.table import Uses
-from verbclust_lab.widgets.part import Part
+from verbclust_lab.widgets.base.part import Part
 from verbclust_lab.wording import plural
 
 _SHOWN_FRAMES = 10
@@ -16,7 +17,7 @@ Choices = dict[str, Any]
 class FramingForm(Part):
     """Hosts name it "framing"."""
 
-    assets = ("framing/framing.js", "framing/framing.css")
+    script = Path(__file__).with_name("framing.js")
 
     def on_current(self) -> Choices:
         uses = self._uses()

@@ -1,6 +1,10 @@
 // @ts-check
 /** A class in the making: its verbs, and the likeliest others to accept or reject. */
 
+/** @import { Page } from "../base/page.js" */
+import { fill, h } from "../base/dom.js";
+import { bar, count, empty, featureLabel, fixed, percent, plural } from "../base/format.js";
+
 /**
  * @typedef {{feature: string, uses: number, share: number, among_seeds: number, elsewhere: number}} Shared
  * @typedef {{verb: string, score: number, nearest: string, classes: string[], uses: number, shared: Shared[]}} Candidate
@@ -31,7 +35,8 @@ function candidateRow(page, { verb, score, nearest, classes, uses, shared }, gol
     h("td", shared.length ? shared.map(feature) : h("span.vc-muted", "no counted feature stands out")));
 }
 
-definePart("grow", (page) => {
+/** @param {Page} page */
+export default function drawGrow(page) {
   /** @param {string} action @param {any[]} values */
   const ask = (action, ...values) => page.ask("grow", action, ...values);
   /** @param {string} action @param {HTMLInputElement} input */
@@ -74,4 +79,4 @@ definePart("grow", (page) => {
     h(".vc-wrap.vc-growing-bar", box, h("button", { "aria-label": "Add to the class", onclick: () => send("add", box) }, "Add"), filter, h(".vc-grow"),
       name, keep, h("span.vc-muted.vc-growing-export", "Lexicon"), h(".vc-segments", download("xlsx", "xlsx"), download("xml", "XML"))),
     answers, list);
-});
+}

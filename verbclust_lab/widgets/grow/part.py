@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.io.tables.table import clean
 from verbclust_lab.questions.expand import Growth
 from verbclust_lab.questions.lexicon import lexicon_bytes
-from verbclust_lab.widgets.part import Part, Work, number
+from verbclust_lab.widgets.base.part import Part, number
+from verbclust_lab.widgets.base.work import Work
 from verbclust_lab.wording import plural
 
 LISTED = 30
@@ -17,7 +19,7 @@ LISTED = 30
 class Grow(Part):
     """The answers live in the analysis, so they are saved and can be undone."""
 
-    assets = ("grow/grow.js", "grow/grow.css")
+    script = Path(__file__).with_name("grow.js")
     slow = True
     page: Any
 

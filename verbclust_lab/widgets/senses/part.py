@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ import pandas as pd
 
 from verbclust_lab.uses.succession import verbs_of
 from verbclust_lab.uses.table import Uses
-from verbclust_lab.widgets.part import Part, Work
+from verbclust_lab.widgets.base.part import Part
+from verbclust_lab.widgets.base.work import Work
 
 _FIRST_LINES, _MORE_LINES, _FILLERS, _REACH = 4, 20, 5, 90
 
@@ -17,7 +19,7 @@ _FIRST_LINES, _MORE_LINES, _FILLERS, _REACH = 4, 20, 5, 90
 class Senses(Part):
     """The workbench names it "senses"."""
 
-    assets = ("senses/senses.js", "senses/senses.css")
+    script = Path(__file__).with_name("senses.js")
     slow = True
     quiet = ("close", "more")
     page: Any

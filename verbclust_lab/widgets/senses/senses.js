@@ -5,6 +5,10 @@
  * @typedef {{verb: string, senses: Sense[], encoded: boolean, sample: boolean}} VerbSenses
  */
 
+/** @import { Page } from "../base/page.js" */
+import { fill, h } from "../base/dom.js";
+import { bar, count, empty, percent, plural, slotLabel } from "../base/format.js";
+
 /**
  * Draw one sense, with the controls that correct it.
  * @param {Page} page @param {VerbSenses} now @param {Sense} sense
@@ -76,9 +80,10 @@ function openSenses(page, verb) {
   page.sheet({ title: `Senses of ${verb}`, wide: true, onclose }, h(".vc-row", basis, undo, redo), list);
 }
 
-definePart("senses", (page) => {
+/** @param {Page} page */
+export default function drawSenses(page) {
   const open = h("button.vc-quiet", { onclick: () => page.ask("senses", "open"), title: "See and correct this verb’s senses" }, "Senses…");
   page.on("senses", (/** @type {string} */ verb) => page.root.querySelector(".vc-senses") || openSenses(page, verb));
   page.watch("has_lines", (lined) => (open.hidden = !lined));
   return open;
-});
+}

@@ -1,13 +1,16 @@
 // @ts-check
 /** A file's first rows, under a menu of roles for each column. */
 
+import { h } from "../base/dom.js";
+import { plural } from "../base/format.js";
+
 const ROLE_WORDS = new Map([["value", "rating or vector"], ["link", "must or cannot"], ["head", "head word"]]);
 
 /**
  * Handlers for a menu. Each arrow key changes it, so only the choice that it rests on is sent.
  * @param {(menu: HTMLSelectElement) => any} send
  */
-function onSettled(send) {
+export function onSettled(send) {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let timer;
   /** @param {any} event */
@@ -31,7 +34,7 @@ function onSettled(send) {
  * @param {string} slot
  * @param {(at: number, role: string) => any} assign
  */
-function columnTable({ roles, columns, rows, more: [moreRows, moreColumns] }, slot, assign) {
+export function columnTable({ roles, columns, rows, more: [moreRows, moreColumns] }, slot, assign) {
   /** @param {ColumnView} column */
   const title = ({ name, at }) => name || `column ${at + 1}`;
   /** @param {string} tag @param {ColumnView} column @param {string} hint @param {any} content */
@@ -53,7 +56,7 @@ function columnTable({ roles, columns, rows, more: [moreRows, moreColumns] }, sl
 }
 
 /** What was read from a file that has no columns. @param {string[][]} listing */
-function listingTable([header, ...rows]) {
+export function listingTable([header, ...rows]) {
   /** @param {string} tag @param {string[]} cells */
   const line = (tag, cells) => h("tr", cells.map((text) => h(tag, { title: text }, text)));
   return header && h(".vc-upload-preview", h("table.vc-table", h("thead", line("th", header)), h("tbody", rows.map((row) => line("td", row)))));

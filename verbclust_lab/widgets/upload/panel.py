@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import zipfile
 from io import BytesIO
+from pathlib import Path
 from typing import Any
 
 from verbclust_lab.io.files.sources import Ambiguous, File
-from verbclust_lab.widgets.part import Part
+from verbclust_lab.widgets.base.part import Part
 from verbclust_lab.widgets.upload.slot import Slot
 from verbclust_lab.widgets.upload.wording import samples
 
@@ -15,7 +16,7 @@ from verbclust_lab.widgets.upload.wording import samples
 class Upload(Part):
     """Each slot is read in the light of those before it."""
 
-    assets = ("upload/columns.js", "upload/upload.js", "upload/upload.css")
+    script = Path(__file__).with_name("upload.js")
     button = "Upload…"
 
     def __init__(self, slots: dict[str, Slot]) -> None:

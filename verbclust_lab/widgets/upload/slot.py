@@ -10,7 +10,7 @@ from verbclust_lab.io.files.sources import Ambiguous, Answer, File
 from verbclust_lab.io.tables.header import TITLE_ROWS
 from verbclust_lab.io.tables.layout import Layout, watching
 from verbclust_lab.io.tables.workbook import sheet_names
-from verbclust_lab.widgets.page import sentence
+from verbclust_lab.widgets.base.page import sentence
 from verbclust_lab.widgets.upload import wording
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 60

@@ -1,6 +1,10 @@
 // @ts-check
 /** The upload sheet: a row for each kind of file, with what was understood and what is asked. */
 
+/** @import { Page } from "../base/page.js" */
+import { fill, h } from "../base/dom.js";
+import { columnTable, listingTable, onSettled } from "./columns.js";
+
 /** @param {any} slot @param {(options: any) => any} settle */
 function questionView({ key, question }, settle) {
   return h(".vc-notice", { role: "group", "aria-label": "Question" }, h("p", question.text),
@@ -93,9 +97,10 @@ function openUpload(page) {
   list.querySelector("[data-key]").focus({ preventScroll: true });
 }
 
-definePart("upload", (page) => {
+/** @param {Page} page */
+export default function drawUpload(page) {
   page.on("upload", () => openUpload(page));
   const opener = h("button", { onclick: () => openUpload(page), title: "Bring in your own tables" }, "Upload…");
   page.watch("upload", (view) => view && (opener.textContent = view.button));
   return opener;
-});
+}

@@ -1,4 +1,9 @@
-"""The workbench. Each panel has a Python half here, and a .js half that draws it."""
+"""The workbench. Each panel is a Python class, with a script and a stylesheet of the same name.
+
+Read ``bench`` (the public widget), ``catalogue`` (the list of panels), ``screen`` (the page that
+hosts them) and ``panel`` (their base class). The sub-packages hold the panels, by what the user is
+doing: ``running``, ``reading``, ``steering``, ``judging`` and ``keeping``.
+"""
 
 from verbclust_lab.widgets.workbench.bench import Workbench
 

@@ -12,7 +12,7 @@ from IPython.core.getipython import get_ipython
 from verbclust_lab.analysis.state import Analysis
 from verbclust_lab.bundled.tables import load_verbs
 from verbclust_lab.verbdata import VerbData, unknown
-from verbclust_lab.widgets.workbench.screen import PANELS, Screen
+from verbclust_lab.widgets.workbench.catalogue import PANELS, assemble
 
 # For each notebook cell, its latest run and the workbenches that the run made.
 _made_in: dict[str, tuple[str, list[Workbench]]] = {}
@@ -49,7 +49,7 @@ class Workbench(ipywidgets.VBox):
             raise ValueError(f"Set {', '.join(options)} on the Analysis, which has its own.")
         # What this cell made when it last ran goes first, so that its work can be offered back.
         made = _made_by_this_run()
-        self._screen = Screen(data, chosen)
+        self._screen = assemble(data, chosen)
         super().__init__([self._screen])
         made.append(self)
 

@@ -1,5 +1,8 @@
+import { h } from "../base/dom.js";
+import { featureLabel, plural } from "../base/format.js";
+
 /** Keep each verb's gold class at hand, and return the list that completes a typed verb. */
-function vocabulary(page) {
+export function vocabulary(page) {
   const list = h("datalist", { id: `vc-verbs-${Math.random().toString(36).slice(2)}` });
   page.verbBox = (label, properties) => h("input", {
     list: list.id, placeholder: label, "aria-label": label, autocomplete: "off", spellcheck: false, ...properties,
@@ -41,7 +44,7 @@ function pick(page, verb) {
   if (page.model.get("tab")) page.set("tab", "inspector");
 }
 
-function chip(page, verb, suffix) {
+export function chip(page, verb, suffix) {
   const gold = page.gold.get(verb);
   const tag = suffix ?? page.tags.get(gold);
   return h(`button.vc-chip${gold ? ".vc-hued" : ""}${page.picked.includes(verb) ? ".vc-picked" : ""}`,
@@ -50,7 +53,7 @@ function chip(page, verb, suffix) {
 }
 
 /** A figure that opens the lines behind it, where there are any. `uses` is how many it counts. */
-function figure(page, { verb, feature, uses, title, hint }, ...content) {
+export function figure(page, { verb, feature, uses, title, hint }, ...content) {
   if (!page.get("has_lines") || !uses) return h("span", { title: hint }, content);
   return h("button.vc-figure", {
     title: `${hint ? `${hint}\n` : ""}${plural(uses, "use")}. Click for the lines.`, "data-uses": uses, "data-key": title,
@@ -59,7 +62,7 @@ function figure(page, { verb, feature, uses, title, hint }, ...content) {
 }
 
 /** A slot's typical fillers, each a figure. */
-function fillers(page, verb, each) {
+export function fillers(page, verb, each) {
   return each.map(([filler, feature, uses], at) =>
     [at > 0 && ", ", figure(page, { verb, feature, uses, title: `${verb}: ${featureLabel(feature)}` }, filler)]);
 }

@@ -1,11 +1,14 @@
 // @ts-check
 /** The workbench by keyboard: few tab stops, and a focus that outlives each redrawing. */
 
+/** @import { Page } from "../base/page.js" */
+import { CONTROLS, successorOf } from "../base/sheets.js";
+
 /**
  * Make a group of controls one tab stop, with the arrow keys moving inside it.
  * @param {HTMLElement} group
  */
-function roving(group) {
+export function roving(group) {
   group.dataset.roving = "";
   group.querySelectorAll(CONTROLS).forEach((each, at) => each.setAttribute("tabindex", at ? "-1" : "0"));
   return group;
@@ -16,7 +19,7 @@ function roving(group) {
  * the notebook, the next keys would be its shortcuts.
  * @param {HTMLElement} container @param {() => any} draw @param {HTMLElement} [fallback]
  */
-function keepingFocus(container, draw, fallback = container) {
+export function keepingFocus(container, draw, fallback = container) {
   const active = document.activeElement;
   const held = active && container.contains(active) && active;
   draw();
@@ -27,7 +30,7 @@ function keepingFocus(container, draw, fallback = container) {
 }
 
 /** @param {Page} page */
-function keyboard(page) {
+export function keyboard(page) {
   /** @type {Record<string, number>} */
   const steps = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
   page.root.addEventListener("keydown", (event) => {

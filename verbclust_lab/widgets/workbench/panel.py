@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.state import Analysis
-from verbclust_lab.widgets.part import Part
-
-if TYPE_CHECKING:
-    from verbclust_lab.widgets.workbench.screen import Screen
+from verbclust_lab.widgets.base.part import Part
+from verbclust_lab.widgets.workbench.screen import Screen
 
 
 class Panel(Part):

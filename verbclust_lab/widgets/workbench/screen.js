@@ -1,7 +1,12 @@
-const TABS = {
-  traces: "Traces", matrix: "Link matrix", inspector: "Verb inspector", scores: "Scores", names: "Names",
-  grow: "Grow a class", alternations: "Alternations", compare: "Compare",
-};
+import { fill, h } from "../base/dom.js";
+import { count } from "../base/format.js";
+import { vocabulary } from "./chips.js";
+import { keyboard } from "./focus.js";
+import { earlierOffer } from "./keeping/earlier.js";
+import { cardsPanel } from "./reading/cards.js";
+import { thresholdsPanel } from "./reading/thresholds.js";
+import { toolbarPanel } from "./running/toolbar.js";
+import { changePanel, linkForm, linkList, suggestionPanel } from "./steering/links.js";
 
 function messages(page) {
   const standing = h("div");
@@ -16,11 +21,11 @@ function messages(page) {
 }
 
 function dock(page) {
-  const drawers = { traces: tracesPanel, matrix: matrixPanel, inspector: inspectorPanel, scores: scoresPanel, names: namesPanel };
-  const names = Object.keys(TABS).filter(page.has);
+  const titles = page.get("tabs");
+  const names = Object.keys(titles);
   if (!names.length) return null;
-  const bodies = names.map((name) => h(".vc-tab", { role: "tabpanel" }, drawers[name]?.(page) ?? page.part(name)));
-  const tabs = names.map((name) => h("button", { role: "tab", onclick: () => page.set("tab", name) }, TABS[name]));
+  const bodies = names.map((name) => h(".vc-tab", { role: "tabpanel" }, page.part(name)));
+  const tabs = names.map((name) => h("button", { role: "tab", onclick: () => page.set("tab", name) }, titles[name]));
   const enlarge = h("button.vc-quiet", {
     onclick: () => (enlarge.textContent = element.classList.toggle("vc-large") ? "Smaller" : "Larger"),
   }, "Larger");
@@ -44,7 +49,7 @@ function dock(page) {
   return element;
 }
 
-definePage((page) => {
+export default function drawScreen(page) {
   const { root } = page;
   root.classList.add("vc-bench");
   page.picked = ["", ""];
@@ -61,4 +66,4 @@ definePage((page) => {
     !main.length && messages(page),
     h(".vc-body", main.length > 0 && h(".vc-main", messages(page), main), rail.length > 0 && h(".vc-rail", rail)));
   keyboard(page);
-});
+}

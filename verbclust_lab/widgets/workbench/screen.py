@@ -1,8 +1,8 @@
-"""The page that hosts the workbench's panels, and the parts that it shares with other screens."""
+"""The page that hosts the workbench's panels."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from pathlib import Path
 from typing import Any
 
 import traitlets
@@ -12,91 +12,31 @@ from verbclust_lab.analysis.state import Analysis
 from verbclust_lab.constraints import Constraints
 from verbclust_lab.io.counts.verbs import read_verbs
 from verbclust_lab.verbdata import VerbData
-from verbclust_lab.widgets.alternations.part import Alternating, Alternations
-from verbclust_lab.widgets.compare.part import Compare
-from verbclust_lab.widgets.concordance.part import Lines
-from verbclust_lab.widgets.corpus.part import Corpus
-from verbclust_lab.widgets.framing.part import FramingForm
-from verbclust_lab.widgets.grow import Grow
-from verbclust_lab.widgets.page import Page
-from verbclust_lab.widgets.part import Part
-from verbclust_lab.widgets.senses.part import Senses
+from verbclust_lab.widgets.base.page import Page
+from verbclust_lab.widgets.base.part import Part
 from verbclust_lab.widgets.upload import VerbUpload
-from verbclust_lab.widgets.workbench import clusters, evidence, links, toolbar
-from verbclust_lab.widgets.workbench.corrections import Corrections
-from verbclust_lab.widgets.workbench.earlier import EarlierWork
-from verbclust_lab.widgets.workbench.files import Files
-from verbclust_lab.widgets.workbench.inspector import Inspector
-from verbclust_lab.widgets.workbench.names import Names
 
-# Each panel that users can name, and the parts that feed it. Parts are painted in this order.
-PANELS: dict[str, dict[str, type[Part]]] = {
-    "cards": {"cards": clusters.Cards, "corrections": Corrections, "alternating": Alternating},
-    "thresholds": {"thresholds": clusters.Thresholds, "coverage": clusters.Coverage},
-    "links": {"links": links.Links, "doubts": links.Doubts},
-    "suggestion": {"suggestion": links.Suggestion},
-    "traces": {
-        "trace_layout": evidence.TraceLayout,
-        "traces": evidence.Traces,
-        "convergence": evidence.Convergence,
-    },
-    "matrix": {"matrix": evidence.Matrix},
-    "inspector": {"inspector": Inspector, "senses": Senses},
-    "change": {"change": links.LastChange},
-    "toolbar": {
-        "toolbar": toolbar.Toolbar,
-        "files": Files,
-        "corpus": Corpus,
-        "framing": FramingForm,
-        "autosave": EarlierWork,
-        "convergence": evidence.Convergence,
-    },
-    "scores": {"scores": evidence.Scores},
-    "names": {"names": Names},
-    "grow": {"grow": Grow},
-    "alternations": {"alternations": Alternations},
-    "compare": {"compare": Compare},
-}
-ALWAYS: dict[str, type[Part]] = {
-    "vocabulary": toolbar.Vocabulary,
-    "status": toolbar.Status,
-    "history": links.History,
-    "concordance": Lines,
-}
-TABS = ("traces", "matrix", "inspector", "scores", "names", "grow", "alternations", "compare")
 # These read the whole table or corpus, and the clusters should not wait for that.
 _AFTER_THE_DRAWS = ("alternating", "doubts")
-_SCRIPTS = (
-    "chips focus toolbar files earlier thresholds cards corrections links traces matrix inspector "
-    "scores names screen"
-)
 
 
 class Screen(Page):
     """Shows one analysis. Other parts reach it as ``page.analysis``."""
 
-    assets = (
-        *(f"workbench/{name}.js" for name in _SCRIPTS.split()),
-        *(f"workbench/{name}.css" for name in ("screen", "clusters", "links", "evidence")),
-    )
+    script = Path(__file__).with_name("screen.js")
     settable = (*Page.settable, "tab")
     panels = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    tabs = traitlets.Dict().tag(sync=True)
     tab = traitlets.Unicode().tag(sync=True)
 
-    def __init__(self, analysis: Analysis, panels: Collection[str]) -> None:
+    def __init__(
+        self, analysis: Analysis, parts: dict[str, Part], panels: list[str], tabs: dict[str, str]
+    ) -> None:
         self.analysis = analysis
         self._inspected = ""
-        kinds = ALWAYS | {
-            part: kind for name in PANELS if name in panels for part, kind in PANELS[name].items()
-        }
-        parts = {name: kind() for name, kind in kinds.items()}
         if "toolbar" in panels:
             parts["upload"] = VerbUpload(self.take_table, on_open=self.attach)
-        super().__init__(
-            parts,
-            panels=list(panels),
-            tab=next((tab for tab in TABS if tab in panels), ""),
-        )
+        super().__init__(parts, panels=panels, tabs=tabs, tab=next(iter(tabs), ""))
         analysis._watch(self.refresh)
 
     @property
@@ -144,7 +84,7 @@ class Screen(Page):
     def shows(self, name: str) -> bool:
         if name in _AFTER_THE_DRAWS:
             return self.analysis._now().settled is not None
-        return name not in TABS or name == self.tab
+        return name not in self.tabs or name == self.tab
 
     def close(self) -> None:
         if getattr(self, "parts", None):

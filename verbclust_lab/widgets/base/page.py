@@ -1,0 +1,249 @@
+"""The anywidget under every screen: requests, messages, files and background work."""
+
+from __future__ import annotations
+
+import json
+import os
+import threading
+import zlib
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar, copy_context
+from pathlib import Path
+from typing import Any
+
+import traitlets
+
+from verbclust_lab.io.files.sources import MAX_BYTES, File
+from verbclust_lab.widgets.base.painter import Hosted, Painter
+from verbclust_lab.widgets.base.scripts import Module, link
+from verbclust_lab.widgets.base.themed import ThemedWidget
+from verbclust_lab.widgets.base.work import Cancelled, Confirm, Work
+
+# The request that is being answered. Several views can show one page, and files, events and
+# questions go only to the one that asked.
+_request: ContextVar[dict[str, Any]] = ContextVar("request")
+
+
+class Page(ThemedWidget):
+    """Hosts named parts, with a trait for each. Alone, it shows them one under another.
+
+    A subclass lays them out in its own ``script``, and says which ``uses`` lie behind it.
+    """
+
+    # The ES module whose default export fills ``page.root``.
+    script = Path(__file__).with_name("column.js")
+    # The traits that the page's script may set.
+    settable: tuple[str, ...] = ("error", "notice")
+    error = traitlets.Unicode().tag(sync=True)
+    notice = traitlets.Unicode().tag(sync=True)
+    working = traitlets.List(traitlets.Dict()).tag(sync=True)
+    has_lines = traitlets.Bool().tag(sync=True)
+    _setting = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, parts: Mapping[str, Hosted], **traits: Any) -> None:
+        self.parts: dict[str, Any] = dict(parts)
+        self._uses: Any = None
+        self._fault: Exception | None = None
+        self._painter = Painter(self._visible, self._failed)
+        self._works: dict[Work, threading.Thread] = {}
+        self._listing = threading.RLock()
+        self._arriving: dict[str, list[tuple[str, bytearray]]] = {}
+        self._esm, self._css = link(_entry(self.script, parts))
+        notebook = not os.environ.get("SERVER_SOFTWARE", "").startswith("voila")
+        super().__init__(
+            # anywidget keeps one stylesheet for each id.
+            _anywidget_id=f"verbclust-{zlib.crc32(self._css.encode())}",
+            _setting={"parts": list(parts), "notebook": notebook, "limit": MAX_BYTES},
+            **traits,
+        )
+        added = [name for name in parts if not self.has_trait(name)]
+        if taken := [name for name in added if hasattr(self, name)]:
+            raise ValueError(f"A part cannot be named {taken[0]!r}: the page uses that name.")
+        self.add_traits(**{name: traitlets.Any().tag(sync=True) for name in added})
+        for part in parts.values():
+            part.page = self
+        self.on_msg(self._receive)
+        self.refresh()
+
+    @property
+    def uses(self) -> Any:
+        """The ``Uses`` behind what is shown, or None."""
+        return self._uses
+
+    def take_uses(self, uses: Any) -> None:
+        """Show a new corpus."""
+        self._uses = uses
+        self.refresh()
+
+    def shows(self, name: str) -> bool:
+        """Say whether a part is in view. One that is not is left unpainted."""
+        return True
+
+    def refresh(self) -> None:
+        """Paint the quick parts now, and the slow ones soon."""
+        self.has_lines = "concordance" in self.parts and self.knows_uses()
+        self._painter.refresh()
+
+    def knows_uses(self) -> bool:
+        """Say whether there are ``uses``. A host that loads them lazily need not load them."""
+        return self.uses is not None
+
+    def wait(self) -> None:
+        """Return when all work has ended and is shown. Raise any error met in painting."""
+        while running := [thread for thread in list(self._works.values()) if thread.is_alive()]:
+            running[0].join(0.2)
+        self.refresh()
+        self._painter.wait()
+        fault, self._fault = self._fault, None
+        if fault is not None:
+            raise fault
+
+    def request(self, part: str, action: str, *values: Any, **options: Any) -> Any:
+        """Do what a control asks. Return False if it failed, or else its answer or True."""
+        if action not in self.parts[part].quiet:
+            self.error = self.notice = ""
+        try:
+            return self._deliver(getattr(self.parts[part], f"on_{action}")(*values, **options))
+        except Confirm:
+            raise
+        except Exception as error:
+            self.report(error)
+            return False
+        finally:
+            self.refresh()
+
+    def work(self, label: str, task: Callable[[Work], Any], *, cancellable: bool = True) -> Work:
+        """Run ``task(work)`` on a thread, under a progress bar. It returns as a request does."""
+        work = Work(label, self._list_work, cancellable=cancellable)
+
+        def run() -> None:
+            try:
+                outcome = task(work)
+                if not work.cancelled.is_set():
+                    self._deliver(outcome)
+            except Cancelled:
+                pass
+            except Confirm as asked:
+                again = _request.get(None)
+                self._tell(
+                    {"kind": "ask", "question": asked.question, "yes": asked.yes, "again": again}
+                )
+            except Exception as error:
+                if not work.cancelled.is_set():
+                    self.report(error)
+            finally:
+                self.refresh()
+                with self._listing:
+                    self._list_work(without=work)
+                    del self._works[work]
+
+        thread = threading.Thread(
+            target=copy_context().run, args=(run,), name="verbclust-work", daemon=True
+        )
+        with self._listing:
+            self._works[work] = thread
+            self._list_work()
+            thread.start()
+        return work
+
+    def cancel(self, key: int | None = None) -> None:
+        """Cancel one piece of background work, or all of it."""
+        for work in list(self._works):
+            if work.cancellable and key in (None, id(work)):
+                work.cancelled.set()
+        self._list_work()
+
+    def emit(self, event: str, value: Any = None) -> None:
+        """Call the script's ``page.on(event)``, in the view that asked, or else in every view."""
+        self._tell({"kind": "event", "event": event, "value": value})
+
+    def report(self, error: Exception) -> None:
+        self.error = sentence(error)
+
+    def close(self) -> None:
+        if parts := getattr(self, "parts", None):
+            self.cancel()
+            self.parts = {}
+            self._painter.forget()
+            for part in parts.values():
+                part.close()
+        super().close()
+
+    def _visible(self) -> list[Hosted]:
+        return [part for name, part in self.parts.items() if self.shows(name)]
+
+    def _failed(self, error: Exception) -> None:
+        self._fault = error
+        self.report(error)
+
+    def _list_work(self, without: Work | None = None) -> None:
+        with self._listing:
+            self.working = [
+                {"key": id(w), "label": w.label, "share": w.share, "cancellable": w.cancellable}
+                for w in self._works
+                if w is not without and not w.cancelled.is_set()
+            ]
+
+    def _tell(self, message: dict[str, Any], buffers: list[bytes] | None = None) -> None:
+        self.send(message | {"view": _request.get({}).get("view")}, buffers)
+
+    def _deliver(self, outcome: Any) -> Any:
+        if isinstance(outcome, File):
+            self._tell({"kind": "file", "name": outcome.name}, [outcome.content])
+        elif isinstance(outcome, str):
+            self.notice = outcome
+        elif outcome is not None:
+            return outcome
+        return True
+
+    def _receive(self, _widget: Any, message: dict[str, Any], buffers: list[Any]) -> None:
+        kind = message.get("kind")
+        if kind == "set" and message["name"] in self.settable:
+            setattr(self, message["name"], message["value"])
+            self.refresh()
+        elif kind == "cancel":
+            self.cancel(message["key"])
+        elif kind == "piece":
+            files = self._arriving.setdefault(message["upload"], [])
+            if message["first"]:
+                files.append((message["name"], bytearray()))
+            files[-1][1].extend(buffers[0] if buffers else b"")
+        elif kind == "drop":
+            self._arriving.pop(message["upload"], None)
+        elif kind == "request":
+            self.send({"kind": "reply", "id": message["id"]} | self._answer(message))
+
+    def _answer(self, message: dict[str, Any]) -> dict[str, Any]:
+        values = message["values"]
+        if "upload" in message:
+            arrived = self._arriving.get(message["upload"], [])
+            values = [[File(name, bytes(content)) for name, content in arrived], *values]
+        options = {"confirmed": True} if message.get("confirmed") else {}
+        token = _request.set(message)
+        try:
+            return {"value": self.request(message["part"], message["action"], *values, **options)}
+        except Confirm as asked:
+            return {"question": asked.question, "yes": asked.yes}
+        finally:
+            _request.reset(token)
+
+
+def _entry(host: Path, parts: Mapping[str, Hosted]) -> Module:
+    """Write the module that hands ``page.js`` the host's script and those of the parts."""
+    scripts = {name: part.script for name, part in parts.items() if part.script}
+    module: Module = ["import { widget } from ", Path(__file__).with_name("page.js"), ";"]
+    for at, script in enumerate([*scripts.values(), host]):
+        module += [f"import draw{at} from ", script, ";"]
+    drawers = ", ".join(f"{json.dumps(name)}: draw{at}" for at, name in enumerate(scripts))
+    return [*module, f"export default widget(draw{len(scripts)}, {{ {drawers} }});"]
+
+
+def sentence(error: Exception) -> str:
+    """Put an error in words for someone who writes no Python."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    if isinstance(error, MemoryError):
+        return "The computer ran out of memory. Try fewer verbs or a smaller corpus."
+    if isinstance(error, ValueError | OSError | ImportError):
+        return str(error)
+    return f"Something went wrong in verbclust-lab itself ({type(error).__name__}: {error})."

@@ -1,0 +1,86 @@
+"""Every panel of the workbench. A new one needs an entry in ``PANELS``, and nothing else here."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from verbclust_lab.analysis.state import Analysis
+from verbclust_lab.widgets.alternations.part import Alternating, Alternations
+from verbclust_lab.widgets.base.part import Part
+from verbclust_lab.widgets.compare.part import Compare
+from verbclust_lab.widgets.concordance.part import Lines
+from verbclust_lab.widgets.corpus.part import Corpus
+from verbclust_lab.widgets.framing.part import FramingForm
+from verbclust_lab.widgets.grow import Grow
+from verbclust_lab.widgets.senses.part import Senses
+from verbclust_lab.widgets.workbench.judging.matrix import Matrix
+from verbclust_lab.widgets.workbench.judging.scores import Scores
+from verbclust_lab.widgets.workbench.judging.traces import Convergence, TraceLayout, Traces
+from verbclust_lab.widgets.workbench.keeping.earlier import EarlierWork
+from verbclust_lab.widgets.workbench.keeping.files import Files
+from verbclust_lab.widgets.workbench.reading.cards import Cards
+from verbclust_lab.widgets.workbench.reading.inspector import Inspector
+from verbclust_lab.widgets.workbench.reading.thresholds import Coverage, Thresholds
+from verbclust_lab.widgets.workbench.running.toolbar import Status, Toolbar, Vocabulary
+from verbclust_lab.widgets.workbench.screen import Screen
+from verbclust_lab.widgets.workbench.steering.corrections import Corrections
+from verbclust_lab.widgets.workbench.steering.links import (
+    Doubts,
+    History,
+    LastChange,
+    Links,
+    Suggestion,
+)
+from verbclust_lab.widgets.workbench.steering.names import Names
+
+
+class Entry(NamedTuple):
+    """The parts that make a panel. With a ``title`` it is a tab, drawn by the part of its name."""
+
+    parts: dict[str, type[Part]]
+    title: str = ""
+
+
+# By the names that ``Workbench(panels=...)`` takes. Parts are painted in this order.
+PANELS = {
+    "cards": Entry({"cards": Cards, "corrections": Corrections, "alternating": Alternating}),
+    "thresholds": Entry({"thresholds": Thresholds, "coverage": Coverage}),
+    "links": Entry({"links": Links, "doubts": Doubts}),
+    "suggestion": Entry({"suggestion": Suggestion}),
+    "traces": Entry(
+        {"trace_layout": TraceLayout, "traces": Traces, "convergence": Convergence}, "Traces"
+    ),
+    "matrix": Entry({"matrix": Matrix}, "Link matrix"),
+    "inspector": Entry({"inspector": Inspector, "senses": Senses}, "Verb inspector"),
+    "change": Entry({"change": LastChange}),
+    "toolbar": Entry(
+        {
+            "toolbar": Toolbar,
+            "files": Files,
+            "corpus": Corpus,
+            "framing": FramingForm,
+            "autosave": EarlierWork,
+            "convergence": Convergence,
+        }
+    ),
+    "scores": Entry({"scores": Scores}, "Scores"),
+    "names": Entry({"names": Names}, "Names"),
+    "grow": Entry({"grow": Grow}, "Grow a class"),
+    "alternations": Entry({"alternations": Alternations}, "Alternations"),
+    "compare": Entry({"compare": Compare}, "Compare"),
+}
+ALWAYS: dict[str, type[Part]] = {
+    "vocabulary": Vocabulary,
+    "status": Status,
+    "history": History,
+    "concordance": Lines,
+}
+
+
+def assemble(analysis: Analysis, panels: Collection[str]) -> Screen:
+    """Make a screen of the named panels."""
+    chosen = {name: entry for name, entry in PANELS.items() if name in panels}
+    kinds = ALWAYS | {name: kind for entry in chosen.values() for name, kind in entry.parts.items()}
+    tabs = {name: entry.title for name, entry in chosen.items() if entry.title}
+    return Screen(analysis, {name: kind() for name, kind in kinds.items()}, list(chosen), tabs)

@@ -1,0 +1,60 @@
+"""The chains' traces, and whether they have converged."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from verbclust_lab.analysis.results.wording import r_hat
+from verbclust_lab.charts import mixture
+from verbclust_lab.widgets.base.part import number
+from verbclust_lab.widgets.base.themed import columns
+from verbclust_lab.widgets.workbench.panel import Panel
+
+TRACE_POINTS = 500
+
+
+class TraceLayout(Panel):
+    slow = True
+
+    def inputs(self) -> tuple[Any, ...]:
+        return ()
+
+    def paint(self, *inputs: Any) -> dict[str, Any]:
+        return mixture.trace_template().to_dict(validate=False)
+
+
+class Traces(Panel):
+    script = Path(__file__).with_name("traces.js")
+    slow = True
+
+    def inputs(self) -> tuple[Any, ...]:
+        return (self.now.trace,)
+
+    def paint(self, *inputs: Any) -> dict[str, Any] | None:
+        (trace,) = inputs
+        if trace is None or trace.table.empty:
+            return None
+        tables = mixture.trace_tables(trace.table, trace.phases, TRACE_POINTS)
+        return {name: columns(table) for name, table in tables.items()}
+
+
+class Convergence(Panel):
+    slow = True
+
+    def inputs(self) -> tuple[Any, ...]:
+        settled = self.now.settled
+        return (settled and settled.draws,)
+
+    def paint(self, *inputs: Any) -> dict[str, Any] | None:
+        (draws,) = inputs
+        if draws is None or draws.posterior.provisional:
+            return None
+        found = draws.posterior.diagnostics()
+        rows = found.table.loc[list(mixture.QUANTITIES)].to_numpy()[:, :2]
+        return {
+            "quantities": [[r_hat(spread), number(size)] for spread, size in rows],
+            "agreement": number(found.agreement),
+            "converged": bool(found.converged),
+            "sentence": found.sentence,
+        }

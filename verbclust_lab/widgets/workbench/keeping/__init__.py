@@ -1,0 +1,1 @@
+"""Keeping work: ``files`` saves, opens and exports, and ``earlier`` offers autosaved work back."""

@@ -1,0 +1,4 @@
+"""Reading the clusters.
+
+``thresholds`` sets them, ``cards`` lists them, ``inspector`` shows a verb.
+"""

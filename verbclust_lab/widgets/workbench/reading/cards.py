@@ -1,0 +1,69 @@
+"""The clusters as cards."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from verbclust_lab.analysis.results.change import links_beyond
+from verbclust_lab.analysis.results.clustering import Card, Clustering
+from verbclust_lab.widgets.base.part import number
+from verbclust_lab.widgets.workbench.panel import Panel
+from verbclust_lab.widgets.workbench.totals import totals
+
+
+class Cards(Panel):
+    def inputs(self) -> tuple[Any, ...]:
+        now = self.now
+        return now.current, now.before, self.page.has_lines
+
+    def paint(self, *inputs: Any) -> dict[str, Any] | None:
+        clustering, before, has_lines = inputs
+        if clustering is None:
+            return None
+        draws, numbers, cards = clustering.draws, clustering.numbers(), clustering.cards()
+        asked = [(card.verbs, [f.name for f in card.features if has_lines]) for card in cards]
+        return {
+            "cards": list(map(_card, cards, totals(draws.data, asked))),
+            "linked": _just_linked(clustering, before or clustering),
+            "uncovered": [verb for verb in draws.data.verbs if verb not in numbers],
+            "provisional": not draws.finished,
+            "prob_link": clustering.prob_link,
+            "view": clustering.lens.view,
+        }
+
+    def on_show(self, view: str) -> None:
+        self.analysis.show(view)
+
+    def on_annotate(self, verbs: list[str], field: str, text: str, id: int | None = None) -> None:
+        """Write on a name that a card borrows, or give its verbs a new one."""
+        # The clusters may have changed while the user typed, so the page says which verbs it shows.
+        if id is None:
+            self.analysis.annotate(verbs, **{field: text}, check=False)
+        else:
+            self.analysis._rename(id, **{field: text})
+
+
+def _card(card: Card, uses: dict[str, float]) -> dict[str, Any]:
+    return {
+        "number": card.number,
+        "verbs": card.verbs,
+        "name": card.name,
+        "note": card.note,
+        "names": [{"id": each.id, "name": each.name, "note": each.note} for each in card.names],
+        "features": [
+            [f.name, round(f.share, 3), round(f.elsewhere, 3), uses.get(f.name)]
+            for f in card.features
+        ],
+        "levels": [[name, *map(number, levels)] for name, *levels in card.levels],
+        "joins": card.joins,
+        "splits": list(card.splits.items()),
+        "bridges": [f"{a} ≠ {b}" for a, b in card.bridges],
+        "locked": card.locked,
+        "vectors_only": card.vectors_only,
+        "sure": card.sure and [round(card.sure[verb], 2) for verb in card.verbs],
+    }
+
+
+def _just_linked(clustering: Clustering, before: Clustering) -> list[str]:
+    changed = links_beyond(clustering, before) + links_beyond(before, clustering)
+    return [verb for link in changed[-3:] for verb in (link.a, link.b)]

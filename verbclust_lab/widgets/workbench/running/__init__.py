@@ -1,0 +1,1 @@
+"""Choosing the data and the recipe, and running the sampler: ``toolbar``."""

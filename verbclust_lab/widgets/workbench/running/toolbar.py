@@ -1,0 +1,148 @@
+"""The data, the recipe, and the run."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from verbclust_lab.analysis.evidence import kinds_read
+from verbclust_lab.bundled.tables import VERB_SETS, load_verbs
+from verbclust_lab.dpmm.settings import MAX_GRANULARITY
+from verbclust_lab.recipes.choice import RECIPES
+from verbclust_lab.recipes.evidence import WORDS
+from verbclust_lab.verbdata import VerbData
+from verbclust_lab.widgets.base.page import sentence
+from verbclust_lab.widgets.workbench.panel import Panel
+
+
+class Vocabulary(Panel):
+    """The verbs and their gold classes, which colour the chips and complete what is typed."""
+
+    def inputs(self) -> tuple[Any, ...]:
+        now = self.now
+        return now.source, now.data, now.by
+
+    def paint(self, *inputs: Any) -> dict[str, Any]:
+        source, data, by = inputs
+        classes = {name for names in source.classes.values() for name in names}
+        return {
+            "verbs": data.verbs,
+            "gold": [data.classes.get(verb, ("",))[0] for verb in data.verbs],
+            "classes": sorted(classes, key=_in_class_order),
+            "total": len(source),
+            "noun": by,
+        }
+
+
+class Status(Panel):
+    def inputs(self) -> tuple[Any, ...]:
+        now = self.now
+        return now.status, now.error, now.current and now.current.draws, now.outdated
+
+    def paint(self, *inputs: Any) -> dict[str, Any]:
+        status, error, draws, outdated = inputs
+        burning = draws is None or draws.posterior.provisional
+        return status | {
+            "draws": 0 if burning else draws.posterior.labels[..., 0].size,
+            "failure": f"Sampling stopped. {sentence(error)}" if error else "",
+            "outdated": outdated,
+        }
+
+
+class Toolbar(Panel):
+    def __init__(self) -> None:
+        self._tables: list[VerbData | str] = list(VERB_SETS)
+        self._ticked: list[str] = []
+
+    def inputs(self) -> tuple[Any, ...]:
+        now = self.now
+        return now.base, now.source, now.data, now.settings, now.by, self._ticked
+
+    def paint(self, *inputs: Any) -> dict[str, Any]:
+        base, source, data, settings, by, ticked = inputs
+        if base not in self._tables:
+            if base.name in self._tables:
+                self._tables[self._tables.index(base.name)] = base
+            else:
+                self._tables.append(base)
+        recipe = RECIPES[settings.recipe]
+        return {
+            "tables": _titles(self._tables),
+            "table": self._tables.index(base),
+            "by": by,
+            "recipes": [[name, each.description] for name, each in RECIPES.items()],
+            "recipe": settings.recipe,
+            "granularity": settings.granularity or recipe.granularity,
+            "range": recipe.granularity_range,
+            "evidence": [
+                [kind, WORDS[kind], kind in (settings.evidence or source.evidence)]
+                for kind in source.evidence
+            ],
+            "read": [WORDS[kind] for kind in kinds_read(source, settings)],
+            "subset": _subset(source, data, ticked),
+        }
+
+    def on_table(self, at: int) -> None:
+        table = self._tables[at]
+        self.page.take_table(load_verbs(table) if isinstance(table, str) else table)
+
+    def on_subset(self, text: str, classes: list[str]) -> None:
+        self.analysis.select(self.now.verbs(text) or None, classes=classes or None)
+        self._ticked = classes
+
+    def on_rows(self, by: str) -> None:
+        analysis, label = self.analysis, f"Making a row of each {by}…"
+        self.page.work(label, lambda _: analysis.rows_by(by), cancellable=False)
+
+    def on_evidence(self, kinds: list[str]) -> None:
+        if not kinds:
+            raise ValueError("Tick at least one kind of evidence.")
+        everything = set(kinds) == set(self.now.source.evidence)
+        self.analysis.configure(evidence=None if everything else kinds)
+
+    def on_recipe(self, recipe: str) -> None:
+        self.analysis.configure(recipe=recipe)
+
+    def on_granularity(self, granularity: float | None) -> None:
+        try:
+            self.analysis.configure(granularity=granularity)
+        except ValueError:
+            usual = RECIPES[self.now.settings.recipe].granularity_range
+            advice = " Try {:g} to {:g}.".format(*usual) if usual else ""
+            limits = f"from 0.1 to {MAX_GRANULARITY:,.0f}"
+            raise ValueError(f"The granularity must be {limits}.{advice}") from None
+
+    def on_run(self) -> None:
+        if self.now.status["state"] == "done":
+            self.analysis.extend()
+        self.analysis.start()
+
+    def on_pause(self) -> None:
+        self.analysis.pause()
+
+    def on_reset(self) -> None:
+        self.analysis.reset()
+
+
+def _titles(tables: list[VerbData | str]) -> list[str]:
+    """Name the tables, and number those that have one name."""
+    names = [table if isinstance(table, str) else table.name for table in tables]
+    earlier = [names[:at].count(name) for at, name in enumerate(names)]
+    return [f"{name} ({n + 1})" if n else name for name, n in zip(names, earlier, strict=True)]
+
+
+def _subset(source: VerbData, data: VerbData, ticked: list[str]) -> dict[str, list[str]]:
+    """Put the selected verbs as the ticks that still hold, and the verbs beyond those classes."""
+    if len(data) == len(source):
+        return {"classes": [], "verbs": []}
+    known = {name for names in source.classes.values() for name in names}
+    members = {name: set(source.select(classes=[name]).verbs) for name in ticked if name in known}
+    whole = {name: verbs for name, verbs in members.items() if verbs <= set(data.verbs)}
+    covered = set[str]().union(*whole.values())
+    return {"classes": list(whole), "verbs": [verb for verb in data.verbs if verb not in covered]}
+
+
+def _in_class_order(name: str) -> list[Any]:
+    """Put Levin's 9.1 before 9.10 and 10.1."""
+    parts = re.split(r"([0-9]{1,9})", name)
+    return [int(part) if at % 2 else part for at, part in enumerate(parts)]

@@ -1,0 +1,1 @@
+"""Steering the clusters: by ``links``, by direct ``corrections``, and by giving ``names``."""

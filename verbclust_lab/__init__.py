@@ -16,7 +16,7 @@ _HOMES = {
     "Uses": "uses.table",
     "read_uses": "uses.folder",
     "load_uses": "bundled.tables",
-    "download_treebank": "corpus.formats.downloads",
+    "download_treebank": "corpus.downloads",
     "Constraints": "constraints",
     "cluster": "dpmm.sampler",
     "Posterior": "dpmm.summaries.posterior",

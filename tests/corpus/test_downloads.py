@@ -55,3 +55,15 @@ def test_a_download_can_be_stopped(server, tmp_path):
     with pytest.raises(KeyboardInterrupt):
         vc.download_treebank("English-Toy", cache=tmp_path, progress=stop)
     assert list(tmp_path.glob("*/*")) == []
+
+
+def test_each_release_is_fetched_and_kept_apart(server, tmp_path, capsys):
+    latest = vc.download_treebank("English-Toy", cache=tmp_path)
+    assert vc.download_treebank("English-Toy", release="2.16", cache=tmp_path) != latest
+    assert [path.rpartition("/")[2] for path in server.asked] == ["r2.18.tar.gz", "r2.16.tar.gz"]
+    assert "release 2.16. Licence" in capsys.readouterr().out
+    with pytest.raises(ValueError, match="Release 2.3 .* has no treebank"):
+        vc.download_treebank("English-Toy", release="2.3", cache=tmp_path)
+    for release in (2.1, "latest"):
+        with pytest.raises(ValueError, match="release must be text such as '2.18'"):
+            vc.download_treebank("English-Toy", release=release, cache=tmp_path)

@@ -74,7 +74,7 @@ def test_the_written_tables_read_back(tmp_path):
 def test_a_failed_write_leaves_every_earlier_table(tmp_path, monkeypatch):
     out = tmp_path / "out"
     vc.extract(written(tmp_path / "a.conllu"), out)
-    before = {file.name: file.read_bytes() for file in out.iterdir()}
+    before = {file.name: file.read_bytes() for file in out.rglob("*") if file.is_file()}
 
     def full_disk(table):
         if "sentence" in table:
@@ -84,7 +84,7 @@ def test_a_failed_write_leaves_every_earlier_table(tmp_path, monkeypatch):
     monkeypatch.setattr(results, "csv_text", full_disk)
     with pytest.raises(ValueError, match="No space left"):
         vc.extract(tmp_path / "a.conllu", out)
-    assert {file.name: file.read_bytes() for file in out.iterdir()} == before
+    assert {file.name: file.read_bytes() for file in out.rglob("*") if file.is_file()} == before
 
 
 SAVED = {

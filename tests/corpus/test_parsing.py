@@ -100,3 +100,10 @@ def test_a_file_without_line_breaks_is_streamed_and_cut_between_sentences(tmp_pa
         lines = [first, *document.lines]
     assert "".join(lines) == text
     assert all(len(line) <= 1000 and line.endswith("door. ") for line in lines)
+
+
+def test_japanese_is_cut_between_sentences_to_what_its_tokenizer_takes():
+    text = "船頭は縄を直した。" * 2_200
+    cut = [paragraph for passage in parsing.passages([text]) for paragraph in passage]
+    assert "".join(cut) == text
+    assert all(len(piece.encode()) <= 49_149 and piece.endswith("。") for piece in cut)

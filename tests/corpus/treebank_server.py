@@ -1,6 +1,7 @@
 """A stand-in for the treebanks' host, on loopback."""
 
 import io
+import re
 import tarfile
 import threading
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ def archive(members):
     stream = io.BytesIO()
     with tarfile.open(fileobj=stream, mode="w:gz") as tar:
         for name, text in members.items():
-            member = tarfile.TarInfo(f"UD_English-Toy-r2.16/{name}")
+            member = tarfile.TarInfo(f"UD_English-Toy-r2.18/{name}")
             member.size = len(text.encode())
             tar.addfile(member, io.BytesIO(text.encode()))
     return stream.getvalue()
@@ -36,7 +37,7 @@ def serving():
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             server.asked.append(self.path)
-            if self.path != "/UD_English-Toy/archive/refs/tags/r2.16.tar.gz":
+            if not re.fullmatch(r"/UD_English-Toy/archive/refs/tags/r2\.1[68]\.tar\.gz", self.path):
                 return self.send_error(404)
             self.send_response(200)
             self.send_header("Content-Length", server.promised or len(server.body))

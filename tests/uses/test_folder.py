@@ -11,7 +11,7 @@ import verbclust_lab as vc
 from tests.corpus.notation import SLEEP, conllu
 from tests.uses.corpora import attached, write_corpus
 from verbclust_lab.uses import file_set
-from verbclust_lab.uses.folder import FILES, write_uses
+from verbclust_lab.uses.folder import FILES, versions, write_uses
 from verbclust_lab.uses.store import Vectors
 
 FORMATS = Path(__file__).parent / "formats"
@@ -70,7 +70,7 @@ def test_a_damaged_mixed_or_later_folder_is_refused(tmp_path):
     (out / "uses.parquet").write_bytes((out / "uses.parquet").read_bytes()[:200])
     with pytest.raises(ValueError, match=r"Cannot read uses\.parquet"):
         vc.read_uses(out)
-    (out / "extraction.json").write_text(json.dumps({"format": 3}))
+    (out / "extraction.json").write_text(json.dumps({"format": 4}))
     with pytest.raises(ValueError, match="later release"):
         vc.read_uses(out)
     with pytest.raises(ValueError, match="not a folder that extract wrote"):
@@ -81,26 +81,29 @@ def test_results_are_replaced_as_one_wherever_the_write_fails_or_is_killed(tmp_p
     vc.extract(write_corpus(tmp_path, conllu(SLEEP)), tmp_path / "new")
     old, new = contents(FORMATS / "2"), contents(tmp_path / "new")
     replace = os.replace
-    for fatal in range(len(old) + len(new) + 2):
+    for fatal in range(len(old) + len(new) + 1):
         out = shutil.copytree(FORMATS / "2", tmp_path / f"out{fatal}")
         (out / "mine.txt").write_text("the user's")
         killed, moves = tmp_path / f"killed{fatal}", iter(range(fatal, -1, -1))
 
         def failing(source, target, out=out, killed=killed, moves=moves):
             if not next(moves):
-                shutil.copytree(out, killed, ignore=shutil.ignore_patterns(".lock"))
+                shutil.copytree(out, killed)
                 raise OSError(28, "No space left")
             replace(source, target)
 
         with monkeypatch.context() as patch, pytest.raises(ValueError, match="No space left"):
             patch.setattr(os, "replace", failing)
-            with file_set.replacing_files(out, FILES) as draft:
+            with file_set.drafting(out) as draft:
                 for name, content in new.items():
                     (draft / name).write_bytes(content)
+                file_set.exchange(out, old, "before")
         assert contents(out) == old
 
         left = contents(killed).items()
         assert left <= old.items() or left <= new.items()
-        assert len(vc.read_uses(killed)) == (1 if fatal else 8)
-        assert contents(killed) == (new if fatal else old)
+        committed = fatal > len(old)
+        assert len(vc.read_uses(killed)) == (1 if committed else 8)
+        assert contents(killed) == (new if committed else old)
+        assert len(vc.read_uses(versions(killed)[-1])) == 8
         assert (killed / "mine.txt").exists()

@@ -1,81 +1,94 @@
-"""Replace several files of a folder as one, so that old and new are never seen side by side.
+"""Exchange several files of a folder as one, so that old and new are never seen side by side.
 
-The new files are written in a hidden folder. Then every old file is moved out, and only then is
-any new one moved in. The hidden folder's name says how far that has come, so an error undoes it
-and ``finish`` completes what a killed process left.
+The new files are written in a hidden draft. Every old file is then moved out, the draft is renamed,
+and the new files are moved in. If the process is killed before the renaming, ``finish`` moves the
+old files back. If it is killed after it, ``finish`` completes the exchange.
 """
 
 from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock
+from verbclust_lab.io.files.writer import locked
 
-_DRAFT, _WRITTEN, _ARRIVING, _LEAVING = ".draft", ".written", ".arriving", ".leaving"
+# Whatever is not a result stays in this subfolder, so that no name of the user's is taken.
+HIDDEN = ".verbclust"
+EARLIER = "earlier"
 
 
 @contextmanager
-def replacing_files(folder: Path, names: Collection[str]) -> Iterator[Path]:
-    """Give a folder to write in. Its files then replace those of ``folder`` that have the names."""
-    draft = folder / _DRAFT
+def drafting(folder: Path) -> Iterator[Path]:
+    """Give a place to write new files, while other writers wait. A failure leaves no trace."""
+    hidden, new = folder / HIDDEN, not folder.exists()
+    draft = hidden / "draft"
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with _lock(folder):
-            _finish(folder, names)
-            draft.mkdir()
+        hidden.mkdir(parents=True, exist_ok=True)
+        with locked(hidden):
+            _settle(folder)
+            shutil.rmtree(draft, ignore_errors=True)
+            draft.mkdir(parents=True)
             try:
                 yield draft
-                for file in draft.iterdir():
-                    with file.open("r+b") as stream:
-                        os.fsync(stream.fileno())
-                _swap(folder, names, _DRAFT)
-            finally:
+            except BaseException:
                 shutil.rmtree(draft, ignore_errors=True)
+                with suppress(OSError):
+                    for empty in (hidden, folder) if new else (hidden,):
+                        empty.rmdir()
+                raise
     except OSError as error:
         raise ValueError(f"Cannot write to {folder}: {error.strerror or error}.") from error
 
 
-def finish(folder: Path, names: Collection[str]) -> None:
-    """Wait for a replacement that is under way, or complete one whose process was killed."""
-    if (folder / _WRITTEN).exists() or (folder / _ARRIVING).exists():
-        with _lock(folder):
-            _finish(folder, names)
+def exchange(folder: Path, old: Iterable[str], keep_as: str = "") -> None:
+    """Put the draft's files in place of the ``old`` ones.
 
-
-def _lock(folder: Path) -> FileLock:
-    return FileLock(folder / ".lock")
-
-
-def _finish(folder: Path, names: Collection[str]) -> None:
-    for stage in (_WRITTEN, _ARRIVING):
-        if (folder / stage).exists():
-            _swap(folder, names, stage)
-    for stage in (_DRAFT, _LEAVING):
-        shutil.rmtree(folder / stage, ignore_errors=True)
-
-
-def _swap(folder: Path, names: Collection[str], stage: str) -> None:
-    written, arriving, leaving = folder / _WRITTEN, folder / _ARRIVING, folder / _LEAVING
-    moves = [(folder / _DRAFT, written)] if stage == _DRAFT else []
-    if stage != _ARRIVING:
-        moves += [(folder / name, leaving / name) for name in names if (folder / name).exists()]
-        moves += [(written, arriving)]
-    moves += [(arriving / name, folder / name) for name in sorted(os.listdir(folder / stage))]
-    leaving.mkdir(exist_ok=True)
-    done = 0
+    With ``keep_as``, the old files but for CSV, which follows from them, go to earlier/``keep_as``.
+    """
+    draft, arriving = folder / HIDDEN / "draft", folder / HIDDEN / "arriving"
+    leaving = folder / HIDDEN / f"leaving-{keep_as}"
+    new = sorted(file for file in draft.iterdir() if file.is_file())
+    for file in new:
+        with file.open("r+b") as stream:
+            os.fsync(stream.fileno())
+    moves = [(folder / name, leaving / name) for name in old]
+    moves += [(draft, arriving), *((arriving / file.name, folder / file.name) for file in new)]
+    leaving.mkdir()
+    done = []
     try:
         for source, target in moves:
             os.replace(source, target)
-            done += 1
+            done.append((source, target))
     except BaseException:
-        for source, target in reversed(moves[:done]):
+        for source, target in reversed(done):
             os.rename(target, source)
-        with suppress(OSError):
-            leaving.rmdir()
+        leaving.rmdir()
         raise
-    arriving.rmdir()
-    shutil.rmtree(leaving, ignore_errors=True)
+    _settle(folder)
+
+
+def finish(folder: Path) -> None:
+    """Wait for an exchange that is under way, or settle one whose process was killed."""
+    if any((folder / HIDDEN).glob("leaving-*")):
+        with locked(folder / HIDDEN):
+            _settle(folder)
+
+
+def _settle(folder: Path) -> None:
+    arriving = folder / HIDDEN / "arriving"
+    for leaving in (folder / HIDDEN).glob("leaving-*"):
+        committed = arriving.exists()
+        for file in list((arriving if committed else leaving).iterdir()):
+            if file.is_file():
+                os.replace(file, folder / file.name)
+        kept = folder / EARLIER / leaving.name.removeprefix("leaving-")
+        if committed and kept != folder / EARLIER and not kept.exists():
+            for table in leaving.glob("*.csv"):
+                table.unlink()
+            kept.parent.mkdir(exist_ok=True)
+            leaving.rename(kept)
+        shutil.rmtree(leaving, ignore_errors=True)
+    shutil.rmtree(arriving, ignore_errors=True)

@@ -15,13 +15,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from verbclust_lab.uses.file_set import finish
+from verbclust_lab.uses.file_set import EARLIER, finish
 from verbclust_lab.uses.frames.framing import Framing
 from verbclust_lab.uses.selected import Selected
 from verbclust_lab.uses.store import SCHEMAS, Store, Vectors, as_frame, codes
 from verbclust_lab.uses.table import Uses
 
-FORMAT = 2
+FORMAT = 3
+VECTORS = "vectors.parquet"
 MANIFEST = "extraction.json"
 _TABLES = ("documents", *SCHEMAS, "left_out", "vectors")
 FILES = (MANIFEST, "counts.csv", "instances.csv", "examples.csv") + tuple(
@@ -38,8 +39,8 @@ _IDS = {"documents": "document_id", "sentences": "sentence_id", "uses": "use"}
 _ROWS_IN_A_GROUP = 1_000_000
 
 
-def write_uses(uses: Uses, folder: Path, level: int = 3) -> None:
-    """Write the whole of the uses' store, compressed by zstd at this level."""
+def write_uses(uses: Uses, folder: Path, level: int = 3) -> dict[str, Any]:
+    """Write the whole of the uses' store, compressed by zstd, and return its manifest."""
     store = uses._selected.store
     stamp = {"verbclust_lab": store.fingerprint}
 
@@ -75,6 +76,7 @@ def write_uses(uses: Uses, folder: Path, level: int = 3) -> None:
         "source": {key: value for key, value in store.source.items() if key != "folder"},
     }
     (folder / MANIFEST).write_text(json.dumps(manifest, ensure_ascii=False, indent=1), "utf-8")
+    return manifest
 
 
 def _outside(frame: pd.DataFrame, kind: str, first: int) -> pa.Table:
@@ -107,7 +109,7 @@ def read_uses(folder: str | os.PathLike[str]) -> Uses:
     path = path.parent if path.name in FILES and path.is_file() else path
     if not path.is_dir():
         raise ValueError(f"Cannot read {path}: there is no such folder.")
-    finish(path, FILES)
+    finish(path)
     if not (path / MANIFEST).exists():
         if (path / "counts.csv").exists():
             raise ValueError(
@@ -117,6 +119,11 @@ def read_uses(folder: str | os.PathLike[str]) -> Uses:
             )
         raise ValueError(f"{path} is not a folder that extract wrote: it has no {MANIFEST}.")
     return Uses(read_files(str(path), lambda name: (path / name).read_bytes(), path.resolve()))
+
+
+def versions(folder: Path) -> list[Path]:
+    """List a folder of results, and then those that later extractions into it have set aside."""
+    return [folder, *sorted(file.parent for file in folder.glob(f"{EARLIER}/*/{MANIFEST}"))]
 
 
 def read_files(where: str, read: Callable[[str], bytes], folder: Path | None = None) -> Selected:
@@ -136,7 +143,11 @@ def read_files(where: str, read: Callable[[str], bytes], folder: Path | None = N
         raise ValueError(
             f"Cannot read {name} in {where} ({cause}). Run extract on the corpus again."
         ) from None
-    raise ValueError(
+    raise later_release(where, version)
+
+
+def later_release(where: str, version: int) -> ValueError:
+    return ValueError(
         f"{where} has format {version}, from a later release. This one reads up to {FORMAT}: "
         "upgrade verbclust-lab."
     )
@@ -162,10 +173,14 @@ def _uses(manifest: dict[str, Any], tables: dict[str, pa.Table], folder: Path | 
             if len(frame) and codes(frame[column]).min() < 0:
                 raise ValueError(f"the column {column} has gaps")
     pa.default_memory_pool().release_unused()
+    framing = manifest["framing"]
+    if manifest["format"] < 3 and not framing["obliques"] and (documents["language"] != "en").any():
+        # That was then the default outside English.
+        framing = framing | {"obliques": "arguments"}
     store = Store(
         documents.set_index("document"),
         **frames,
-        framing=Framing(**manifest["framing"]),
+        framing=Framing(**framing),
         min_count=manifest["min_count"],
         name=manifest["name"],
         notes=tuple(manifest["notes"]),

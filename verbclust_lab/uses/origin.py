@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from verbclust_lab.uses.folder import read_uses
+from verbclust_lab.uses.folder import read_uses, versions
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import VerbData
 
@@ -98,7 +98,7 @@ def find_uses(origin: Origin, near: str | os.PathLike[str] | None = None) -> Use
             "to look for them. Give extract a folder as out to keep them."
         )
     looked = []
-    for folder in dict.fromkeys(_places(origin, near)):
+    for folder in dict.fromkeys(v for place in _places(origin, near) for v in versions(place)):
         try:
             uses = read_uses(folder)
         except ValueError:

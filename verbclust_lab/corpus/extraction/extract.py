@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from itertools import chain, islice
 from numbers import Integral
 from pathlib import Path
@@ -20,6 +21,7 @@ from platformdirs import user_cache_path
 from tqdm import tqdm
 
 from verbclust_lab.corpus.extraction.assembly import Assembly, Source
+from verbclust_lab.corpus.extraction.destination import Destination
 from verbclust_lab.corpus.extraction.metadata import described, read_metadata
 from verbclust_lab.corpus.extraction.results import Extraction, write_results
 from verbclust_lab.corpus.extraction.tallies import tally_text, tally_treebank
@@ -31,6 +33,7 @@ from verbclust_lab.corpus.syntax import reasons
 from verbclust_lab.corpus.trees import english, languages
 from verbclust_lab.io.files.sources import plain_name
 from verbclust_lab.uses.encoder import encoding as encoder
+from verbclust_lab.uses.file_set import drafting, finish
 from verbclust_lab.uses.folder import FILES
 from verbclust_lab.uses.frames.framing import Framing
 from verbclust_lab.uses.origin import call_of
@@ -132,6 +135,7 @@ def extract(
     case: bool = True,
     pool: int | None = None,
     encode: bool | _Path = False,
+    replace: bool | None = None,
     cache: _Path | None = None,
     jobs: int = -1,
     progress: bool | Progress = True,
@@ -168,6 +172,8 @@ def extract(
         ``uses.reframe`` changes them afterwards.
     encode
         True, or a Hugging Face model's name or folder, to give the uses contextual vectors.
+    replace
+        Write to ``out`` though it holds another corpus, or other files by the same names.
     cache
         Where parses are kept. The default is ``out``/parses, or else the user's cache folder.
     jobs
@@ -193,7 +199,11 @@ def extract(
     options |= dict(roles=roles, noun_types=noun_types, metadata=metadata, **asdict(framing))
     source = call_of(extract, given[0] if one else given, out, options | {"encode": encode})
     listed = [_path(path) for path in given]
-    folder = None if out is None else _output_folder(_path(out)).resolve()
+    folder = None if out is None else _path(out).resolve()
+    destination = folder and Destination(folder, listed, bool(encode), bool(replace))
+    if destination:
+        finish(destination.folder)
+        destination.check()
     if cache is None:
         cache = (folder or user_cache_path("verbclust-lab")) / "parses"
     facts = None if metadata is None else read_metadata(metadata)
@@ -219,16 +229,18 @@ def extract(
         raise ValueError(" ".join([fault or "Found no word that is tagged VERB.", *notes]))
     if facts is not None:
         table, unmatched = described(store.documents, facts)
-        store, notes = replace(store, documents=table), notes + unmatched
+        store, notes = dataclasses.replace(store, documents=table), notes + unmatched
     name = listed[0].resolve().name.partition(".")[0] if len(listed) == 1 else ""
     source |= {"folder": str(folder)} if folder else {}
-    uses = Selected(replace(store, name=name or store.name, notes=tuple(notes), source=source))
+    store = dataclasses.replace(store, name=name or store.name, notes=tuple(notes), source=source)
+    uses = Selected(store)
     if encode:
         uses = _encoded(uses, None if encode is True else os.fspath(encode), progress)
     result = Extraction(Uses(uses))
-    if folder is not None:
+    if destination:
         report(None, "Saving the uses…")
-        write_results(result, folder)
+        with drafting(destination.folder) as draft:
+            destination.commit(draft, write_results(result, draft))
     return result
 
 
@@ -242,14 +254,6 @@ def _encoded(uses: Selected, model: str | None, progress: bool | Progress) -> Se
 
 def _path(path: _Path) -> Path:
     return Path(path).expanduser()
-
-
-def _output_folder(folder: Path) -> Path:
-    """Refuse a folder that cannot be made now, and not after an hour of parsing."""
-    existing = next(path for path in (folder.resolve(), *folder.resolve().parents) if path.exists())
-    if not existing.is_dir() or not os.access(existing, os.W_OK):
-        raise ValueError(f"Cannot write to {folder}: {existing} is not a writable folder.")
-    return folder
 
 
 @contextmanager

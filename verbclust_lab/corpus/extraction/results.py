@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from verbclust_lab.io.files.spreadsheet import csv_text
-from verbclust_lab.uses.file_set import replacing_files
-from verbclust_lab.uses.folder import FILES, write_uses
+from verbclust_lab.uses.folder import write_uses
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import VerbData
 from verbclust_lab.wording import plural
@@ -50,16 +50,15 @@ class Extraction:
         return "\n".join([summary, *self.verbs.notes])
 
 
-def write_results(result: Extraction, folder: Path) -> None:
-    """Write the uses, and the tables derived from them, in place of any earlier results."""
+def write_results(result: Extraction, draft: Path) -> dict[str, Any]:
+    """Write the uses and the tables derived from them, and return their manifest."""
     data, uses, ids = result.verbs, result.uses, result.uses.ids
     examples = [(verb, text) for verb in data.verbs for text in data.examples.get(verb, ())]
     instances = (uses.select(use=ids[part]).instances for part in _parts(len(ids)))
-    with replacing_files(folder, FILES) as draft:
-        _write_csv(draft / "counts.csv", _cells(data))
-        _write_csv(draft / "instances.csv", instances)
-        _write_csv(draft / "examples.csv", [pd.DataFrame(examples, columns=["verb", "sentence"])])
-        write_uses(uses, draft)
+    _write_csv(draft / "counts.csv", _cells(data))
+    _write_csv(draft / "instances.csv", instances)
+    _write_csv(draft / "examples.csv", [pd.DataFrame(examples, columns=["verb", "sentence"])])
+    return write_uses(uses, draft)
 
 
 def _parts(size: int) -> Iterator[slice]:

@@ -27,6 +27,8 @@ MODEL = "en_core_web_sm"
 PASSAGE_CHARACTERS = 200_000
 # The parser's memory grows with the length of one paragraph.
 PARAGRAPH_CHARACTERS = 20_000
+# Sudachi, which cuts Japanese into words, takes at most 49,149 bytes at once.
+PARAGRAPH_BYTES = 45_000
 _DASH = re.compile(r"-{2,}|—")
 # The English models misread "she’s", which they know only with a straight apostrophe.
 _APOSTROPHE = re.compile(r"(?<=\w)’(?=\w)")
@@ -57,11 +59,22 @@ def paragraphs(lines: Iterable[str]) -> Iterator[str]:
         yield " ".join(held)
 
 
+def _within_bytes(text: str) -> Iterator[str]:
+    """Cut text that is too long for a tokenizer, after a sentence if it can be."""
+    while len(encoded := text.encode()) > PARAGRAPH_BYTES:
+        start = encoded[:PARAGRAPH_BYTES].decode(errors="ignore")
+        cut = max(map(start.rfind, "。！？.!?")) + 1 or len(start)
+        yield text[:cut]
+        text = text[cut:].lstrip()
+    if text:
+        yield text
+
+
 def passages(lines: Iterable[str]) -> Iterator[list[str]]:
     """Group paragraphs into the units that are parsed and cached."""
     held: list[str] = []
     size = 0
-    for paragraph in paragraphs(lines):
+    for paragraph in (piece for whole in paragraphs(lines) for piece in _within_bytes(whole)):
         held.append(paragraph)
         size += len(paragraph)
         if size >= PASSAGE_CHARACTERS:

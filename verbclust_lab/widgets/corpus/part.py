@@ -13,8 +13,8 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from verbclust_lab.analysis.storage.autosave import shared_server
+from verbclust_lab.corpus.downloads import RELEASE, download_treebank, licence
 from verbclust_lab.corpus.extraction.extract import extract
-from verbclust_lab.corpus.formats.downloads import RELEASE, download_treebank, licence
 from verbclust_lab.corpus.formats.parsing import MODEL
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.io.files.writer import write_atomically
@@ -103,7 +103,8 @@ class Corpus(Part):
         options = _options(form)
 
         def read(work: Work) -> tuple[Uses, str]:
-            folder = download_treebank(name, progress=work.progress)
+            release = str(form.get("release") or "").strip() or RELEASE
+            folder = download_treebank(name, release=release, progress=work.progress)
             return _extracted(folder, options, work), licence(folder)
 
         self._start(read)

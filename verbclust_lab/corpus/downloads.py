@@ -16,7 +16,7 @@ from platformdirs import user_cache_path
 
 from verbclust_lab.io.files.sources import UNREADABLE, unpack
 
-RELEASE = "2.16"
+RELEASE = "2.18"
 HOST = "https://github.com/UniversalDependencies"
 _NAME = re.compile(r"(?:UD_)?([A-Za-z][A-Za-z_]{0,60}-[A-Za-z0-9]{1,40})")
 # The data lie at the top of the repository. Its subfolders hold drafts and other editions.
@@ -26,13 +26,22 @@ Progress = Callable[[float | None, str], object]
 
 
 def download_treebank(
-    name: str, *, cache: str | os.PathLike[str] | None = None, progress: bool | Progress = True
+    name: str,
+    *,
+    release: str = RELEASE,
+    cache: str | os.PathLike[str] | None = None,
+    progress: bool | Progress = True,
 ) -> Path:
     """Fetch a treebank such as "German-GSD", print its licence, and return its folder.
 
-    It comes from the treebank's GitHub repository at release 2.16 of Universal Dependencies, or
+    It comes from the treebank's GitHub repository at that ``release`` of Universal Dependencies, or
     from a mirror at the address in VERBCLUST_TREEBANKS. It is kept in ``cache``, by default in the
     user's cache folder. A function as ``progress`` is called as ``extract`` calls it.
+
+    >>> folder = vc.download_treebank("German-GSD", release="2.16")  # doctest: +SKIP
+    >>> vc.download_treebank("German")
+    Traceback (most recent call last):
+    ValueError: 'German' is not a treebank's name. Give the language and the treebank, ...
     """
     match = _NAME.fullmatch(str(name).strip().replace(" ", "_"))
     if not match:
@@ -40,8 +49,11 @@ def download_treebank(
             f"{name!r} is not a treebank's name. Give the language and the treebank, as in "
             f"German-GSD or Ancient_Greek-PROIEL. {_LIST}"
         )
-    root = Path(cache or user_cache_path("verbclust-lab") / "treebanks").expanduser() / RELEASE
-    folder = root / f"UD_{match[1]}"
+    # As a number, release 2.10 could not be told from 2.1.
+    if not isinstance(release, str) or not re.fullmatch(r"r?\d{1,2}\.\d{1,2}", release.strip()):
+        raise ValueError(f"release must be text such as {RELEASE!r}, not {release!r}.")
+    root = Path(cache or user_cache_path("verbclust-lab") / "treebanks").expanduser()
+    folder = root / release.strip().removeprefix("r") / f"UD_{match[1]}"
     if not any(folder.glob("*.conllu")):
         _fetch(match[1], folder, progress)
     if not callable(progress):
@@ -57,7 +69,7 @@ def licence(folder: Path) -> str:
     opening = " ".join(full.read_text("utf-8", "replace").split())[:300] if full else ""
     terms = stated[1].strip() if stated else opening or "none is stated"
     where = f" The terms are in {full}." if full else ""
-    return f"{folder.name}, release {RELEASE}. Licence: {terms.rstrip('.')}.{where}"
+    return f"{folder.name}, release {folder.parent.name}. Licence: {terms.rstrip('.')}.{where}"
 
 
 class _Meter:
@@ -80,8 +92,9 @@ class _Meter:
 
 
 def _fetch(name: str, folder: Path, progress: bool | Progress) -> None:
+    release = folder.parent.name
     host = os.environ.get("VERBCLUST_TREEBANKS", HOST).rstrip("/")
-    url = f"{host}/{folder.name}/archive/refs/tags/r{RELEASE}.tar.gz"
+    url = f"{host}/{folder.name}/archive/refs/tags/r{release}.tar.gz"
     meter = _Meter(name, progress) if callable(progress) else progress
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
@@ -97,7 +110,7 @@ def _fetch(name: str, folder: Path, progress: bool | Progress) -> None:
         assert error.response is not None
         status = error.response.status_code
         if status == 404:
-            fault = f"Release {RELEASE} of Universal Dependencies has no treebank {name!r}. {_LIST}"
+            fault = f"Release {release} of Universal Dependencies has no treebank {name!r}. {_LIST}"
         else:
             fault = f"Cannot download {name}: {host} answered with error {status}. Try again later."
         raise ValueError(fault) from None
@@ -134,4 +147,4 @@ def _unpack(name: str, archive: Path, folder: Path) -> None:
     except UNREADABLE:
         raise _broken(name) from None
     if not any(folder.glob("*.conllu")):
-        raise ValueError(f"{name} has no CoNLL-U file in release {RELEASE}.")
+        raise ValueError(f"{name} has no CoNLL-U file in that release.")

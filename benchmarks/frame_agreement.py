@@ -19,10 +19,10 @@ from platformdirs import user_cache_path
 
 from verbclust_lab.corpus.formats import parsing, treebanks
 from verbclust_lab.corpus.formats.documents import Documents
-from verbclust_lab.corpus.syntax.features import frame
 from verbclust_lab.corpus.syntax.occurrences import occurrences
 from verbclust_lab.corpus.trees.spacy_labels import parsed_trees
 from verbclust_lab.corpus.trees.tree import Tree
+from verbclust_lab.uses.frames.framing import frame_alone
 
 Frames = dict[tuple[int, str, int], str]
 
@@ -35,7 +35,7 @@ def frames(trees: Iterable[tuple[int, Tree]]) -> Frames:
         for use in occurrences(tree, {}):
             if not use.attributive:
                 seen[sentence, use.verb] += 1
-                found[sentence, use.verb, seen[sentence, use.verb]] = frame(use)
+                found[sentence, use.verb, seen[sentence, use.verb]] = frame_alone(use.coding())
     return found
 
 

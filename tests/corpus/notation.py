@@ -5,7 +5,9 @@ space after it.
 """
 
 from verbclust_lab.corpus.formats import treebanks
+from verbclust_lab.corpus.syntax.features import evidence
 from verbclust_lab.corpus.syntax.occurrences import occurrences
+from verbclust_lab.uses.frames.framing import frame_alone
 
 UNIVERSAL = {
     "CC": "CCONJ", "CD": "NUM", "DT": "DET", "EX": "PRON", "IN": "ADP", "JJ": "ADJ", "MD": "AUX",
@@ -51,6 +53,15 @@ def uses(sentence, english=True, overrides=None):
     batch = treebanks.Lines("test", 1, conllu(sentence).splitlines())
     (tree,) = treebanks.read_trees(batch, english)
     return list(occurrences(tree, overrides or {}))
+
+
+def frame(use):
+    return frame_alone(use.coding())
+
+
+def features(use):
+    """What the use adds to its verb's counts."""
+    return ([] if use.attributive else [frame(use)]) + evidence(use)
 
 
 PUT = (

@@ -10,11 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import verbclust_lab as vc
-from tests.corpus.notation import PUT, SLEEP, conllu
+from tests.corpus.notation import PUT, SLEEP, conllu, features
 from tests.corpus.notation import uses as occurrences
 from tests.uses.corpora import BREAK, CORPUS, SENTENCES, attached, document, write_corpus
 from verbclust_lab.corpus.formats import treebanks
-from verbclust_lab.corpus.syntax.features import features
 from verbclust_lab.uses.origin import find_uses, origin_of, python_for
 from verbclust_lab.uses.store import Vectors
 from verbclust_lab.uses.table import uses_of

@@ -1,1 +1,13 @@
-"""A tree to the uses of its verbs."""
+"""A dependency tree to the uses of its verbs. docs/corpus.md gives the rules.
+
+Start with ``occurrences``, which calls the others in this order:
+
+- ``quotations``: which verbs report speech;
+- ``predicates`` and ``reasons``: which tokens are uses, of which verb, and why the rest are not;
+- ``voice``: whether a clause is passive;
+- ``arguments`` and ``prepositions``: the arguments of an English verb;
+- ``marked_arguments`` and ``case_marking``: those of other languages, by case and adposition;
+- ``clauses``: the subjects and objects that a clause shares or leaves unsaid.
+
+``features`` then names what a use adds to its verb's counts.
+"""

@@ -28,11 +28,12 @@ class Clause(NamedTuple):
     complement: str
 
 
-def is_agent(tree: Tree, marker: str, noun: Noun) -> bool:
+def is_agent(tree: Tree, marker: str, word: int, noun: Noun) -> bool:
     """Tell whether a passive's plain oblique is its agent."""
-    if marker in tree.grammar.agent and "obl:agent" not in tree.labels:
-        return noun.concept != "TEMPORAL_ENTITY"
-    # The marker has other uses, or the tree could have called the phrase an agent and did not.
+    # A parser labels English agents itself, and "by mail" has no article.
+    doubtful = tree.english and (tree.parsed or tree.child(word, ("det",)) is None)
+    if marker in tree.grammar.agent and not doubtful:
+        return noun.concept not in ("TEMPORAL_ENTITY", "AMOUNT")
     listed = marker in tree.grammar.agent or marker in tree.grammar.animate_agent
     return listed and noun.concept in ("HUMAN_ENTITY", "PRONOUN")
 
@@ -73,7 +74,7 @@ def english_clause(
             marker = prefix + marker
             adjunct = prepositions.is_adjunct(tree, verb, noun, marker)
             phrase = argument("obl", clauses.referent(tree, verb, noun), marker, adjunct)
-            if passive and subject is None and is_agent(tree, marker, phrase.noun):
+            if passive and subject is None and is_agent(tree, marker, noun, phrase.noun):
                 subject = phrase.word
             else:
                 marked.append(phrase)

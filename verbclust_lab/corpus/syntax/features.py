@@ -1,15 +1,8 @@
-"""The features of one occurrence: its frame, argument types, head words and verb form."""
+"""The features of one occurrence: its argument types, head words and verb form."""
 
 from __future__ import annotations
 
 from verbclust_lab.corpus.syntax.occurrences import Occurrence
-from verbclust_lab.uses.frames.codings import read_coding
-from verbclust_lab.uses.frames.framing import frame_alone
-
-
-def frame(use: Occurrence) -> str:
-    """Name the subcategorization frame, such as NP-PP(on), with no corpus to judge it by."""
-    return frame_alone(read_coding(use.coding()))
 
 
 def evidence(use: Occurrence) -> list[str]:
@@ -27,8 +20,3 @@ def evidence(use: Occurrence) -> list[str]:
     names += [f"head:conj={verb}" for verb in use.conjuncts]
     names += [f"form:{form}" for form in use.forms]
     return names
-
-
-def features(use: Occurrence) -> list[str]:
-    """List what the occurrence adds to its verb's counts."""
-    return ([] if use.attributive else [frame(use)]) + evidence(use)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from verbclust_lab.corpus.syntax import clauses, predicates, prepositions, reasons
 from verbclust_lab.corpus.syntax.arguments import Argument, english_clause
-from verbclust_lab.corpus.syntax.flagged import flagged_clause
+from verbclust_lab.corpus.syntax.marked_arguments import marked_clause
 from verbclust_lab.corpus.syntax.predicates import is_word
 from verbclust_lab.corpus.syntax.quotations import is_quoted, mend_quotations
 from verbclust_lab.corpus.syntax.voice import is_passive
@@ -77,7 +77,7 @@ def occurrences(
             use.arguments, use.parts, use.complement = (
                 english_clause(tree, verb, obliques, passive, complement, overrides)
                 if tree.english
-                else flagged_clause(tree, verb, passive, complement, overrides)
+                else marked_clause(tree, verb, passive, complement, overrides)
             )
             use.forms = _forms(tree, verb, passive, verb in reporting) + use.forms
             use.conjuncts = [verbs[w] for w in clauses.neighbours(tree, verb) if w in verbs]

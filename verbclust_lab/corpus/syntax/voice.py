@@ -49,8 +49,7 @@ def _elsewhere(tree: Tree, verb: int) -> bool:
     ):
         return not has_object
     if "Pass" in voice:
-        # Where passive subjects have their own label, a plain one shows a middle or a deponent.
-        active = has_subject and (has_object or "nsubj:pass" in tree.labels)
+        active = has_subject and (has_object or "middle-voice" in grammar.traits)
         return not (deponent or active)
     return (
         not (voice or has_object)

@@ -10,9 +10,13 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
+
+from babel import Locale
+from babel.core import get_global
 
 UNKNOWN = "und"
 # A language with no rows borrows these from all the others, since the words rarely collide.
@@ -35,10 +39,13 @@ class Grammar(NamedTuple):
     preverb: frozenset[str]
     passive_auxiliary: frozenset[str]
     passive_form: frozenset[str]
+    adjunct: frozenset[str]
+    time: frozenset[str]
     traits: frozenset[str]
     dative: str
     deponent: tuple[str, ...]
     same: Mapping[str, str]
+    governs: Mapping[str, str]
     typed_tag: Mapping[str, str]
 
 
@@ -60,27 +67,62 @@ def grammar(language: str) -> Grammar:
             rows[kind] = [
                 w for other in table.values() for w in other.get(kind, ()) if not w.istitle()
             ]
+        # Turkish "de" and "da" are prepositions elsewhere.
+        rows["topic"] = [word for word in rows["topic"] if not word.isascii()]
     sets = {
         field: frozenset(rows[field.replace("_", " ")]).union(_USUAL_CASES.get(field, ()))
-        for field in Grammar._fields[:-4]
+        for field in Grammar._fields[: Grammar._fields.index("dative")]
     }
     return Grammar(
         **sets,
         dative="".join(rows["dative"]),
         deponent=tuple(rows["deponent"]),
-        same=dict(pair.split("=") for pair in rows["same"]),
-        typed_tag=dict(pair.split("=") for pair in rows["typed tag"]),
+        same=_pairs(rows["same"]),
+        governs=_pairs(rows["governs"]),
+        typed_tag=_pairs(rows["typed tag"]),
     )
+
+
+def _pairs(cells: list[str]) -> dict[str, str]:
+    """Read "mit/aus=Dat" as two keys with one value."""
+    pairs = (cell.split("=") for cell in cells)
+    return {key: value for keys, value in pairs for key in keys.split("/")}
 
 
 def code(language: str | None) -> str | None:
     """Reduce "en-US", "eng" or "English" to "en", and the names of other languages likewise."""
-    if language is not None and not isinstance(language, str):
-        raise ValueError(f"language must be a code such as 'de', not {language!r}.")
     if not language or not language.strip():
         return None
     name = re.split(r"[\W_]", language.strip().lower())[0] or UNKNOWN
     return next((key for key, rows in _table().items() if name in rows["name"]), name)
+
+
+def checked(language: object) -> str | None:
+    """Give the code of the language that a user named, or refuse one that names none."""
+    if language is not None and not isinstance(language, str):
+        raise ValueError(f"language must be a code such as 'de', not {language!r}.")
+    typed = code(language)
+    if typed is None or typed in _table():
+        return typed
+    names = {key: known.lower() for key, known in Locale("en").languages.items() if key.isalpha()}
+    # The Unicode CLDR lacks some dead and mixed languages, so three letters are taken on trust.
+    if typed in names or (len(typed) == 3 and typed.isascii() and typed.isalpha()):
+        short = get_global("language_aliases").get(typed, "")
+        return code(short) if len(short) == 2 else typed
+    if named := [key for key, known in names.items() if known == typed]:
+        return code(named[0])
+    likely = " or ".join(f"{key!r} for {names[key].title()}" for key in _likely(typed, names))
+    advice = f"Did you mean {likely}?" if likely else "Give an ISO 639 code, such as 'de'."
+    raise ValueError(f"{language!r} is not the code of a language. {advice}")
+
+
+def _likely(typed: str, names: Mapping[str, str]) -> list[str]:
+    """People type the start of a language's name, misspell it, or give its country's code."""
+    spelled = {word: key for key, rows in _table().items() for word in rows["name"]}
+    begun = [word for word in spelled if word.startswith(typed)]
+    found = [spelled[word] for word in begun or get_close_matches(typed, spelled, 1, 0.8)]
+    found.append(get_global("likely_subtags").get(f"und_{typed.upper()}", "").partition("_")[0])
+    return [key for key in dict.fromkeys(found) if key in names and key != UNKNOWN][:3]
 
 
 def name(language: str) -> str:

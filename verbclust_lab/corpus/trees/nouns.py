@@ -79,8 +79,7 @@ def describe(tree: Tree, word: int, overrides: Mapping[str, str]) -> Noun:
     if tag in ("PRON", "DET") or form.lower() in english.PRONOUN_TYPES:
         return _noun(english.PRONOUN_TYPES.get(form.lower(), "PRONOUN"))
     if tag in ("NUM", "SYM"):
-        is_year = len(form) == 4 and form.startswith(("17", "18", "19", "20"))
-        return _noun("TIME" if is_year else "QUANTITY")
+        return _noun("TIME" if _is_year(form) else "QUANTITY")
     if tag not in ("NOUN", "PROPN"):
         return _noun("NOUN")
     types = wordnet_types()
@@ -104,7 +103,7 @@ def _by_morphology(tree: Tree, word: int, lemma: str) -> Noun:
     head = lemma if tag == "NOUN" or (tag == "ADV" and lemma != tree.lemma(word)) else ""
     if tree.feature(word, "Reflex"):
         return _noun("REFLEXIVE")
-    if tree.relations[word] == "obl:tmod":
+    if tree.relations[word] == "obl:tmod" or _names_a_time(tree, word, lemma):
         return _noun("TIME", head)
     for mark, kind in tree.grammar.typed_tag.items():
         if mark in tree.penn[word]:
@@ -123,6 +122,14 @@ def _by_morphology(tree: Tree, word: int, lemma: str) -> Noun:
     if tag in ("NUM", "SYM"):
         return _noun("QUANTITY")
     return _noun("ANIMAL", head) if animacy == "Nhum" else Noun("NOUN", ENTITY, head)
+
+
+def _names_a_time(tree: Tree, word: int, lemma: str) -> bool:
+    return lemma in tree.grammar.time or (tree.tags[word] == "NUM" and _is_year(tree.forms[word]))
+
+
+def _is_year(form: str) -> bool:
+    return len(form) == 4 and form.startswith(("17", "18", "19", "20"))
 
 
 def _noun(kind: str, head: str = "") -> Noun:

@@ -80,10 +80,7 @@ def to_universal(trees: Sequence[Tree], file: str) -> None:
         for tree in trees:
             spacy_labels.to_universal(tree)
     for tree in trees:
-        _simplify(tree, "obl" not in seen)
-    labels = frozenset(label for tree in trees for label in tree.relations)
-    for tree in trees:
-        tree.labels = labels
+        _simplify(tree)
 
 
 def is_universal(labels: Collection[str]) -> bool:
@@ -123,7 +120,7 @@ def _refusal(file: str, seen: Counter[str]) -> str:
     )
 
 
-def _simplify(tree: Tree, without_obl: bool) -> None:
+def _simplify(tree: Tree) -> None:
     relations = tree.relations
     for word, label in enumerate(relations):
         relation, head = _RELATIONS.get(label) or label.partition(":")[0], tree.heads[word]
@@ -131,13 +128,17 @@ def _simplify(tree: Tree, without_obl: bool) -> None:
         if relation == "nmod" and head != ROOT and tree.tags[head] == "VERB":
             if label == "nmod:tmod":
                 relation = "obl:tmod"
-            elif without_obl or tree.english or tree.child(word, ("case",)) is not None:
+            elif tree.english or _is_flagged(tree, word):
                 relation = "obl"
         if tree.english and relation in ("obl:arg", "obl:mod", "obl:tmod"):
             relation = "obl"
         relations[word] = "root" if head == ROOT else relation
     if not tree.english:
         _raise_light_verbs(tree)
+
+
+def _is_flagged(tree: Tree, noun: int) -> bool:
+    return tree.child(noun, ("case",)) is not None or tree.feature(noun, "Case") not in ("", "Gen")
 
 
 def _raise_light_verbs(tree: Tree) -> None:

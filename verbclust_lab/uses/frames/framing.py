@@ -14,7 +14,7 @@ import pandas as pd
 
 from verbclust_lab.uses.frames.codings import ADJUNCT, Coding, Part, read_coding
 from verbclust_lab.uses.frames.particles import predicates
-from verbclust_lab.uses.frames.valency import Valency, is_oblique, with_governed_cases
+from verbclust_lab.uses.frames.valency import Valency, is_oblique
 
 PARTICLES = ("lemma", "frame")
 OBLIQUES = ("all", "most", "arguments", "none")
@@ -23,11 +23,13 @@ POOLED = "OTHER"
 _MOST_PHRASES = 2
 # In a smaller corpus most frames are rare, so rarity says nothing against one.
 _USES_TO_POOL = 1_000
+_BARE = ("INTRANS",)
+_Frame = tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Framing:
-    """What a frame shows. ``None`` leaves the choice to the language of each use.
+    """What a frame shows. ``None`` is the default.
 
     Attributes
     ----------
@@ -35,13 +37,18 @@ class Framing:
         "lemma" makes *give up* a verb, and "frame" gives *give* the part ``PRT(up)``. The default
         is "frame" in English and "lemma" elsewhere.
     obliques
-        "all"; "most", which leaves out plain adjuncts such as phrases of time; "arguments"; or
-        "none". The default is "most" in English and "arguments" elsewhere.
+        "all"; "most", the default, which leaves out plain adjuncts such as phrases of time;
+        "arguments", which judges each verb's markers by the whole corpus; or "none".
     case
         Whether frames show morphological case.
     pool
         Frames with fewer uses than this are pooled. The default is 2 in a corpus with 1,000 uses
         or more that are not English, and otherwise 1, which pools nothing.
+
+    Examples
+    --------
+    >>> vc.load_uses("legal").reframe(obliques="none").framing
+    Framing(particles=None, obliques='none', case=True, pool=None)
     """
 
     particles: str | None = None
@@ -66,51 +73,43 @@ class Framing:
     def _particles(self, language: str) -> str:
         return self.particles or ("frame" if language == "en" else "lemma")
 
-    def _obliques(self, language: str) -> str:
-        return self.obliques or ("most" if language == "en" else "arguments")
-
 
 def framed(
-    lemmas: Any, codings: Any, framing: Framing | None = None
+    lemmas: Any, codings: Any, framing: Framing | None = None, counts: Any = None
 ) -> tuple[pd.Categorical, pd.Categorical]:
     """Return the verb and the frame of each use. An attributive participle has the frame "".
 
-    Pass a whole corpus: which obliques are arguments, and which frames are rare, depend on it.
+    ``counts`` says how many uses each row stands for. Pass a whole corpus: which frames are rare
+    depends on it, and so does ``obliques="arguments"``.
     """
     framing = framing or Framing()
     lemmas, codings = pd.Categorical(lemmas), pd.Categorical(codings)
     width = max(len(codings.categories), 1)
     pair_of_use, pairs = pd.factorize(lemmas.codes.astype(np.int64) * width + codings.codes)
-    counts = np.bincount(pair_of_use, minlength=len(pairs)).tolist()
+    sizes = np.bincount(pair_of_use, counts, len(pairs)).astype(int).tolist()
     stems = np.asarray(lemmas.categories, dtype=object)[pairs // width].tolist()
-    distinct = with_governed_cases(
-        [read_coding(text) for text in codings.categories],
-        np.bincount(pairs % width, counts, len(codings.categories)).astype(int).tolist(),
-    )
+    distinct = [read_coding(text) for text in codings.categories]
     read = [distinct[at] for at in (pairs % width).tolist()]
 
-    languages = {coding.language for coding in distinct}
-    in_lemma = {language for language in languages if framing._particles(language) == "lemma"}
-    judged = {language for language in languages if framing._obliques(language) == "arguments"}
+    in_lemma = {c.language for c in distinct if framing._particles(c.language) == "lemma"}
     named = predicates(stems, read, in_lemma)
     valency = Valency(
-        (predicate, coding, count)
-        for predicate, coding, count in zip(named, read, counts, strict=True)
-        if coding.language in judged and not coding.attributive
+        zip(named, read, sizes, strict=True) if framing.obliques == "arguments" else ()
     )
     shown = [
         _shown(coding, particle, framing, valency.adjuncts((verb, particle), coding))
         for (verb, particle), coding in zip(named, read, strict=True)
     ]
-    foreign = sum(n for n, coding in zip(counts, read, strict=True) if coding.language != "en")
+    foreign = sum(n for n, coding in zip(sizes, read, strict=True) if coding.language != "en")
     pool = framing.pool or (2 if foreign >= _USES_TO_POOL else 1)
-    verbs, frames = [verb for verb, _ in named], _pooled(shown, counts, pool)
+    verbs, frames = [verb for verb, _ in named], _pooled(shown, sizes, pool)
     return _spread(verbs, pair_of_use), _spread(frames, pair_of_use)
 
 
-def frame_alone(coding: Coding) -> str:
-    """Name the frame of a use that is seen apart from any corpus."""
-    return "-".join(_shown(coding, coding.particle, Framing(), ()))
+def frame_alone(coding: str) -> str:
+    """Name the frame of one use, with its particle and with no pooling."""
+    read = read_coding(coding)
+    return "-".join(_shown(read, read.particle, Framing(), ()))
 
 
 def _spread(values: list[str], pair_of_use: np.ndarray) -> pd.Categorical:
@@ -119,13 +118,11 @@ def _spread(values: list[str], pair_of_use: np.ndarray) -> pd.Categorical:
 
 
 @lru_cache(maxsize=200_000)
-def _shown(
-    coding: Coding, particle: str, framing: Framing, adjuncts: Collection[Part]
-) -> tuple[str, ...]:
+def _shown(coding: Coding, particle: str, framing: Framing, adjuncts: Collection[Part]) -> _Frame:
     """List the frame's parts, in an order that does not depend on the sentence's."""
     if coding.attributive:
         return ()
-    case, choice = framing.case, framing._obliques(coding.language)
+    case, choice = framing.case, framing.obliques
 
     def of(*kinds: str) -> list[Part]:
         return [part for part in coding.parts if part.kind in kinds]
@@ -148,7 +145,7 @@ def _shown(
     )
     names += sorted(list(phrases)[: None if choice == "all" else _MOST_PHRASES])
     names += [part.word for part in of("comp")]
-    return tuple(names) or ("INTRANS",)
+    return tuple(names) or _BARE
 
 
 def _flag(part: Part, case: bool) -> str:
@@ -160,20 +157,35 @@ def _phrase(part: Part, case: bool) -> str:
     return f"{'PP' if part.word else 'NP'}({flag})" if flag else "OBL"
 
 
-def _pooled(shown: Sequence[tuple[str, ...]], counts: Iterable[int], least: int) -> list[str]:
-    """Pool rare frames that differ only in their adpositions, and then those still rare."""
-    totals: Counter[tuple[str, ...]] = Counter()
+def _pooled(shown: Sequence[_Frame], counts: Iterable[int], least: int) -> list[str]:
+    """Pool rare frames that differ only in their adpositions, and then those still rare.
+
+    A particle tells one verb from another, so it is kept, and does not make a frame rare.
+    """
+    totals: Counter[_Frame] = Counter()
     for parts, count in zip(shown, counts, strict=True):
-        totals[parts] += count
-    general = {
-        parts: tuple("PP(*)" if part.startswith("PP(") else part for part in parts)
-        for parts, count in totals.items()
-        if count < least and parts
-    }
-    pools: Counter[tuple[str, ...]] = Counter()
-    for parts, pool in general.items():
-        pools[pool] += totals[parts]
-    names = {parts: "-".join(parts) for parts in totals}
-    for parts, pool in general.items():
-        names[parts] = "-".join(pool) if pools[pool] >= least else POOLED
+        totals[_without_particle(parts)] += count
+    rare = {parts for parts, count in totals.items() if count < least and parts}
+    pools: Counter[_Frame] = Counter()
+    for parts in rare:
+        pools[_any_adposition(parts)] += totals[parts]
+
+    def pooled(parts: _Frame) -> _Frame:
+        rest = _without_particle(parts)
+        if rest not in rare:
+            return parts
+        if pools[_any_adposition(rest)] >= least:
+            return _any_adposition(parts)
+        return (*(part for part in parts if part not in rest), POOLED)
+
+    names = {parts: "-".join(pooled(parts)) for parts in set(shown)}
     return [names[parts] for parts in shown]
+
+
+@lru_cache(maxsize=100_000)
+def _without_particle(parts: _Frame) -> _Frame:
+    return parts and (tuple(part for part in parts if not part.startswith("PRT(")) or _BARE)
+
+
+def _any_adposition(parts: _Frame) -> _Frame:
+    return tuple("PP(*)" if part.startswith("PP(") else part for part in parts)

@@ -1,9 +1,9 @@
-"""Tell a verb's oblique arguments from its adjuncts."""
+"""Tell a verb's oblique arguments from its adjuncts by the corpus, for obliques="arguments"."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable
 
 import numpy as np
 from scipy.special import bdtrc
@@ -12,7 +12,6 @@ from verbclust_lab.uses.frames.codings import ADJUNCT, ARGUMENT, Coding, Part
 
 # Some treebanks keep obl:arg for bare datives or a few phrases, and say nothing of the rest.
 _MARKED_SHARE = 0.1
-_GOVERNED_SHARE = 0.8
 _CHANCE = 0.05
 _LEAST_LIFT = 2.0
 # With fewer uses than this, a marker that few verbs take has the benefit of the doubt.
@@ -25,30 +24,6 @@ _Marker = tuple[str, str, str]
 def is_oblique(part: Part) -> bool:
     """An argument with a bare case is an object under any label."""
     return part.kind == "obl" and bool(part.word or not part.case or part.status != ARGUMENT)
-
-
-def with_governed_cases(codings: Sequence[Coding], counts: Iterable[int]) -> list[Coding]:
-    """Supply the case that an adposition all but always governs, where a noun shows none."""
-    seen: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for coding, count in zip(codings, counts, strict=True):
-        for part in coding.parts:
-            if part.word and part.case:
-                seen[coding.language, part.word][part.case] += count
-    governed = {
-        key: case
-        for key, cases in seen.items()
-        for case, count in cases.most_common(1)
-        if count >= _GOVERNED_SHARE * cases.total()
-    }
-
-    def supplied(language: str, part: Part) -> Part:
-        missing = part.kind == "obl" and not part.case
-        return part._replace(case=governed.get((language, part.word), "")) if missing else part
-
-    return [
-        Coding(c.language, tuple(supplied(c.language, part) for part in c.parts)) if governed else c
-        for c in codings
-    ]
 
 
 class Valency:
@@ -66,6 +41,8 @@ class Valency:
         phrases: Counter[str] = Counter()
         marked: Counter[str] = Counter()
         for verb, coding, count in uses:
+            if coding.attributive:
+                continue
             self._sizes[coding.language] += count
             verbs[verb, coding.language] += count
             obliques = [part for part in coding.parts if is_oblique(part)]

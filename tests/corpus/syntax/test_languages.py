@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import verbclust_lab as vc
 from tests.corpus.notation import PUT, conllu, uses
-from tests.corpus.test_occurrences import any_tree, summary
+from tests.corpus.syntax.test_occurrences import any_tree, summary
 from verbclust_lab.corpus.formats import treebanks
 from verbclust_lab.corpus.formats.pipelines import pipeline_trees
 from verbclust_lab.corpus.roles.noun_classes import induced
@@ -72,6 +72,31 @@ READINGS = {
         "de",
         "helfen NP(Dat) iobj=kind",
         "hilf=helfen/VERB/root/0 dem/DET:Case=Dat/det/3 Kind/NOUN/obj/1",
+    ),
+    "the one case that a preposition governs": (
+        "de",
+        "reden PP(mit+Dat) mit+Dat=NAME",
+        "rede=reden/VERB/root/0 mit/ADP/case/3 Anna/PROPN/obl/1",
+    ),
+    "a preposition of two cases gets neither by guess": (
+        "de",
+        "warten PP(auf) auf=NAME",
+        "warte=warten/VERB/root/0 auf/ADP/case/3 Anna/PROPN/obl/1",
+    ),
+    "a pronoun's case in a language with no rows": (
+        "gl",
+        "depender PP(de) de=PRONOUN",
+        "depende=depender/VERB/root/0 de/ADP/case/3 el/PRON:Case=Acc/obl/1",
+    ),
+    "a noun's case in a language with no rows": (
+        "be",
+        "жыць PP(у+Loc) у+Loc=горад",
+        "жыве=жыць/VERB/root/0 у/ADP/case/3 горадзе=горад/NOUN:Case=Loc/obl/1",
+    ),
+    "a phrase of time, and one that no verb selects": (
+        "de",
+        "fahren INTRANS in=mai trotz=sturm",
+        "fährt=fahren/VERB/root/0 in/ADP/case/3 Mai/NOUN/obl/1 trotz/ADP/case/5 Sturm/NOUN/obl/1",
     ),
     "a numeral that governs the genitive": (
         "cs",
@@ -161,6 +186,11 @@ READINGS = {
         "pay NP obj=bill by=noon",
         "bill/NN/nsubj:pass/2 paid=pay/VBN/root/0 by/IN/case/4 noon/NN/obl/2",
     ),
+    "a means is no agent": (
+        "en",
+        "send NP-PP(by) obj=bill by=mail",
+        "bill/NN/nsubj:pass/2 sent=send/VBN/root/0 by/IN/case/4 mail/NN/obl/2",
+    ),
     "existential be": (
         "en",
         "be INTRANS subj=hole in=roof",
@@ -175,7 +205,7 @@ def test_constructions(construction):
     assert summary(uses(sentence, language)) == expected
 
 
-def test_a_plain_subject_is_active_where_passive_ones_have_their_own_label():
+def test_a_plain_subject_is_active_in_a_language_with_a_middle_voice():
     middle = "πόρτα/NOUN/nsubj/2 βρίσκεται=βρίσκω/VERB:Voice=Pass/root/0"
     lines = conllu(middle, middle.replace("nsubj", "nsubj:pass")).splitlines()
     trees = treebanks.read_trees(treebanks.Lines("a", 1, lines), "el")
@@ -210,10 +240,21 @@ def test_the_notes_count_what_was_left_out(tmp_path):
         ("deu", "de"),
         ("nb", "no"),
         ("yo", "yo"),
+        ("Yoruba", "yo"),
+        ("bxr", "bxr"),
     ],
 )
 def test_codes(given, code):
-    assert languages.code(given) == code
+    assert languages.checked(given) == code
+
+
+@pytest.mark.parametrize(
+    ("given", "advice"),
+    [("ge", "'de' for German"), ("jp", "'ja'"), ("Itallian", "'it'"), ("zz", "ISO"), (3, "'de'")],
+)
+def test_a_code_that_is_none_is_refused_with_the_likely_one(given, advice):
+    with pytest.raises(ValueError, match=advice):
+        languages.checked(given)
 
 
 def test_every_row_of_the_table_is_of_a_kind_that_is_read():

@@ -7,7 +7,7 @@ import pytest
 
 import verbclust_lab as vc
 
-CASES = Path(__file__).with_name("cases")
+CASES = Path(__file__).parents[1] / "cases"
 # Each use as its verb, its frame, and the slot of each argument that is a common noun.
 READINGS = {
     "agent_plain_obl_en": ["break NP subj=boy obj=cup"],
@@ -21,6 +21,8 @@ READINGS = {
         "sehen NP obj=kind",
     ],
     "deponent_el": ["επισκέπτομαι NP subj=υπουργός obj=νησί", "έρχομαι INTRANS subj=γιατρός"],
+    "he_demonstrative": ["טיפל PP(ב) subj=רופא ב=ילד", "טיפל PP(ב) subj=אחות ב=תינוק"],
+    "it_pronoun_case": ["dipendere PP(da)", "dipendere PP(da) subj=raccolto da=pioggia"],
     "korean": ["가다 PP(에) 에=학교"] * 2,
     "lemma_marks": ["netejar NP obj=forn", "instal·lar NP obj=forn", "esilämmittää NP obj=forn"],
     "light_verb_tr": ["kontrol et NP obj=otobüs"],
@@ -31,6 +33,7 @@ READINGS = {
     "separable_de": ["aufhören INTRANS"] * 2,
     "spacy_newline": ["mend NP obj=net"],
     "sud_labels": ["ranger NP-PP(dans) obj=tasse dans=placard"],
+    "sv_nominative": ["vänta PP(på) subj=flicka på=färja", "vänta PP(på) subj=pojke"],
     "ud1_en": [
         "break NP subj=boy obj=cup",
         "leave INTRANS because_of=rain",
@@ -52,7 +55,7 @@ def readings(uses):
 
 @pytest.mark.parametrize("case", READINGS)
 def test_a_treebank_is_read_as_its_linguists_would(case):
-    (path,) = CASES.glob(f"{case}.*")
+    (path,) = CASES.glob(f"{case}[.-]*")
     found = vc.extract(path, progress=False)
     assert readings(found.uses) == READINGS[case]
     assert ("form:passive" in found.verbs.features) == (case in PASSIVE)
@@ -71,11 +74,13 @@ def parse(tmp_path):
     return lambda case: vc.extract(CASES / case, model=model, cache=tmp_path, progress=False).uses
 
 
+@pytest.mark.slow
 def test_a_hyphenated_verb_is_one_verb(parse):
     verbs = parse("hyphen_verbs.txt").to_frame()["verb"].tolist()
     assert verbs == ["re-read", "co-write", "re-examine", "pre-empt", "cross-examine"]
 
 
+@pytest.mark.slow
 def test_a_clitic_with_a_curly_apostrophe_is_an_auxiliary(parse):
     uses = parse("curly_clitics.txt")
     for form, verbs in (("progressive", ["leave", "sing", "write"]), ("perfect", ["eat"])):

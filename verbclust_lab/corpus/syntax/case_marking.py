@@ -20,7 +20,27 @@ class Flag(NamedTuple):
 
 
 def flag(tree: Tree, noun: int) -> Flag:
-    return Flag(_adposition(tree, noun), _case(tree, noun))
+    adposition, case = _adposition(tree, noun), _case(tree, noun)
+    return Flag(adposition, _governed(tree, adposition, case) if adposition else case)
+
+
+def _governed(tree: Tree, adposition: str, case: str) -> str:
+    """Keep a case after an adposition only where the language's nouns show it.
+
+    Italian "da lui" is tagged accusative, and Swedish "på färjan" nominative, but neither
+    preposition contrasts one case with another.
+    """
+    traits = tree.grammar.traits
+    if "plain-adpositions" in traits or ("doubtful-case" in traits and not _nouns_inflect(tree)):
+        return ""
+    case = "" if case == "Nom" or "," in case else case
+    only = tree.grammar.governs.get(adposition, "")
+    # A treebank is believed, and a tagger is not.
+    return (only or case) if tree.parsed else (case or only)
+
+
+def _nouns_inflect(tree: Tree) -> bool:
+    return any(tag in ("NOUN", "PROPN") and _case(tree, word) for word, tag in enumerate(tree.tags))
 
 
 def _adposition(tree: Tree, noun: int) -> str:
@@ -56,7 +76,8 @@ def _case(tree: Tree, noun: int) -> str:
             tree.feature(child, "Case")
             for relation in _AGREEING
             for child in tree.children[noun]
-            if tree.relations[child] == relation
+            # A pronoun that serves as a determiner keeps a case of its own.
+            if tree.relations[child] == relation and tree.tags[child] != "PRON"
         )
         case = next((other for other in agreeing if other and "," not in other), case)
     # Hindi treebanks call the stem before any postposition Acc, and the other stem Nom.

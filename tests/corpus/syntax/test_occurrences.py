@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.corpus.notation import GERMAN, PUT, parsed, uses
-from verbclust_lab.corpus.syntax.features import features, frame
+from tests.corpus.notation import GERMAN, PUT, features, frame, parsed, uses
 from verbclust_lab.corpus.syntax.occurrences import occurrences
 from verbclust_lab.corpus.trees.spacy_labels import parsed_trees
 

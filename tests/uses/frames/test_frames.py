@@ -53,20 +53,38 @@ def test_arguments_are_told_from_adjuncts_by_their_association_with_the_verb():
     uses = [("warten", "de|obl:auf:Acc|obl:in:Dat")] + [("warten", "de|obl:auf:Acc")] * 4
     for verb in "abcdefgh":
         uses += [(verb, "de|obl:in:Dat"), *[(verb, "de|obj")] * 4]
-    frames = {use.split()[1] for use in named(uses)}
+    frames = {use.split()[1] for use in named(uses, obliques="arguments")}
     assert frames == {"PP(auf+Acc)", "INTRANS", "NP"}
-    assert "a PP(in+Dat)" in named(uses, obliques="all")
+    assert "a PP(in+Dat)" in named(uses)
 
 
 def test_a_treebank_that_marks_its_arguments_is_believed():
     uses = [("myslet", "cs|obl:na:Acc:argument|obl:v:Loc"), ("dosáhnout", "cs|obl::Gen:argument")]
-    assert named(uses) == ["myslet PP(na+Acc)", "dosáhnout NP(Gen)"]
+    assert named(uses, obliques="arguments") == ["myslet PP(na+Acc)", "dosáhnout NP(Gen)"]
 
 
-def test_an_adposition_supplies_the_case_that_a_noun_lacks():
-    assert set(named([("gehen", "de|obl:mit:Dat"), ("gehen", "de|obl:mit")])) == {
-        "gehen PP(mit+Dat)"
-    }
+CODINGS = ["de|obj", "de|obl:in:Dat", "de|obl:in", "it|obl:in", "it|obl:a::argument|obl:in", "de"]
+
+
+@given(st.lists(st.tuples(st.sampled_from("abcde"), st.sampled_from(CODINGS)), min_size=1))
+def test_by_default_a_frame_depends_on_its_own_use_alone(uses):
+    assert named(uses * 40, pool=1)[: len(uses)] == [named([use])[0] for use in uses]
+
+
+def test_pooling_keeps_a_particle():
+    codings = ["de|obj", "de|obj|prt:ab", "de|comp:S|prt:auf", "de|obl:an|prt:zu", "de|obl:in"]
+    assert named([("a", coding) for coding in codings], pool=2, particles="frame") == [
+        "a NP",
+        "a PRT(ab)-NP",
+        "a PRT(auf)-OTHER",
+        "a PRT(zu)-PP(*)",
+        "a PP(*)",
+    ]
+
+
+def test_a_row_may_stand_for_several_uses():
+    frames = framed(["a", "a"], ["en|obj", "en"], Framing(pool=2), counts=[2, 1])[1]
+    assert list(frames) == ["NP", "OTHER"]
 
 
 def test_rare_frames_are_pooled_by_their_shape_first():
@@ -83,7 +101,7 @@ def test_a_bad_choice_is_named(choice):
         Framing(**choice)
 
 
-@given(st.text(max_size=5), st.sampled_from(["", "Dat"]))
+@given(st.text("a|: é¦", max_size=5), st.sampled_from(["", "Dat"]))
 def test_no_word_can_break_a_coding(word, case):
     (part,) = read_coding(str(Coding("de", (Part("obl", word, case),)))).parts
     assert (part.kind, len(part.word), part.case) == ("obl", len(word), case)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from verbclust_lab.corpus.syntax import clauses
 from verbclust_lab.corpus.syntax.arguments import UNSPOKEN, Argument, Clause, is_agent
-from verbclust_lab.corpus.syntax.flags import Flag, flag
+from verbclust_lab.corpus.syntax.case_marking import Flag, flag
 from verbclust_lab.corpus.syntax.predicates import is_serial
 from verbclust_lab.corpus.trees import morphemes
 from verbclust_lab.corpus.trees.nouns import SPEAKER, UNTYPED, describe
@@ -18,7 +18,7 @@ _CLITICS = ("expl", "expl:pv", "expl:comp")
 _UNMARKED = Flag("", "")
 
 
-def flagged_clause(
+def marked_clause(
     tree: Tree, verb: int, passive: bool, complement: str, overrides: Mapping[str, str]
 ) -> Clause:
     reader = _Reader(tree, verb, passive, overrides)
@@ -110,7 +110,7 @@ class _Reader:
         status = _OBLIQUES.get(relation, CORE)
         # A bare nominative or accusative that is no subject or object gives a time or a measure.
         measure = not marks.adposition and marks.case in ("Nom", "Acc")
-        if not status and (measure or self._is_time(word)):
+        if not status and (measure or marks.adposition in grammar.adjunct or self._is_time(word)):
             status = ADJUNCT
         bare = not marks.adposition and status != ADJUNCT
         dative = bare and (cases == ["Dat"] or (relation != "obj" and "Dat" in cases))
@@ -140,7 +140,7 @@ class _Reader:
         tree = self.tree
         noun = describe(tree, word, self.overrides)
         labelled = tree.child(self.verb, ("obl:agent",)) is not None
-        return not labelled and is_agent(tree, marks.adposition or marks.case, noun)
+        return not labelled and is_agent(tree, marks.adposition or marks.case, word, noun)
 
     def unmarked_object(self, word: int) -> None:
         self._object("obj", word, "")

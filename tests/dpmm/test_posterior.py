@@ -37,32 +37,6 @@ def test_consensus_equals_components_of_the_whole_matrix(labels, prob_link, prob
     assert counted["clusters"] + counted["singletons"] == found.nunique()
 
 
-def expected_vi(partition, labels):
-    own = np.equal.outer(partition, partition)
-    drawn = labels[:, :, None] == labels[:, None, :]
-    return np.log(own.sum(1) * drawn.sum(2) / (own & drawn).sum(2) ** 2).mean()
-
-
-@given(draws)
-def test_no_draw_and_no_single_move_beats_the_partition(labels):
-    found = posterior_of(labels).partition().to_numpy()
-    moved = [np.where(np.arange(7) == verb, to, found) for verb in range(7) for to in range(8)]
-    least = min(expected_vi(other, labels) for other in [*labels, *moved])
-    assert expected_vi(found, labels) <= least + 1e-9
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_the_partition_is_the_best_of_all_that_keep_the_links(seed):
-    links = vc.Constraints(must=[(0, 1)], cannot=[(1, 2), (3, 4)])
-    counts = planted(classes=2, size=3, features=5, total=5, seed=seed).counts
-    post = vc.cluster(counts, "raw", constraints=links)
-    labels = post.labels.reshape(-1, 6)
-    allowed = [z for z in exact.partitions(6) if exact.keeps(z, links)]
-    found = exact.canonical(post.partition())
-    assert found in allowed
-    assert expected_vi(found, labels) == pytest.approx(min(expected_vi(z, labels) for z in allowed))
-
-
 @given(draws)
 def test_suggestions_cover_the_open_pairs(labels):
     links = vc.Constraints(must=[(0, 1), (1, 2), (3, 4)], cannot=[(2, 3)])

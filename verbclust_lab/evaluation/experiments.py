@@ -111,7 +111,7 @@ def table1(data: VerbData | None = None, *, seed: int = 0, progress: bool = True
     ours = pd.DataFrame(paper | default | _baseline_scores(trials[0], trials[1], found)).T
     both = {
         "published": published.TABLE_1,
-        "ours": ours.drop(columns=["constrained_rand", "f_any"]),
+        "ours": ours.drop(columns=["constrained_rand", "f_any", "verbs"]),
     }
     return pd.concat(both, names=["source", "method"])
 

@@ -22,7 +22,8 @@ def score(
 ) -> pd.Series:
     """Measure clusters against gold classes, over the verbs that have both.
 
-    A Posterior gets the mean over its draws, as in the paper. A verb with several gold classes is
+    Pass the clusters that you show, such as ``post.partition()``. A whole Posterior gets the
+    paper's figure instead, in a Series named "mean over draws". A verb with several gold classes is
     scored by its first, except in ``f_any``: give ``data.classes`` as ``gold`` to pass them all.
 
     Returns
@@ -32,8 +33,15 @@ def score(
         ``v_beta``; ``vi``, the variation of information in bits, where lower is better; ``ami``,
         the adjusted mutual information, which unlike V-measure does not reward many clusters;
         Sun and Korhonen's ``f``; ``rand``; and ``constrained_rand``, over the pairs that the
-        links leave open. The links are ``constraints``, or else the Posterior's. Last is
-        ``f_any``, which is F with a verb credited for any of its classes.
+        links leave open. The links are ``constraints``, or else the Posterior's. Last are
+        ``f_any``, which is F with a verb credited for any of its classes, and ``verbs``, the
+        number of verbs that were scored.
+
+    Examples
+    --------
+    >>> gold = {"gaze": "look", "stare": "look", "run": "move", "walk": "move"}
+    >>> vc.score(gold, {"gaze": 1, "stare": 1, "run": 2})[["ami", "verbs"]].tolist()
+    [1.0, 3.0]
     """
     if isinstance(clusters, Posterior):
         verbs, draws = clusters.verbs, clusters.labels.reshape(-1, len(clusters.verbs))
@@ -56,7 +64,9 @@ def score(
     table["f_any"] = table["f"]
     if memberships.nnz > len(classes):
         table["f_any"] = [_f_any(classes, memberships, draw) for draw in distinct]
-    return pd.Series(np.average(table, axis=0, weights=repeats), table.columns, name="score")
+    table["verbs"] = len(classes)
+    name = "mean over draws" if isinstance(clusters, Posterior) else "score"
+    return pd.Series(np.average(table, axis=0, weights=repeats), table.columns, name=name)
 
 
 def breakdown(gold: Labels | None, consensus: Labels) -> pd.Series:

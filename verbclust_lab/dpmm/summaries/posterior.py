@@ -14,8 +14,8 @@ from verbclust_lab.constraints import Closure, Constraints
 from verbclust_lab.dpmm.chain import TRACED
 from verbclust_lab.dpmm.summaries.diagnostics import Diagnostics, by_chain, diagnose
 from verbclust_lab.dpmm.summaries.linkage import LinkTree, link_counts
-from verbclust_lab.dpmm.summaries.partition import nearest_partition
 from verbclust_lab.dpmm.summaries.suggestions import suggest_pairs
+from verbclust_lab.dpmm.summaries.tree import ClassTree, packed
 from verbclust_lab.verbdata import unknown
 from verbclust_lab.wording import plural
 
@@ -27,6 +27,7 @@ def _kept_mates(draws: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
     A verb with no mates scores 1 in the draws where it has none either.
     """
+    labels = pd.factorize(labels)[0]
     mates, kept = np.bincount(labels)[labels] - 1, np.zeros(len(labels))
     for draw in draws:
         cells = pd.factorize(labels.astype(np.int64) * len(labels) + draw)[0]
@@ -72,7 +73,7 @@ class Posterior:
         self._draws = self.labels.reshape(-1, len(self.verbs))
 
     @cached_property
-    def _tree(self) -> LinkTree:
+    def _strongest(self) -> LinkTree:
         return LinkTree.from_draws(self._draws)
 
     @cached_property
@@ -80,12 +81,26 @@ class Posterior:
         return self.constraints.closure(self.verbs)
 
     @cached_property
-    def _nearest(self) -> np.ndarray:
-        return nearest_partition(self._draws, self._links)
+    def _tree(self) -> ClassTree:
+        return ClassTree.from_draws(self._draws, self._links)
 
-    @cached_property
-    def _sureness(self) -> np.ndarray:
-        return _kept_mates(self._draws, self._nearest)
+    def _cut(self, n: int | None) -> np.ndarray:
+        tree = self._tree
+        if n is None:
+            return tree.cut(tree.natural)
+        if isinstance(n, bool) or not isinstance(n, Integral) or not 1 <= n <= len(self.verbs):
+            raise ValueError(
+                f"n must be a whole number from 1 to {len(self.verbs):,}, the number of verbs; "
+                f"got {n!r}."
+            )
+        if n > tree.most:
+            raise ValueError(f"The links leave at most {plural(tree.most, 'cluster')}, not {n:,}.")
+        if n < tree.fewest:
+            tree = ClassTree.from_draws(self._draws, packed(self._links, n))
+        if n < tree.fewest:
+            fewest = min(tree.fewest, self._tree.fewest)
+            raise ValueError(f"The cannot-links and locks keep {fewest:,} clusters apart, not {n}.")
+        return tree.cut(n)
 
     @property
     def _settled(self) -> pd.DataFrame:
@@ -129,32 +144,61 @@ class Posterior:
         ``prob_single``. At a low ``prob_link`` a chain of pairs can join cannot-linked verbs,
         which ``partition`` never does.
         """
-        return self._numbered(self._tree.consensus(prob_link, prob_single))
+        return self._numbered(self._strongest.consensus(prob_link, prob_single))
 
     def coverage(self, thresholds: Iterable[float], prob_single: float = 0.05) -> pd.DataFrame:
         """Count the covered verbs, clusters of two or more, and singletons at each prob_link."""
         counted = []
         for prob_link in thresholds:
-            labels = self._tree.consensus(prob_link, prob_single)
+            labels = self._strongest.consensus(prob_link, prob_single)
             sizes = np.bincount(labels[labels >= 0])
             counted.append((prob_link, sizes.sum(), np.sum(sizes > 1), np.sum(sizes == 1)))
         return pd.DataFrame(counted, columns=["prob_link", "verbs", "clusters", "singletons"])
 
-    def partition(self) -> pd.Series:
-        """Return a cluster for every verb, keeping every link.
+    def tree(self) -> np.ndarray:
+        """Return the tree of classes, as a SciPy linkage over ``verbs``.
 
-        It is the partition of least expected variation of information over the draws that a
-        local search finds.
+        The likeliest clusters merge first, at a height of one less their mean link probability.
+        Must-links merge at 0. Merges that would break a cannot-link or a lock come last, at 1.
+
+        >>> vc.cluster([[9, 0], [8, 1], [0, 9], [1, 8]], "raw").tree()[:, 3].tolist()
+        [2.0, 2.0, 4.0]
         """
-        return self._numbered(self._nearest)
+        return self._tree.linkage.copy()
 
-    def sureness(self) -> pd.Series:
-        """Return how sure each verb is of its place in ``partition``, from 0 to 1.
+    def levels(self) -> range:
+        """Return the numbers of clusters at which ``tree`` can be cut with every link kept.
+
+        >>> links = vc.Constraints(must=[(0, 1)], cannot=[(1, 2)])
+        >>> vc.cluster([[9, 0], [8, 1], [0, 9], [1, 8]], "raw", constraints=links).levels()
+        range(2, 4)
+        """
+        return range(self._tree.fewest, self._tree.most + 1)
+
+    def partition(self, n: int | None = None) -> pd.Series:
+        """Return a cluster for every verb, keeping every link and lock.
+
+        It is ``tree`` cut into exactly ``n`` clusters. With no ``n``, clusters merge as long as
+        their mean link probability is a quarter or more. A verb that wavers between clusters joins
+        its likeliest, and has a low ``sureness``.
+
+        >>> post = vc.cluster([[9, 0], [8, 1], [0, 9], [1, 8]], "raw")
+        >>> post.partition().tolist(), post.partition(n=1).tolist()
+        ([1, 1, 2, 2], [1, 1, 1, 1])
+        """
+        return self._numbered(self._cut(n))
+
+    def sureness(self, n: int | None = None) -> pd.Series:
+        """Return how sure each verb is of its place in ``partition(n)``, from 0 to 1.
 
         It is the verb's mean link probability with the rest of its cluster. For a verb alone, it
         is the share of draws in which it is alone.
+
+        >>> sure = vc.cluster([[90, 0], [80, 1], [0, 90], [1, 80], [1, 1]], "raw").sureness()
+        >>> sure.idxmin()
+        '4'
         """
-        return pd.Series(self._sureness, index=self._index, name="sureness", copy=True)
+        return pd.Series(_kept_mates(self._draws, self._cut(n)), self._index, name="sureness")
 
     def suggest(self, n: int = 10) -> list[tuple[str, str]]:
         """Return up to n pairs worth asking about, none of them decided by the links.

@@ -1,3 +1,4 @@
+import csv
 import json
 import shutil
 from pathlib import Path
@@ -61,8 +62,6 @@ def test_browsing_the_legal_tree(lab):
     expect(selected).to_contain_text(f"{tree[2].size:,} instances")
     expect(crumbs).to_have_count(3)
 
-    tab(page, "Best classes").press("ArrowRight")
-    expect(page.locator(".vc-ci-of-basic")).to_be_visible()
     handle = slider(page, "gamma").bounding_box()
     page.mouse.move(handle["x"] + 0.6 * handle["width"], handle["y"] + 10)
     page.mouse.down()
@@ -71,7 +70,15 @@ def test_browsing_the_legal_tree(lab):
     assert gamma < 0.5
     expect_listed(page, tree.basic_level(gamma))
     page.mouse.up()
+    outside = {c.id for c in best} - {c.id for c in tree.basic_level(gamma)}
+    expect(page.locator(".vc-ci-of-best .vc-ci-outside:visible")).to_have_count(len(outside))
+    page.locator(".vc-ci-of-best").get_by_role("button", name="Class", exact=True).click()
+    with page.expect_download() as download:
+        button(page, "Classes CSV").press("Enter")
+    exported = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
+    assert [int(row["class"]) for row in exported] == sorted(c.id for c in best)
 
+    tab(page, "Best classes").press("ArrowRight")
     rows = page.locator(".vc-ci-of-basic tbody tr")
     page.locator(".vc-ci-of-basic").get_by_role("button", name="ω").click()
     lowest = min(tree.basic_level(gamma), key=lambda found: (found.omega, -found.size))
@@ -82,9 +89,13 @@ def test_browsing_the_legal_tree(lab):
     assert lab.python("print(browser.selected.id)") == str(lowest.id)
 
     type_in(page.get_by_label("Find a verb"), "Pay\n")
-    expect(page.locator(".vc-ci-uses tbody tr")).to_have_count(
-        len(tree.uses_of("pay", gamma=gamma))
-    )
+    led, spread = tree.best_classes(verb="pay"), tree.uses_of("pay", gamma=gamma)
+    expect(page.locator(".vc-ci-uses tbody tr")).to_have_count(len(led) + len(spread))
+    expect(selected).to_contain_text(led[0].label)
+    with page.expect_download() as download:
+        button(page, "Save the hierarchy as SVG").press("Enter")
+    assert download.value.path().read_bytes().startswith(b"<svg")
+    page.screenshot(path="/tmp/cia.png")
     tab(page, "Compare domains").click()
     compared = page.get_by_label("Verb to compare")
     expect(compared).to_have_value("pay")
@@ -184,7 +195,7 @@ def test_the_browser_under_voila(voila):
     lab = voila(NOTEBOOK)
     page = lab.page
     slider(page, "alpha").press("End")
-    expect(page.get_by_role("tabpanel", name="Basic level")).to_contain_text("Lower alpha")
+    expect(page.get_by_role("tabpanel", name="Best classes")).to_contain_text("Lower alpha")
     assert "Run All" not in page.inner_text("body")
     slider(page, "alpha").press("Home")
     page.locator(".vc-ci-crumbs button").first.click()

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import verbclust_lab as vc
 from tests.ciaula.plain_tree import as_table, random_instances
-from verbclust_lab.ciaula import ranking
 
+pytestmark = pytest.mark.slow
 SENDING, MOVING = "AGENT:HUMAN, OBJECT:DOCUMENT, RECIPIENT:HUMAN", "THEME:MACHINE, GOAL:PLACE"
 
 
@@ -21,6 +21,8 @@ def assert_as_promised(tree, best):
     totals = tree.root.verbs
     assert len({found.label for found in best}) == len(best)
     assert max(Counter(n for found in best for n in found.instances).values(), default=1) == 1
+    for one, other in combinations(best, 2):
+        assert len(set(list(one.verbs)[:3]) & set(list(other.verbs)[:3])) < 2
     for found in best:
         outside = len(tree) - found.size
         drawn = [
@@ -45,21 +47,45 @@ def test_planted_classes_are_found_and_light_verbs_and_lone_verbs_make_none():
     }
 
 
-def test_stray_verbs_lower_a_score_by_their_share(monkeypatch):
+def fitted(text):
+    return vc.Ciaula(nu=1).fit("\n".join(np.random.default_rng(0).permutation(text)))
+
+
+def test_a_class_with_stray_verbs_comes_after_one_without():
     strays = {f"stray{letter}": 1 for letter in "abcdefghij"}
-    text = lines(SENDING, send=10, mail=10, submit=10, **strays)
-    text += lines(MOVING, arrive=20, sail=20, fly=20)
-    tree = vc.Ciaula(nu=1).fit("\n".join(np.random.default_rng(0).permutation(text))).hierarchy
-    monkeypatch.setattr(ranking, "likeness", lambda *_: 1)
-    classes, score = ranking._scored(tree)
-    by_size = dict(zip(tree.size[classes], score, strict=True))
-    assert by_size[40] == pytest.approx(20 * np.log(100 / 40) / 40**0.75 * 30 / 40)
-    assert by_size[60] == pytest.approx(40 * np.log(100 / 60) / 60**0.75)
+    sending, moving = {"send": 10, "mail": 10, "post": 10}, {"go": 10, "sail": 10, "fly": 10}
+    for first, second in (strays, {}), ({}, strays):
+        tree = fitted(lines(SENDING, **sending, **first) + lines(MOVING, **moving, **second))
+        assert [found.size for found in tree.best_classes()] == [30, 40]
+
+
+def test_verbs_that_are_alike_elsewhere_come_first():
+    text = lines(SENDING, send=10, mail=10, post=10) + lines(MOVING, go=10, sail=10, fly=10)
+    text += lines("TIME:ACT", last=100)
+    for verb in ("send", "mail", "post"):
+        text += lines(f"{verb}:ACT", **{verb: 10})
+    assert [set(found.verbs) for found in fitted(text).best_classes()] == [
+        {"go", "sail", "fly"},
+        {"send", "mail", "post"},
+    ]
+
+
+def test_a_group_of_verbs_is_listed_once_and_a_verb_finds_the_classes_that_it_leads():
+    text = lines(SENDING, send=10, mail=10, post=10) + lines(MOVING, send=9, sail=9, fly=9)
+    text += lines("RESULT:ACT", send=8, mail=8, post=8) + lines("TOPIC:ACT", say=60)
+    text += lines("CAUSE:ACT", harm=20, hurt=20, help=20) + lines("TIME:ACT", last=200)
+    tree = fitted(text)
+    groups = ["fly sail send", "harm help hurt", "mail post send"]
+    assert sorted(" ".join(sorted(found.verbs)) for found in tree.best_classes()) == groups
+    assert [found.size for found in tree.best_classes(verb="sail")] == [27]
+    assert len(tree.best_classes(verb="send")) == 2 and not tree.best_classes(verb="say")
+    with pytest.raises(ValueError, match="sial"):
+        tree.best_classes(verb="sial")
 
 
 def test_a_class_that_holds_most_of_the_data_can_be_best():
     text = lines(SENDING, send=20, mail=20, submit=20) + lines(MOVING, arrive=9, sail=9, fly=9)
-    assert [c.size for c in vc.Ciaula().fit("\n".join(text)).best_classes()] == [27, 60]
+    assert {c.size for c in vc.Ciaula().fit("\n".join(text)).best_classes()} == {27, 60}
 
 
 @pytest.mark.parametrize("text", ["rain/()", "a/()\nb/()\nc/()\n" * 9 + "d/(R:T)\n" * 60])
@@ -84,11 +110,3 @@ def test_the_bundled_sets_have_thirty(name):
     tree = vc.Ciaula().fit(vc.load_instances(name))
     assert len(tree.best_classes(30)) == 30
     assert_as_promised(tree, tree.best_classes(30))
-
-
-def test_likeness_is_the_mean_cosine_over_pairs_of_instances():
-    tree = vc.Ciaula().fit(as_table(random_instances(0, 40))).hierarchy
-    profiles, verbs = ranking._profiles(tree).toarray(), tree.instances.verb_of
-    cosines = [profiles[a] @ profiles[b] for a, b in combinations(verbs, 2) if a != b]
-    assert np.linalg.norm(profiles, axis=1) == pytest.approx(1)
-    assert ranking.likeness(tree, np.array([0])) == pytest.approx(np.mean(cosines))

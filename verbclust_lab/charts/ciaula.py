@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import altair as alt
@@ -71,7 +71,11 @@ def _heat_template() -> Any:
 
 
 def heat_map(found: VerbClass, *, max_roles: int = 8) -> Any:
-    """Show the share of a class's instances with each role and type."""
+    """Show the share of a class's instances with each role and type.
+
+    >>> tree = vc.Ciaula().fit("pay/(OBJECT:SUM)\\nsit/(PLACE:SEAT)")
+    >>> chart = vc.charts.heat_map(tree.root)
+    """
     title = f"Class {found.id}: {leading(found.verbs)}"
     tables = {"cells": heat_table(found, max_roles)}
     hidden = [
@@ -128,7 +132,11 @@ def plane_template() -> Any:
 
 
 def omega_typicality(tree: Ciaula, **level: Any) -> Any:
-    """Plot every class, with the basic level's corner shaded. ``level`` is as for that call."""
+    """Plot every class, with the basic level's corner shaded. ``level`` is as for that call.
+
+    >>> tree = vc.Ciaula().fit("pay/(OBJECT:SUM)\\nsit/(PLACE:SEAT)")
+    >>> chart = vc.charts.omega_typicality(tree, gamma=0.5)
+    """
     tables = plane_tables(tree.hierarchy, Level(**level)) | {"chosen": pd.DataFrame()}
     return _filled(plane_template(), tables, width=340, height=240)
 
@@ -146,18 +154,25 @@ def _novelty(found: VerbClass, letters: int) -> str:
     return next((way for way in ways if len(way) <= letters), "")
 
 
-def icicle(tree: Ciaula, **level: Any) -> Any:
-    """Draw the classes from the root down, as wide as their instances, the basic level in blue."""
+def icicle(tree: Ciaula, *, top: int = 0, marked: Iterable[int] | None = None, **level: Any) -> Any:
+    """Draw the classes from number ``top`` down, each as wide as its instances.
+
+    The ``marked`` classes are blue. By default they are those of ``basic_level(**level)``.
+
+    >>> tree = vc.Ciaula().fit("pay/(OBJECT:SUM)\\nsit/(PLACE:SEAT)")
+    >>> chart = vc.charts.icicle(tree)
+    """
     chosen, classes, width = Level(**level), tree.hierarchy, 720
-    basic, rows = set(classes.basic_level(chosen).tolist()), []
-    wide = np.flatnonzero(classes.size * width >= len(tree))
+    basic = set(classes.basic_level(chosen).tolist() if marked is None else marked)
+    total, rows = tree[top].size, []
+    wide = top + np.flatnonzero(classes.size[top : classes.end[top]] * width >= total)
     for index in wide[np.argsort(classes.depth[wide], kind="stable")[:4000]].tolist():
         found, start = VerbClass(classes, index, chosen.alpha), int(classes.start[index])
-        label = _novelty(found, letters=int(found.size / len(tree) * width / 5.2))
+        label = _novelty(found, letters=int(found.size / total * width / 5.2))
         rows.append((start, start + found.size, found.depth, index in basic, label))
     table = pd.DataFrame(rows, columns=["start", "end", "depth", "basic", "label"])
     boxes = alt.Chart(table).encode(
-        x=alt.X("start:Q", axis=None, scale=alt.Scale(nice=False)),
+        x=alt.X("start:Q", axis=None, scale=alt.Scale(nice=False, zero=False)),
         y=alt.Y("depth:O", title="depth"),
     )
     fill = alt.Color("basic:N", legend=None).scale(
@@ -170,7 +185,11 @@ def icicle(tree: Ciaula, **level: Any) -> Any:
 
 
 def option_utilities(placement: Placement, *, step: int = 1) -> alt.Chart:
-    """Compare the options at one step of a placement, the winner in blue."""
+    """Compare the options at one step of a placement, the winner in blue.
+
+    >>> tree = vc.Ciaula().fit("pay/(OBJECT:SUM)\\nsit/(PLACE:SEAT)")
+    >>> chart = vc.charts.option_utilities(tree.place("owe/(OBJECT:SUM)"))
+    """
     options = placement.options[placement.options["step"] == step].dropna()
     if options.empty:
         raise ValueError(f"No options were weighed at step {step!r}.")
@@ -186,7 +205,11 @@ def option_utilities(placement: Placement, *, step: int = 1) -> alt.Chart:
 
 
 def verb_profiles(verb: str, trees: Mapping[str, Ciaula], *, pairs: int = 8) -> alt.Chart:
-    """Compare a verb's commonest roles and types in several named trees."""
+    """Compare a verb's commonest roles and types in several named trees.
+
+    >>> tree = vc.Ciaula().fit("pay/(OBJECT:SUM)\\nsit/(PLACE:SEAT)")
+    >>> chart = vc.charts.verb_profiles("pay", {"mine": tree})
+    """
     table = pd.concat([tree.profile(verb).assign(domain=name) for name, tree in trees.items()])
     table["pair"] = [describe([pair]) for pair in zip(table["role"], table["type"], strict=True)]
     order = list(table.groupby("pair")["share"].max().nlargest(pairs).index)

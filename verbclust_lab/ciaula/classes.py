@@ -111,7 +111,12 @@ class VerbClass:
         return found
 
     def memberships(self) -> pd.DataFrame:
-        """Tabulate each verb's count, and its local and global membership (Equations 11, 12)."""
+        """Tabulate each verb's count, and its local and global membership (Equations 11, 12).
+
+        >>> tree = vc.Ciaula().fit("pay/(OBJECT:SUM)\\nsit/(PLACE:SEAT)")
+        >>> tree.root.memberships()["global"].tolist()
+        [1.0, 1.0]
+        """
         codes, counts = np.array(ranked_row(self._tree.verb_counts, self.id)).T
         return pd.DataFrame(
             {

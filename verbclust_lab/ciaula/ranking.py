@@ -3,34 +3,33 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from itertools import combinations
 
 import numpy as np
 from scipy import sparse, special
 
 from verbclust_lab.ciaula.classes import VerbClass
-from verbclust_lab.ciaula.hierarchy import Hierarchy
+from verbclust_lab.ciaula.hierarchy import Hierarchy, ranked_row
 
 MIN_VERBS = 3
 # A verb is drawn to a class if it is this many times as frequent inside it as outside, and if
 # chance would put so many of its instances there this seldom.
 MIN_RATIO, CHANCE = 2, 0.05
-SIZE_EXPONENT = 0.75
+# A class is judged by its commonest verbs, which are the ones that a list shows.
+LEADING = 4
 
 
-def attraction(tree: Hierarchy) -> sparse.csr_array:
-    """Classes by verbs: #v times the log of its lift for a verb drawn to the class, else 0."""
+def drawn_verbs(tree: Hierarchy) -> sparse.csr_array:
+    """Classes by verbs: whether the verb is drawn to the class."""
     counts, n = tree.verb_counts, len(tree.instances)
     inside, total = counts.data.astype(np.int64), tree.verb_totals[counts.indices]
     size = np.repeat(tree.size, tree.n_verbs)
     drawn = (inside > 1) & (inside * (n - size) >= MIN_RATIO * (total - inside) * size)
     drawn[drawn] = special.bdtrc(inside[drawn] - 1, total[drawn], size[drawn] / n) < CHANCE
-    weights = np.where(drawn, inside * np.log(inside * n / (size * total)), 0.0)
-    found = sparse.csr_array((weights, counts.indices, counts.indptr), counts.shape, copy=True)
-    found.eliminate_zeros()
-    return found
+    return sparse.csr_array((drawn, counts.indices, counts.indptr), counts.shape)
 
 
-def _profiles(tree: Hierarchy) -> sparse.csr_array:
+def verb_profiles(tree: Hierarchy) -> sparse.csr_array:
     """Verbs by pairs, and by pairs with their head words, in unit rows that stress the rare."""
     instances = tree.instances
     instance, pair, head = instances.rows.T.astype(np.int64)
@@ -46,45 +45,41 @@ def _profiles(tree: Hierarchy) -> sparse.csr_array:
     return rows
 
 
-def likeness(tree: Hierarchy, classes: np.ndarray) -> np.ndarray:
-    """Average the cosine of two verbs' profiles over a class's pairs of instances of two verbs."""
-    counts, profiles = tree.verb_counts[classes].astype(float), _profiles(tree)
-    same = counts.power(2)
-    cosines = (counts @ profiles).power(2).sum(axis=1) - same @ profiles.power(2).sum(axis=1)
-    return cosines / (tree.size[classes] ** 2 - same.sum(axis=1))
-
-
 @lru_cache(maxsize=2)
-def _scored(tree: Hierarchy) -> tuple[np.ndarray, np.ndarray]:
-    drawn = attraction(tree)
-    classes = np.flatnonzero(np.diff(drawn.indptr) >= MIN_VERBS)
-    if not len(classes):
-        return classes, np.zeros(0)
-    drawn = drawn[classes]
-    # Without its strongest verb, so that one verb with a few strays makes no class.
-    pull = drawn.sum(axis=1) - np.maximum.reduceat(drawn.data, drawn.indptr[:-1])
-    size = tree.size[classes]
-    purity = (tree.verb_counts[classes] * (drawn != 0)).sum(axis=1) / size
-    return classes, pull / size**SIZE_EXPONENT * purity * likeness(tree, classes)
+def ranked_classes(tree: Hierarchy) -> dict[int, list[int]]:
+    """Give the classes that draw enough verbs, the best first, each with its leading verbs.
+
+    The score is the mean cosine between the leading verbs' profiles, times their share of it.
+    """
+    profiles, scores, leaders = verb_profiles(tree), {}, {}
+    for index in np.flatnonzero(drawn_verbs(tree).sum(axis=1) >= MIN_VERBS).tolist():
+        verbs, counts = zip(*ranked_row(tree.verb_counts, index)[:LEADING], strict=True)
+        leaders[index] = list(verbs)
+        rows = profiles[leaders[index]]
+        likeness = (rows @ rows.T).toarray()[np.triu_indices(len(verbs), 1)].mean()
+        scores[index] = round(likeness * sum(counts) / tree.size[index], 9)
+    return {index: leaders[index] for index in sorted(scores, key=lambda index: -scores[index])}
 
 
-def best_classes(tree: Hierarchy, n: int, alpha: float) -> np.ndarray:
-    """Take classes by their score, passing over one that overlaps or is labelled as an earlier."""
-    classes, score = _scored(tree)
-    # One typical pair says half as much about a verb as a frame of two does.
-    counts = tree.pair_counts[classes]
-    owner = np.repeat(np.arange(len(classes)), np.diff(counts.indptr))
-    typical = np.bincount(owner[counts.data / tree.size[classes][owner] > alpha], None, len(score))
-    ranked = np.argsort(-(score * typical.clip(max=2)).round(9), kind="stable")
-    chosen: dict[str, int] = {}
-    taken = np.zeros(len(tree), bool)
-    for index in classes[ranked[typical[ranked] > 0]].tolist():
+def best_classes(tree: Hierarchy, n: int, alpha: float, verb: int | None = None) -> list[int]:
+    """Take classes by their score, or only those that a verb leads, and none that repeats another.
+
+    A class repeats an earlier one if it lies in or around it, has its label, or has two of its
+    first three verbs.
+    """
+    chosen: list[int] = []
+    seen: set[object] = set()
+    taken, typicality = np.zeros(len(tree), bool), tree.typicality(alpha)
+    for index, leaders in ranked_classes(tree).items():
         if len(chosen) == n:
             break
         below = taken[index : tree.end[index]]
-        if (
-            not below.any()
-            and chosen.setdefault(VerbClass(tree, index, alpha).label, index) == index
-        ):
+        if verb not in (None, *leaders) or not typicality[index] or below.any():
+            continue
+        first = sorted(set(leaders[:MIN_VERBS]) - {verb})
+        marks = {VerbClass(tree, index, alpha).label, *combinations(first, 2)}
+        if seen.isdisjoint(marks):
+            chosen.append(index)
+            seen |= marks
             below[:] = True
-    return np.array(list(chosen.values()), np.int64)
+    return chosen

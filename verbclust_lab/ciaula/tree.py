@@ -67,6 +67,10 @@ class Ciaula:
         such a class is never divided.
 
     ``len(tree)`` is the number of instances, and ``tree[n]`` is class number n.
+
+    >>> tree = vc.Ciaula().fit("pay/(OBJECT:SUM)\\nowe/(OBJECT:SUM)\\nsit/(PLACE:SEAT)\\n" * 2)
+    >>> tree.root.verbs
+    {'pay': 2, 'owe': 2, 'sit': 2}
     """
 
     def __init__(
@@ -96,6 +100,9 @@ class Ciaula:
 
         They come as a DataFrame of instance, verb, role, type and perhaps head, or as lines in
         the paper's notation.
+
+        >>> len(vc.Ciaula().fit("pay/(AGENT:HUMAN, OBJECT:SUM)"))
+        1
         """
         coded = Instances().plus(instances)
         if not len(coded):
@@ -104,12 +111,20 @@ class Ciaula:
         return self
 
     def partial_fit(self, instances: pd.DataFrame | str) -> Ciaula:
-        """Add more instances. The result is the tree that fitting them all at once would give."""
+        """Add more instances. The result is the tree that fitting them all at once would give.
+
+        >>> vc.Ciaula().fit("pay/(OBJECT:SUM)").partial_fit("owe/(OBJECT:SUM)").root.label
+        'object: sum'
+        """
         self._fit = self._fit.grown(self._fit.instances.plus(instances), self._utility)
         return self
 
     def place(self, instance: pd.DataFrame | str) -> Placement:
-        """Show where one instance would go, and why, without changing the tree."""
+        """Show where one instance would go, and why, without changing the tree.
+
+        >>> vc.Ciaula().fit("pay/(OBJECT:SUM)").place("pay/(OBJECT:SUM)").host.verbs
+        {'pay': 1}
+        """
         coded = self._fit.instances.plus(instance, renumber=True)
         if len(coded) != len(self) + 1:
             raise ValueError(f"Give one instance to place, not {len(coded) - len(self):,}.")
@@ -131,7 +146,11 @@ class Ciaula:
         return int(self.hierarchy.depth.max())
 
     def classes(self, *, alpha: float = 0.5) -> Classes:
-        """Return every class, by number, with typicality taken at ``alpha``."""
+        """Return every class, by number, with typicality taken at ``alpha``.
+
+        >>> [found.size for found in vc.Ciaula().fit("pay/()\\nowe/()").classes()]
+        [2, 1, 1]
+        """
         return Classes.of(
             self.hierarchy, np.arange(len(self.hierarchy)), check_share("alpha", alpha)
         )
@@ -149,22 +168,33 @@ class Ciaula:
 
         Typicality is the mean of the shares above ``alpha``. Basic-level classes nest: ``topmost``
         keeps those that lie in no other. ``singletons=False`` leaves out classes of one verb.
+
+        >>> tree = vc.Ciaula().fit("pay/(OBJECT:SUM)\\nowe/(OBJECT:SUM)\\nsit/(PLACE:SEAT)\\n" * 2)
+        >>> tree.basic_level(singletons=False)[0].verbs
+        {'pay': 2, 'owe': 2}
         """
         level = Level(gamma, delta, alpha, topmost, singletons)
         return Classes.of(self.hierarchy, self.hierarchy.basic_level(level), alpha)
 
-    def best_classes(self, n: int = BEST, *, alpha: float = 0.5) -> Classes:
+    def best_classes(
+        self, n: int = BEST, *, alpha: float = 0.5, verb: str | None = None
+    ) -> Classes:
         """Return up to ``n`` classes to read first, the best first.
 
-        No two share an instance or a label, and each has three or more verbs that are drawn to
-        it: at least twice as frequent inside it as outside, and not by chance.
+        Each has three or more verbs that are drawn to it: at least twice as frequent inside it as
+        outside, and not by chance. No two share an instance, a label or two of their first three
+        verbs. With a ``verb``, they are classes that have it among their four commonest.
+
+        >>> tree = vc.Ciaula().fit(vc.load_instances("legal"))
+        >>> "pay" in tree.best_classes(verb="pay")[0].verbs
+        True
         """
         if isinstance(n, bool) or not isinstance(n, Integral) or n < 0:
             raise ValueError(f"n must be a whole number of classes, not {n!r}.")
         alpha = check_share("alpha", alpha)
-        return Classes.of(
-            self.hierarchy, ranking.best_classes(self.hierarchy, int(n), alpha), alpha
-        )
+        tree = self.hierarchy
+        code = None if verb is None else usage.verb_code(tree, verb)
+        return Classes.of(tree, ranking.best_classes(tree, int(n), alpha, code), alpha)
 
     def stability(
         self,
@@ -179,6 +209,10 @@ class Ciaula:
         The instances are fitted again in ``orders`` random orders. A class's score is the mean,
         over these, of its best Jaccard overlap, counted in instances, with a basic-level class
         (or with any class, if it is not basic level). ``level`` is as for ``basic_level``.
+
+        >>> tree = vc.Ciaula().fit("pay/(OBJECT:SUM)\\nowe/(OBJECT:SUM)\\nsit/(PLACE:SEAT)\\n" * 2)
+        >>> tree.stability(singletons=False).tolist()
+        [1.0]
         """
         chosen = Level(**level)
         if classes is None:
@@ -199,11 +233,19 @@ class Ciaula:
         the verbs it is ``with``, and an ``example``. A row is ``suspect`` if its uses have a role
         and type that the verb has nowhere else, and under 5% of the verb's uses are like that.
         Only the sentence can say whether that is a rare sense or an error of the parser.
+
+        >>> tree = vc.Ciaula().fit("pay/(OBJECT:SUM)\\nowe/(OBJECT:SUM)\\nsit/(PLACE:SEAT)\\n" * 2)
+        >>> tree.uses_of("pay")["with"].tolist()
+        ['owe']
         """
         return usage.uses_of(self.hierarchy, verb, Level(gamma, delta, alpha))
 
     def profile(self, verb: str) -> pd.DataFrame:
-        """Return the share of a verb's instances with each role and type, and their head words."""
+        """Return the share of a verb's instances with each role and type, and their head words.
+
+        >>> vc.Ciaula().fit("pay/(OBJECT:SUM)\\npay/()").profile("pay")["share"].tolist()
+        [0.5]
+        """
         return usage.profile(self.hierarchy, verb)
 
     def to_json(
@@ -220,6 +262,9 @@ class Ciaula:
         """Write every class as JSON and return the path, or with no path return the text.
 
         The classes that ``basic_level`` gives for the same arguments are marked as basic level.
+
+        >>> vc.Ciaula().fit("pay/(OBJECT:SUM)").to_json("tree.json").name
+        'tree.json'
         """
         level = Level(gamma, delta, alpha, topmost, singletons)
         text = exports.tree_json(self.hierarchy, self.settings, level)
@@ -228,7 +273,11 @@ class Ciaula:
     def to_csv(
         self, path: str | os.PathLike[str], *, replace: bool | None = None, **level: Any
     ) -> Path:
-        """Write the classes of ``basic_level(**level)``, with their stability."""
+        """Write the classes of ``basic_level(**level)``, with their stability.
+
+        >>> vc.Ciaula().fit("pay/(OBJECT:SUM)\\n" * 2).to_csv("classes.csv").name
+        'classes.csv'
+        """
         table = exports.class_table(self.basic_level(**level), self.stability(**level).to_numpy())
         return write_table(table, path, sheet="classes", replace=replace)
 

@@ -55,6 +55,12 @@ class Reassignment(Figure):
 
     ``tables`` lists the verbs at each table. Counts are taken as they are, as in the "raw" recipe.
     The other verbs never move, so the step can be tried again and again.
+
+    >>> import pandas as pd
+    >>> counts = pd.DataFrame({"NP": [9, 8, 0], "PP": [0, 1, 9]}, ["hit", "kick", "look"])
+    >>> move = vc.lessons.Reassignment(counts, [["hit", "kick"], ["look"]], "kick")
+    >>> len(move.weights)
+    3
     """
 
     def __init__(

@@ -33,7 +33,12 @@ def seat(verbs: int, alpha: float, seed: int) -> np.ndarray:
 
 
 class Restaurant(Figure):
-    """Seat verbs by the prior alone, under the sliders ``alpha`` and ``seed``."""
+    """Seat verbs by the prior alone, under the sliders ``alpha`` and ``seed``.
+
+    >>> restaurant = vc.lessons.Restaurant(20, alpha=1)
+    >>> int(restaurant.tables.sum())
+    20
+    """
 
     alpha: ipywidgets.FloatLogSlider
     seed: ipywidgets.IntSlider

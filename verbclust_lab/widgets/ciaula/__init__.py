@@ -1,1 +1,5 @@
-"""The CIAULA browser: a page over analysis/ciaula.py."""
+"""The CIAULA browser: a page over analysis/ciaula.
+
+``browser`` is the public widget, and ``page`` answers its controls. ``panels`` gives the values
+that each script draws, and ``figures`` leads from a count to its lines.
+"""

@@ -9,7 +9,7 @@ from typing import Any
 import ipywidgets
 import pandas as pd
 
-from verbclust_lab.analysis.ciaula.state import Browsing
+from verbclust_lab.analysis.ciaula.browsing import LEVEL, Browsing
 from verbclust_lab.ciaula.classes import Classes, VerbClass
 from verbclust_lab.ciaula.placement import Placement
 from verbclust_lab.ciaula.tree import Ciaula
@@ -25,11 +25,16 @@ class CiaulaBrowser(ipywidgets.VBox):
         A fitted Ciaula, instances as for its ``fit``, or the name of a bundled set.
     **settings
         As for ``show``.
+
+    >>> browser = vc.CiaulaBrowser("pay/(OBJECT:SUM)\\nowe/(OBJECT:SUM)")
+    >>> browser.selected.label
+    'object: sum'
+    >>> browser.close()
     """
 
     def __init__(self, tree: Ciaula | pd.DataFrame | str = "legal", **settings: Any) -> None:
         self._browsing = Browsing(tree)
-        self._browsing.show(**settings)
+        self._move(settings)
         self._page = CiaulaPage(self._browsing)
         super().__init__([self._page])
 
@@ -68,9 +73,18 @@ class CiaulaBrowser(ipywidgets.VBox):
         ``selected`` takes a class's number, ``verb`` a verb to look up, ``upto`` how many
         instances the tree has seen, and ``instance`` one to try, in the paper's notation. ``tab``
         is "best", "basic", "verb", "compare" or "steps".
+
+        >>> browser = vc.CiaulaBrowser("pay/(OBJECT:SUM)\\nowe/(OBJECT:SUM)")
+        >>> browser.show(upto=1)
+        >>> len(browser.tree)
+        1
+        >>> browser.close()
         """
-        self._browsing.show(**settings)
+        self._move(settings)
         self._page.refresh()
+
+    def _move(self, settings: dict[str, Any]) -> None:
+        self._browsing.show(listing="basic" if settings.keys() & LEVEL else None, **settings)
 
     def close(self) -> None:
         """Take the browser off the page."""

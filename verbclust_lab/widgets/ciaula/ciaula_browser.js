@@ -25,8 +25,8 @@ function setting(page, name, meaning, title) {
   return h("label.vc-row.vc-ci-setting", { title }, meaning && h("span.vc-muted", meaning), h("b", name), input, value);
 }
 
-function choice(page, name, text, title) {
-  const input = h("input", { type: "checkbox", onchange: () => page.show({ [name]: input.checked }) });
+function choice(page, name, text, title, also) {
+  const input = h("input", { type: "checkbox", onchange: () => page.show({ [name]: input.checked, ...also }) });
   page.draw("controls", (controls) => page.waiting(name, controls[name]) || (input.checked = controls[name]));
   return h("label.vc-row.vc-ci-choice", { title }, input, text);
 }
@@ -37,7 +37,10 @@ function browserToolbar(page) {
   const find = verbBox("Find a verb", (verb) => page.show({ verb }));
   const [undo, redo] = ["Undo", "Redo"].map((text) => h("button", { onclick: () => page.ask("controls", text.toLowerCase()) }, text));
   const frames = h("span.vc-row", page.part("framing"));
-  const save = (kind) => page.ask("controls", "export", kind);
+  const listed = () => {
+    const { tab, listing } = page.get("controls");
+    return page.lists[tab]?.() ?? page.lists[listing]();
+  };
   page.draw("controls", (controls) => {
     fill(data, controls.names.map((each) => h("option", { value: each, selected: each === controls.name }, each)));
     find.verbs = controls.verbs;
@@ -53,16 +56,16 @@ function browserToolbar(page) {
   page.draw("spread", (uses) => verb === (verb = uses.verb) || (find.input.value = verb));
   return h(".vc-ci-bars",
     h(".vc-row", data, summary, find.element, undo, redo, page.part("upload"), page.part("corpus"), frames,
-      h("button", { title: "Download every class, with the listed ones marked", onclick: () => save("json") }, "Tree JSON"),
-      h("button", { title: "Download the listed classes", onclick: () => save("csv") }, "Classes CSV")),
+      h("button", { title: "Download every class, with the listed ones marked", onclick: () => page.ask("controls", "tree") }, "Tree JSON"),
+      h("button", { title: "Download the listed classes", onclick: () => page.ask("controls", "classes", listed()) }, "Classes CSV")),
     h(".vc-row",
       setting(page, "nu", "", "The weight of category utility against mnemonic inertia. Moving it rebuilds the tree."),
       choice(page, "split_verbs", "split verbs", "Let one verb's unlike uses part into classes of their own. This rebuilds the tree."),
       setting(page, "gamma", "omega <", "A basic-level class has fewer verbs per instance than this"),
       setting(page, "delta", "typicality >", "A basic-level class has a typicality above this"),
       setting(page, "alpha", "share >", "A role and type is typical when more than this share of the instances have it"),
-      choice(page, "topmost", "topmost only", "Leave out classes that lie inside another basic-level class"),
-      choice(page, "singletons", "singletons", "List classes of one verb too")));
+      choice(page, "topmost", "topmost only", "Leave out classes that lie inside another basic-level class", { listing: "basic" }),
+      choice(page, "singletons", "singletons", "List classes of one verb too", { listing: "basic" })));
 }
 
 function partialNotice(page) {
@@ -112,6 +115,7 @@ function browserTabs(page) {
 
 export default function drawBrowser(page) {
   connectBrowser(page);
+  page.lists = {};
   page.root.classList.add("vc-ciaula");
   fill(page.root, browserToolbar(page), page.messages(),
     h(".vc-ci-upper", iciclePanel(page), planePanel(page)),

@@ -157,6 +157,8 @@ export function iciclePanel(page) {
   const observer = new ResizeObserver(draw);
   observer.observe(area);
   page.endings.push(() => observer.disconnect());
+  const save = h("span.vc-ci-key.vc-muted", "Save as", ["PDF", "SVG", "PNG"].map((kind) => h("button.vc-quiet",
+    { "aria-label": `Save the hierarchy as ${kind}`, onclick: () => page.ask("controls", "figure", focus, `.${kind.toLowerCase()}`) }, kind)));
   return h(".vc-ci-overview",
-    h(".vc-row", crumbs, keys, amber), area);
+    h(".vc-row", crumbs, keys, amber, save), area);
 }

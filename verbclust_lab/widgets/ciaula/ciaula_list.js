@@ -44,7 +44,7 @@ export function classRow(id, [label, aside], note, ...cells) {
 /** The best or the basic-level classes, sortable by any column. Rows are made as they scroll into view. */
 export function listPanel(page, listing) {
   const columns = {
-    ...(listing === "best" && { rank: ["#", "The order in which to read them"] }),
+    rank: ["#", "The order in which to read them"],
     label: ["Typical roles, and verbs", "The pairs with a share above alpha"],
     id: ["Class", "The class's number, as in the exports"],
     size: ["Uses", "Instances in the class"],
@@ -53,7 +53,8 @@ export function listPanel(page, listing) {
     typicality: ["τ", "Typicality: the mean of the shares above alpha"],
     stability: ["Stability", "Best overlap with a basic-level class when the instances come in another order"],
   };
-  let [key, direction, rows] = listing === "best" ? ["rank", 1, []] : ["size", -1, []];
+  let [key, direction, rows] = ["rank", 1, []];
+  page.lists[listing] = () => rows.map((row) => row.id);
   const headings = Object.entries(columns).map(([name, [text, title]]) =>
     h("th", { "data-key": name }, h("button", { title, onclick: () => {
       [key, direction] = [name, name === key ? -direction : ["rank", "label", "id", "omega"].includes(name) ? 1 : -1];
@@ -73,7 +74,8 @@ export function listPanel(page, listing) {
       const element = classRow(row.id, [tree.label(row.id, alpha), h("span.vc-muted.vc-clip.vc-grow", tree.often(row.id, alpha))],
         tree.leadingVerbs(row.id), h("span.vc-muted", row.id),
         figure(page, { id: row.id }, row.size), row.verbs, fixed(row.omega), fixed(row.typicality), gauge(row.stability));
-      if (listing === "best") element.prepend(h("td.vc-muted", row.rank));
+      element.prepend(h("td.vc-muted", row.rank));
+      if (!row.basic) Object.assign(element, { className: "vc-ci-outside", title: "Not basic level at these thresholds" });
       return element;
     }));
     table.mark();
@@ -81,8 +83,9 @@ export function listPanel(page, listing) {
 
   function draw() {
     const [tree, basic] = [treeOf(page.get("shape")), page.get(listing)];
+    const level = new Set(page.get("basic").ids);
     rows = basic.ids.map((id, at) => ({
-      id, rank: at + 1, size: tree.size[id], verbs: tree.verbCount[id], omega: tree.omega(id),
+      id, basic: level.has(id), rank: at + 1, size: tree.size[id], verbs: tree.verbCount[id], omega: tree.omega(id),
       label: key === "label" && tree.label(id, basic.alpha),
       typicality: basic.typicality[at], stability: basic.stability?.[at],
     }));

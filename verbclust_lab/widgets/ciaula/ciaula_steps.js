@@ -66,5 +66,5 @@ export function stepsPanel(page) {
   return h(".vc-ci-stack",
     h(".vc-row.vc-ci-intro", earlier, later, slider, seen),
     h(".vc-row.vc-ci-intro", input, button("Try", attempt), button("Add", add),
-      h("button", { title: "Download the instances, with those you added", onclick: () => page.ask("controls", "export", "instances") }, "Instances CSV")), body);
+      h("button", { title: "Download the instances, with those you added", onclick: () => page.ask("controls", "instances") }, "Instances CSV")), body);
 }

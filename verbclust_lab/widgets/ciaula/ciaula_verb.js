@@ -29,11 +29,19 @@ const verbChips = (verbs, onpick) => verbs.map((verb) => h("button.vc-chip", { o
 /** One verb's instances, spread over the classes. */
 export function verbPanel(page) {
   const [intro, body] = [h(".vc-ci-intro"), h("tbody")];
-  const table = classTable(page, "vc-ci-uses", h("tr", h("th", "Class, an example, and other verbs"), h("th", "Uses"),
+  const heading = (text) => h("tr", h("th", text), h("th", "Uses"),
     h("th", { title: "The verb's count over the largest count in the class" }, "Local"),
-    h("th", { title: "The share of the verb's instances that are in this class" }, "Global")), body);
+    h("th", { title: "The share of the verb's instances that are in this class" }, "Global"));
+  const table = classTable(page, "vc-ci-uses", heading("All its uses: class, an example, and other verbs"), body);
+  const ledBody = h("tbody");
+  const led = classTable(page, "vc-ci-uses.vc-ci-led", heading("The best classes that it leads"), ledBody);
+  page.lists.verb = () => {
+    const uses = page.get("spread");
+    return uses.rows && [...uses.led, ...uses.rows].map((row) => row.class);
+  };
   page.draw("spread controls", (uses, { upto, total }) => {
     table.element.hidden = !uses.rows;
+    led.element.hidden = !uses.led?.length;
     if (uses.first) {
       return refill(intro, h("p", h("b", uses.verb), ` first comes in instance ${count(uses.first)}, and the tree has seen only ${count(upto)}. `,
         h("button", { onclick: () => page.show({ upto: total }) }, "Show the whole tree")));
@@ -50,9 +58,12 @@ export function verbPanel(page) {
       [row.label, row.suspect && h("span.vc-badge.vc-warn", "unusual")],
       [h("i", row.example), row.with && ` — with ${row.with}`],
       figure(page, { id: row.class, verb: uses.verb }, row.count), gauge(row.local), gauge(row.global))));
+    refill(ledBody, uses.led.map((row) => classRow(row.class, [row.label], row.verbs,
+      figure(page, { id: row.class, verb: uses.verb }, row.count), gauge(row.local), gauge(row.global))));
     table.mark();
+    led.mark();
   });
-  return h(".vc-ci-scroll", intro, table.element);
+  return h(".vc-ci-scroll", intro, led.element, table.element);
 }
 
 /** One verb in two domains, pair by pair. */

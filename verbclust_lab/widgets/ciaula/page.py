@@ -12,14 +12,15 @@ from typing import Any
 import pandas as pd
 import traitlets
 
-from verbclust_lab.analysis.ciaula.exports import exported
-from verbclust_lab.analysis.ciaula.state import Browsing, View
+from verbclust_lab.analysis.ciaula import exports
+from verbclust_lab.analysis.ciaula.browsing import Browsing, View
 from verbclust_lab.bundled.tables import INSTANCE_SETS
 from verbclust_lab.charts import ciaula as charts
+from verbclust_lab.charts.images import chart_bytes
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.widgets.base.page import Page
 from verbclust_lab.widgets.base.part import Part
-from verbclust_lab.widgets.ciaula import views
+from verbclust_lab.widgets.ciaula import panels
 from verbclust_lab.widgets.ciaula.figures import Figures
 from verbclust_lab.widgets.concordance.part import Lines
 from verbclust_lab.widgets.corpus.part import Corpus
@@ -33,7 +34,7 @@ def _plane() -> dict[str, Any]:
 
 
 class _Panel(Part):
-    """Paints with one function of views.py, whenever what it reads of the view has changed."""
+    """Paints with one function of panels.py, whenever what it reads of the view has changed."""
 
     def __init__(self, paint: Callable[..., Any], reads: Callable[[View], tuple[Any, ...]]) -> None:
         self._paint, self._reads = paint, reads
@@ -91,8 +92,21 @@ class _Controls(Part):
     def on_measure(self) -> None:
         self._browsing.view.tree.stability([0])
 
-    def on_export(self, kind: str) -> File:
-        return exported(self._browsing.view, kind)
+    def on_instances(self) -> File:
+        return exports.instances_csv(self._browsing.view)
+
+    def on_classes(self, numbers: list[int]) -> File:
+        return exports.classes_csv(self._browsing.view, numbers)
+
+    def on_tree(self) -> File:
+        return exports.tree_json(self._browsing.view)
+
+    def on_figure(self, top: int, suffix: str) -> File:
+        view = self._browsing.view
+        chart = charts.icicle(
+            view.tree, top=top, marked=view.listed().tolist(), **asdict(view.level)
+        )
+        return File(exports.file_name(view, "hierarchy", suffix), chart_bytes(chart, suffix))
 
 
 def _measured(view: View) -> bool:
@@ -110,16 +124,18 @@ class CiaulaPage(Page):
         self._drawing = threading.RLock()
         parts = {
             "controls": _Controls(browsing),
-            "shape": _Panel(views.shape, lambda v: (v.tree,)),
-            "best": _Panel(views.best, lambda v: (v.tree, v.level, _measured(v))),
-            "basic": _Panel(views.basic, lambda v: (v.tree, v.level, _measured(v))),
-            "detail": _Panel(views.detail, lambda v: (v.tree, v.selected, v.level, _measured(v))),
-            "spread": _Panel(views.spread, lambda v: (v.tree, v.instances, v.verb, v.level)),
+            "shape": _Panel(panels.shape, lambda v: (v.tree,)),
+            "best": _Panel(panels.best, lambda v: (v.tree, v.level, _measured(v))),
+            "basic": _Panel(panels.basic, lambda v: (v.tree, v.level, _measured(v))),
+            "detail": _Panel(panels.detail, lambda v: (v.tree, v.selected, v.level, _measured(v))),
+            "spread": _Panel(
+                panels.spread, lambda v: (v.tree, v.instances, v.verb, v.level, v.led())
+            ),
             "comparison": _Panel(
-                views.comparison,
+                panels.comparison,
                 lambda v: ([(n, v.whole(n)) for n in v.domains], v.compared, v.level),
             ),
-            "explanation": _Panel(views.explanation, lambda v: (v,)),
+            "explanation": _Panel(panels.explanation, lambda v: (v,)),
             "behind": Figures(),
             "concordance": Lines(),
             "corpus": Corpus(),

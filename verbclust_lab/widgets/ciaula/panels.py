@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from verbclust_lab.analysis.ciaula.state import View
+from verbclust_lab.analysis.ciaula.browsing import View
 from verbclust_lab.charts import ciaula as charts
-from verbclust_lab.ciaula.classes import VerbClass, describe, role_order
+from verbclust_lab.ciaula.classes import VerbClass, describe, leading, role_order
 from verbclust_lab.ciaula.hierarchy import Hierarchy, Level
 from verbclust_lab.ciaula.instances import Instances
 from verbclust_lab.ciaula.tree import Ciaula
@@ -79,9 +79,11 @@ def best(tree: Ciaula, level: Level, measured: bool) -> dict[str, Any]:
 
 
 def basic(tree: Ciaula, level: Level, measured: bool) -> dict[str, Any]:
-    """The basic-level classes, and the plot of omega against typicality."""
-    classes = tree.hierarchy
-    numbers, tables = classes.basic_level(level).tolist(), charts.plane_tables(classes, level)
+    """The basic-level classes, the best first, and the plot of omega against typicality."""
+    classes, tables = tree.hierarchy, charts.plane_tables(tree.hierarchy, level)
+    rank = {found.id: at for at, found in enumerate(tree.best_classes(alpha=level.alpha))}
+    numbers = classes.basic_level(level).tolist()
+    numbers.sort(key=lambda number: (rank.get(number, len(rank)), -classes.size[number]))
     return _listed(tree, numbers, level, measured) | {
         "plane": {name: columns(table) for name, table in tables.items()},
         "advice": "" if numbers else f"No class is basic level here. {_advice(classes, level)}",
@@ -127,8 +129,10 @@ def _spread(tree: Ciaula, verb: str, level: Level) -> pd.DataFrame:
     return tree.uses_of(verb, **thresholds).reset_index()
 
 
-def spread(tree: Ciaula, instances: Instances, verb: str, level: Level) -> dict[str, Any]:
-    """A verb's spread over the classes, and the commonest verbs to offer."""
+def spread(
+    tree: Ciaula, instances: Instances, verb: str, level: Level, led: list[VerbClass]
+) -> dict[str, Any]:
+    """The classes that a verb leads, its spread over all, and the commonest verbs to offer."""
     classes = tree.hierarchy
     names = classes.instances.verbs
     offers = [names[at] for at in np.argsort(-classes.verb_totals, kind="stable")[:30]]
@@ -141,6 +145,11 @@ def spread(tree: Ciaula, instances: Instances, verb: str, level: Level) -> dict[
         "total": int(rows["count"].sum()),
         "classes": len(rows),
         "suspects": int(rows["suspect"].sum()),
+        "led": [
+            {"class": found.id, "label": found.label, "verbs": leading(found.verbs)}
+            | found.memberships().loc[verb].to_dict()
+            for found in led
+        ],
         "rows": _records(rows),
         "leaves": np.unique(classes.leaf[classes.instances.verb_of == names.index(verb)]).tolist(),
     }

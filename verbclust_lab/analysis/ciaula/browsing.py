@@ -16,6 +16,7 @@ import numpy as np
 from verbclust_lab.analysis.ciaula.stepping import Step, explained, presented_next
 from verbclust_lab.analysis.edits.spellings import Spellings
 from verbclust_lab.bundled.tables import INSTANCE_SETS, load_instances
+from verbclust_lab.ciaula.classes import VerbClass
 from verbclust_lab.ciaula.hierarchy import Level
 from verbclust_lab.ciaula.instances import Instances
 from verbclust_lab.ciaula.tree import BEST, Ciaula
@@ -24,7 +25,7 @@ from verbclust_lab.wording import plural
 LISTS = ("best", "basic")
 TABS = (*LISTS, "verb", "compare", "steps")
 OWN = "your tree"
-_LEVEL = tuple(setting.name for setting in fields(Level))
+LEVEL = tuple(setting.name for setting in fields(Level))
 
 
 @lru_cache(maxsize=len(INSTANCE_SETS))
@@ -82,6 +83,12 @@ class View:
             return self.tree.hierarchy.basic_level(self.level)
         best = self.tree.best_classes(BEST, alpha=self.level.alpha)
         return np.array([found.id for found in best], np.int64)
+
+    def led(self) -> list[VerbClass]:
+        """The best classes that the verb which was looked up leads."""
+        if self.verb not in self.tree.hierarchy.instances.verbs:
+            return []
+        return self.tree.best_classes(BEST, alpha=self.level.alpha, verb=self.verb)
 
     def upcoming(self) -> Step | None:
         """How the next instance in the data will be classified."""
@@ -210,9 +217,10 @@ def _opened(view: View, name: str, tree: Ciaula) -> View:
 
 def _changed(view: View, settings: dict[str, Any]) -> View:
     settings = dict(settings)
-    if level := {name: settings.pop(name) for name in _LEVEL if name in settings}:
-        tab = "basic" if view.tab == "best" else view.tab
-        view = replace(view, level=replace(view.level, **level), listing="basic", tab=tab)
+    if level := {name: settings.pop(name) for name in LEVEL if name in settings}:
+        view = replace(view, level=replace(view.level, **level))
+    if settings.pop("listing", None) == "basic":
+        view = replace(view, listing="basic", tab="basic" if view.tab == "best" else view.tab)
     view = _rebuilt(view, settings)
     if "selected" in settings:
         view = replace(view, selected=view.tree[settings.pop("selected")].id)
@@ -224,6 +232,7 @@ def _changed(view: View, settings: dict[str, Any]) -> View:
         verb = _spelled(settings.pop("verb"), view.instances.verbs)
         compared = verb or view.compared
         view = replace(view, verb=verb, compared=compared, tab="verb" if verb else view.tab)
+        view = replace(view, selected=next((found.id for found in view.led()), view.selected))
     if "compared" in settings:
         known = [verb for name in view.domains for verb in view.data(name).verbs]
         view = replace(view, compared=_spelled(settings.pop("compared"), known))

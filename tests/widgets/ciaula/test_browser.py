@@ -1,4 +1,3 @@
-import csv
 import json
 from pathlib import Path
 
@@ -9,7 +8,8 @@ import verbclust_lab as vc
 from tests.ciaula.plain_tree import as_table, classes_of, random_instances
 from verbclust_lab.io.files.sources import File
 
-VILLAGE = Path(__file__).parents[2] / "notebooks/samples/village.conllu"
+pytestmark = pytest.mark.slow
+VILLAGE = Path(__file__).parents[3] / "notebooks/samples/village.conllu"
 INSTANCES = random_instances(0, 120)
 
 
@@ -29,8 +29,8 @@ def ask(browser, action, *values):
     return browser._page.request("controls", action, *values)
 
 
-def download(browser, kind):
-    return browser._page.parts["controls"].on_export(kind)
+def download(browser, kind, *values):
+    return getattr(browser._page.parts["controls"], f"on_{kind}")(*values)
 
 
 def upload(browser, name, content):
@@ -50,7 +50,7 @@ def test_it_opens_on_the_best_classes_with_the_basic_level_a_click_away():
 
 def test_the_list_follows_the_thresholds(browser, tree):
     level = {"gamma": 0.4, "delta": 0.8, "alpha": 0.3, "singletons": False}
-    ask(browser, "show", level)
+    browser.show(**level)
     assert list(browser.classes.index) == [found.id for found in tree.basic_level(**level)] != []
     assert list(browser.classes["stability"]) == list(tree.stability(**level).round(4))
     assert ask(browser, "show", {"gamma": 0}) and browser.classes.empty
@@ -118,25 +118,42 @@ def test_a_partial_tree_says_so_in_the_verb_tab_and_in_downloads(browser):
     later = next(one for one in INSTANCES if one.verb != INSTANCES[0].verb)
     browser.show(upto=1, verb=later.verb)
     assert browser._page.spread["first"] == later.number + 1
-    assert download(browser, "csv").name == "ciaula-classes-first-1-of-120.csv"
-    assert json.loads(download(browser, "json").content)["total"] == 120
+    assert download(browser, "classes", [0]).name == "ciaula-classes-first-1-of-120.csv"
+    assert json.loads(download(browser, "tree").content)["total"] == 120
 
 
 def test_downloads_follow_the_lists_filters(browser, tree, tmp_path):
     level = {"gamma": 0.5, "topmost": True, "singletons": False}
     browser.show(**level)
-    exported = json.loads(download(browser, "json").content)
+    exported = json.loads(download(browser, "tree").content)
     assert exported.items() >= json.loads(tree.to_json(**level)).items()
     marked = [found["id"] for found in exported["classes"] if found["basic_level"]]
     assert exported["listed"] == marked == list(browser.classes.index)
     saved = tree.to_csv(tmp_path / "classes.csv", **level)
-    assert download(browser, "csv").content == saved.read_bytes()
+    assert download(browser, "classes", marked).content == saved.read_bytes()
 
 
-def test_the_best_classes_download_in_their_order():
+def test_a_slider_leaves_the_best_classes_in_view_and_first_in_the_basic_level():
     browser = vc.CiaulaBrowser("commercial")
-    rows = csv.DictReader(download(browser, "csv").content.decode("utf-8-sig").splitlines())
-    assert [int(row["class"]) for row in rows] == [c.id for c in browser.tree.best_classes()]
+    page, best = browser._page, browser.tree.best_classes()
+    ask(browser, "show", {"gamma": 0.3})
+    assert page.controls["tab"] == "best" and page.best["ids"] == [c.id for c in best]
+    basic = {c.id for c in browser.tree.basic_level(0.3)}
+    first = [c.id for c in best if c.id in basic]
+    assert set(page.basic["ids"]) == basic and page.basic["ids"][: len(first)] == first != []
+
+
+def test_looking_up_a_verb_selects_the_best_class_that_it_leads():
+    browser = vc.CiaulaBrowser("legal", verb="pay")
+    led = browser.tree.best_classes(verb="pay")
+    assert [row["class"] for row in browser._page.spread["led"]] == [c.id for c in led]
+    assert browser.selected == led[0] and "pay" in list(led[0].verbs)[:4]
+
+
+def test_the_figure_is_the_part_of_the_hierarchy_in_view():
+    browser = vc.CiaulaBrowser("pay/(OBJECT:SUM)\nowe/(OBJECT:SUM)\nsit/(PLACE:SEAT)\n" * 2)
+    whole, part = (download(browser, "figure", top, ".svg").content for top in (0, 1))
+    assert b">sit<" in whole and b">sit<" not in part and b">owe<" in part
 
 
 def test_no_upload_or_addition_replaces_another(browser):

@@ -8,6 +8,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -19,10 +20,16 @@ import nbformat
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE = int(os.environ.get("VERBCLUST_PATIENCE", 90)) * 1000
+VIEWPORT = {"width": 1366, "height": 768}
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "docmanager-extension/plugin": {"autosave": False},
+    "codemirror-extension/plugin": {"defaultConfig": {"cursorBlinkRate": 0}},
 }
+# jsonschema can do without this package, which takes seconds to import.
+RUN_MODULE = """import runpy, sys
+sys.modules["rfc3987_syntax"] = None
+runpy.run_module(sys.argv.pop(1), run_name="__main__", alter_sys=True)"""
 DRAWN = """chart => [...chart.querySelectorAll('svg .role-mark > *')].some(mark => {
     const box = mark.getBoundingClientRect();
     return box.width + box.height > 2;
@@ -57,14 +64,59 @@ class Server:
 
 
 @contextmanager
-def serve(home, *, voila=False):
-    """Run JupyterLab, or Voila, on home/notebooks, with all its own files under home."""
+def running(*command, log, **options):
+    """Run a Python module, with its output in a file."""
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            [sys.executable, "-c", RUN_MODULE, *command], stdout=output, stderr=output, **options
+        )
+    try:
+        yield process
+    finally:
+        process.terminate()
+        process.wait(60)
+
+
+@contextmanager
+def forked_kernels(home):
+    """Run the parent of ``kernels.py``, and give the kernel specification that uses it."""
+    script = Path(__file__).with_name("kernels.py")
+    # A socket's path must be short, and OpenMP's threads do not survive a fork.
+    environment = os.environ | {"OMP_NUM_THREADS": "1", "PYTHONPATH": str(script.parent)}
+    with tempfile.TemporaryDirectory() as short:
+        address = f"{short}/kernels"
+        with running("kernels", "serve", address, log=home / "kernels.log", cwd=home, env=environment):
+            yield {
+                "argv": [
+                    sys.executable,
+                    "-S",
+                    str(script),
+                    "start",
+                    address,
+                    "-f",
+                    "{connection_file}",
+                ],
+                "display_name": "Python 3 (ipykernel)",
+                "language": "python",
+                "interrupt_mode": "message",
+            }
+
+
+@contextmanager
+def serve(home, *, voila=False, kernel=None):
+    """Run JupyterLab, or Voila, on home/notebooks, with all its own files under home.
+
+    ``kernel`` is a specification to use in place of ipykernel's own.
+    """
     folder = home / "notebooks"
     folder.mkdir(parents=True, exist_ok=True)
     for name, values in SETTINGS.items():
         file = home / f"config/lab/user-settings/@jupyterlab/{name}.jupyterlab-settings"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(values))
+    if kernel:
+        (home / "data/kernels/python3").mkdir(parents=True)
+        (home / "data/kernels/python3/kernel.json").write_text(json.dumps(kernel))
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -82,25 +134,20 @@ def serve(home, *, voila=False):
             "--LabApp.news_url=None",
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
             "--LabApp.extension_manager=readonly",
+            "--LanguageServerManager.autodetect=False",
         ]
     own = {
         f"JUPYTER_{name.upper()}_DIR": str(home / name) for name in ("config", "data", "runtime")
     }
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    with (home / "server.log").open("w") as log:
-        process = subprocess.Popen(
-            [sys.executable, "-m", *command, "--no-browser", f"--port={port}"],
-            cwd=folder,
-            env=os.environ | own | {"PATH": path, "IPYTHONDIR": str(home / "ipython")},
-            stdout=log,
-            stderr=log,
-        )
-    try:
+    own |= {
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
+        "IPYTHONDIR": str(home / "ipython"),
+        "JUPYTER_PREFER_ENV_PATH": "0",
+    }
+    command += ["--no-browser", f"--port={port}"]
+    with running(*command, log=home / "server.log", cwd=folder, env=os.environ | own) as process:
         _await_port(port, process, home / "server.log")
         yield server
-    finally:
-        process.terminate()
-        process.wait(60)
 
 
 def _await_port(port, process, log):
@@ -137,10 +184,11 @@ class Lab:
         self.foreign = []
         self.errors = []
         self.context = browser.new_context(
-            viewport={"width": 1366, "height": 768},
+            viewport=VIEWPORT,
+            reduced_motion="reduce",
             permissions=["clipboard-read", "clipboard-write"],
         )
-        self.context.route(self._is_foreign, self._refuse)
+        self.context.route(re.compile(f"^(?!blob:|data:|{re.escape(server.url)}/)"), self._refuse)
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE)
         self.page.on("websocket", lambda s: self._is_foreign(s.url) and self.foreign.append(s.url))
@@ -259,6 +307,22 @@ class Lab:
                 .filter(chart => chart.checkVisibility()).every({DRAWN})""",
             timeout=timeout,
         )
+
+    def clear(self):
+        """Close every notebook, and leave the page as a new user would find it."""
+        if self.page.url.startswith(self.server.url):
+            self.page.evaluate(
+                """async () => {
+                    for (const widget of [...jupyterapp.shell.widgets('main')]) widget.dispose();
+                    await jupyterapp.serviceManager.sessions.shutdownAll();
+                    localStorage.clear();
+                    jupyterapp.shell.expandLeft();
+                }"""
+            )
+            if self.page.locator("body").get_attribute("data-jp-theme-light") == "false":
+                self.theme("Light")
+        self.page.set_viewport_size(VIEWPORT)
+        self.errors.clear()
 
     def close(self):
         self.context.close()

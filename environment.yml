@@ -13,7 +13,7 @@ dependencies:
   - ipywidgets>=8.1
   - jinja2>=3.1
   - joblib>=1.4
-  - jupyterlab>=4.4
+  - jupyterlab>=4.4.4
   - numba>=0.61
   - numpy>=2
   - openpyxl>=3.1

@@ -85,7 +85,9 @@ def forked_kernels(home):
     environment = os.environ | {"OMP_NUM_THREADS": "1", "PYTHONPATH": str(script.parent)}
     with tempfile.TemporaryDirectory() as short:
         address = f"{short}/kernels"
-        with running("kernels", "serve", address, log=home / "kernels.log", cwd=home, env=environment):
+        with running(
+            "kernels", "serve", address, log=home / "kernels.log", cwd=home, env=environment
+        ):
             yield {
                 "argv": [
                     sys.executable,

@@ -1,5 +1,7 @@
 """The examples in the package's docstrings run in an empty folder, with ``vc`` imported."""
 
+import doctest
+
 import pytest
 
 import verbclust_lab as vc
@@ -10,3 +12,11 @@ def example_setting(request):
     if isinstance(request.node, pytest.DoctestItem):
         request.getfixturevalue("doctest_namespace")["vc"] = vc
         request.getfixturevalue("monkeypatch").chdir(request.getfixturevalue("tmp_path"))
+        if request.node.name.startswith(f"{vc.Analysis.__module__}.Analysis."):
+            _run_examples(vc.Analysis, request.getfixturevalue("doctest_namespace"))
+
+
+def _run_examples(owner, namespace):
+    """The example of a method begins where that of its class ends."""
+    for example in doctest.DocTestParser().get_examples(owner.__doc__):
+        exec(example.source, namespace)

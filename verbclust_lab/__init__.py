@@ -26,6 +26,7 @@ _HOMES = {
     "expand": "questions.expand",
     "compare": "questions.compare",
     "Analysis": "analysis.state",
+    "VerbClass": "analysis.edits.classes",
     "save_chart": "charts.images",
     "Workbench": "widgets.workbench",
     "CiaulaBrowser": "widgets.ciaula.browser",

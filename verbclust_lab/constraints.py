@@ -14,10 +14,15 @@ from scipy.sparse import csgraph
 from verbclust_lab.verbdata import unknown
 
 Pair = tuple[str, str]
+MAX_LINKS = 100_000
 
 
 class LinkConflict(ValueError):
-    """The links and locks cannot all hold."""
+    """The links and locks cannot all hold. The message is the ``reason`` and some advice."""
+
+    def __init__(self, reason: str, advice: str = "") -> None:
+        super().__init__(f"{reason} {advice}".strip())
+        self.reason = reason
 
 
 @dataclass(frozen=True, init=False)
@@ -27,6 +32,10 @@ class Constraints:
     Must-links are transitive. Each list of verbs in ``locked`` is exactly one cluster: none
     leaves it and no other verb joins it. Links that contradict each other raise a ``ValueError``
     with the chain of must-links that causes the conflict. Repeats, in either order, count once.
+
+    >>> links = vc.Constraints(must=[("gaze", "stare"), ("stare", "gaze")], locked=[["put"]])
+    >>> links.must, len(links)
+    ((('gaze', 'stare'),), 2)
     """
 
     must: tuple[Pair, ...]
@@ -39,8 +48,8 @@ class Constraints:
         cannot: Iterable[Sequence[str]] = (),
         locked: Iterable[Iterable[str]] = (),
     ) -> None:
-        object.__setattr__(self, "must", _pairs("must", must))
-        object.__setattr__(self, "cannot", _pairs("cannot", cannot))
+        object.__setattr__(self, "must", _pairs("must", must, MAX_LINKS))
+        object.__setattr__(self, "cannot", _pairs("cannot", cannot, MAX_LINKS - len(self.must)))
         object.__setattr__(self, "locked", _classes(locked))
         self._refuse_broken_lock()
         self._refuse_conflict()
@@ -50,13 +59,14 @@ class Constraints:
         for members in self.locked:
             for verb in members:
                 if home.setdefault(verb, members) is not members:
-                    raise LinkConflict(f"{verb!r} is in two locked classes. Unlock one of them.")
+                    raise LinkConflict(f"{verb!r} is in two locked classes.", "Unlock one of them.")
         for kind, pairs in (("must", self.must), ("cannot", self.cannot)):
             for a, b in pairs:
                 if (a in home or b in home) and (home.get(a) is home.get(b)) != (kind == "must"):
                     raise LinkConflict(
                         f"The {kind}-link between {a!r} and {b!r} contradicts the locked class of "
-                        f"{a if a in home else b!r}. Remove the link, or unlock the class."
+                        f"{a if a in home else b!r}.",
+                        "Remove the link, or unlock the class.",
                     )
 
     def _refuse_conflict(self) -> None:
@@ -73,7 +83,8 @@ class Constraints:
                     path.append(before[path[-1]])
                 raise LinkConflict(
                     f"The cannot-link between {verbs[a]!r} and {verbs[b]!r} contradicts the "
-                    f"must-links {' = '.join(verbs[at] for at in path)}. Remove one of them."
+                    f"must-links {' = '.join(verbs[at] for at in path)}.",
+                    "Remove one of them.",
                 )
 
     def _indexed(self, verbs: Sequence[str]) -> tuple[sparse.csr_array, np.ndarray]:
@@ -103,7 +114,12 @@ class Constraints:
         return Closure(group, apart, locked.astype(np.int64))
 
     def to_frame(self) -> pd.DataFrame:
-        """Return one row a link: verb1, verb2 and link, which is "must" or "cannot"."""
+        """Return one row a link: verb1, verb2 and link, which is "must" or "cannot".
+
+        >>> vc.Constraints(cannot=[("gaze", "walk")]).to_frame()
+          verb1 verb2    link
+        0  gaze  walk  cannot
+        """
         rows = [(*pair, "must") for pair in self.must] + [(*pair, "cannot") for pair in self.cannot]
         return pd.DataFrame(rows, columns=["verb1", "verb2", "link"])
 
@@ -129,7 +145,7 @@ class Closure:
         return groups[self.group]
 
 
-def _pairs(kind: str, links: Iterable[Sequence[str]]) -> tuple[Pair, ...]:
+def _pairs(kind: str, links: Iterable[Sequence[str]], room: int) -> tuple[Pair, ...]:
     kept: dict[frozenset[str], Pair] = {}
     for link in links:
         if isinstance(link, str) or not isinstance(link, Iterable) or len(link) != 2:
@@ -138,6 +154,8 @@ def _pairs(kind: str, links: Iterable[Sequence[str]]) -> tuple[Pair, ...]:
             )
         a, b = map(str, link)
         kept.setdefault(frozenset((a, b)), (a, b))
+        if len(kept) > room:
+            raise ValueError(f"That is more than the limit of {MAX_LINKS:,} links.")
     return tuple(kept.values())
 
 

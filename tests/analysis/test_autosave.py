@@ -36,7 +36,7 @@ def leave(bench, *links, data=None):
 
 def test_one_call_brings_back_the_table_subset_settings_thresholds_and_edits(bench):
     first, autosave = bench()
-    first._visit(vc.VerbData(table() * 2, name="mine.csv"), vc.Constraints([("gaze", "wander")]))
+    first.turn_to(vc.VerbData(table() * 2, name="mine.csv"), vc.Constraints([("gaze", "wander")]))
     first.select(table().index[:8])
     first.annotate(["gaze", "stare"], name="Looking")
     first.configure(seed=9)
@@ -45,9 +45,9 @@ def test_one_call_brings_back_the_table_subset_settings_thresholds_and_edits(ben
     second, autosave = bench(table()[:3])
     (offer,) = autosave.earlier()
     assert (offer.table, offer.verbs, offer.links, offer.names) == ("mine.csv", 13, 1, 1)
-    assert autosave.restore(offer.id) == "Restored 1 link and 1 name on mine.csv."
+    assert autosave.restore(offer.id) == "Restored 1 link and 1 class on mine.csv."
     assert second.source.to_frame().equals(first.source.to_frame())
-    assert (second.settings, second._now().edits) == (first.settings, first._now().edits)
+    assert (second.settings, second.snapshot().edits) == (first.settings, first.snapshot().edits)
     assert second.to_frame().equals(first.to_frame()) and autosave.earlier() == []
     second.undo()
     assert second.named().empty
@@ -60,7 +60,7 @@ def test_every_record_is_listed_and_a_conflict_costs_only_its_own_link(bench):
     sitting, autosave = bench(constraints=vc.Constraints(cannot=[("gaze", "run")]))
     newer, older = autosave.earlier()
     assert (newer.links, older.links) == (1, 2)
-    assert autosave.restore(older.id).endswith("contradicting the links here: gaze = run.")
+    assert autosave.restore(older.id).endswith("contradicting the work here: gaze = run.")
     assert sitting.constraints == vc.Constraints([("say", "walk")], [("gaze", "run")])
     autosave.discard(newer.id)
     assert autosave.earlier() == [older]
@@ -119,7 +119,7 @@ def test_under_voila_a_visitor_is_offered_only_their_own_work(bench, monkeypatch
 
 def test_format_1_is_restored_but_damaged_and_newer_records_are_left_alone(bench, folder):
     (old,) = shutil.copytree(HERE / "autosave1", folder).iterdir()
-    texts = [json.dumps(json.loads(old.read_text()) | {"version": 3}), "{", "[]"]
+    texts = [json.dumps(json.loads(old.read_text()) | {"version": 4}), "{", "[]"]
     paths = [folder / f"other-{n}.json" for n in range(len(texts))]
     for path, text in zip(paths, texts, strict=True):
         path.write_text(text)
@@ -128,8 +128,8 @@ def test_format_1_is_restored_but_damaged_and_newer_records_are_left_alone(bench
     assert not offer.ready
     with pytest.raises(ValueError, match="Upload your data first"):
         autosave.restore(offer.id)
-    sitting._visit(verb_data())
-    assert autosave.restore(offer.id) == "Restored 3 links and 2 names on your data."
+    sitting.turn_to(verb_data())
+    assert autosave.restore(offer.id) == "Restored 3 links and 2 classes on your data."
     looking = next(card for card in sitting.cards() if card.name == "Looking")
     assert (list(looking.verbs), looking.note) == (GROUPS["look"][0], "at")
     assert [path.read_text() for path in paths] == texts

@@ -36,13 +36,13 @@ def test_a_link_made_in_burn_in_is_not_credited_with_the_burn_in():
     sitting.advance(1)
     sitting.must_link("gaze", "stare")
     sitting.advance(1000)
-    assert sitting.last_change() is None and sitting._now().uncompared
+    assert sitting.last_change() is None and sitting.snapshot().uncompared
     sitting.must_link("say", "state")
     sitting.advance(1)
     sitting.must_link("run", "walk")
     sitting.advance(1000)
     assert sitting.last_change().description == "added say = state, run = walk"
-    assert not sitting._now().before.draws.posterior.provisional
+    assert not sitting.snapshot().before.draws.posterior.provisional
 
 
 def test_every_cannot_link_that_a_chain_bridges_is_named():

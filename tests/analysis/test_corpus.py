@@ -63,7 +63,7 @@ def test_a_saved_analysis_finds_its_uses_or_says_where_it_looked(study, tmp_path
 
 def test_the_script_extracts_with_the_same_choices_of_frames(uses):
     sitting = analysis(uses.reframe(obliques="none").verbs())
-    again = repeated(vc.Analysis.open(sitting._saved_bytes()))
+    again = repeated(vc.Analysis.open(sitting.to_bytes()))
     assert again.data.uses.framing.obliques == "none"
 
 
@@ -89,7 +89,7 @@ def test_links_and_names_follow_senses_through_corrections_undo_and_saving(uses)
     sitting.correct_sense(["rename", managing, "manage"])
     assert sitting.constraints.must == (("run (manage)", "own"),)
     assert "run (manage)" in repeated(sitting).named()["verbs"][0]
-    again = vc.Analysis.open(sitting._saved_bytes())
+    again = vc.Analysis.open(sitting.to_bytes())
     assert again.to_frame().equals(sitting.to_frame())
     assert len(again.data.uses.select(sense="run (manage)")) == 30
     again.undo()

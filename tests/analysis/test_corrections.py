@@ -72,7 +72,7 @@ def test_each_correction_is_one_step_that_is_saved_and_scripted(call, told, tmp_
     exec(again.to_python(), namespace)
     assert namespace["clusters"].equals(sitting.to_frame())
     again.undo()
-    assert len(again.constraints) == 0 and again._now().undo is None
+    assert len(again.constraints) == 0 and again.snapshot().undo is None
 
 
 def test_the_best_partition_places_every_verb_and_says_how_surely():
@@ -82,7 +82,7 @@ def test_the_best_partition_places_every_verb_and_says_how_surely():
     assert rows.loc[LOOK, "partition"].tolist() == rows.loc[LOOK, "cluster"].tolist()
     assert rows.loc["gaze", "sure"] == pytest.approx(shares.loc["gaze", LOOK[1:]].mean(), abs=1e-3)
     sitting.show("partition")
-    again = vc.Analysis.open(sitting._saved_bytes())
+    again = vc.Analysis.open(sitting.to_bytes())
     assert again.clusters().to_dict() == rows["partition"].to_dict()
     assert card_of(again, "wander").sure["wander"] < 0.8
 

@@ -26,7 +26,7 @@ def sitting():
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
 def test_every_link_reads_back_whatever_its_verbs_hold(sitting, suffix, tmp_path):
     path = sitting.export(tmp_path / f"links{suffix}", what="links")
-    assert vc.read_links(path) == sitting._now().edits.constraints()
+    assert vc.read_links(path) == sitting.snapshot().edits.constraints()
     assert len(vc.read_links(path)) == len(sitting.constraints) + 1
 
 

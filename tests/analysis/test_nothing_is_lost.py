@@ -67,7 +67,8 @@ class Sittings(RuleBasedStateMachine):
     @rule(a=picks, b=picks, kind=st.sampled_from(["must", "cannot", "skip"]))
     def link(self, a, b, kind):
         pair = pick(self.sitting.data.verbs, a), pick(self.sitting.data.verbs, b)
-        if pair[0] != pair[1]:
+        # What a must-link does to a class is in test_classes.py.
+        if pair[0] != pair[1] and not (kind == "must" and self.sitting.classes):
             try:
                 getattr(self.sitting, kind if kind == "skip" else f"{kind}_link")(*pair)
             except ValueError as conflict:
@@ -77,7 +78,8 @@ class Sittings(RuleBasedStateMachine):
 
     @rule(at=picks, name=texts, note=texts)
     def name(self, at, name, note):
-        verbs = pick([card.verbs for card in self.sitting.cards()] or [self.sitting.data.verbs], at)
+        rows = self.sitting.source.verbs
+        verbs, name = rows[at % len(rows) :][:3], f"{name}{at % len(rows)}"
         self.sitting.annotate(verbs, name=name, note=note)
         key = "name", frozenset(verbs)
         self.enter((*key, name, note), without=lambda old: old[:2] == key)
@@ -96,7 +98,7 @@ class Sittings(RuleBasedStateMachine):
 
     @rule(name=st.sampled_from(list(TABLES)), step=st.integers(1, 3))
     def change_data(self, name, step):
-        self.sitting._visit(TABLES[name])
+        self.sitting.turn_to(TABLES[name])
         self.sitting.select(TABLES[name].verbs[::step])
 
     @rule(seed=picks, prob_link=st.sampled_from([0, 0.5, 1]))
@@ -127,11 +129,11 @@ class Sittings(RuleBasedStateMachine):
 
     @invariant()
     def all_that_was_entered_is_there(self):
-        edits = self.sitting._now().edits
+        edits = self.sitting.snapshot().edits
         assert self.entries == {
             *((kind, frozenset((a, b))) for a, b, kind in edits.links),
             *(("skip", frozenset(pair)) for pair in edits.skipped),
-            *(("name", frozenset(verbs), name, note) for _, verbs, name, note in edits.names),
+            *(("name", frozenset(each.members), each.name, each.note) for each in edits.classes),
         }
 
 

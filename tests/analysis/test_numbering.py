@@ -34,5 +34,5 @@ def test_numbers_are_distinct_repeatable_and_survive_storage(history):
         shown = numbering.assign(clusters(labels))
         assert list(map(list, shown.values())) == clusters(labels)
         assert numbering.assign(clusters(labels)) == shown
-    stored = json.loads(json.dumps(numbering.to_json(shown)))
-    assert Numbering.from_json(stored).assign(clusters(labels)) == shown
+    stored = json.loads(json.dumps(numbering.to_json()))
+    assert Numbering.from_json(stored).fork(shown).assign(clusters(labels)) == shown

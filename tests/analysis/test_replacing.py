@@ -15,7 +15,7 @@ def path(tmp_path):
 def test_other_data_does_not_replace_the_file_unasked(path):
     sitting, content = vc.Analysis.open(path), path.read_bytes()
     sitting.load(table()[:5])
-    assert sitting._now().path is None
+    assert sitting.snapshot().path is None
     for replace in (None, False):
         with pytest.raises(WouldReplace, match="other data: your data, with 13 verbs"):
             sitting.save(path, replace=replace)

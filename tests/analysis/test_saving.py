@@ -21,7 +21,7 @@ FIXTURE = Path(__file__).with_name("format1.vclab")
 
 @pytest.fixture(scope="module")
 def saved():
-    return afternoon()._saved_bytes()
+    return afternoon().to_bytes()
 
 
 def edited(content, name, change):
@@ -73,7 +73,7 @@ def test_a_subset_paused_in_burn_in_continues_where_it_stopped():
     first = Analysis(counts(), **QUICK)
     first.select(["gaze", "put", "place"])
     first.advance(2)
-    second = Analysis.open(first._saved_bytes())
+    second = Analysis.open(first.to_bytes())
     assert second.posterior().provisional and len(second.source) == 10
     for analysis in (first, second):
         analysis.advance(100)
@@ -105,7 +105,7 @@ DAMAGE = {
     "cut short": lambda content: content[: len(content) // 2],
     "another kind of file": lambda content: b"verb,NP\ngaze,1\n",
     "another format": lambda content: with_manifest(content, format="other"),
-    "a newer format": lambda content: with_manifest(content, version=3),
+    "a newer format": lambda content: with_manifest(content, version=4),
     "a pickle": lambda content: with_array(content, "data/counts", lambda a: a.astype(object)),
 }
 
@@ -149,7 +149,7 @@ def test_no_changed_byte_goes_unnoticed(saved):
 def test_the_size_limit_holds_for_reading_and_writing(saved, monkeypatch):
     analysis = Analysis.open(saved)
     monkeypatch.setattr(archive, "MAX_BYTES", 1000)
-    for act in (lambda: Analysis.open(saved), analysis._saved_bytes):
+    for act in (lambda: Analysis.open(saved), analysis.to_bytes):
         with pytest.raises(ValueError, match="more than the limit"):
             act()
 
@@ -183,7 +183,7 @@ def test_a_save_straight_after_a_link_reopens_to_the_finished_draws():
     first.start()
     first.wait()
     first.must_link("gaze", "run")
-    second = Analysis.open(first._saved_bytes())
+    second = Analysis.open(first.to_bytes())
     assert second.posterior().labels.shape == (3, 20, 13)
     assert second.to_frame().equals(first.to_frame())
 
@@ -191,7 +191,7 @@ def test_a_save_straight_after_a_link_reopens_to_the_finished_draws():
 def test_a_pause_in_burn_in_is_marked_after_reopening():
     first = tiny.analysis()
     first.advance(2)
-    second = Analysis.open(first._saved_bytes())
+    second = Analysis.open(first.to_bytes())
     assert second.to_frame()["provisional"].all() and "provisional" in repr(second)
 
 
@@ -203,7 +203,7 @@ def test_format_1_keeps_its_names_subset_skips_and_undo_history():
         ["Speech", "", 2],
     ]
     assert (len(analysis.source), len(analysis.data), analysis.prob_link) == (13, 12, 0.6)
-    assert analysis._now().edits.skipped == (("run", "walk"),) and analysis._now().outdated
+    assert analysis.snapshot().edits.skipped == (("run", "walk"),) and analysis.snapshot().outdated
     analysis.redo()
     assert len(analysis.constraints) == 4
     for _ in range(4):
@@ -216,9 +216,9 @@ def test_draws_from_a_changed_recipe_are_shown_but_never_added_to(monkeypatch):
     first = tiny.analysis()
     first.wait()
     first.must_link("gaze", "wander")
-    content = first._saved_bytes()
+    content = first.to_bytes()
     monkeypatch.setattr(RawCounts, "prior", 5.0)
-    second = Analysis.open(Analysis.open(content)._saved_bytes())
+    second = Analysis.open(Analysis.open(content).to_bytes())
     assert np.array_equal(second.posterior().labels, first.posterior().labels)
     fresh = tiny.analysis(constraints=first.constraints)
     for analysis in (second, fresh):
@@ -245,7 +245,7 @@ def test_an_edited_manifest_is_refused_on_opening_or_else_works(saved):
         except archive.Refused:
             refused += 1
             continue
-        analysis.cards(), analysis.named(), analysis.to_python(), analysis._saved_bytes()
+        analysis.cards(), analysis.named(), analysis.to_python(), analysis.to_bytes()
         analysis.undo()
         analysis.wait()
     assert refused > 0.7 * len(paths)
@@ -255,7 +255,7 @@ def test_vectors_and_the_choice_of_evidence_are_saved():
     ratings = counts() - 3
     for data in (VerbData(vectors=ratings), VerbData(counts(), vectors=ratings, encoder="tiny")):
         first = Analysis(data, evidence=["vector"], chains=1, burn_in=5, draws=3, prob_link=0.5)
-        second = Analysis.open(first._saved_bytes())
+        second = Analysis.open(first.to_bytes())
         assert second.source.vectors.equals(data.vectors) and second.source.encoder == data.encoder
         assert second.settings == first.settings and second.to_frame().equals(first.to_frame())
         assert all(bool(card.levels) == (data.encoder is None) for card in second.cards())

@@ -58,11 +58,11 @@ def test_numbers_waiting_links_and_a_change_taken_back_are_repeated():
     analysis.annotate(["absent", "gaze"], name="It's\n#", check=False)
     script = analysis.to_python()
     exec(script, namespace)
-    assert "# mine.csv must lie in the folder" in script and analysis.clusters()["gaze"] == 7
+    assert "# mine.csv must lie in the folder" in script and analysis.clusters()["stare"] == 7
     assert namespace["clusters"].equals(analysis.to_frame())
     assert namespace["analysis"].posterior().trace.equals(analysis.posterior().trace)
     assert namespace["analysis"].named().equals(analysis.named())
-    assert namespace["analysis"]._now().edits.links == analysis._now().edits.links
+    assert namespace["analysis"].snapshot().edits.links == analysis.snapshot().edits.links
 
 
 def test_a_bundled_table_is_never_recounted_from_its_sample_of_uses():

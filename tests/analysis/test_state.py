@@ -153,7 +153,7 @@ def test_it_pauses_resumes_extends_and_resets():
 def test_a_snapshot_taken_while_sampling_goes_on_to_the_same_draws():
     sitting = analysis(burn_in=500, split_merge=False)
     sitting.start()
-    twin = vc.Analysis.open(sitting._saved_bytes())
+    twin = vc.Analysis.open(sitting.to_bytes())
     np.testing.assert_array_equal(twin.posterior().labels, sitting.posterior().labels)
 
 
@@ -234,7 +234,7 @@ def test_a_request_past_the_limit_is_refused_at_once_and_changes_nothing(monkeyp
 def test_work_can_be_saved_though_the_sampler_has_failed():
     sitting = analysis(chains=10, draws=900_000, lag=1)
     sitting.must_link("gaze", "run")
-    assert vc.Analysis.open(sitting._saved_bytes()).constraints == sitting.constraints
+    assert vc.Analysis.open(sitting.to_bytes()).constraints == sitting.constraints
 
 
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnhandledThreadExceptionWarning")
@@ -244,10 +244,10 @@ def test_a_dead_thread_hangs_no_wait():
             raise SystemExit
 
     sitting = analysis()
-    sitting._watch(listener)
+    sitting.watch(listener)
     sitting.reset()
     with pytest.raises(RuntimeError, match="thread has died"):
         sitting.wait()
-    sitting._unwatch(listener)
+    sitting.unwatch(listener)
     sitting.start()
     assert sitting.posterior().labels.shape == (3, 20, 13)

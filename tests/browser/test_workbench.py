@@ -261,7 +261,7 @@ def test_every_box_takes_keys_and_two_notebooks_keep_their_own_work(lab):
     lab.command("docmanager:open", path=first)
     save_as(page, "both")
     expect(bench(page).get_by_role("dialog")).to_contain_text("has been changed elsewhere")
-    links_saved = "print(len(vc.Analysis.open('both.vclab')._now().edits.links))"
+    links_saved = "print(len(vc.Analysis.open('both.vclab').snapshot().edits.links))"
     assert lab.python(links_saved) == "4"
     button(bench(page), "Replace").click()
     expect(bench(page)).to_contain_text("Saved ")

@@ -1,7 +1,7 @@
 import verbclust_lab as vc
 from tests.questions.test_expand import planted
 from verbclust_lab.widgets.base.page import Page
-from verbclust_lab.widgets.grow import Grow
+from verbclust_lab.widgets.workbench.steering.grow import Grow
 
 
 class Tab(Page):

@@ -108,7 +108,7 @@ def test_a_saved_analysis_goes_to_on_open():
     opened = []
     sheet = Sheet(on_open=opened.append)
     assert "work.vclab is damaged" in sheet.put("counts", b"not one", "work.vclab")["error"]
-    sheet.put("counts", afternoon()._saved_bytes(), "work.vclab")
+    sheet.put("counts", afternoon().to_bytes(), "work.vclab")
     sheet.ask("confirm")
     assert len(opened[0].constraints) == 2
 

@@ -345,7 +345,7 @@ def test_rows_switch_between_verbs_and_senses(bench, tmp_path):
     assert ask(workbench, "toolbar", "rows", "sense")
     assert sum(row.startswith("run (") for row in workbench._screen.vocabulary["verbs"]) > 1
     assert workbench._screen.toolbar["tables"] == tables
-    assert not ask(workbench, "inspector", "verb", "Run")
-    assert "'Run' could be 'run (agency/company)'" in workbench._screen.error
+    assert ask(workbench, "inspector", "verb", "Run")
+    assert workbench._screen.inspected.startswith("run (")
     assert ask(workbench, "toolbar", "rows", "verb")
     assert "run" in workbench._screen.vocabulary["verbs"]

@@ -1,1 +1,19 @@
-"""An analysis in progress, with no widgets in it: its state, its explanations and its files."""
+"""An analysis: a table of verbs, what the user enters on it, and the clusters that follow.
+
+Read in this order:
+
+state
+    ``Analysis``, the one object that scripts and widgets use.
+workspace
+    Keeps the table, the undo stack, the sampler and the clusters in step.
+edits/
+    What the user enters, as one immutable value.
+runner, evidence
+    The sampler's thread, and the evidence that a run can read.
+results/
+    What is read from the draws, up to the ``Snapshot`` that every panel and export reads.
+exports/, storage/
+    Files made of a snapshot, and the files that an analysis is opened from.
+ciaula/
+    The same for CIAULA's browser.
+"""

@@ -1,34 +1,49 @@
-"""One sitting with a table of verbs, with no widgets: its results, and the files made of them."""
+"""``Analysis``: all that a script or a widget can do with a table of verbs."""
 
 from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import fields
 from dataclasses import replace as replaced
+from numbers import Integral, Real
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from verbclust_lab.analysis.edits.editing import Editing
-from verbclust_lab.analysis.exports import script
-from verbclust_lab.analysis.exports import spreadsheets as exports
+from verbclust_lab.analysis.edits import corrections, merging, naming, senses
+from verbclust_lab.analysis.edits.classes import VerbClass, by_precedence
+from verbclust_lab.analysis.edits.corrections import Step
+from verbclust_lab.analysis.edits.edits import Edits, as_links
+from verbclust_lab.analysis.edits.spellings import Spellings
+from verbclust_lab.analysis.evidence import suited
+from verbclust_lab.analysis.exports import script, spreadsheets
 from verbclust_lab.analysis.results.change import Change
-from verbclust_lab.analysis.results.clustering import Card
+from verbclust_lab.analysis.results.clustering import Card, Lens
 from verbclust_lab.analysis.results.inspection import Inspection
-from verbclust_lab.analysis.results.numbering import Numbering
-from verbclust_lab.analysis.runner import Job
+from verbclust_lab.analysis.results.latest import check_numbers
+from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.storage import archive, saving
-from verbclust_lab.constraints import Pair
+from verbclust_lab.analysis.workspace import Workspace
+from verbclust_lab.constraints import Constraints, Pair
+from verbclust_lab.dpmm.sampler import refuse_oversize
+from verbclust_lab.dpmm.settings import Settings
 from verbclust_lab.dpmm.summaries.posterior import Posterior
 from verbclust_lab.io.files.writer import write_output
 from verbclust_lab.questions.lexicon import lexicon_bytes
+from verbclust_lab.uses.succession import successors
+from verbclust_lab.uses.table import Uses
+from verbclust_lab.verbdata import VerbData, as_verb_data, unknown
 from verbclust_lab.wording import plural
 
+Cluster = int | str  # a card's number, one of its verbs, or its name
 
-class Analysis(Editing):
-    """Verbs, settings and links, and the clusters that follow from them.
+
+class Analysis:
+    """Verbs, settings, links and classes, and the clusters that follow from them.
 
     Sampling happens when a result is asked for, so a script is repeatable for a seed. After
     ``start``, or in a workbench, it happens in the background as soon as anything changes. Either
@@ -46,23 +61,580 @@ class Analysis(Editing):
         The thresholds of the consensus.
     **settings
         ``recipe``, ``granularity``, ``seed`` and the other settings of ``cluster``.
+
+    Examples
+    --------
+    The example of each method begins from this ``analysis``.
+
+    >>> verbs = ["stare", "gaze", "glance", "walk", "stroll", "run"]
+    >>> counts = [[30, 1]] * 3 + [[1, 30]] * 3
+    >>> data = vc.VerbData(counts, verbs=verbs, features=["PP(at)", "PP(to)"])
+    >>> analysis = vc.Analysis(data, recipe="raw", alpha=0.1, chains=2, burn_in=10, lag=1)
+    >>> analysis
+    Analysis of your data: 6 verbs, recipe 'raw', 0 links
     """
 
+    def __init__(
+        self,
+        data: VerbData | pd.DataFrame,
+        *,
+        constraints: Constraints | None = None,
+        tree: Any = None,
+        prob_link: float = 0.95,
+        prob_single: float = 0.05,
+        **settings: Any,
+    ) -> None:
+        source, edits = as_verb_data(data), Edits()
+        if constraints is not None:
+            edits = edits.adding(Spellings(source.verbs).links(constraints))
+        lens = Lens.checked(prob_link, prob_single)
+        self._workspace = Workspace(source, _revised(Settings(), settings), lens, edits)
+        self.tree = tree
+
+    @property
+    def source(self) -> VerbData:
+        """The whole table."""
+        return self._workspace.source
+
+    @property
+    def data(self) -> VerbData:
+        """The selected verbs, which are the ones clustered."""
+        return self._workspace.runner.job.data
+
+    @property
+    def settings(self) -> Settings:
+        return self._workspace.runner.job.settings
+
+    @property
+    def constraints(self) -> Constraints:
+        """The links in force: those whose verbs are both selected."""
+        return self._workspace.runner.job.constraints
+
+    @property
+    def classes(self) -> tuple[VerbClass, ...]:
+        """The user's classes, in the order made."""
+        return self._workspace.edits.classes
+
+    @property
+    def prob_link(self) -> float:
+        return self._workspace.readings.lens.prob_link
+
+    @property
+    def prob_single(self) -> float:
+        return self._workspace.readings.lens.prob_single
+
+    @property
+    def tree(self) -> Any:
+        """A CIAULA tree to save with the analysis, or None."""
+        return self._workspace.tree
+
+    @tree.setter
+    def tree(self, tree: Any) -> None:
+        self._workspace.tree = tree
+
+    # The table and the settings
+
+    def load(
+        self, data: VerbData | pd.DataFrame, *, constraints: Constraints | None = None
+    ) -> None:
+        """Change to another table, which gets a copy of the work unless it has been here before.
+
+        ``constraints`` replace its links.
+
+        >>> analysis.must_link("stare", "gaze")
+        >>> analysis.load(analysis.data.to_frame() * 2)
+        >>> analysis.constraints.must
+        (('stare', 'gaze'),)
+        """
+        source, space = as_verb_data(data), self._workspace
+        with space.changing():
+            choices = space.choices_on(source, carry=space.work_on(source) is None)
+            if constraints is not None:
+                edits = choices.history.edits.setting(Spellings(source.verbs).links(constraints))
+                choices = space.amended(choices, edits, "replace the links")
+            space.turn(choices)
+
+    def turn_to(
+        self,
+        data: VerbData | pd.DataFrame,
+        links: Constraints | None = None,
+        *,
+        carry: bool = False,
+    ) -> None:
+        """Change to a table and its own work, as the page does, and add any ``links`` to that.
+
+        With ``carry``, a copy of the present work takes the place of its own. Settings that would
+        leave the table no evidence go back to their defaults.
+
+        >>> analysis.must_link("stare", "gaze")
+        >>> analysis.turn_to(analysis.data.to_frame() * 2)
+        >>> analysis.constraints.must
+        ()
+        """
+        source, space = as_verb_data(data), self._workspace
+        with space.changing():
+            choices = space.choices_on(source, carry=carry)
+            if links is not None:
+                edits = choices.history.edits.adding(Spellings(source.verbs).links(links))
+                choices = space.amended(choices, edits, "add the uploaded links")
+            space.turn(choices._replace(settings=suited(source, self.settings)))
+
+    def select(
+        self, verbs: Iterable[str] | None = None, *, classes: Iterable[str] | None = None
+    ) -> None:
+        """Cluster only these verbs and gold classes of ``source``. With neither, cluster all.
+
+        >>> analysis.select(["stare", "walk"])
+        >>> analysis.data.verbs
+        ['stare', 'walk']
+        """
+        with self._workspace.changing():
+            data = self.source
+            if verbs is not None or classes is not None:
+                rows = None if verbs is None else Spellings(data.verbs).rows(_listed(verbs))
+                data = data.select(rows, classes=classes)
+            self._workspace.turn(self._workspace.choices()._replace(data=data))
+
+    def rows_by(self, by: str) -> None:
+        """Cluster a row for each "sense" of the verbs, or for each "verb". It needs their uses.
+
+        Links on a verb with several senses wait until the rows are verbs again.
+
+        >>> analysis.rows_by("verb")
+        """
+        space = self._workspace
+        if by != senses.row_kind(self.source):
+            rows = space.with_rows(by, space.history)
+            with space.changing():
+                space.turn(space.choices()._replace(source=rows.source, data=rows.data))
+
+    def configure(self, **settings: Any) -> None:
+        """Change settings and sample afresh. A new recipe brings its own granularity.
+
+        >>> analysis.configure(seed=2)
+        """
+        with self._workspace.changing():
+            if settings.get("recipe", self.settings.recipe) != self.settings.recipe:
+                settings.setdefault("granularity", None)
+            revised = _revised(self.settings, settings)
+            self._workspace.turn(self._workspace.choices()._replace(settings=revised))
+
+    def set_thresholds(
+        self, prob_link: float | None = None, prob_single: float | None = None
+    ) -> None:
+        """Read the same draws at other thresholds.
+
+        >>> analysis.set_thresholds(0.8, 0.1)
+        """
+        readings = self._workspace.readings
+        with self._workspace.changing():
+            link = self.prob_link if prob_link is None else prob_link
+            single = self.prob_single if prob_single is None else prob_single
+            readings.look(Lens.checked(link, single, readings.lens.view))
+
+    def show(self, view: str) -> None:
+        """Make the clusters the "consensus" at the thresholds, or the best single "partition".
+
+        >>> analysis.show("partition")
+        """
+        with self._workspace.changing():
+            self._workspace.readings.look(Lens.checked(self.prob_link, self.prob_single, view))
+
+    # The sampler
+
+    def start(self) -> None:
+        """Sample in the background, now and after every change.
+
+        >>> analysis.start()
+        >>> analysis.wait()
+        """
+        with self._workspace.changing():
+            self._workspace.live = True
+            self._workspace.runner.resume()
+
+    def pause(self) -> None:
+        """Stop sampling until ``start``. Results then come from the draws so far.
+
+        >>> analysis.pause()
+        """
+        with self._workspace.changing():
+            self._workspace.runner.paused = True
+
+    def reset(self) -> None:
+        """Start the chains again from the seed. Links and classes stay.
+
+        >>> analysis.reset()
+        """
+        self.configure()
+
+    def extend(self) -> None:
+        """Ask for as many draws again. Past the limit on draws, this changes nothing and raises.
+
+        >>> analysis.extend()
+        >>> analysis.posterior().labels.shape
+        (2, 40, 6)
+        """
+        runner = self._workspace.runner
+        with self._workspace.changing():
+            job = replaced(runner.job, rounds=runner.job.rounds + 1)
+            refuse_oversize(job.data, job.settings.chains * job.settings.draws * job.rounds)
+            runner.submit(job)
+
+    def advance(self, sweeps: int) -> None:
+        """Run this many sweeps, and pause there if the draws are not yet complete.
+
+        >>> analysis.advance(3)
+        >>> analysis.posterior().provisional
+        True
+        """
+        if not isinstance(sweeps, Integral) or sweeps < 0:
+            raise ValueError(f"sweeps must be a whole number of at least 0; got {sweeps!r}.")
+        self._workspace.runner.run_for(sweeps)
+        self._workspace.notify()
+
+    def wait(self) -> None:
+        """Return when the draws are complete, or a pause has taken hold.
+
+        >>> analysis.wait()
+        """
+        self._workspace.runner.wait()
+
+    # Links
+
+    def must_link(self, a: str, b: str) -> None:
+        """Keep two verbs together. If only one has a class, the other joins it.
+
+        >>> analysis.must_link("stare", "walk")
+        """
+        self.add_links(Constraints(must=[(self._verb(a), self._verb(b))]))
+
+    def cannot_link(self, a: str, b: str) -> None:
+        """Keep two verbs apart. A conflict raises a ValueError and changes nothing.
+
+        >>> analysis.cannot_link("stare", "gaze")
+        """
+        self.add_links(Constraints(cannot=[(self._verb(a), self._verb(b))]))
+
+    def add_links(self, constraints: Constraints) -> None:
+        """Add all these links as one change, or none. Those outside the subset wait.
+
+        >>> analysis.add_links(vc.Constraints(must=[("stare", "gaze")], cannot=[("gaze", "run")]))
+        """
+        links = Spellings(self.source.verbs).links(constraints)
+        listed = as_links(links)
+        what = listed[0] if len(listed) == 1 else plural(len(links), "link")
+        self._workspace.enter(lambda edits: (edits.adding(links), f"add {what}"))
+
+    def set_links(self, constraints: Constraints) -> None:
+        """Replace every link and lock.
+
+        >>> analysis.set_links(vc.Constraints())
+        """
+        links = Spellings(self.source.verbs).links(constraints)
+        self._workspace.enter(lambda edits: (edits.setting(links), "replace the links"))
+
+    def remove_link(self, a: str, b: str) -> None:
+        """Remove the link between two verbs.
+
+        >>> analysis.must_link("stare", "walk")
+        >>> analysis.remove_link("walk", "stare")
+        """
+
+        def remove(edits: Edits) -> Step:
+            linked = Spellings({*self.source.verbs, *edits.groups()})
+            pair = {linked.verb(a), linked.verb(b)}
+            if not (gone := [link for link in edits.links if {link.a, link.b} == pair]):
+                raise ValueError(f"There is no link between {a!r} and {b!r}.")
+            kept = (link for link in edits.links if link not in gone)
+            return edits.revised(kept), f"remove {gone[0]}"
+
+        self._workspace.enter(remove)
+
+    def skip(self, a: str, b: str) -> None:
+        """Never suggest this pair again.
+
+        >>> analysis.skip(*analysis.suggestion())
+        """
+        first, second = sorted(map(self._verb, (a, b)))
+
+        def add(edits: Edits) -> Step:
+            skipped = tuple(dict.fromkeys([*edits.skipped, (first, second)]))
+            return replaced(edits, skipped=skipped), f"skip {first} and {second}"
+
+        self._workspace.enter(add)
+
+    # Classes
+
+    def annotate(
+        self,
+        cluster: Cluster | Iterable[str],
+        *,
+        name: str | None = None,
+        note: str | None = None,
+        check: bool = True,
+    ) -> None:
+        """Make a class of a card or of a list of verbs, or change the name or note of one.
+
+        Under another class's name, the verbs join that class. With ``check=False`` listed verbs
+        need not be in the table.
+
+        >>> analysis.annotate(["stare", "gaze"], name="looking")
+        >>> analysis.annotate("looking", note="Takes at.")
+        """
+        if isinstance(cluster, str | Real):
+            card = self._card(cluster)
+        elif isinstance(cluster, Iterable) and (listed := list(map(str, cluster))):
+            match = Spellings(self.source.verbs if check else listed).verb
+            verbs = tuple(dict.fromkeys(map(match, listed)))
+            card = self._workspace.edits.of_exactly(verbs) or VerbClass(verbs)
+        else:
+            raise ValueError(f"There is no cluster {cluster!r}: give a number, a verb or verbs.")
+        self._workspace.enter(lambda edits: naming.annotated(edits, card, name, note))
+
+    def grow(self, verbs: Iterable[str], belongs: bool | None = True) -> None:
+        """Accept verbs for the class that is being grown, reject them, or with None take them back.
+
+        ``vc.expand`` ranks the candidates, and ``annotate`` keeps the class.
+
+        >>> analysis.grow(["stare", "gaze"])
+        >>> analysis.grow("run", belongs=False)
+        >>> analysis.classes[0].members, analysis.classes[0].rejected
+        (('stare', 'gaze'), ('run',))
+        """
+        old = self._workspace.edits.growing or VerbClass(())
+        rows = Spellings([*self.source.verbs, *old.members, *old.rejected]).rows(_listed(verbs))
+        self._workspace.enter(lambda edits: naming.grown(edits, rows, belongs))
+
+    def start_growing(self, cluster: Cluster | None = None) -> None:
+        """Let ``grow`` add to this card, or with none to a new class.
+
+        >>> analysis.start_growing("stare")
+        """
+        card = None if cluster is None else self._card(cluster)
+        self._workspace.enter(lambda edits: naming.growing_from(edits, card))
+
+    def set_classes(self, classes: Iterable[VerbClass]) -> None:
+        """Replace every class, as ``to_python`` does. Their verbs need not be in the table.
+
+        >>> analysis.set_classes([vc.VerbClass(["stare", "gaze"], "looking", locked=True)])
+        """
+        checked = naming.checked_classes(classes)
+        self._workspace.enter(lambda edits: (edits.revised(classes=checked), "change the classes"))
+
+    def move(self, verb: str, to: Cluster, *, of: Cluster | None = None) -> None:
+        """Put a verb on another card. It leaves the card ``of``, or else every card that it is on.
+
+        Like ``take_out``, ``merge`` and ``split``, it drops the links that say otherwise.
+
+        >>> analysis.annotate(["stare", "gaze"], name="looking")
+        >>> analysis.move("glance", to="looking")
+        >>> analysis.classes[0].members
+        ('stare', 'gaze', 'glance')
+        """
+        verb, draws = self._verb(verb), self._workspace.shown().draws
+        to = self._find(to)
+        card = (
+            (self._cards_of(to) or [VerbClass((to,))])[0] if isinstance(to, str) else self._card(to)
+        )
+        left = [each for each in self._cards_of(verb, of) if each != card]
+        self._workspace.enter(lambda edits: corrections.moved(edits, draws, verb, left, card, to))
+
+    def take_out(self, verb: str, *, of: Cluster | None = None) -> None:
+        """Part a verb from the others on the card ``of``, or else on every card that it is on.
+
+        >>> analysis.take_out("glance")
+        """
+        verb = self._member(verb)
+        cards = self._cards_of(verb, of) or [self._card(verb)]
+        self._workspace.enter(lambda edits: corrections.taken_out(edits, verb, cards))
+
+    def merge(self, one: Cluster, other: Cluster) -> None:
+        """Keep all the verbs of two cards together. Two classes become one, with both names.
+
+        >>> analysis.merge("stare", "walk")
+        """
+        cards = self._card(one), self._card(other)
+        self._workspace.enter(lambda edits: corrections.merged(edits, *cards))
+
+    def split(self, cluster: Cluster, verbs: Iterable[str] | None = None) -> None:
+        """Make two cards of one. These verbs leave it, or those that the evidence sets apart.
+
+        >>> analysis.split("stare", ["glance"])
+        """
+        card, draws = self._card(cluster), self._workspace.shown().draws
+        chosen = None if verbs is None else list(map(self._verb, _listed(verbs)))
+        self._workspace.enter(lambda edits: corrections.parted(edits, draws, card, chosen))
+
+    def lock(self, cluster: Cluster) -> None:
+        """Finish a card: no verb leaves it, and none joins it.
+
+        >>> analysis.lock("stare")
+        >>> analysis.constraints.locked
+        (('stare', 'gaze', 'glance'),)
+        """
+        card = self._card(cluster)
+        self._workspace.enter(lambda edits: corrections.locked(edits, card, self.data.verbs))
+
+    def unlock(self, cluster: Cluster) -> None:
+        """Let a locked class change again.
+
+        >>> analysis.lock("stare")
+        >>> analysis.unlock("stare")
+        """
+        if not (card := self._card(cluster)).locked:
+            raise ValueError(f"The cluster {cluster!r} is not locked.")
+        free, label = card._replace(locked=False), f"unlock {card.title}"
+        self._workspace.enter(lambda edits: (edits.replacing(card, free), label))
+
+    def set_numbers(self, numbers: Mapping[str, int]) -> None:
+        """Give the card of each of these verbs this number, as ``to_python`` does.
+
+        >>> analysis.set_numbers({"stare": 7})
+        """
+        numbers = {self._verb(verb): number for verb, number in numbers.items()}
+        check_numbers(list(numbers.values()))
+        shown = self._workspace.finished().clustering
+        cards = shown.numbers()
+        moved = {cards[v]: int(n) for v, n in numbers.items() if cards.get(v) in shown.classes}
+        check_numbers([*numbers.values(), *(shown.classes.keys() - moved.keys())])
+        with self._workspace.changing():
+            self.set_classes(c._replace(number=moved.get(c.number, c.number)) for c in self.classes)
+            self._workspace.readings.set_numbers(numbers)
+
+    # Senses
+
+    def find_senses(self) -> Uses:
+        """Return the table's uses with their senses, as corrected so far.
+
+        >>> uses = vc.load_uses("levin17").select(verb=["run", "walk"])
+        >>> "sense" in vc.Analysis(uses.verbs()).find_senses().to_frame()
+        True
+        """
+        uses = senses.corrected(self.source, self._workspace.edits.senses)
+        self._workspace.notify()
+        return uses
+
+    def correct_sense(self, correction: Sequence[str | int]) -> None:
+        """Make one of the corrections that ``Uses.senses`` takes, such as ["merge", a, b].
+
+        Links and classes on a sense that goes pass to the one that takes most of its uses.
+
+        >>> analysis = vc.Analysis(vc.load_uses("levin17").select(verb=["run", "walk"]).verbs())
+        >>> sense = analysis.find_senses().to_frame()["sense"].iloc[0]
+        >>> analysis.correct_sense(["rename", sense, "on foot"])
+        """
+        parts = [int(part) if isinstance(part, Integral) else str(part) for part in correction]
+        before = senses.corrected(self.source, self._workspace.edits.senses)
+        after = before.senses(corrections=[parts])
+
+        def correct(edits: Edits) -> Step:
+            heirs = successors(before, after)
+            # A verb that has just been split is still a verb, and keeps what was entered on it.
+            if senses.row_kind(self.source) == "verb":
+                heirs = {old: heir for old, heir in heirs.items() if old not in self.source.verbs}
+            edits = replaced(edits.relabelled(heirs), senses=(*edits.senses, tuple(parts)))
+            senses.remember(self.source, edits.senses, after)
+            return edits, f"{parts[0]} {'a line' if parts[0] == 'move' else parts[1]}"
+
+        self._workspace.enter(correct)
+
+    # Undoing, and other work
+
+    def undo(self) -> None:
+        """Take back the last change of links, classes, senses or skipped pairs.
+
+        >>> analysis.lock("stare")
+        >>> analysis.undo()
+        """
+        with self._workspace.changing():
+            self._workspace.follow(self._workspace.history.moved(-1))
+
+    def redo(self) -> None:
+        """Make again the change that was last taken back.
+
+        >>> analysis.lock("stare")
+        >>> analysis.undo()
+        >>> analysis.redo()
+        """
+        with self._workspace.changing():
+            self._workspace.follow(self._workspace.history.moved(1))
+
+    def copy_work(self, table: VerbData | str) -> str:
+        """Add the work on another table of this analysis, given as itself or by name, and say so.
+
+        >>> analysis.must_link("stare", "gaze")
+        >>> analysis.turn_to(vc.VerbData(analysis.data.to_frame() * 2, name="doubled"))
+        >>> analysis.copy_work("your data")
+        'Copied the work on your data.'
+        """
+        work, conflicts = self.snapshot().work_on(table), []
+
+        def copy(edits: Edits) -> Step:
+            edits, conflicts[:] = merging.merged(edits, work.history.edits)
+            return edits, f"copy the work on {work.table}"
+
+        self._workspace.enter(copy)
+        return f"Copied the work on {work.table}.{merging.left_out_sentence(conflicts)}"
+
+    # Results
+
+    def snapshot(self, *, wait: bool = False) -> Snapshot:
+        """Return the whole state, at once or when the draws are complete. Panels read this.
+
+        >>> analysis.snapshot(wait=True).status["state"]
+        'done'
+        """
+        return self._workspace.finished() if wait else self._workspace.now()
+
+    def watch(self, listener: Callable[[], None], *, first: bool = False) -> None:
+        """Call back after every change, on any thread, and sample as soon as anything changes.
+
+        >>> analysis.watch(listener := lambda: None)
+        >>> analysis.unwatch(listener)
+        """
+        self._workspace.watch(listener, first=first)
+
+    def unwatch(self, listener: Callable[[], None]) -> None:
+        """Stop calling back. With no listener left, sampling waits until a result is asked for."""
+        self._workspace.unwatch(listener)
+
+    def give_way(self) -> None:
+        """Let the sampler leave a core to the browser for the next moment."""
+        self._workspace.runner.give_way()
+
     def posterior(self) -> Posterior:
-        """Return the draws under the present links. Its own methods number clusters by size."""
-        return self._finished().clustering.draws.posterior
+        """Return the draws under the present links. Its own methods number clusters by size.
+
+        >>> analysis.posterior().labels.shape
+        (2, 20, 6)
+        """
+        return self.snapshot(wait=True).clustering.draws.posterior
 
     def clusters(self) -> pd.Series:
-        """Return the cluster of each covered verb, numbered as on the page and in exports."""
-        return self._finished().clustering.to_series()
+        """Return the card of each covered verb, numbered as on the page and in exports.
+
+        >>> analysis.clusters().tolist()
+        [1, 1, 1, 2, 2, 2]
+        """
+        return self.snapshot(wait=True).clustering.to_series()
 
     def cards(self) -> list[Card]:
-        """Return each cluster's verbs, name and distinctive features."""
-        return self._finished().clustering.cards()
+        """Return each class and cluster, with its verbs, name and distinctive features.
+
+        >>> analysis.cards()[0].features[0].name
+        'PP(at)'
+        """
+        return self.snapshot(wait=True).clustering.cards()
 
     def named(self) -> pd.DataFrame:
-        """Return every name: its note, its verbs, and the cluster that shows it, if one does."""
-        return (self._finished() if self._edits.names else self._now()).names_frame()
+        """Return every class that has a name or a note: its verbs, card and lock.
+
+        >>> analysis.annotate("stare", name="looking")
+        >>> analysis.named()
+              name note                  verbs  cluster  locked
+        0  looking       [stare, gaze, glance]        1   False
+        """
+        return self.snapshot().names_frame()
 
     def to_frame(self) -> pd.DataFrame:
         """Return a row for every verb: its cluster, status, name, note and gold class.
@@ -70,39 +642,54 @@ class Analysis(Editing):
         ``partition`` is its cluster in the best single partition, and ``sure`` its mean link
         probability with the other verbs there. ``bridges`` appears when a cluster breaks
         cannot-links, and ``provisional`` when sampling is paused in burn-in.
+
+        >>> analysis.to_frame().loc[0, ["verb", "status"]].tolist()
+        ['stare', 'cluster']
         """
-        return self._finished().to_frame()
+        return self.snapshot(wait=True).to_frame()
 
     def scores(self) -> pd.Series:
         """Return each measure's mean over the draws. With no gold classes there is only |K|."""
-        return self._finished().clustering.draws.scores()
+        return self.snapshot(wait=True).clustering.draws.scores()
 
     def inspect(self, verb: str) -> Inspection:
-        """Return the evidence on one verb."""
-        return Inspection.of(self._verb(verb), self._finished().clustering)
+        """Return the evidence on one verb. Where rows are senses, a verb means its commonest.
+
+        >>> analysis.inspect("gaze").cluster
+        1
+        """
+        return Inspection.of(self.snapshot().row(verb), self.snapshot(wait=True).clustering)
 
     def suggestion(self) -> Pair | None:
-        """Return the pair most worth asking about that is neither decided nor skipped, if any."""
-        now = self._finished()
-        return now.suggestion(now.clustering.draws)
+        """Return the pair most worth asking about that is neither decided nor skipped, if any.
+
+        >>> analysis.must_link(*analysis.suggestion())
+        """
+        now = self.snapshot(wait=True)
+        return now.clustering.draws.suggestion(now.edits.skipped)
 
     def last_change(self) -> Change | None:
-        """Return what the last change of links moved, or None if no clusters had settled before."""
-        return self._finished().change()
+        """Return what the last change of links moved, or None if no clusters had settled before.
+
+        >>> analysis.take_out("glance")
+        >>> analysis.last_change().moved.index.tolist()
+        ['glance']
+        """
+        now = self.snapshot(wait=True)
+        return now.before and Change.between(now.before, now.clustering)
 
     def doubtful_links(self) -> pd.DataFrame:
         """Return the links in force, those that the evidence supports least first.
 
         ``support`` runs from 0 to 1. A link under 0.1 deserves a second look.
-        """
-        return self._now().doubtful()
 
-    def set_numbers(self, numbers: Mapping[str, int]) -> None:
-        """Give the cluster of each of these verbs this number, as ``to_python`` does."""
-        numbers = dict(zip(self._verbs(numbers), numbers.values(), strict=True))
-        self._finished()
-        with self._editing():
-            self._readings.set_numbers(numbers)
+        >>> analysis.add_links(vc.Constraints(must=[("stare", "gaze"), ("glance", "walk")]))
+        >>> analysis.doubtful_links()["verb1"].tolist()
+        ['glance', 'stare']
+        """
+        return self.snapshot().doubtful()
+
+    # Files
 
     def save(self, path: str | Path, *, replace: bool | None = None) -> Path:
         """Write the data, settings, edits, draws and tree to one file, atomically.
@@ -111,54 +698,89 @@ class Analysis(Editing):
         the analysis has gone on to other data. Any other analysis is first copied, unless this
         one holds all its work, as when a script is run again. ``replace=True`` replaces any
         analysis, and ``replace=False`` only this one's own file.
+
+        >>> analysis.save("study.vclab").name
+        'study.vclab'
         """
-        target = self._files.save(path, self._saved_bytes(), self.source, replace)
-        with self._editing():  # The page shows the file's name.
-            return target
+        target = self._workspace.files.save(path, self.to_bytes(), self.source, replace)
+        self._workspace.notify()
+        return target
+
+    def to_bytes(self) -> bytes:
+        """Return what ``save`` would write. A run that is under way is stored as under way.
+
+        >>> len(vc.Analysis.open(analysis.to_bytes()).data)
+        6
+        """
+        if not self._workspace.live:
+            # What was entered can be saved even if the sampler has failed.
+            with suppress(Exception):
+                self.wait()
+        return self._workspace.to_bytes()
 
     @staticmethod
     def open(path: archive.Saved) -> Analysis:
-        """Read what ``save`` wrote. It has the same clusters, and can go on sampling."""
+        """Read what ``save`` wrote. It has the same clusters, and can go on sampling.
+
+        >>> vc.Analysis.open(analysis.save("study.vclab")).clusters().tolist()
+        [1, 1, 1, 2, 2, 2]
+        """
         file = archive.read_file(path)
         saved = saving.from_file(file)
         place = Path(path).expanduser() if isinstance(path, str | os.PathLike) else None
         saved.choices.rejoin(place and place.parent)
         analysis = Analysis(saved.choices.source, tree=saved.tree)
-        analysis._resume(saved)
+        analysis._workspace.resume(saved)
         if place is not None:
-            analysis._files.note(place, file.content, analysis.source)
-        if lost := analysis._now().lost_uses:
+            analysis._workspace.files.note(place, file.content, analysis.source)
+        if lost := analysis.snapshot().lost_uses:
             warnings.warn(lost, stacklevel=2)
         return analysis
 
     def export(
         self, path: str | Path, *, what: str = "clusters", replace: bool | None = None
     ) -> Path:
-        """Write the "clusters", "links" or "names" as .csv, or all three as .xlsx."""
-        needs_draws = what != "links" or Path(path).suffix.lower() != ".csv"
-        now = self._finished() if needs_draws else self._now()
-        return exports.export(now, path, what=what, replace=replace)
+        """Write the "clusters", "links" or "names" as .csv, or all three as .xlsx.
+
+        >>> analysis.export("clusters.csv").name
+        'clusters.csv'
+        """
+        now = self.snapshot(wait=what == "clusters" or Path(path).suffix.lower() != ".csv")
+        return spreadsheets.export(now, path, what=what, replace=replace)
 
     def export_lexicon(self, path: str | Path, *, replace: bool | None = None) -> Path:
-        """Write the named classes with their frames and lines, as .xlsx or as VerbNet's .xml."""
-        now, kind = self._now(), Path(path).suffix.lower().lstrip(".")
+        """Write the named classes with their frames and lines, as .xlsx or as VerbNet's .xml.
+
+        >>> analysis.annotate(["stare", "gaze"], name="looking")
+        >>> vc.read_gold(analysis.export_lexicon("lexicon.xml"))["gaze"]
+        ('looking',)
+        """
+        now, kind = self.snapshot(), Path(path).suffix.lower().lstrip(".")
         content = lexicon_bytes(now.source, now.names_frame(), kind)
         return write_output(path, content, "a lexicon", replace=replace)
 
     def report(self, path: str | Path, *, lines: int = 3, replace: bool | None = None) -> Path:
-        """Write one HTML page that opens offline, with so many typical lines of each cluster."""
+        """Write one HTML page that opens offline, with so many typical lines of each cluster.
+
+        >>> analysis.report("study.html").name
+        'study.html'
+        """
         # The package's one upward import. The report is made of charts, which read a snapshot;
         # importing it here keeps Altair unloaded until a report is asked for.
         from verbclust_lab.charts.report import write_report
 
-        return write_report(self._finished(), path, lines, replace)
+        return write_report(self.snapshot(wait=True), path, lines, replace)
 
     def to_python(self) -> str:
-        """Return code that repeats this analysis."""
-        return script.to_python(self._finished())
+        """Return code that repeats this analysis.
+
+        >>> analysis.to_python().splitlines()[0]
+        'import verbclust_lab as vc'
+        """
+        return script.to_python(self.snapshot(wait=True))
 
     def __repr__(self) -> str:
-        current = self._now().current
+        current = self.snapshot().current
         unsettled = current is not None and current.draws.posterior.provisional
         return (
             f"Analysis of {self.data.name}: {len(self.data):,} verbs, "
@@ -166,35 +788,54 @@ class Analysis(Editing):
             f"{', provisional: still in burn-in' if unsettled else ''}"
         )
 
-    def _saved_bytes(self) -> bytes:
-        """Return what ``save`` would write. A run that is under way is stored as under way."""
-        if not self._live:
-            # What was entered can be saved even if the sampler has failed.
-            with suppress(Exception):
-                self.wait()
-        while True:
-            with self._runner.held() as (job, sampler), self._lock:
-                if job is not self._runner.job:
-                    continue
-                now, run = self._now(), None
-                shelved = [replaced(work) for work in self._shelf.others]
-                if sampler is not None:
-                    numbering = self._readings.numbering.to_json(now.clustering.consensus)
-                    steps, paused = now.clustering.draws.steps, self._runner.paused
-                    run = saving.Run(*sampler.snapshot(), steps, paused, numbering)
-            return saving.to_bytes(now, shelved, run)
+    def _verb(self, typed: str) -> str:
+        return self.snapshot().verb(typed)
 
-    def _resume(self, saved: saving.Saved) -> None:
-        source, data, settings, lens, history = saved.choices
-        self._shelf.turn_to(source, history, carry=False)
-        self._shelf.others = saved.shelved
-        self._readings.look(lens)
-        self._readings.lend(history.edits.names)
-        job = Job(data, settings, history.edits.constraints(data.verbs))
-        if saved.run is None or saved.stored is None:
-            return self._runner.submit(job)
-        job = replaced(job, rounds=saved.stored.wanted // settings.draws)
-        self._runner.restore(job, saved.stored, saved.run.steps, saved.run.paused)
-        self._readings.renumber(Numbering.from_json(saved.run.numbering))
-        if "basis" not in saved.run.values:
-            self._outdated = self._now().clustering.draws
+    def _member(self, typed: str) -> str:
+        """Find a selected verb, or one that a class holds."""
+        return typed if any(typed in c.members for c in self.classes) else self._verb(typed)
+
+    def _find(self, cluster: Cluster) -> Cluster:
+        """Put a card as its number, or as a verb in the table's spelling. A verb beats a name."""
+        if not isinstance(cluster, str):
+            return cluster
+        try:
+            return self._member(cluster)
+        except ValueError:
+            named = [c for c in self.classes if c.name.casefold() == cluster.strip().casefold()]
+            if cluster.strip() and named:
+                return max(named, key=lambda each: each.name == cluster).number
+            raise
+
+    def _card(self, cluster: Cluster) -> VerbClass:
+        """Return a card as a class. Only a cluster that is no class yet has to wait for draws."""
+        cluster = self._find(cluster)
+        if isinstance(cluster, str):
+            for card in self._cards_of(cluster):
+                return card
+            raise ValueError(f"{cluster!r} is in no cluster at these thresholds.")
+        own = next((each for each in self.classes if each.number == cluster), None)
+        return own or self._workspace.shown().card(cluster)
+
+    def _cards_of(self, verb: str, only: Cluster | None = None) -> list[VerbClass]:
+        """Return the cards that a verb is on, with its own first."""
+        if only is not None:
+            if verb not in (card := self._card(only)).members:
+                raise ValueError(f"{verb!r} is not in cluster {card.number}.")
+            return [card]
+        cards = [each for each in by_precedence(self.classes) if verb in each.members]
+        drafts = [each for each in self.classes if not each.kept and verb in each.members]
+        if not cards and (number := (shown := self._workspace.shown()).numbers().get(verb)):
+            cards = [shown.card(number)]
+        return drafts + cards if not (cards and cards[0].kept) else cards + drafts
+
+
+def _listed(verbs: Iterable[str]) -> Iterable[str]:
+    return [verbs] if isinstance(verbs, str) else verbs
+
+
+def _revised(settings: Settings, changes: dict[str, Any]) -> Settings:
+    known = [field.name for field in fields(Settings)]
+    for name in changes.keys() - known:
+        raise unknown("setting", name, known)
+    return replaced(settings, **changes)

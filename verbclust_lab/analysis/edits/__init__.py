@@ -1,1 +1,17 @@
-"""What a user enters, and its undo history."""
+"""What a user enters on a table. Every change is a function from one ``Edits`` to the next.
+
+Read in this order:
+
+classes, edits
+    A class of verbs, and the value that holds all classes, links and answers.
+history
+    The undo stack, and its stored form.
+corrections, naming
+    Moving, merging, splitting and locking; naming and growing.
+merging
+    Joining two pieces of work, with their conflicts.
+senses
+    Corrections to senses, and the table of a row for each sense.
+spellings
+    Finding verbs as people type them.
+"""

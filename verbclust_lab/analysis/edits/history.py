@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, NamedTuple
 
-from verbclust_lab.analysis.edits.edits import Correction, Edits, Link, Name
+from verbclust_lab.analysis.edits.classes import VerbClass
+from verbclust_lab.analysis.edits.edits import Correction, Edits, Link
 from verbclust_lab.analysis.storage.checks import checked, texts, verb_set, whole
 
 UNDO_DEPTH = 100
@@ -30,8 +30,8 @@ class History:
     at: int = 0
 
     @classmethod
-    def of(cls, edits: Edits, label: str = "") -> History:
-        return cls((Step(label, edits, _splices(Edits(), edits)),))
+    def of(cls, edits: Edits) -> History:
+        return cls((Step("", edits, _splices(Edits(), edits)),))
 
     @property
     def edits(self) -> Edits:
@@ -46,6 +46,10 @@ class History:
     def redo(self) -> str | None:
         return self.steps[self.at + 1].label if self.at + 1 < len(self.steps) else None
 
+    def led_to(self, other: History) -> bool:
+        """Tell whether the other stack holds all of this one's work, since it went on from here."""
+        return not self.edits or self.edits in [step.edits for step in other.steps[: other.at + 1]]
+
     def entering(self, edits: Edits, label: str) -> History:
         if not (splices := _splices(self.edits, edits)):
             return self
@@ -58,7 +62,7 @@ class History:
         """Undo with -1 and redo with 1."""
         if not 0 <= self.at + by < len(self.steps):
             act = "undo" if by < 0 else "redo"
-            raise ValueError(f"There is no change of links to {act}, nor of names.")
+            raise ValueError(f"There is no change of links to {act}, nor of classes.")
         return History(self.steps, self.at + by)
 
     def to_json(self) -> dict[str, Any]:
@@ -69,17 +73,14 @@ class History:
     def from_json(cls, stored: dict[str, Any]) -> History:
         edits, steps = Edits(), []
         for label, changes in stored["steps"]:
-            splices: Splices = {}
+            before = edits
             for field, (start, stop, entries) in changes.items():
                 read, old = _READERS[field], getattr(edits, field)
                 new = tuple(map(read, checked(entries, list)))
-                splices[field] = whole(start, 0, stop), whole(stop, 0, len(old)), new
-                edits = replace(edits, **{field: old[:start] + new + old[stop:]})
-            if splices.keys() & {"links", "locked"}:
-                edits.constraints()
-            if len({name.id for name in edits.names}) < len(edits.names):
-                raise ValueError("two of its names have one id")
-            steps.append(Step(checked(label, str), edits, splices))
+                head, tail = old[: whole(start, 0, stop)], old[whole(stop, 0, len(old)) :]
+                edits = replace(edits, **{field: head + new + tail})
+            edits.checked_after(before)
+            steps.append(Step(checked(label, str), edits, _splices(before, edits)))
         return cls(tuple(steps), whole(stored["at"], 0, len(steps) - 1))
 
 
@@ -111,9 +112,17 @@ def _correction(stored: Any) -> Correction:
     return Correction(checked(text, str), checked(call, str), tuple(map(_link, links)))
 
 
-def _name(stored: Any) -> Name:
-    number, verbs, name, note = stored
-    return Name(whole(number), verb_set(verbs), checked(name, str), checked(note, str))
+def _class(stored: Any) -> VerbClass:
+    members, name, note, locked, number, rejected, growing = stored
+    return VerbClass(
+        verb_set(members) if members or not growing else texts(members),
+        checked(name, str),
+        checked(note, str),
+        checked(locked, bool),
+        whole(number, 1),
+        texts(rejected),
+        checked(growing, bool),
+    )
 
 
 def _pair(stored: Any) -> tuple[str, str]:
@@ -129,11 +138,8 @@ def _sense_correction(stored: Any) -> tuple[Any, ...]:
 
 _READERS: dict[str, Callable[[Any], Any]] = {
     "links": _link,
-    "locked": verb_set,
     "corrections": _correction,
-    "names": _name,
+    "classes": _class,
     "skipped": _pair,
-    "seeds": partial(checked, kind=str),
-    "rejected": partial(checked, kind=str),
     "senses": _sense_correction,
 }

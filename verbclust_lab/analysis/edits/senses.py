@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from verbclust_lab.analysis.edits.edits import Edits, Link
 from verbclust_lab.analysis.storage.provenance import TracedTable, base_of, lost_uses
 from verbclust_lab.uses.succession import verbs_of
 from verbclust_lab.uses.table import Uses
@@ -100,24 +98,3 @@ def same_verbs(table: VerbData, rows: Iterable[str], old: Uses, new: Uses) -> Ve
     verbs = verbs_of(old) | verbs_of(new)
     chosen = {verbs.get(row, row) for row in rows}
     return table.select([row for row in table.verbs if verbs.get(row, row) in chosen])
-
-
-def relabelled(edits: Edits, heirs: Mapping[str, str]) -> Edits:
-    """Pass what was entered on senses that have gone to the senses that now hold their uses."""
-
-    def renamed(rows: Iterable[str]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(heirs.get(row, row) for row in rows))
-
-    def relinked(links: Iterable[Link]) -> tuple[Link, ...]:
-        pairs = ((renamed(link[:2]), link.kind) for link in links)
-        return tuple(Link(pair[0], pair[1], kind) for pair, kind in pairs if len(pair) == 2)
-
-    skipped = (renamed(pair) for pair in edits.skipped)
-    return replace(
-        edits,
-        names=tuple(name._replace(verbs=renamed(name.verbs)) for name in edits.names),
-        corrections=tuple(made._replace(links=relinked(made.links)) for made in edits.corrections),
-        skipped=tuple((pair[0], pair[1]) for pair in skipped if len(pair) == 2),
-        seeds=renamed(edits.seeds),
-        rejected=renamed(edits.rejected),
-    ).relinked(relinked(edits.links), map(renamed, edits.locked))

@@ -54,6 +54,15 @@ class Spellings:
             raise ValueError(f"{matches[0]!r} is not among the selected verbs. Widen the subset.")
         return matches[0]
 
+    def rows(self, typed: Iterable[str]) -> list[str]:
+        """Find some verbs. Where the rows are senses, a bare verb stands for all of its own."""
+        rows: list[str] = []
+        for verb in map(str, typed):
+            senses = self._senses.get(_folded(verb), []) if verb not in self._verbs else []
+            chosen = [row for row in senses if row in self._selected]
+            rows += chosen if chosen and self._matches(verb) == senses else [self.verb(verb)]
+        return list(dict.fromkeys(rows))
+
     def verbs(self, text: str) -> list[str]:
         """Read a list. Spaces and punctuation part verbs, except inside one that the table has."""
         entries = [text]
@@ -63,7 +72,7 @@ class Spellings:
                 for entry in entries
                 for part in ([entry] if self._matches(entry) else re.split(separator, entry))
             ]
-        return list(dict.fromkeys(self.verb(entry) for entry in entries if clean(entry)))
+        return self.rows(filter(clean, entries))
 
     def links(self, links: Constraints) -> Constraints:
         if not isinstance(links, Constraints):

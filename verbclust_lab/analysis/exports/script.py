@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import PurePath
 from typing import Any
 
-from verbclust_lab.analysis.edits.edits import Correction, as_links
+from verbclust_lab.analysis.edits.edits import Correction, as_links, demands
 from verbclust_lab.analysis.results.draws import grouped
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.storage.provenance import way_to_uses
@@ -21,13 +21,13 @@ WIDTH = 88
 
 
 def to_python(now: Snapshot) -> str:
-    """Return a script that ends with the same draws, clusters, numbers, names and notes."""
+    """Return a script that ends with the same draws, clusters, numbers and classes."""
     parts = [
         ["import verbclust_lab as vc"],
         _reading(now.base),
         _sampling(now),
         _waiting(now),
-        [*_numbering(now), *_naming(now), "clusters = analysis.to_frame()"],
+        [*_classes(now), *_numbering(now), "clusters = analysis.to_frame()"],
     ]
     return "\n\n".join("\n".join(lines) for lines in parts if lines) + "\n"
 
@@ -59,7 +59,7 @@ def _sampling(now: Snapshot) -> list[str]:
         if kind == "advance":
             lines.append(f"analysis.advance({int(value)})")
         elif kind == "links":
-            if _entries(value) == _entries(held):
+            if demands(value) == demands(held):
                 other = Constraints() if value else Constraints([now.data.verbs[:2]])
                 lines.append("# A change that was taken back at once still began a new burn-in.")
                 lines += [_links(other), "analysis.set_links(links)"]
@@ -68,10 +68,6 @@ def _sampling(now: Snapshot) -> list[str]:
         else:
             lines.append("analysis.extend()")
     return lines
-
-
-def _entries(links: Constraints) -> set[object]:
-    return {*(link.key for link in as_links(links)), *map(frozenset, links.locked)}
 
 
 def _corrections(untold: list[Correction], links: Constraints) -> list[str]:
@@ -85,7 +81,7 @@ def _corrections(untold: list[Correction], links: Constraints) -> list[str]:
 def _waiting(now: Snapshot) -> list[str]:
     """Enter the links that have no effect on the draws, since their verbs are not selected."""
     lines, in_table = [], now.edits.constraints(now.source.verbs)
-    if in_table != now.constraints:
+    if demands(in_table) != demands(now.constraints):
         lines = ["# With the links that wait for verbs outside the subset.", _links(in_table)]
         lines.append("analysis.set_links(links)")
     known = set(now.source.verbs)
@@ -104,14 +100,13 @@ def _numbering(now: Snapshot) -> list[str]:
     return lines
 
 
-def _naming(now: Snapshot) -> list[str]:
-    lines, known = [], set(now.source.verbs)
-    for _, verbs, name, note in now.edits.names:
-        options: dict[str, Any] = {k: text for k, text in (("name", name), ("note", note)) if text}
-        options |= {} if known.issuperset(verbs) else {"check": False}
-        closing = f"], {', '.join(_keywords(options))})"
-        lines.append(_call("analysis.annotate([", map(repr, verbs), closing))
-    return lines
+def _classes(now: Snapshot) -> list[str]:
+    lines = []
+    for each in now.edits.classes:
+        given = {key: value for key, value in each._asdict().items() if value and key != "members"}
+        closing = f"], {', '.join(_keywords(given))}),"
+        lines.append(_call("    vc.VerbClass([", map(repr, each.members), closing, 4))
+    return ["analysis.set_classes([", *lines, "])"] if lines else []
 
 
 def _comment(text: str) -> str:

@@ -39,18 +39,6 @@ def export_bytes(now: Snapshot, suffix: str, *, what: str = "clusters") -> bytes
     raise ValueError(f"Tables are exported as .csv or .xlsx, not as {suffix!r}.")
 
 
-def _clusters(now: Snapshot) -> pd.DataFrame:
-    """A name with none of its verbs among the selected ones brings rows of its own."""
-    table, selected = now.to_frame(), set(now.data.verbs)
-    rows = [
-        {"verb": verb, "status": "not selected", "name": name, "note": note}
-        for _, verbs, name, note in now.edits.names
-        if selected.isdisjoint(verbs)
-        for verb in verbs
-    ]
-    return pd.concat([table.astype(object), pd.DataFrame(rows)], ignore_index=True)
-
-
 def _links(now: Snapshot) -> pd.DataFrame:
     return now.edits.constraints().to_frame()
 
@@ -60,4 +48,4 @@ def _names(now: Snapshot) -> pd.DataFrame:
     return table.assign(verbs=[", ".join(verbs) for verbs in table["verbs"]])
 
 
-TABLES = {"clusters": _clusters, "links": _links, "names": _names}
+TABLES = {"clusters": Snapshot.members_frame, "links": _links, "names": _names}

@@ -1,1 +1,13 @@
-"""What an analysis shows."""
+"""What is read from the draws. Nothing here waits for the sampler.
+
+Read in this order:
+
+draws, features
+    A posterior with its table, and what sets a group of verbs apart.
+numbering, clustering, latest
+    Numbers that follow a cluster; the cards at one pair of thresholds; one reading after another.
+snapshot
+    The whole analysis at one moment.
+change, inspection, wording
+    What a link moved; why one verb landed where it did; figures in words.
+"""

@@ -10,7 +10,6 @@ import pandas as pd
 
 from verbclust_lab.analysis.edits.edits import Link, as_links
 from verbclust_lab.analysis.results.clustering import Clustering
-from verbclust_lab.analysis.results.numbering import Numbering
 from verbclust_lab.dpmm.summaries.linkage import link_counts
 from verbclust_lab.wording import plural
 
@@ -50,7 +49,9 @@ class Change:
 
     @classmethod
     def between(cls, before: Clustering, after: Clustering) -> Change:
-        before = _through_lens_of(after, before)
+        if before.lens != after.lens:
+            # Both are read at the present thresholds, so that a slider moves no verb.
+            before = before.reread(after.lens, before.classes.values(), like=after)
         added, removed = links_beyond(after, before), links_beyond(before, after)
         locked, unlocked = _locks_beyond(after, before), _locks_beyond(before, after)
         named = {verb for link in added + removed for verb in (link.a, link.b)}
@@ -140,13 +141,6 @@ def _shifts(before: Clustering, after: Clustering, verbs: list[str]) -> np.ndarr
 def _locks_beyond(one: Clustering, other: Clustering) -> list[tuple[str, ...]]:
     known = set(map(frozenset, other.draws.posterior.constraints.locked))
     return [v for v in one.draws.posterior.constraints.locked if frozenset(v) not in known]
-
-
-def _through_lens_of(after: Clustering, before: Clustering) -> Clustering:
-    """Read the earlier draws at the present thresholds, so that a slider moves no verb."""
-    if before.lens == after.lens:
-        return before
-    return Clustering.read(before.draws, after.lens, Numbering.showing(after.consensus), ())
 
 
 def _standing(a: str, b: str, _kind: str, one: Any, other: Any, probability: float) -> str:

@@ -1,16 +1,16 @@
-"""One reading of the draws: the numbered clusters, the names that they borrow, and their cards."""
+"""One reading of the draws: the user's classes, the numbered clusters, and their cards."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from numbers import Real
 from typing import NamedTuple
 
 import pandas as pd
 
-from verbclust_lab.analysis.edits import names
-from verbclust_lab.analysis.edits.edits import Name, Verbs
+from verbclust_lab.analysis.edits.classes import VerbClass, Verbs, by_precedence, without
 from verbclust_lab.analysis.results.draws import Draws, grouped
 from verbclust_lab.analysis.results.features import Feature, Level
 from verbclust_lab.analysis.results.numbering import Numbering
@@ -29,13 +29,37 @@ class Lens(NamedTuple):
     prob_single: float
     view: str = "consensus"
 
+    @classmethod
+    def checked(cls, prob_link: float, prob_single: float, view: str = "consensus") -> Lens:
+        for name, value in (("prob_link", prob_link), ("prob_single", prob_single)):
+            if not isinstance(value, Real) or not 0 <= value <= 1:
+                raise ValueError(f"{name} must be a number from 0 to 1; got {value!r}.")
+        if view not in VIEWS:
+            raise ValueError(f"The view must be 'consensus' or 'partition'; got {view!r}.")
+        return cls(float(prob_link), float(prob_single), view)
 
-class Annotation(NamedTuple):
-    name: str
-    note: str
 
+@dataclass(frozen=True)
+class Card:
+    """A class or a cluster as the workbench shows it.
 
-class _CardFields(NamedTuple):
+    Attributes
+    ----------
+    verbs, waiting
+        Its members among the rows, and those outside them, which only a class can have.
+    joins, splits
+        The gold classes that have two verbs or more here, if there are several; and the other
+        cards on which each of those has two or more.
+    bridges
+        The cannot-links between its verbs.
+    sure
+        In the best partition, each verb's mean link probability with the others.
+    vectors_only
+        Whether the vectors hold it together, since neither counts nor links do.
+    levels
+        The columns of a user's own vectors that set it apart.
+    """
+
     number: int
     verbs: Verbs
     name: str
@@ -43,80 +67,92 @@ class _CardFields(NamedTuple):
     features: tuple[Feature, ...]
     joins: tuple[str, ...]
     splits: dict[str, tuple[int, ...]]
-
-
-class Card(_CardFields):
-    """A cluster as the workbench shows it.
-
-    A gold class counts as present where it has two verbs or more. ``joins`` lists the classes
-    present, if there are several. ``splits`` gives the other clusters in which each is present.
-    ``names`` are all those that it borrows, of which ``name`` and ``note`` are the joined text.
-    ``bridges`` are the cannot-links whose two verbs a chain of other pairs has brought into it.
-    ``sure`` gives each verb's mean link probability with the others, in the best partition.
-    ``vectors_only`` says that the vectors hold it together, since neither counts nor links do.
-    ``levels`` are the columns of a user's own vectors that set it apart.
-    """
-
-    # Programs unpack a card into its seven fields, so these stand outside the tuple.
-    names: tuple[Name, ...] = ()
-    bridges: tuple[Pair, ...] = ()
-    locked: bool = False
-    sure: dict[str, float] | None = None
-    vectors_only: bool = False
-    levels: tuple[Level, ...] = ()
-    _data: VerbData | None = None
+    waiting: Verbs
+    locked: bool
+    growing: bool
+    bridges: tuple[Pair, ...]
+    sure: dict[str, float] | None
+    vectors_only: bool
+    levels: tuple[Level, ...]
+    _data: VerbData = field(repr=False, compare=False)
 
     @property
     def alternations(self) -> dict[str, list[str]]:
         """The alternations that at least half of its verbs show, each with those verbs."""
-        uses = None if self._data is None else self._data.uses
+        uses = self._data.uses if self.verbs else None
         return {} if uses is None else shared_alternations(uses.alternating(), self.verbs)
 
 
 @dataclass(frozen=True, eq=False)
 class Clustering:
-    """The clusters under the numbers that the page and the exports share."""
+    """The user's classes laid over the clusters, under the numbers that page and exports share.
+
+    A kept class takes its verbs out of their clusters, and what is left of each is a card too.
+
+    Attributes
+    ----------
+    consensus
+        What is left of the consensus clusters, whatever the view.
+    members
+        The verbs of each card in this view. A verb in several classes is under the first only.
+    classes
+        Every class, by the number of its card.
+    """
 
     draws: Draws
     lens: Lens
     consensus: Members
     members: Members
-    borrowed: Mapping[int, tuple[Name, ...]]
+    classes: Mapping[int, VerbClass]
 
     @classmethod
     def read(
-        cls, draws: Draws, lens: Lens, numbering: Numbering, given: tuple[Name, ...]
+        cls, draws: Draws, lens: Lens, numbering: Numbering, given: Iterable[VerbClass]
     ) -> Clustering:
+        classes = {each.number: each for each in given}
+        claimed = _claimed(draws, classes.values())
         groups = grouped(draws.posterior.consensus(lens.prob_link, lens.prob_single))
-        members = consensus = numbering.assign(groups)
-        if lens.view == "partition":
-            members = _partition(draws, consensus)
-        return cls(draws, lens, consensus, members, names.borrowed(given, members))
+        consensus = numbering.assign(_left(groups, claimed), classes)
+        read = cls(draws, lens, consensus, claimed | consensus, classes)
+        return replace(read, members=read._partition()) if lens.view == "partition" else read
+
+    def reread(
+        self, lens: Lens, classes: Iterable[VerbClass], like: Clustering | None = None
+    ) -> Clustering:
+        """Read the same draws otherwise, with numbers like those here or in another reading."""
+        return self.read(self.draws, lens, Numbering.showing((like or self).consensus), classes)
 
     @property
     def prob_link(self) -> float:
         return self.lens.prob_link
 
     def partition(self) -> Members:
-        """Return the best single partition, numbered after the consensus clusters in it."""
-        shown = self.lens.view == "partition"
-        return self.members if shown else _partition(self.draws, self.consensus)
+        """Return the best single partition, numbered after the cards in it."""
+        return self.members if self.lens.view == "partition" else self._partition()
+
+    def _partition(self) -> Members:
+        claimed = _claimed(self.draws, self.classes.values())
+        left = _left(self.draws.partition(), claimed)
+        return claimed | Numbering.showing(self.consensus).assign(left, self.classes)
 
     def sureness(self) -> dict[str, float]:
-        return self.draws.sureness()
+        """Say of each verb how sure its place in the best single partition is, from 0 to 1."""
+        shares = map(self.draws.sureness, self.partition().values())
+        return {verb: share for each in shares for verb, share in each.items()}
 
     def numbers(self) -> dict[str, int]:
         return {verb: number for number, verbs in self.members.items() for verb in verbs}
 
-    def number(self, cluster: int | str) -> int:
-        """Find a cluster by its number or by one of its verbs."""
-        if isinstance(cluster, str):
-            if (number := self.numbers().get(cluster)) is None:
-                raise ValueError(f"{cluster!r} is in no cluster at these thresholds.")
-            return number
-        if cluster not in list(self.members):
-            raise ValueError(f"There is no cluster {cluster!r} at these thresholds.")
-        return int(cluster)
+    def card(self, number: int) -> VerbClass:
+        """Return a card as a class. A cluster comes as one with no name."""
+        if number not in [*self.members, *self.classes]:
+            raise ValueError(f"There is no cluster {number!r} at these thresholds.")
+        return self.classes.get(number) or VerbClass(self.members[number], number=int(number))
+
+    def rows(self) -> dict[int, Verbs]:
+        """Return all the rows on each card, in order of number, with the singletons last."""
+        rows = {**self.members, **{n: self.draws.among(c.members) for n, c in self.classes.items()}}
+        return dict(sorted(rows.items(), key=lambda card: (-min(len(card[1]), 2), card[0])))
 
     def to_series(self) -> pd.Series:
         numbers = self.numbers()
@@ -128,9 +164,6 @@ class Clustering:
         singletons = sizes.count(1)
         return {"verbs": sum(sizes), "clusters": len(sizes) - singletons, "singletons": singletons}
 
-    def annotation(self, number: int) -> Annotation:
-        return Annotation(*names.joined(self.borrowed.get(number, ())))
-
     def bridges(self) -> dict[int, list[Pair]]:
         """List the cannot-links that each cluster breaks. No draw breaks any."""
         numbers, broken = self.numbers(), defaultdict(list)
@@ -140,42 +173,54 @@ class Clustering:
         return dict(broken)
 
     def cards(self) -> list[Card]:
-        """Describe each cluster, in order of number, with the singletons last."""
-        classes = self.draws.data.classes
-        order = sorted(self.members, key=lambda number: (len(self.members[number]) == 1, number))
-        present, places = {}, defaultdict(list)
-        for number in order:
-            tally = Counter(classes[verb][0] for verb in self.members[number] if verb in classes)
-            present[number] = tuple(name for name, verbs in tally.most_common() if verbs > 1)
-            for name in present[number]:
+        """Describe each card, in order of number, with the singletons last."""
+        draws, rows, bridges = self.draws, self.rows(), self.bridges()
+        present = {number: _gold_classes(draws.data, verbs) for number, verbs in rows.items()}
+        places = defaultdict(list)
+        for number, names in present.items():
+            for name in names:
                 places[name].append(number)
-        features = self.draws.profiles.distinctive([self.members[number] for number in order])
-        bridges, cards = self.bridges(), []
-        locked = set(map(frozenset, self.draws.posterior.constraints.locked))
-        for number, distinctive in zip(order, features, strict=True):
-            verbs = self.members[number]
-            card = Card(
+        features = dict(zip(rows, draws.profiles.distinctive([*rows.values()]), strict=True))
+
+        def card(number: int, verbs: Verbs) -> Card:
+            own, gold = self.classes.get(number) or VerbClass(verbs), present[number]
+            splits = {name: tuple(n for n in places[name] if n != number) for name in gold}
+            return Card(
                 number,
                 verbs,
-                *self.annotation(number),
-                features=distinctive,
-                joins=present[number] if len(present[number]) > 1 else (),
-                splits={
-                    name: tuple(other for other in places[name] if other != number)
-                    for name in present[number]
-                    if len(places[name]) > 1
-                },
+                own.name,
+                own.note,
+                features=features[number],
+                joins=gold if len(gold) > 1 else (),
+                splits={name: others for name, others in splits.items() if others},
+                waiting=without(own.members, verbs),
+                locked=own.locked,
+                growing=own.growing,
+                bridges=tuple(bridges.get(number, ())),
+                sure=draws.sureness(verbs) if self.lens.view == "partition" else None,
+                vectors_only=number not in self.classes and draws.held_by_vectors(verbs),
+                levels=draws.profiles.levels(verbs) if verbs else (),
+                _data=draws.data,
             )
-            card.names, card.bridges = self.borrowed.get(number, ()), tuple(bridges.get(number, ()))
-            card._data = self.draws.data
-            card.locked = frozenset(verbs) in locked
-            card.vectors_only = self.draws.held_by_vectors(verbs)
-            card.levels = self.draws.profiles.levels(verbs)
-            if self.lens.view == "partition":
-                card.sure = {verb: self.sureness()[verb] for verb in verbs}
-            cards.append(card)
-        return cards
+
+        return [card(number, verbs) for number, verbs in rows.items()]
 
 
-def _partition(draws: Draws, consensus: Members) -> dict[int, Verbs]:
-    return Numbering.showing(consensus).assign(draws.partition())
+def _claimed(draws: Draws, classes: Iterable[VerbClass]) -> dict[int, Verbs]:
+    """Give each row to the first of the kept classes that holds it."""
+    claimed, taken = {}, set[str]()
+    for each in by_precedence(classes):
+        if verbs := tuple(verb for verb in draws.among(each.members) if verb not in taken):
+            claimed[each.number] = verbs
+            taken.update(verbs)
+    return claimed
+
+
+def _left(groups: list[list[str]], claimed: Members) -> list[list[str]]:
+    taken = {verb for verbs in claimed.values() for verb in verbs}
+    return list(filter(None, ([verb for verb in group if verb not in taken] for group in groups)))
+
+
+def _gold_classes(data: VerbData, verbs: Verbs) -> tuple[str, ...]:
+    tally = Counter(data.classes[verb][0] for verb in verbs if verb in data.classes)
+    return tuple(name for name, members in tally.most_common() if members > 1)

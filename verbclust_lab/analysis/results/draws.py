@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -63,9 +63,36 @@ class Draws:
         linked = len({links.group[self.data.row(verb)] for verb in verbs}) == 1
         return not linked and not self.profiles.bound_by_counts(verbs)
 
-    def sureness(self) -> dict[str, float]:
-        """Say of each verb how sure its place in the best single partition is, from 0 to 1."""
-        return self.once("sureness", lambda: self.posterior.sureness().to_dict())
+    def among(self, verbs: Iterable[str]) -> tuple[str, ...]:
+        """Keep the verbs that are rows here, in the table's order."""
+        rows = self.once("rows", lambda: set(self.data.verbs))
+        return tuple(sorted(rows.intersection(verbs), key=self.data.row))
+
+    def sureness(self, verbs: tuple[str, ...]) -> dict[str, float]:
+        """Return each verb's mean link probability with the rest, or how often it is alone."""
+        return self.once(("sure", verbs), lambda: self._sureness(verbs))
+
+    def most_typical(self, verbs: tuple[str, ...]) -> list[str]:
+        """Order a card's verbs by how surely they belong, and equally sure ones by frequency."""
+        sure, uses = self.sureness(verbs), self.profiles.occurrences
+        return sorted(verbs, key=lambda verb: (-round(sure[verb], 1), -uses(verb), verb))
+
+    def _sureness(self, verbs: tuple[str, ...]) -> dict[str, float]:
+        labels, rows = (
+            self.posterior.labels.reshape(-1, len(self.data)),
+            [*map(self.data.row, verbs)],
+        )
+        if len(verbs) < 2:
+            alone = self.once("alone", lambda: (_mates(labels) == 0).mean(axis=0))
+            return dict(zip(verbs, alone[rows].tolist(), strict=True))
+        shares = _mates(labels[:, rows]).mean(axis=0) / (len(verbs) - 1)
+        return dict(zip(verbs, shares.tolist(), strict=True))
+
+
+def _mates(labels: np.ndarray) -> np.ndarray:
+    """For labels of shape (draw, verb), count the other verbs that share each one's label."""
+    cells = labels + np.arange(len(labels))[:, None] * (int(labels.max()) + 1)
+    return np.bincount(cells.ravel())[cells] - 1
 
 
 def grouped(clusters: pd.Series) -> list[list[str]]:

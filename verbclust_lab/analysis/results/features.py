@@ -114,6 +114,7 @@ class Profiles:
         if len(self._known) > _REMEMBERED:
             self._known = {}
         known = self._known
+        known[()] = (), 0.0
         new = [cluster for cluster in clusters if cluster not in known]
         # Batches bound the dense block of clusters by chosen features.
         for batch in (new[start : start + 500] for start in range(0, len(new), 500)):

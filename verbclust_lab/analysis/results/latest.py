@@ -2,40 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import replace
-from numbers import Integral, Real
+from collections.abc import Iterable, Mapping
+from numbers import Integral
 
-from verbclust_lab.analysis.edits.edits import Name
-from verbclust_lab.analysis.edits.names import borrowed
-from verbclust_lab.analysis.results.clustering import VIEWS, Clustering, Lens
+from verbclust_lab.analysis.edits.classes import VerbClass
+from verbclust_lab.analysis.results.clustering import Clustering, Lens, Members
 from verbclust_lab.analysis.results.draws import Draws
 from verbclust_lab.analysis.results.numbering import Numbering
-
-
-def checked_lens(prob_link: float, prob_single: float, view: str = "consensus") -> Lens:
-    for name, value in (("prob_link", prob_link), ("prob_single", prob_single)):
-        if not isinstance(value, Real) or not 0 <= value <= 1:
-            raise ValueError(f"{name} must be a number from 0 to 1; got {value!r}.")
-    if view not in VIEWS:
-        raise ValueError(f"The view must be 'consensus' or 'partition'; got {view!r}.")
-    return Lens(float(prob_link), float(prob_single), view)
 
 
 class Readings:
     """The ``current`` clusters, and the settled ones from ``before`` the last change of links.
 
     How many provisional readings a run gives depends on the machine's speed. So they are numbered
-    on a side copy, which counts only once the user has paused on it or named something in it.
+    on a side copy of ``numbering``, which counts only once the user has paused on it.
     """
 
     def __init__(self, lens: Lens) -> None:
         self.lens = lens
-        self.numbering = self._settled = Numbering()
+        self.numbering = self._side = Numbering()
         self.current: Clustering | None = None
         self.before: Clustering | None = None
         self.relinked = False
-        self._names: tuple[Name, ...] = ()
+        self._classes: tuple[VerbClass, ...] = ()
         self._comparable: Clustering | None = None
 
     def look(self, lens: Lens) -> None:
@@ -43,12 +32,13 @@ class Readings:
             self.lens = lens
             self._reread()
 
-    def lend(self, names: tuple[Name, ...]) -> None:
-        if names != self._names:
-            self._names = names
-            self._settled = self.numbering
-            if self.current is not None:
-                self._show(replace(self.current, borrowed=borrowed(names, self.current.members)))
+    def lay(self, classes: tuple[VerbClass, ...], *, by_links: bool = False) -> None:
+        """Lay classes over the clusters. What they move is no change of links, unless it is."""
+        if classes != self._classes:
+            self._classes = classes
+            self._reread()
+            if self.before is not None and not by_links:
+                self.before = self.before.reread(self.before.lens, classes)
 
     def take(self, draws: Draws, *, studied: bool, whole: bool) -> None:
         """Read new draws.
@@ -56,12 +46,12 @@ class Readings:
         ``studied`` says that the user has paused to look at them, and ``whole`` that there are at
         least as many as the settings name.
         """
-        self.numbering = (self._settled if draws.finished else self.numbering).fork()
-        self.current = Clustering.read(draws, self.lens, self.numbering, self._names)
+        self._side = (self.numbering if draws.finished else self._side).fork()
+        self.current = Clustering.read(draws, self.lens, self._side, self._classes)
         if draws.finished:
-            self.numbering.anchor(self.current.consensus)
+            self._side.anchor(self.current.consensus)
         if draws.finished or studied:
-            self._settled = self.numbering
+            self.numbering = self._side
         if whole:
             self._comparable = self.current
 
@@ -71,31 +61,47 @@ class Readings:
             self._comparable = self.current
         self.before, self.relinked = self._comparable, True
 
-    def clear(self, *, other_verbs: bool) -> None:
+    def clear(self, numbering: Numbering) -> None:
+        """Forget the draws, and number the next ones after these anchors."""
         self.current = self.before = self._comparable = None
         self.relinked = False
-        self.numbering = self._settled = Numbering() if other_verbs else self._settled.fork()
+        self.numbering = self._side = numbering.fork()
 
-    def renumber(self, numbering: Numbering) -> None:
-        self.numbering = self._settled = numbering
+    def resume(self, numbering: Numbering, shown: Members) -> None:
+        """Show saved draws under the numbers that they had, which count only if they did then."""
+        self._side = numbering.fork(shown)
         self._reread()
+        self.numbering = self._side if self.current and self.current.draws.finished else numbering
+
+    def numbered(self, classes: Iterable[VerbClass]) -> tuple[VerbClass, ...]:
+        """Give each new class the number of the card with just its verbs, or else an unused one."""
+        listed, shown = list(classes), self.current.members if self.current else {}
+        taken = {each.number for each in listed}
+        for at, each in enumerate(listed):
+            if not each.number:
+                same = (n for n in shown if n not in taken and {*shown[n]} == {*each.members})
+                number = next(same, 0) or next(self._side.unused({*taken, *shown}))
+                listed[at] = each._replace(number=number)
+                taken.add(number)
+        return tuple(listed)
 
     def set_numbers(self, numbers: Mapping[str, int]) -> None:
         assert self.current is not None
         homes = {verb: verbs for verbs in self.current.consensus.values() for verb in verbs}
-        if any(not isinstance(number, Integral) or number < 1 for number in numbers.values()):
-            raise ValueError("Clusters are numbered with whole numbers from 1.")
-        if len(set(numbers.values())) < len(numbers):
-            raise ValueError("Two clusters cannot have one number.")
         chosen = {int(number): homes[verb] for verb, number in numbers.items() if verb in homes}
         others = {n: v for n, v in self.current.consensus.items() if v not in chosen.values()}
-        self.renumber(Numbering.showing(others | chosen))
+        self.numbering = self._side = Numbering.showing(others | chosen)
+        self._reread()
 
     def _reread(self) -> None:
-        if self.current is not None:
-            self._show(Clustering.read(self.current.draws, self.lens, self.numbering, self._names))
+        if (old := self.current) is not None:
+            self.current = Clustering.read(old.draws, self.lens, self._side, self._classes)
+            if self._comparable is old:
+                self._comparable = self.current
 
-    def _show(self, clustering: Clustering) -> None:
-        if self._comparable is self.current:
-            self._comparable = clustering
-        self.current = clustering
+
+def check_numbers(numbers: list[int]) -> None:
+    if any(not isinstance(number, Integral) or not 1 <= number < 2**31 for number in numbers):
+        raise ValueError("Clusters are numbered with whole numbers from 1.")
+    if len(set(numbers)) < len(numbers):
+        raise ValueError("Two clusters cannot have one number.")

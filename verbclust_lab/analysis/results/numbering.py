@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any
 
-from verbclust_lab.analysis.storage.checks import verb_set, whole
+from verbclust_lab.analysis.storage.checks import numbered_verbs
 
 
 class Numbering:
@@ -23,30 +23,35 @@ class Numbering:
         self._holding: defaultdict[str, set[int]] = defaultdict(set)
         self._given: dict[frozenset[str], int] = {}
 
-    def assign(self, clusters: Sequence[Sequence[str]]) -> dict[int, tuple[str, ...]]:
+    def assign(
+        self, clusters: Sequence[Sequence[str]], reserved: Collection[int] = ()
+    ) -> dict[int, tuple[str, ...]]:
         """Number disjoint clusters, in their order. Those with no forerunner get unused numbers."""
         sets = [frozenset(cluster) for cluster in clusters]
         offers = []
         for at, verbs in enumerate(sets):
-            if verbs in self._given:
+            if verbs in self._given and self._given[verbs] not in reserved:
                 offers.append((-2.0, self._given[verbs], at))
         claimed = Counter(number for _, number, _ in offers)
         for at, verbs in enumerate(sets):
             if claimed[self._given.get(verbs, 0)] != 1:
                 offers += [(-jaccard, number, at) for number, jaccard in self._overlaps(verbs)]
         numbers: dict[int, int] = {}
-        taken = set()
+        taken = set(reserved)
         for _, number, at in sorted(offers):
             if at not in numbers and number not in taken:
                 numbers[at] = number
                 taken.add(number)
-        unused = (number for number in count(1) if number not in self._anchors)
+        unused = self.unused(reserved)
         for at, verbs in enumerate(sets):
             if at not in numbers:
                 numbers[at] = next(unused)
                 self.anchor({numbers[at]: verbs})
             self._given.setdefault(verbs, numbers[at])
         return {numbers[at]: tuple(cluster) for at, cluster in enumerate(clusters)}
+
+    def unused(self, reserved: Collection[int]) -> Iterator[int]:
+        return (n for n in count(1) if n not in self._anchors and n not in reserved)
 
     def _overlaps(self, verbs: frozenset[str]) -> Iterable[tuple[int, float]]:
         shared = Counter(number for verb in verbs for number in self._holding.get(verb, ()))
@@ -64,10 +69,10 @@ class Numbering:
             for verb in self._anchors[number]:
                 self._holding[verb].add(number)
 
-    def fork(self) -> Numbering:
-        """Copy the anchors for new draws, in which the same verbs may deserve another number."""
-        twin = Numbering()
-        twin.anchor(self._anchors)
+    def fork(self, shown: Mapping[int, Iterable[str]] | None = None) -> Numbering:
+        """Copy the anchors. Only clusters that are ``shown`` are sure to keep their numbers."""
+        twin = Numbering.showing({**(shown or {}), **self._anchors})
+        twin._given = {frozenset(verbs): number for number, verbs in (shown or {}).items()}
         return twin
 
     @classmethod
@@ -77,18 +82,9 @@ class Numbering:
         numbering.anchor(clusters)
         return numbering
 
-    def to_json(self, shown: Mapping[int, Sequence[str]]) -> dict[str, Any]:
-        return {
-            "anchors": [[number, sorted(verbs)] for number, verbs in self._anchors.items()],
-            "shown": [[number, list(verbs)] for number, verbs in shown.items()],
-        }
+    def to_json(self) -> list[Any]:
+        return [[number, sorted(verbs)] for number, verbs in list(self._anchors.items())]
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Numbering:
-        anchors, shown = (
-            {whole(number, 1): verb_set(verbs) for number, verbs in stored[key]}
-            for key in ("anchors", "shown")
-        )
-        numbering = cls.showing(shown | anchors)
-        numbering._given = {frozenset(verbs): number for number, verbs in shown.items()}
-        return numbering
+    def from_json(cls, stored: list[Any]) -> Numbering:
+        return cls.showing(numbered_verbs(stored))

@@ -2,28 +2,28 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from verbclust_lab.analysis.edits import names, senses
-from verbclust_lab.analysis.edits.edits import Edits, Name
+from verbclust_lab.analysis.edits import senses
+from verbclust_lab.analysis.edits.classes import VerbClass, joined, without
+from verbclust_lab.analysis.edits.edits import Edits
 from verbclust_lab.analysis.edits.history import History
 from verbclust_lab.analysis.edits.spellings import Spellings
-from verbclust_lab.analysis.edits.work_by_table import Shelved
-from verbclust_lab.analysis.results.change import Change
 from verbclust_lab.analysis.results.clustering import Clustering, Lens
-from verbclust_lab.analysis.results.draws import Draws
+from verbclust_lab.analysis.results.numbering import Numbering
 from verbclust_lab.analysis.runner import Trace
 from verbclust_lab.analysis.storage import provenance
-from verbclust_lab.constraints import Constraints, Pair
+from verbclust_lab.analysis.storage.tables import study_key
+from verbclust_lab.analysis.storage.work_by_table import Work
+from verbclust_lab.constraints import Constraints
 from verbclust_lab.dpmm.settings import Settings
 from verbclust_lab.recipes.answers import doubted_links
 from verbclust_lab.uses.table import Uses
-from verbclust_lab.verbdata import VerbData
+from verbclust_lab.verbdata import VerbData, unknown
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +36,8 @@ class Snapshot:
         The whole table, and the selected verbs.
     constraints
         The links in force. ``edits`` also has those that wait for their verbs.
-    work
-        Identifies the work that ``history`` belongs to. ``elsewhere`` lists that on other tables.
+    history, numbering, elsewhere
+        This table's undo stack and card numbers, and the work on the analysis's other tables.
     current, settled, before
         The latest clusters; the same once no newer ones are on their way; and the last that had
         settled before the links changed.
@@ -57,8 +57,8 @@ class Snapshot:
     constraints: Constraints
     lens: Lens
     history: History
-    work: str
-    elsewhere: tuple[Shelved, ...]
+    numbering: Numbering
+    elsewhere: tuple[Work, ...]
     tree: Any
     current: Clustering | None
     settled: Clustering | None
@@ -134,6 +134,11 @@ class Snapshot:
         """Find a selected verb as it was typed."""
         return Spellings(self.source.verbs, self.data.verbs).verb(typed)
 
+    def row(self, typed: str) -> str:
+        """Find a selected row. Where the rows are senses, a bare verb stands for its commonest."""
+        rows = Spellings(self.source.verbs, self.data.verbs).rows([typed])
+        return max(rows, key=lambda row: self.data.counts[[self.data.row(row)]].sum())
+
     def verbs(self, text: str) -> list[str]:
         """Find the verbs of a typed list anywhere in the table."""
         return Spellings(self.source.verbs).verbs(text)
@@ -141,48 +146,51 @@ class Snapshot:
     def links(self, text: str, kind: str | None = None) -> Constraints:
         return Spellings(self.source.verbs).pasted(text, kind)
 
-    def named(self) -> list[tuple[Name, int | None]]:
-        """List every name, with the number of the card that borrows it."""
-        borrowed = {} if self.current is None else self.current.borrowed
-        homes = {name.id: number for number, held in borrowed.items() for name in held}
-        return [(name, homes.get(name.id)) for name in self.edits.names]
-
-    def suggestion(self, draws: Draws) -> Pair | None:
-        return draws.suggestion(self.edits.skipped)
-
-    def change(self) -> Change | None:
-        if self.before is None or self.current is None:
-            return None
-        return Change.between(self.before, self.current)
+    def work_on(self, table: VerbData | str) -> Work:
+        """Find the work on another table, given as itself, by its name or by its key."""
+        key = table if isinstance(table, str) else study_key(table)
+        for work in reversed(self.elsewhere):
+            if key in (work.key, work.table):
+                return work
+        name = table if isinstance(table, str) else table.name
+        raise unknown("table", name, [work.table for work in self.elsewhere])
 
     def doubtful(self) -> pd.DataFrame:
         return doubted_links(self.data, self.settings, self.constraints)
 
     def names_frame(self) -> pd.DataFrame:
-        rows = [(name.name, name.note, list(name.verbs), number) for name, number in self.named()]
-        table = pd.DataFrame(rows, columns=["name", "note", "verbs", "cluster"])
-        return table.astype({"cluster": "Int64"})
+        """Return a row for each class that has a name or a note."""
+        named = (each for each in self.edits.classes if each.name or each.note)
+        rows = [(c.name, c.note, list(c.members), c.number, c.locked) for c in named]
+        table = pd.DataFrame(rows, columns=["name", "note", "verbs", "cluster", "locked"])
+        return table.astype({"cluster": "Int64", "locked": bool})
 
     def to_frame(self) -> pd.DataFrame:
-        """Return a row for each selected verb. It shows its card's names, and its own lost ones."""
+        """Return a row for each selected verb. One in several classes has all their names."""
+        table, numbers = self.members_frame(), self.clustering.numbers()
+        for column in ("name", "note") if table["verb"].duplicated().any() else ():
+            table[column] = table.groupby("verb")[column].transform(joined)
+        own = table["cluster"].fillna(0) == table["verb"].map(numbers).fillna(0)
+        return table[own & (table["status"] != "not selected")].reset_index(drop=True)
+
+    def members_frame(self) -> pd.DataFrame:
+        """Return a row for each member of each card but a draft's, and each verb on none."""
         clustering, data = self.clustering, self.data
-        numbers, own = clustering.numbers(), defaultdict(list)
-        for name, number in self.named():
-            for verb in name.verbs:
-                if number is None or verb not in numbers:
-                    own[verb].append(name)
+        kept = {number: each for number, each in clustering.classes.items() if each.kept}
         rows: list[tuple[Any, ...]] = []
-        for number, verbs in sorted(clustering.members.items()):
-            status = "cluster" if len(verbs) > 1 else "singleton"
-            shown = clustering.borrowed.get(number, ())
-            rows += [(v, number, status, *names.joined([*shown, *own[v]])) for v in verbs]
-        loose = [verb for verb in data.verbs if verb not in numbers]
-        rows += [(verb, None, "not covered", *names.joined(own[verb])) for verb in loose]
+        for number in sorted({*clustering.members, *kept}):
+            card = kept.get(number) or VerbClass(clustering.members[number])
+            here = clustering.draws.among(card.members)
+            status = dict.fromkeys(here, "cluster" if len(here) > 1 else "singleton")
+            status |= dict.fromkeys(without(card.members, here), "not selected")
+            rows += [(verb, number, status[verb], card.name, card.note) for verb in status]
+        numbers = clustering.numbers()
+        rows += [(verb, None, "not covered", "", "") for verb in data.verbs if verb not in numbers]
         table = pd.DataFrame(rows, columns=["verb", "cluster", "status", "name", "note"])
         if data.gold is not None:
             table["gold"] = table["verb"].map(data.gold)
         best = {verb: n for n, verbs in clustering.partition().items() for verb in verbs}
-        table["partition"] = table["verb"].map(best)
+        table["partition"] = table["verb"].map(best).astype("Int64")
         table["sure"] = table["verb"].map(clustering.sureness()).round(3)
         if bridges := clustering.bridges():
             text = {n: "; ".join(f"{a} ≠ {b}" for a, b in pairs) for n, pairs in bridges.items()}

@@ -1,1 +1,17 @@
-"""Saved analyses and the autosave."""
+"""Saved analyses and the autosave. docs/saved-formats.md describes both formats.
+
+Read in this order:
+
+archive, checks
+    The zip of JSON and arrays, and checks on the values in it.
+tables, provenance
+    A table in stored form, and the way back to its corpus.
+stored_work
+    All that the user chose and entered, which both formats hold.
+saving, replacing
+    The .vclab file, and when it may be replaced.
+records, autosave
+    A folder of locked records, and the analysis's records in it.
+migrations/
+    Earlier versions, put into the present form.
+"""

@@ -17,7 +17,7 @@ import numpy as np
 from verbclust_lab.io.files.sources import UNREADABLE, File
 
 FORMAT = "verbclust-lab analysis"
-VERSION = 2
+VERSION = 3
 MAX_BYTES = 2_000_000_000
 _MANIFEST = "manifest.json"
 _TOO_LARGE = f"more than the limit of {MAX_BYTES // 10**9} GB once unpacked"

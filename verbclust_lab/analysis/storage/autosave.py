@@ -3,21 +3,30 @@
 from __future__ import annotations
 
 import hashlib
-import os
-import secrets
+import json
 import threading
+import time
 from collections.abc import Sequence
-from typing import ClassVar, NamedTuple
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
 
-from verbclust_lab.analysis.edits.editing import left_out_sentence
+from verbclust_lab.analysis.edits.history import History
+from verbclust_lab.analysis.edits.merging import left_out_sentence
+from verbclust_lab.analysis.results.numbering import Numbering
 from verbclust_lab.analysis.results.snapshot import Snapshot
-from verbclust_lab.analysis.sitting import Sitting
-from verbclust_lab.analysis.storage.migrations import format1
-from verbclust_lab.analysis.storage.records import Folder, Record
+from verbclust_lab.analysis.state import Analysis
+from verbclust_lab.analysis.storage import archive, tables
+from verbclust_lab.analysis.storage.checks import checked, whole
+from verbclust_lab.analysis.storage.migrations import format1, format2
+from verbclust_lab.analysis.storage.records import Folder
 from verbclust_lab.analysis.storage.stored_work import Choices
-from verbclust_lab.analysis.storage.tables import study_key
 from verbclust_lab.bundled.tables import VERB_SETS, load_verbs
+from verbclust_lab.io.files.writer import write_atomically
+from verbclust_lab.verbdata import VerbData
 from verbclust_lab.wording import plural
+
+FORMAT = "verbclust-lab autosave"
 
 
 class Earlier(NamedTuple):
@@ -32,72 +41,81 @@ class Earlier(NamedTuple):
     ready: bool
 
 
-def shared_server() -> bool:
-    """Tell whether this kernel serves one of many visitors to a Voila page."""
-    software = os.environ.get("SERVER_SOFTWARE", "")
-    return "VOILA_KERNEL_ID" in os.environ or software.startswith("voila")
+class Record(NamedTuple):
+    """One file's contents. Format 1 has no ``table`` file, size or ``choices``."""
+
+    id: str
+    name: str
+    when: float
+    history: History
+    table: str | None = None
+    verbs: int | None = None
+    choices: dict[str, Any] | None = None
+
+    @classmethod
+    def from_json(cls, id: str, stored: dict[str, Any]) -> Record:
+        with archive.refusing_damage("That autosave"):
+            if stored["format"] != FORMAT:
+                raise ValueError("it names another format")
+            name = checked(stored.get("data", "your data"), str)
+            when = whole(int(stored["time"]), 0, 2**35) + stored["time"] % 1
+            if (version := whole(stored["version"], 1, archive.VERSION)) == 1:
+                steps = format2.history(format1.history(stored["entries"]), {}, set())
+                return cls(id, name, when, History.from_json(steps))
+            choices = format2.analysis(stored["analysis"]) if version == 2 else stored["analysis"]
+            history, table = History.from_json(choices["history"]), Path(stored["table"]).name
+            return cls(id, name, when, history, table, whole(stored["verbs"]), choices)
+
+    def is_about(self, table: VerbData) -> bool:
+        if self.table is None:
+            return self.id.startswith(format1.verbs_key(table.verbs))
+        return self.table.startswith(tables.study_key(table))
 
 
 class Autosave:
-    """Keeps one record for the work on each table of an analysis.
+    """Keeps one record for the work on each table of an analysis."""
 
-    Under Voila each visitor has a folder of their own, named after a secret that their browser
-    keeps. Until the page has given it, nothing is offered.
-    """
+    _open: ClassVar[dict[Analysis, Autosave]] = {}
 
-    _open: ClassVar[dict[Sitting, Autosave]] = {}
-
-    def __init__(self, analysis: Sitting) -> None:
+    def __init__(self, analysis: Analysis) -> None:
         self.error = ""
-        self._analysis, self._users = analysis, 0
-        self._home = self._folder = Folder.usual()
-        self.id = secrets.token_hex(4)
+        self._analysis, self._users, self._folder = analysis, 0, Folder()
+        self.id = self._folder.id
         self._lock = threading.RLock()
-        self._recorded: tuple[str, Choices] | None = None
-        self._identified = not shared_server()
-        if not self._identified:
-            self._folder = self._visitor_folder(secrets.token_hex(16))
+        self._recorded: Choices | None = None
+        self._written: tuple[VerbData, str] | None = None
 
     @classmethod
-    def of(cls, analysis: Sitting) -> Autosave:
+    def of(cls, analysis: Analysis) -> Autosave:
         """Start recording, or share the recording of another workbench on this analysis."""
         autosave = cls._open.get(analysis) or cls._open.setdefault(analysis, cls(analysis))
         autosave._users += 1
         if autosave._users == 1:
-            analysis._watch(autosave._record, first=True)
+            analysis.watch(autosave._record, first=True)
         return autosave
 
     def close(self) -> None:
         self._users -= 1
         if self._users == 0:
-            self._analysis._unwatch(self._record)
+            self._analysis.unwatch(self._record)
             del self._open[self._analysis]
             with self._lock:
                 self._folder.release()
 
     def identify(self, token: str, closed: Sequence[str] = ()) -> None:
-        """Take the secret of the visitor's browser. Only the first counts, and only under Voila.
-
-        ``closed`` has the ids of the recordings whose pages that browser has closed.
-        """
+        """Move to the folder of the visitor whose browser keeps this secret."""
         with self._lock:
-            if not self._identified and len(token) >= 16:
-                self._folder.release()
-                self._folder, self._identified = self._visitor_folder(token), True
+            if self._folder.identify(token, closed):
                 self._recorded = None
                 self._record()
-            self._folder.forsaken = frozenset(closed)
 
     def earlier(self) -> list[Earlier]:
         """List the work of workbenches that have gone, the newest first."""
-        now, listed = self._analysis._now(), []
-        with self._lock:
-            for first, *_ in self._alike():
-                edits = first.history.edits
-                if edits == now.edits and self._is_about(first, now):
-                    continue
-                kept = first.table is not None and self._folder.table_path(first.table).exists()
-                ready = kept or self._is_about(first, now) or first.name in VERB_SETS
+        now, listed = self._analysis.snapshot(), []
+        for first, *_ in self._alike():
+            edits, here = first.history.edits, first.is_about(now.source)
+            if not (here and edits == now.edits):
+                ready = here or self._table_path(first.table).exists() or first.name in VERB_SETS
                 listed.append(
                     Earlier(first.id, first.name, first.verbs, first.when, *edits.sizes, ready)
                 )
@@ -106,15 +124,17 @@ class Autosave:
     def restore(self, id: str) -> str:
         """Bring back a record's table, subset, settings, thresholds and edits, and say so."""
         copies = self._copies(id)
-        with self._folder.claimed(id) as record:
-            left_out = self._analysis._take_up(self._choices(record, self._analysis._now()))
+        with self._folder.claimed(id) as stored:
+            record = Record.from_json(id, stored)
+            choices = self._choices(record, self._analysis.snapshot())
+            conflicts = self._analysis._workspace.restore(choices)
             # The old record goes only when all that it holds is safe in the new one.
-            if not self.error and not left_out:
+            if not self.error and not conflicts:
                 for copy in copies:
                     self._folder.dismiss(copy)
-        links, names = record.history.edits.sizes
-        sizes = f"{plural(links, 'link')} and {plural(names, 'name')}"
-        return f"Restored {sizes} on {record.name}.{left_out_sentence(left_out)}"
+        links, classes = record.history.edits.sizes
+        sizes = f"{plural(links, 'link')} and {plural(classes, 'class')}"
+        return f"Restored {sizes} on {record.name}.{left_out_sentence(conflicts)}"
 
     def discard(self, id: str) -> None:
         copies = self._copies(id)
@@ -124,55 +144,78 @@ class Autosave:
 
     def _record(self) -> None:
         with self._lock:
-            now = self._analysis._now()
-            id, choices = f"{self.id}-{now.work}", Choices.of(now)
-            due = (id, choices) != self._recorded and (now.edits or self._folder.holds(id))
-            if not (due and self._users):
+            choices = Choices.of(self._analysis.snapshot())
+            if choices == self._recorded or not self._users:
                 return
-            self._recorded = id, choices
-            try:
-                self._folder.write(id, choices)
-                self.error = ""
-            except (OSError, ValueError):
-                self.error = (
-                    f"Your work cannot be saved automatically in {self._home.path}. Save it by "
-                    "hand, or set VERBCLUST_AUTOSAVE to a folder that you can write to."
-                )
+            self._recorded, id = choices, f"{self.id}-{tables.study_key(choices.source)}"
+            if choices.history.edits or self._folder.holds(id):
+                try:
+                    self._folder.write(id, self._stored(choices))
+                    self.error = ""
+                except (OSError, ValueError):
+                    self.error = self._folder.advice
 
-    def _visitor_folder(self, token: str) -> Folder:
-        return Folder(
-            self._home.path / "visitors" / hashlib.sha256(token.encode()).hexdigest()[:32]
-        )
+    def _stored(self, choices: Choices) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "version": archive.VERSION,
+            "data": choices.source.name,
+            "verbs": len(choices.source),
+            "table": self._keep(choices.source),
+            "time": time.time(),
+            "analysis": choices.to_json(),
+        }
+
+    def _table_path(self, table: str | None) -> Path:
+        return self._folder.path / "tables" / f"{table}.zip"
+
+    def _keep(self, source: VerbData) -> str:
+        """Write a table once, under a name that all the records of it share."""
+        if self._written is None or self._written[0] is not source:
+            labels = json.dumps([tables.table_key(source), tables.packed(source)[0]], default=str)
+            digest = hashlib.sha256(labels.encode()).hexdigest()[:12]
+            self._written = source, f"{tables.study_key(source)}-{digest}"
+        if not (path := self._table_path(self._written[1])).exists():
+            data, arrays = tables.packed(source)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, archive.packed({"data": data}, arrays))
+        return self._written[1]
 
     def _alike(self) -> list[list[Record]]:
         """Group the records that hold the same work, as a cell that is run again leaves them."""
+        records = []
+        with self._lock:
+            for id, stored in self._folder.abandoned().items():
+                with suppress(ValueError):
+                    records.append(Record.from_json(id, stored))
         groups: dict[object, list[Record]] = {}
-        for record in self._folder.abandoned():
-            table = record.table or record.id.partition("-")[0]
-            groups.setdefault((table, record.history.edits), []).append(record)
+        for record in sorted(records, key=lambda record: -record.when):
+            if edits := record.history.edits:
+                table = record.table or record.id.partition("-")[0]
+                groups.setdefault((table, edits), []).append(record)
         return list(groups.values())
 
     def _copies(self, id: str) -> list[str]:
-        with self._lock:
-            groups = ([record.id for record in group] for group in self._alike())
-            return next((ids for ids in groups if id in ids), [id])
-
-    def _is_about(self, record: Record, now: Snapshot) -> bool:
-        if record.table is None:
-            return record.id.startswith(format1.verbs_key(now.source.verbs))
-        return record.table.startswith(study_key(now.source))
+        groups = ([record.id for record in group] for group in self._alike())
+        return next((ids for ids in groups if id in ids), [id])
 
     def _choices(self, record: Record, now: Snapshot) -> Choices:
-        if record.table and record.choices and self._folder.table_path(record.table).exists():
-            choices = Choices.from_json(record.choices, self._folder.table(record.table))
+        if record.choices and (path := self._table_path(record.table)).exists():
+            manifest, arrays = archive.read_archive(path)
+            with archive.refusing_damage("The table of that autosave"):
+                data = manifest["data"]
+                source = tables.unpacked(
+                    format2.table(data) if manifest["version"] < 3 else data, arrays
+                )
+            choices = Choices.from_json(record.choices, source)
             choices.rejoin(None)
             return choices
-        if self._is_about(record, now):
+        if record.is_about(now.source):
             source = now.source
         elif record.name in VERB_SETS:
             source = load_verbs(record.name)
         else:
             raise ValueError(f"This work was kept without its table. Upload {record.name} first.")
         if record.choices is None:
-            return Choices(source, source, now.settings, now.lens, record.history)
+            return Choices(source, source, now.settings, now.lens, record.history, Numbering())
         return Choices.from_json(record.choices, source)

@@ -28,3 +28,7 @@ def verb_set(values: Any) -> tuple[str, ...]:
     if not verbs or len(set(verbs)) < len(verbs):
         raise ValueError("it has a list of verbs that is empty or repeats a verb")
     return verbs
+
+
+def numbered_verbs(values: Any) -> dict[int, tuple[str, ...]]:
+    return {whole(number, 1): verb_set(verbs) for number, verbs in checked(values, list)}

@@ -1,72 +1,73 @@
-"""The autosave folder: records of work, the tables that they need, and who holds each record."""
+"""The autosave folder: records of work as plain JSON, and who holds each."""
 
 from __future__ import annotations
 
 import hashlib
 import json
 import os
-import time
-from collections.abc import Iterator
+import secrets
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from filelock import FileLock, Timeout
 
-from verbclust_lab.analysis.edits.history import History
-from verbclust_lab.analysis.storage import archive, tables
-from verbclust_lab.analysis.storage.checks import checked, whole
-from verbclust_lab.analysis.storage.migrations import format1
-from verbclust_lab.analysis.storage.stored_work import Choices
+from verbclust_lab.analysis.storage.archive import refusing_damage
 from verbclust_lab.io.files.writer import write_atomically
-from verbclust_lab.verbdata import VerbData
 
-FORMAT = "verbclust-lab autosave"
-VERSION = 2
 FOLDER = ".verbclust-autosave"
 
 
-class Record(NamedTuple):
-    """One file's contents. Format 1 has no ``table`` file, size or ``choices``."""
-
-    id: str
-    name: str
-    when: float
-    history: History
-    table: str | None = None
-    verbs: int | None = None
-    choices: dict[str, Any] | None = None
+def shared_server() -> bool:
+    """Tell whether this kernel serves one of many visitors to a Voila page."""
+    software = os.environ.get("SERVER_SOFTWARE", "")
+    return "VOILA_KERNEL_ID" in os.environ or software.startswith("voila")
 
 
 class Folder:
-    """A record is live while a process holds its lock, which the system frees if that one dies."""
+    """A record is live while a process holds its lock, which the system frees if that one dies.
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        # The recordings whose pages have gone, though their kernels may still hold the locks.
-        self.forsaken: frozenset[str] = frozenset()
+    A record's id begins with the ``id`` of the folder object that writes it. Under Voila each
+    visitor has a folder of their own, named after a secret that their browser keeps. Until the
+    page has given it, the folder is a new one.
+    """
+
+    def __init__(self, subfolder: str = "") -> None:
+        self.id = secrets.token_hex(4)
+        self.home = Path(os.environ.get("VERBCLUST_AUTOSAVE") or FOLDER).expanduser().absolute()
+        self._subfolder, self._identified = subfolder, not shared_server()
+        self.path = self.home / subfolder if self._identified else self._of(secrets.token_hex(16))
+        self._forsaken: frozenset[str] = frozenset()
         self._held: dict[str, FileLock] = {}
-        self._written: tuple[VerbData, str] | None = None
 
-    @classmethod
-    def usual(cls) -> Folder:
-        return cls(Path(os.environ.get("VERBCLUST_AUTOSAVE") or FOLDER).expanduser().absolute())
+    @property
+    def advice(self) -> str:
+        """What to tell the user when ``write`` fails."""
+        return (
+            f"Your work cannot be saved automatically in {self.home}. Save it by hand, or set "
+            "VERBCLUST_AUTOSAVE to a folder that you can write to."
+        )
 
-    def write(self, id: str, choices: Choices) -> None:
+    def identify(self, token: str, closed: Sequence[str] = ()) -> bool:
+        """Take the secret of the visitor's browser, and say whether that changed the folder.
+
+        Only the first counts, and only under Voila. ``closed`` has the ids of the writers whose
+        pages that browser has closed, though their kernels may still hold the locks.
+        """
+        self._forsaken = frozenset(closed)
+        if self._identified or len(token) < 16:
+            return False
+        self.release()
+        self.path, self._identified = self._of(token), True
+        return True
+
+    def write(self, id: str, record: dict[str, Any]) -> None:
         """Replace a record, and hold it until ``release``."""
-        (self.path / "tables").mkdir(parents=True, exist_ok=True)
+        self.path.mkdir(parents=True, exist_ok=True)
         if id not in self._held:
             self._held[id] = self._lock(id)
-        stored = {
-            "format": FORMAT,
-            "version": VERSION,
-            "data": choices.source.name,
-            "verbs": len(choices.source),
-            "table": self._keep(choices.source),
-            "time": time.time(),
-            "analysis": choices.to_json(),
-        }
-        write_atomically(self.path / f"{id}.json", json.dumps(stored))
+        write_atomically(self.path / f"{id}.json", json.dumps(record))
 
     def holds(self, id: str) -> bool:
         return id in self._held
@@ -75,30 +76,30 @@ class Folder:
         while self._held:
             self._held.popitem()[1].release()
 
-    def abandoned(self) -> list[Record]:
-        """List the records that hold work and are not live, the newest first."""
-        records = []
+    def abandoned(self) -> dict[str, Any]:
+        """Read the records that are not live, by id."""
+        records = {}
         for path in self.path.glob("*.json"):
             with suppress(ValueError), self.claimed(path.stem) as record:
-                records += [record] * bool(record.history.edits)
-        return sorted(records, key=lambda record: -record.when)
+                records[path.stem] = record
+        return records
 
     @contextmanager
-    def claimed(self, id: str) -> Iterator[Record]:
+    def claimed(self, id: str) -> Iterator[Any]:
         """Read a record, and keep others from it meanwhile. A damaged one is left untouched."""
         with ExitStack() as locks:
             try:
                 if Path(id).name != id:
                     raise FileNotFoundError(id)
                 content = (self.path / f"{id}.json").read_bytes()
-                if id.partition("-")[0] not in self.forsaken:
+                if id.partition("-")[0] not in self._forsaken:
                     locks.callback(self._lock(id, patience=0).release)
             except Timeout:
                 raise ValueError("That work is open in another workbench.") from None
             except OSError:
                 raise ValueError("That work has been restored or discarded elsewhere.") from None
-            with archive.refusing_damage("That autosave"):
-                record = _record(id, json.loads(content))
+            with refusing_damage("That autosave"):
+                record = json.loads(content)
             yield record
 
     def dismiss(self, id: str) -> None:
@@ -106,38 +107,11 @@ class Folder:
         with suppress(OSError):
             (self.path / f"{id}.json").replace(self.path / f"{id}.dismissed")
 
-    def table_path(self, table: str) -> Path:
-        return self.path / "tables" / f"{table}.zip"
-
-    def table(self, table: str) -> VerbData:
-        manifest, arrays = archive.read_archive(self.table_path(table))
-        with archive.refusing_damage("The table of that autosave"):
-            return tables.unpacked(manifest["data"], arrays)
-
-    def _keep(self, source: VerbData) -> str:
-        """Write a table once, under a name that all the records of it share."""
-        if self._written is None or self._written[0] is not source:
-            labels = json.dumps([tables.table_key(source), tables.packed(source)[0]], default=str)
-            digest = hashlib.sha256(labels.encode()).hexdigest()[:12]
-            self._written = source, f"{tables.study_key(source)}-{digest}"
-        if not (path := self.table_path(self._written[1])).exists():
-            data, arrays = tables.packed(source)
-            write_atomically(path, archive.packed({"data": data}, arrays))
-        return self._written[1]
+    def _of(self, token: str) -> Path:
+        visitor = hashlib.sha256(token.encode()).hexdigest()[:32]
+        return self.home / "visitors" / visitor / self._subfolder
 
     def _lock(self, id: str, patience: float = 5) -> FileLock:
         lock = FileLock(self.path / f"{id}.lock", thread_local=False)
         lock.acquire(timeout=patience)
         return lock
-
-
-def _record(id: str, stored: dict[str, Any]) -> Record:
-    if stored["format"] != FORMAT:
-        raise ValueError("it names another format")
-    name, when = checked(stored.get("data", "your data"), str), whole(int(stored["time"]), 0, 2**35)
-    when += stored["time"] % 1
-    if whole(stored["version"], 1, VERSION) == 1:
-        return Record(id, name, when, History.from_json(format1.history(stored["entries"])))
-    choices, table = stored["analysis"], Path(stored["table"]).name
-    history = History.from_json(choices["history"])
-    return Record(id, name, when, history, table, whole(stored["verbs"]), choices)

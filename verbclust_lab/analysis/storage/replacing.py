@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,11 +70,13 @@ def _work(content: bytes) -> set[str]:
     """Return every entry that a user made in a saved analysis. Draws can be made again."""
     saved, (manifest, arrays) = saving.from_file(content), archive.read_archive(content)
     edits = [saved.choices.history.edits, *(work.history.edits for work in saved.shelved)]
+    # A class is the same work on any card.
+    edits = [replace(e, classes=tuple(c._replace(number=0) for c in e.classes)) for e in edits]
     entries = {
         f"{field} {entry!r}"
         for each in edits
         for field, made in vars(each).items()
-        for entry in (made if isinstance(made, tuple) else filter(None, [made]))
+        for entry in made
     }
     if manifest["tree"] is not None:
         tree = archive.packed({"tree": manifest["tree"]}, archive.under("tree", arrays))

@@ -7,15 +7,14 @@ from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
-from verbclust_lab.analysis.edits.history import History
-from verbclust_lab.analysis.edits.work_by_table import Work
-from verbclust_lab.analysis.results.numbering import Numbering
+from verbclust_lab.analysis.results.clustering import Members
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.runner import Steps
 from verbclust_lab.analysis.storage import archive, tables
-from verbclust_lab.analysis.storage.checks import checked, texts, whole
-from verbclust_lab.analysis.storage.migrations import format1
+from verbclust_lab.analysis.storage.checks import checked, numbered_verbs, whole
+from verbclust_lab.analysis.storage.migrations import format1, format2
 from verbclust_lab.analysis.storage.stored_work import Choices
+from verbclust_lab.analysis.storage.work_by_table import Work
 from verbclust_lab.constraints import Constraints
 from verbclust_lab.dpmm.sampler import refuse_oversize
 from verbclust_lab.dpmm.snapshots import Stored
@@ -28,7 +27,7 @@ class Run(NamedTuple):
     arrays: tables.Arrays
     steps: Steps
     paused: bool
-    numbering: dict[str, Any]
+    shown: Members
 
 
 class Saved(NamedTuple):
@@ -41,13 +40,13 @@ class Saved(NamedTuple):
     stored: Stored | None
 
 
-def to_bytes(now: Snapshot, shelved: Sequence[Work], run: Run | None) -> bytes:
+def to_bytes(now: Snapshot, run: Run | None) -> bytes:
     state = Choices.of(now).to_json()
-    state["shelved"] = [[work.table, work.keys, work.history.to_json()] for work in shelved]
+    state["shelved"] = [work.to_json() for work in now.elsewhere]
     state["sampler"] = run and run.values
     if run is not None:
         steps = [[kind, asdict(v) if isinstance(v, Constraints) else v] for kind, v in run.steps]
-        state |= {"steps": steps, "paused": run.paused, "numbering": run.numbering}
+        state |= {"steps": steps, "paused": run.paused, "shown": [*run.shown.items()]}
     tree, nodes = (None, {}) if now.tree is None else now.tree.stored()
     data, counts = tables.packed(now.source)
     groups = {"data": counts, "sampler": run.arrays if run else {}, "tree": nodes}
@@ -60,19 +59,18 @@ def to_bytes(now: Snapshot, shelved: Sequence[Work], run: Run | None) -> bytes:
 def from_file(file: archive.Saved) -> Saved:
     manifest, arrays = archive.read_archive(file)
     with archive.refusing_damage(archive.name_of(file)):
-        state, tree = manifest["analysis"], None
+        state, table, tree = manifest["analysis"], manifest["data"], None
         if manifest["version"] == 1:
             state = format1.analysis(state, arrays)
+        if manifest["version"] <= 2:
+            state, table = format2.analysis(state), format2.table(table)
         if manifest["tree"] is not None:
             from verbclust_lab.ciaula.tree import Ciaula
 
             tree = Ciaula.reopened(manifest["tree"], archive.under("tree", arrays))
-        source = tables.unpacked(manifest["data"], archive.under("data", arrays))
+        source = tables.unpacked(table, archive.under("data", arrays))
         choices = Choices.from_json(state, source)
-        shelved = [
-            Work(History.from_json(history), list(texts(keys)), checked(table, str))
-            for table, keys, history in state["shelved"]
-        ]
+        shelved = [Work.from_json(work) for work in checked(state["shelved"], list)]
         if state["sampler"] is None:
             return Saved(choices, shelved, tree, None, None)
         data, settings = choices.data, choices.settings
@@ -84,8 +82,9 @@ def from_file(file: archive.Saved) -> Saved:
         swept = sum(value for kind, value in steps if kind == "advance")
         if swept != stored.sweep or stored.wanted % settings.draws or not stored.wanted:
             raise ValueError("its steps and settings do not lead to its draws")
-        Numbering.from_json(state["numbering"])
-        run = Run(values, chains, steps, checked(state["paused"], bool), state["numbering"])
+        run = Run(
+            values, chains, steps, checked(state["paused"], bool), numbered_verbs(state["shown"])
+        )
         return Saved(choices, shelved, tree, run, stored)
 
 

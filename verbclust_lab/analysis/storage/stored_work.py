@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from verbclust_lab.analysis.edits import senses
 from verbclust_lab.analysis.edits.history import History
 from verbclust_lab.analysis.results.clustering import Lens
-from verbclust_lab.analysis.results.latest import checked_lens
+from verbclust_lab.analysis.results.numbering import Numbering
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.storage import provenance
 from verbclust_lab.analysis.storage.checks import verb_set
@@ -23,10 +23,11 @@ class Choices(NamedTuple):
     settings: Settings
     lens: Lens
     history: History
+    numbering: Numbering
 
     @classmethod
     def of(cls, now: Snapshot) -> Choices:
-        return cls(now.source, now.data, now.settings, now.lens, now.history)
+        return cls(now.source, now.data, now.settings, now.lens, now.history, now.numbering)
 
     def rejoin(self, near: Path | None) -> None:
         """Give a stored table its uses again, looking also near the file that it came from."""
@@ -44,6 +45,7 @@ class Choices(NamedTuple):
             "thresholds": [self.lens.prob_link, self.lens.prob_single],
             "view": self.lens.view,
             "history": self.history.to_json(),
+            "numbering": self.numbering.to_json(),
         }
 
     @classmethod
@@ -53,6 +55,7 @@ class Choices(NamedTuple):
             source,
             source if selected is None else source.select(verb_set(selected)),
             Settings(**stored["settings"]),
-            checked_lens(prob_link, prob_single, stored["view"]),
+            Lens.checked(prob_link, prob_single, stored["view"]),
             History.from_json(stored["history"]),
+            Numbering.from_json(stored["numbering"]),
         )

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from verbclust_lab.analysis.storage.autosave import shared_server
+from verbclust_lab.analysis.storage.records import shared_server
 from verbclust_lab.corpus.downloads import RELEASE, download_treebank, licence
 from verbclust_lab.corpus.extraction.extract import extract
 from verbclust_lab.corpus.formats.parsing import MODEL

@@ -29,8 +29,8 @@ class Senses(Part):
         self._more: tuple[str, ...] = ()
 
     def inputs(self) -> tuple[Any, ...]:
-        edits = self.page.analysis._now().edits.senses if self._verb else ()
-        return self._verb, edits, self._more, self.page.analysis._now().base
+        edits = self.page.analysis.snapshot().edits.senses if self._verb else ()
+        return self._verb, edits, self._more, self.page.analysis.snapshot().base
 
     def paint(self, *inputs: Any) -> dict[str, Any] | None:
         verb, corrections, more, _ = inputs

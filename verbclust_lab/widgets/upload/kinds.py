@@ -82,7 +82,7 @@ class VerbUpload(Upload):
         if isinstance(data, Analysis):
             raise ValueError("A saved analysis brings its own classes and links: remove this file.")
         if data is None and (analysis := getattr(self.page, "analysis", None)):
-            data = analysis._now().base
+            data = analysis.snapshot().base
         if data is None:
             raise ValueError("Choose the counts first.")
         return data

@@ -12,7 +12,6 @@ from verbclust_lab.widgets.compare.part import Compare
 from verbclust_lab.widgets.concordance.part import Lines
 from verbclust_lab.widgets.corpus.part import Corpus
 from verbclust_lab.widgets.framing.part import FramingForm
-from verbclust_lab.widgets.grow import Grow
 from verbclust_lab.widgets.senses.part import Senses
 from verbclust_lab.widgets.workbench.judging.matrix import Matrix
 from verbclust_lab.widgets.workbench.judging.scores import Scores
@@ -25,6 +24,7 @@ from verbclust_lab.widgets.workbench.reading.thresholds import Coverage, Thresho
 from verbclust_lab.widgets.workbench.running.toolbar import Status, Toolbar, Vocabulary
 from verbclust_lab.widgets.workbench.screen import Screen
 from verbclust_lab.widgets.workbench.steering.corrections import Corrections
+from verbclust_lab.widgets.workbench.steering.grow import Grow
 from verbclust_lab.widgets.workbench.steering.links import (
     Doubts,
     History,

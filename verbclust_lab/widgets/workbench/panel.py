@@ -21,7 +21,7 @@ class Panel(Part):
 
     @property
     def now(self) -> Snapshot:
-        return self.page.analysis._now()
+        return self.page.analysis.snapshot()
 
     def inputs(self) -> tuple[Any, ...]:
         return (self.now.current,)

@@ -7,8 +7,8 @@ from typing import Any
 
 import traitlets
 
-from verbclust_lab.analysis.edits.work_by_table import continues
 from verbclust_lab.analysis.state import Analysis
+from verbclust_lab.analysis.storage.work_by_table import continues
 from verbclust_lab.constraints import Constraints
 from verbclust_lab.io.counts.verbs import read_verbs
 from verbclust_lab.verbdata import VerbData
@@ -37,7 +37,7 @@ class Screen(Page):
         if "toolbar" in panels:
             parts["upload"] = VerbUpload(self.take_table, on_open=self.attach)
         super().__init__(parts, panels=panels, tabs=tabs, tab=next(iter(tabs), ""))
-        analysis._watch(self.refresh)
+        analysis.watch(self.refresh)
 
     @property
     def inspected(self) -> str:
@@ -51,42 +51,42 @@ class Screen(Page):
 
     @property
     def uses(self) -> Any:
-        return self.analysis._now().uses
+        return self.analysis.snapshot().uses
 
     def knows_uses(self) -> bool:
-        return self.analysis._now().has_uses
+        return self.analysis.snapshot().has_uses
 
     def take_uses(self, uses: Any) -> None:
         """Turn to a corpus. The same one with other frames keeps its gold classes."""
-        earlier, table = self.analysis._now().base, uses.verbs(uses.suitable_min_count())
+        earlier, table = self.analysis.snapshot().base, uses.verbs(uses.suitable_min_count())
         gold = {verb: earlier.classes[verb] for verb in table.verbs if verb in earlier.classes}
         keeps_gold = gold and continues(earlier, table)
         self.take_table(read_verbs(table, gold=gold) if keeps_gold else table)
 
     def take_table(self, data: VerbData | None, links: Constraints | None = None) -> None:
-        """Turn to another table, or add links to this one."""
+        """Turn to another table, or add links to this one. A new version takes the work along."""
         if data is not None:
-            self.analysis._visit(data, links)
+            self.analysis.turn_to(data, links, carry=continues(self.analysis.source, data))
         elif links is not None:
             self.analysis.add_links(links)
 
     def attach(self, analysis: Analysis) -> None:
         """Show this analysis in place of the present one."""
         earlier, self.analysis = self.analysis, analysis
-        earlier._unwatch(self.refresh)
+        earlier.unwatch(self.refresh)
         self._painter.forget()
-        analysis._watch(self.refresh)
+        analysis.watch(self.refresh)
 
     def verb(self, typed: str) -> str:
         """Find a selected verb as it was typed. Every box does it this way."""
-        return self.analysis._now().verb(typed)
+        return self.analysis.snapshot().verb(typed)
 
     def shows(self, name: str) -> bool:
         if name in _AFTER_THE_DRAWS:
-            return self.analysis._now().settled is not None
+            return self.analysis.snapshot().settled is not None
         return name not in self.tabs or name == self.tab
 
     def close(self) -> None:
         if getattr(self, "parts", None):
-            self.analysis._unwatch(self.refresh)
+            self.analysis.unwatch(self.refresh)
         super().close()

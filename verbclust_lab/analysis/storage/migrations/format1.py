@@ -1,4 +1,4 @@
-"""Put what format 1 stored, in a saved analysis or an autosave, into the present form."""
+"""Put what format 1 stored, in a saved analysis or an autosave, into the form of format 2."""
 
 from __future__ import annotations
 

@@ -12,7 +12,7 @@ const OFFERED = 3;
 
 /** @param {{links: number, names: number}} work */
 function sizeOfWork({ links, names }) {
-  return [links && plural(links, "link"), names && plural(names, "named cluster")].filter(Boolean).join(" and ") || "your answers";
+  return [links && plural(links, "link"), names && plural(names, "class")].filter(Boolean).join(" and ") || "your answers";
 }
 
 /** @param {Page} page @param {Earlier} work @param {() => void} [restored] */
@@ -27,7 +27,7 @@ function earlierRow(page, work, restored) {
 }
 
 /** A browser may refuse to read or write its storage. @param {() => any} use */
-function ifStored(use) {
+export function ifStored(use) {
   try {
     return use();
   } catch {
@@ -76,7 +76,7 @@ export function earlierSheet(page) {
   const stop = page.watch("autosave", ({ earlier, elsewhere }) => keepingFocus(body, () => fill(body,
     elsewhere.length > 0 && [h(".vc-heading", "On other tables in this analysis"), elsewhere.map(waiting)],
     earlier.length > 0 && [h(".vc-heading", "From earlier sittings"), earlier.map((/** @type {Earlier} */ work) => earlierRow(page, work, () => close()))],
-    !earlier.length && !elsewhere.length && empty("There is none. Links and names are kept as you enter them, and are listed here if the workbench closes."))));
+    !earlier.length && !elsewhere.length && empty("There is none. Links and classes are kept as you enter them, and are listed here if the workbench closes."))));
   const close = page.sheet({ title: "Earlier work", onclose: stop }, body);
   identify(page);
 }

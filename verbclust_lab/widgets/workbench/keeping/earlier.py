@@ -7,6 +7,7 @@ from typing import Any
 
 from verbclust_lab.analysis.state import Analysis
 from verbclust_lab.analysis.storage.autosave import Autosave
+from verbclust_lab.analysis.storage.work_by_table import Work
 from verbclust_lab.widgets.workbench.panel import Panel
 
 
@@ -36,7 +37,7 @@ class EarlierWork(Panel):
         autosave, error, elsewhere, offered, *_ = inputs
         return {
             "earlier": [work._asdict() for work in autosave.earlier()],
-            "elsewhere": [work._asdict() for work in elsewhere],
+            "elsewhere": [_waiting(work) for work in elsewhere if work.history.edits],
             "id": autosave.id,
             "offered": offered,
             "error": error,
@@ -64,12 +65,20 @@ class EarlierWork(Panel):
         self._autosave.discard(id)
 
     def on_return(self, key: str) -> None:
-        self.analysis._return_to(key)
+        work = self.now.work_on(key)
+        if work.source is None:
+            raise ValueError(f"Load {work.table} again, and its work will be there.")
+        self.analysis.turn_to(work.source)
 
     def on_bring(self, key: str) -> str:
-        return self.analysis._bring(key)
+        return self.analysis.copy_work(key)
 
     def close(self) -> None:
         if self._recording is not None:
             self._recording[1].close()
         self._recording = None
+
+
+def _waiting(work: Work) -> dict[str, Any]:
+    sizes = dict(zip(("links", "names"), work.history.edits.sizes, strict=True))
+    return {"key": work.key, "table": work.table, "loadable": work.source is not None, **sizes}

@@ -10,7 +10,7 @@ from verbclust_lab.analysis.exports.script import to_python
 from verbclust_lab.analysis.exports.spreadsheets import export_bytes
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.state import Analysis
-from verbclust_lab.analysis.storage.autosave import shared_server
+from verbclust_lab.analysis.storage.records import shared_server
 from verbclust_lab.charts import mixture
 from verbclust_lab.charts.images import chart_bytes
 from verbclust_lab.charts.report import report_html
@@ -53,7 +53,7 @@ class Files(Panel):
             analysis = Analysis.open(path)
             work.progress()
             self.page.attach(analysis)
-            return f"Opened {path}. {analysis._now().lost_uses}".strip()
+            return f"Opened {path}. {analysis.snapshot().lost_uses}".strip()
 
         self.page.work(f"Opening {path}…", reopen)
 
@@ -61,7 +61,7 @@ class Files(Panel):
         what, _, extension = name.partition(".")
         analysis, suffix = self.analysis, f".{extension}"
         if suffix == SUFFIX:
-            self.page.work(f"Preparing {name}…", lambda _: File(name, analysis._saved_bytes()))
+            self.page.work(f"Preparing {name}…", lambda _: File(name, analysis.to_bytes()))
         else:
             self._when_finished(name, lambda now: File(name, self._content(now, what, suffix)))
 
@@ -72,7 +72,7 @@ class Files(Panel):
         analysis = self.analysis
 
         def task(work: Work) -> Any:
-            now = analysis._finished()
+            now = analysis.snapshot(wait=True)
             work.progress(None, f"Preparing {name}…")
             return write(now)
 

@@ -2,24 +2,31 @@ import { fill, h } from "../../base/dom.js";
 import { count, empty, featureLabel, fixed, percent, plural, some } from "../../base/format.js";
 import { chip, figure } from "../chips.js";
 import { keepingFocus, roving } from "../focus.js";
-import { cardSheet, correctable } from "../steering/corrections.js";
+import { ifStored } from "../keeping/earlier.js";
+import { cardKey, cardSheet, correctable, memberAway } from "../steering/corrections.js";
 
 // Cards are drawn a few screenfuls at a time, so a slider costs the same with any number of verbs.
 // A batch is measured in chips, and a card's own frame counts as three.
 const CARD_BATCH = 380;
 const CARD_CHIPS = 40;
 
-/** A name or note that turns into a text box when it is clicked. `own` is one of the card's names. */
-function annotation(page, card, own, field) {
-  const at = card.names.indexOf(own);
-  const label = `${field} ${at > 0 ? `${at + 1} ` : ""}of cluster ${card.number}`;
-  const kind = field === "note" && !own.note ? "add-note" : field;
-  let text = own[field];
-  const view = h(`button.vc-${kind}${text ? "" : ".vc-blank"}`, { "aria-label": label, dir: "auto", onclick: () => edit(text) }, text || `${field}…`);
+/** Text that was typed on a card when Python stopped. It waits in this tab for the next workbench. */
+function unsent(card, field, text) {
+  const key = `verbclust-lab ${field} of ${[...card.verbs, ...card.waiting].sort()[0]}`;
+  return ifStored(() => (text === undefined ? sessionStorage[key] : text ? (sessionStorage[key] = text) : delete sessionStorage[key]));
+}
+
+/** A name or note that turns into a text box when it is clicked. */
+function annotation(page, card, field) {
+  const label = `${field} of cluster ${card.number}`;
+  const kind = field === "note" && !card.note ? "add-note" : field;
+  const text = card[field];
+  const view = h(`button.vc-${kind}${text ? "" : ".vc-blank"}`, { "aria-label": label, dir: "auto", onclick: () => edit(text).focus() }, text || `${field}…`);
   function edit(value) {
     // A one-line box would drop the line breaks of a note that was written elsewhere.
     const box = h(`${/[\r\n]/.test(value) ? "textarea" : "input"}.vc-${field}`, {
       value, "aria-label": label, dir: "auto",
+      oninput: () => page.get("lost") && unsent(card, field, box.value),
       onkeydown(event) {
         if (event.key === "Escape") box.value = text;
         if (!["Enter", "Escape"].includes(event.key) || event.isComposing || event.shiftKey) return;
@@ -29,25 +36,30 @@ function annotation(page, card, own, field) {
       },
       async onblur() {
         box.onblur = null;
+        stop();
         [view.hidden, box.hidden] = [false, true];
         setTimeout(() => box.remove());
-        if (box.value === text.replace(/\r\n?/g, "\n")) return;
-        const kept = await page.ask("cards", "annotate", card.verbs, field, box.value, own.id);
+        const kept = box.value === text.replace(/\r\n?/g, "\n") || await page.ask("cards", "annotate", cardKey(card), field, box.value);
+        unsent(card, field, !kept && page.get("lost") ? box.value : "");
+        // The box comes back without the focus, which a dialog may be holding on to.
         if (!kept && view.isConnected) edit(box.value);
       },
     });
+    const stop = page.on("lost", () => unsent(card, field, box.value));
     view.hidden = true;
     (kind === "add-note" ? view.parentElement : view).after(box);
-    box.focus();
+    return box;
   }
+  const waiting = unsent(card, field);
+  if (waiting && waiting !== text) queueMicrotask(() => edit(waiting));
   return view;
 }
 
 function cardView(page, card, verbChips) {
-  const names = card.names.length ? card.names : [{ id: null, name: "", note: "" }];
   const list = (names, and) => (names.length > 2 ? `${names.length} classes` : names.map((name) => page.tags.get(name)).join(and));
   const marks = [
     card.locked && h("span.vc-badge.vc-locked", { title: "No verb joins or leaves it." }, "locked"),
+    card.growing && h("span.vc-badge.vc-good", { title: "Grow a class adds to this card. It is kept once it has a name." }, "growing"),
     card.joins.length > 0 && h("span.vc-badge.vc-joins", { title: `Holds two or more verbs from each of ${card.joins.join(", ")}` },
       `joins ${list(card.joins, " + ")}`),
     card.splits.length > 0 && h("span.vc-badge.vc-splits",
@@ -58,11 +70,10 @@ function cardView(page, card, verbChips) {
     "aria-label": `actions for cluster ${card.number}`, title: "Add a verb, merge, split or lock", onclick: () => cardSheet(page, card),
   }, "⋯");
   const view = h("article.vc-card", { "data-cluster": card.number, "--size": Math.max(Math.min(card.verbs.length, CARD_CHIPS), 7 * marks.filter(Boolean).length + 4) },
-    h("header", h("b", `#${card.number}`), names.map((own) => annotation(page, card, own, "name")),
-      !card.note && annotation(page, card, names[0], "note"), marks, actions),
-    names.map((own) => own.note && annotation(page, card, own, "note")), roving(h(".vc-wrap", verbChips)),
+    h("header", h("b", `#${card.number}`), annotation(page, card, "name"), !card.note && annotation(page, card, "note"), marks, actions),
+    card.note && annotation(page, card, "note"), roving(h(".vc-wrap", verbChips, some(card.waiting, CARD_CHIPS, memberAway))),
     card.bridges.length > 0 && h(".vc-wrap", card.bridges.map((pair) =>
-      h("span.vc-badge.vc-bad", { title: "No draw joins them, but a chain of other pairs does. Raise prob_link." }, `bridges ${pair}`))),
+      h("span.vc-badge.vc-bad", { title: card.is_class ? "A cannot-link parts these two members. Take one out, or remove the link." : "No draw joins them, but a chain of other pairs does. Raise prob_link." }, `bridges ${pair}`))),
     roving(h(".vc-features", page.part("alternating")(card.verbs),
       card.vectors_only && h("em", { title: "By their counts, these verbs are hardly more alike than any others." }, "Only the vectors hold it together."),
       card.features.map(([feature, share, elsewhere, uses]) => figure(page, {
@@ -71,11 +82,11 @@ function cardView(page, card, verbChips) {
       }, featureLabel(feature), " ", h("i", percent(share)))),
       card.levels.map(([name, level, elsewhere]) =>
         h("span", { title: `${name}: ${fixed(level)} here, ${fixed(elsewhere)} among other verbs` }, name, " ", h("i", fixed(level, 1)))),
-      page.get("has_lines") && h("button.vc-figure.vc-typical", {
+      page.get("has_lines") && card.verbs.length > 0 && h("button.vc-figure.vc-typical", {
         "aria-label": `typical lines of cluster ${card.number}`, title: "Read the lines that best show what these verbs share",
         onclick: () => page.lines({ verb: card.verbs, typical: card.features.map(([feature]) => feature) }, `Cluster #${card.number}: typical lines`),
       }, "lines"))));
-  view.verbs = card.verbs;
+  [view.verbs, view.key] = [card.verbs, cardKey(card)];
   return view;
 }
 
@@ -143,15 +154,15 @@ export function cardsPanel(page) {
       if (verbs.length > most) sorted.sort((a, b) => sought(b) - sought(a));
       return some(sorted, most, (verb) => verbChip(verb));
     };
-    const passes = (card) => [true, card.joins.length + card.splits.length, card.name + card.note][only.selectedIndex];
-    const found = (now?.cards ?? []).filter((card) => passes(card) && (!query || card.verbs.some(hit) || has(card.name) || has(card.note)
+    const passes = (card) => [true, card.joins.length + card.splits.length, card.is_class][only.selectedIndex];
+    const found = (now?.cards ?? []).filter((card) => passes(card) && (!query || card.verbs.some(hit) || card.waiting.some(has) || has(card.name) || has(card.note)
       || query.replace("#", "") === `${card.number}` || card.features.some(([name]) => has(name) || has(featureLabel(name)))));
-    // The cards of the verbs just linked come first, wherever their numbers would put them.
+    // The class being grown and the cards of the verbs just linked come first, wherever their numbers would put them.
     const pinned = (card) => card.verbs.some((verb) => linked.has(verb));
-    found.sort((a, b) => pinned(b) - pinned(a));
+    found.sort((a, b) => b.growing - a.growing || pinned(b) - pinned(a));
     if (`${now?.linked}` !== lastLinked) [lastLinked, scroller.scrollTop] = [`${now?.linked}`, 0];
     if (query) found.sort((a, b) => b.verbs.some((v) => v.toLowerCase() === query) - a.verbs.some((v) => v.toLowerCase() === query));
-    const isCard = (card) => card.verbs.length > 1 || card.name || card.note || card.locked || pinned(card) || query;
+    const isCard = (card) => card.verbs.length > 1 || card.is_class || pinned(card) || query;
     const cards = found.filter(isCard);
     const singles = found.filter((card) => !isCard(card));
     const uncovered = only.selectedIndex ? [] : (now?.uncovered ?? []).filter((verb) => !query || hit(verb));
@@ -179,7 +190,7 @@ export function cardsPanel(page) {
     const group = (kind, title, hint, size, chips) => size > 0 &&
       h(`section.vc-${kind}`, h(".vc-row", h(".vc-heading", `${title} · ${count(size)}`), h(".vc-muted.vc-clip", hint)), roving(h(".vc-wrap", chips)));
     fill(rest,
-      group("singletons", "Singletons", "seldom drawn with any other verb", singles.length, some(singles, 60, (card) => {
+      group("singletons", "Singletons", "seldom drawn with any other verb, or all that a class has left", singles.length, some(singles, 60, (card) => {
         const view = verbChip(card.verbs[0]);
         view.title += `\n#${card.number}: ${card.features.map(([name]) => featureLabel(name)).join(", ")}`;
         return view;

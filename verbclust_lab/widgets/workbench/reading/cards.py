@@ -8,6 +8,7 @@ from verbclust_lab.analysis.results.change import links_beyond
 from verbclust_lab.analysis.results.clustering import Card, Clustering
 from verbclust_lab.widgets.base.part import number
 from verbclust_lab.widgets.workbench.panel import Panel
+from verbclust_lab.widgets.workbench.steering.names import write_on
 from verbclust_lab.widgets.workbench.totals import totals
 
 
@@ -34,13 +35,10 @@ class Cards(Panel):
     def on_show(self, view: str) -> None:
         self.analysis.show(view)
 
-    def on_annotate(self, verbs: list[str], field: str, text: str, id: int | None = None) -> None:
-        """Write on a name that a card borrows, or give its verbs a new one."""
-        # The clusters may have changed while the user typed, so the page says which verbs it shows.
-        if id is None:
-            self.analysis.annotate(verbs, **{field: text}, check=False)
-        else:
-            self.analysis._rename(id, **{field: text})
+    def on_annotate(
+        self, card: int | list[str], field: str, text: str, confirmed: bool = False
+    ) -> None:
+        write_on(self.analysis, card, field, text, confirmed)
 
 
 def _card(card: Card, uses: dict[str, float]) -> dict[str, Any]:
@@ -49,7 +47,9 @@ def _card(card: Card, uses: dict[str, float]) -> dict[str, Any]:
         "verbs": card.verbs,
         "name": card.name,
         "note": card.note,
-        "names": [{"id": each.id, "name": each.name, "note": each.note} for each in card.names],
+        "waiting": card.waiting,
+        "growing": card.growing,
+        "is_class": bool(card.name or card.note or card.locked or card.growing),
         "features": [
             [f.name, round(f.share, 3), round(f.elsewhere, 3), uses.get(f.name)]
             for f in card.features
@@ -60,7 +60,7 @@ def _card(card: Card, uses: dict[str, float]) -> dict[str, Any]:
         "bridges": [f"{a} ≠ {b}" for a, b in card.bridges],
         "locked": card.locked,
         "vectors_only": card.vectors_only,
-        "sure": card.sure and [round(card.sure[verb], 2) for verb in card.verbs],
+        "sure": [round(card.sure[verb], 2) for verb in card.verbs] if card.sure else None,
     }
 
 

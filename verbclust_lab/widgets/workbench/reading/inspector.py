@@ -35,7 +35,7 @@ class Inspector(Panel):
             ],
             "arguments": counted_arguments(data, verb, found.arguments),
             "wavers": [
-                [n, clustering.annotation(n).name or ", ".join(clustering.members[n][:4]), share]
+                [n, clustering.card(n).name or ", ".join(clustering.members[n][:4]), share]
                 for n, share in found.wavers.head(4).items()
             ],
             "neighbours": list(found.neighbours.items()),
@@ -43,7 +43,7 @@ class Inspector(Panel):
         }
 
     def on_verb(self, verb: str) -> None:
-        self.page.inspected = self.page.verb(verb)
+        self.page.inspected = self.now.row(verb)
 
 
 def counted_arguments(data: VerbData, verb: str, arguments: dict[str, list[str]]) -> list[Any]:

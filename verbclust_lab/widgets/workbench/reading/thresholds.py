@@ -30,7 +30,7 @@ class Thresholds(Panel):
         return values
 
     def on_set(self, prob_link: float, prob_single: float) -> None:
-        self.analysis._give_way()
+        self.analysis.give_way()
         self.analysis.set_thresholds(prob_link, prob_single)
         # The thresholds are the consensus's, so whoever moves one wants to see it.
         if self.now.view != "consensus":

@@ -84,7 +84,7 @@ class Toolbar(Panel):
 
     def on_table(self, at: int) -> None:
         table = self._tables[at]
-        self.page.take_table(load_verbs(table) if isinstance(table, str) else table)
+        self.analysis.turn_to(load_verbs(table) if isinstance(table, str) else table)
 
     def on_subset(self, text: str, classes: list[str]) -> None:
         self.analysis.select(self.now.verbs(text) or None, classes=classes or None)

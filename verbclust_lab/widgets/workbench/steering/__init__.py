@@ -1,1 +1,1 @@
-"""Steering the clusters: by ``links``, by direct ``corrections``, and by giving ``names``."""
+"""Steering: by ``links``, by direct ``corrections``, by giving ``names``, and with ``grow``."""

@@ -9,15 +9,27 @@ import { roving } from "../focus.js";
 const DRAG_START = 6;
 const SCROLL_BAND = 24;
 
-/** @param {Page} page @param {string} verb */
-export function moveSheet(page, verb) {
-  const move = async () => (await page.ask("corrections", "move", verb, box.value)) && close();
+/** @typedef {{number: number, name: string, verbs: string[], locked: boolean, is_class: boolean}} Card */
+
+/** How a request names a card. Only a class is sure to keep its number. @param {Card} card */
+export const cardKey = (card) => (card.is_class ? card.number : card.verbs);
+
+/** The key of the card that a chip lies on, if any. @param {Element | null} chip */
+const keyAround = (chip) => /** @type {any} */ (chip?.closest(".vc-card"))?.key ?? null;
+
+/** A member of a class that is not a row at present. @param {string} verb */
+export const memberAway = (verb) => h("span.vc-chip.vc-muted", { title: "In the class, but not among the present rows" }, verb);
+
+/** @param {Page} page @param {string} verb @param {any} [from] */
+export function moveSheet(page, verb, from = null) {
+  const move = async () => (await page.ask("corrections", "move", verb, box.value, from)) && close();
   const box = page.verbBox("card to move it to", { className: "vc-grow", placeholder: "a card’s number or name, or one of its verbs", onenter: move });
   const close = page.sheet(`Move ${verb}`, h(".vc-row", "To", box, h("button.vc-primary", { onclick: move }, "Move")));
 }
 
-/** @param {Page} page @param {{number: number, name: string, verbs: string[], locked: boolean}} card */
+/** @param {Page} page @param {Card} card */
 export function cardSheet(page, card) {
+  const key = cardKey(card);
   /** @param {string} action @param {any[]} values */
   const ask = async (action, ...values) => (await page.ask("corrections", action, ...values)) && close();
   /** @param {string} label @param {any[]} controls */
@@ -28,16 +40,22 @@ export function cardSheet(page, card) {
     return [box, h("button", { onclick: () => act(box.value) }, text)];
   }
   const ticks = card.verbs.map((value) => h("input", { type: "checkbox", value }));
-  const split = () => ask("split", card.verbs, ticks.filter((tick) => tick.checked).map((tick) => tick.value));
+  const split = () => ask("split", key, ticks.filter((tick) => tick.checked).map((tick) => tick.value));
+  async function grow() {
+    if (!(await page.ask("corrections", "grow", key))) return;
+    close();
+    if (page.get("tab")) page.set("tab", "grow");
+  }
   const close = page.sheet(`Cluster #${card.number} ${card.name}`.trim(), h(".vc-file-rows",
-    card.locked ? row("Locked", h("button", { onclick: () => ask("unlock", card.verbs) }, "Unlock"), h("span.vc-muted", "No verb joins or leaves it.")) : [
-      row("Add", field("verb to add", "a verb", "Add", (verb) => ask("move", verb, card.verbs))),
-      row("Merge with", field("card to merge with", "a card’s number or name, or one of its verbs", "Merge", (other) => ask("merge", card.verbs, other))),
+    card.locked ? row("Locked", h("button", { onclick: () => ask("unlock", key) }, "Unlock"), h("span.vc-muted", "No verb joins or leaves it.")) : [
+      row("Add", field("verb to add", "a verb", "Add", (verb) => ask("move", verb, key))),
+      row("Merge with", field("card to merge with", "a card’s number or name, or one of its verbs", "Merge", (other) => ask("merge", key, other))),
       card.verbs.length > 1 && [
         row("Split", roving(h(".vc-wrap.vc-classes.vc-card-verbs", ticks.map((tick) => h("label.vc-chip", tick, tick.value))))),
         row("", h("button", { onclick: split }, "Split"), h("span.vc-muted", "The ticked verbs leave. With none ticked, the evidence decides.")),
       ],
-      row("Finished?", h("button", { onclick: () => ask("lock", card.verbs) }, "Lock"), h("span.vc-muted", "Then no verb joins or leaves it.")),
+      page.has("grow") && row("Grow", h("button", { onclick: grow }, "Find more verbs"), h("span.vc-muted", "Ranks the other verbs for this card.")),
+      row("Finished?", h("button", { onclick: () => ask("lock", key) }, "Lock"), h("span.vc-muted", "Then no verb joins or leaves it.")),
     ]));
 }
 
@@ -51,8 +69,8 @@ export function correctable(page, panel, scroller) {
   panel.addEventListener("keydown", (event) => {
     const verb = chipAt(event)?.dataset.verb;
     if (!verb || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key.toLowerCase() === "m") moveSheet(page, verb);
-    else if (event.key === "Delete" || event.key === "Backspace") page.ask("corrections", "take_out", verb);
+    if (event.key.toLowerCase() === "m") moveSheet(page, verb, keyAround(chipAt(event)));
+    else if (event.key === "Delete" || event.key === "Backspace") page.ask("corrections", "take_out", verb, keyAround(chipAt(event)));
     else return;
     event.preventDefault();
   });
@@ -64,7 +82,7 @@ export function correctable(page, panel, scroller) {
 
 /** @param {Page} page @param {HTMLElement} panel @param {HTMLElement} scroller @param {HTMLElement} held @param {PointerEvent} start */
 function drag(page, panel, scroller, held, start) {
-  const { verb } = held.dataset;
+  const [{ verb }, from] = [held.dataset, keyAround(held)];
   const ghost = h(".vc-chip.vc-ghost", verb);
   const out = h(".vc-take-out", { hidden: !held.closest(".vc-card") }, `Drop here to take ${verb} out`);
   const listening = new AbortController();
@@ -94,8 +112,8 @@ function drag(page, panel, scroller, held, start) {
   }
 
   function drop() {
-    if (target === out) page.ask("corrections", "take_out", verb);
-    else if (target) page.ask("corrections", "move", verb, target.verbs ?? target.dataset.verb);
+    if (target === out) page.ask("corrections", "take_out", verb, from);
+    else if (target) page.ask("corrections", "move", verb, target.key ?? target.dataset.verb, from);
     end();
   }
 

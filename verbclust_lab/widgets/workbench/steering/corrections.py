@@ -5,44 +5,45 @@ from __future__ import annotations
 from verbclust_lab.widgets.base.part import Part
 from verbclust_lab.widgets.workbench.panel import Panel
 
+# A class is given by its number. Any other card is given by its verbs, since its number may pass
+# to another meanwhile. Text is what the user typed: a number, a name or a verb.
+Given = int | list[str] | str
+
 
 class Corrections(Panel):
-    """Each request names a card by its verbs, since its number may pass to another meanwhile."""
-
     paint = Part.paint
 
-    def on_move(self, verb: str, to: str | list[str]) -> None:
-        self.analysis.move(verb, to=self._cluster(to))
+    def on_move(self, verb: str, to: Given, of: Given | None = None) -> None:
+        self.analysis.move(verb, to=self._cluster(to), of=self._cluster(of) if of else None)
 
-    def on_take_out(self, verb: str) -> None:
-        self.analysis.take_out(verb)
+    def on_take_out(self, verb: str, of: Given | None = None) -> None:
+        self.analysis.take_out(verb, of=self._cluster(of) if of else None)
 
-    def on_merge(self, card: list[str], other: str) -> None:
+    def on_merge(self, card: Given, other: str) -> None:
         self.analysis.merge(self._cluster(card), self._cluster(other))
 
-    def on_split(self, card: list[str], verbs: list[str]) -> None:
-        if len(verbs) == len(card):
-            raise ValueError("Tick only the verbs that are to leave.")
+    def on_split(self, card: Given, verbs: list[str]) -> None:
         self.analysis.split(self._cluster(card), verbs or None)
 
-    def on_lock(self, card: list[str]) -> None:
+    def on_lock(self, card: Given) -> None:
         self.analysis.lock(self._cluster(card))
 
-    def on_unlock(self, card: list[str]) -> None:
-        self.analysis.unlock(card[0])
+    def on_unlock(self, card: Given) -> None:
+        self.analysis.unlock(self._cluster(card))
 
-    def _cluster(self, given: str | list[str]) -> int | str:
-        """Find a card by all its verbs, or by a typed number, name or verb."""
+    def on_grow(self, card: Given) -> None:
+        self.analysis.start_growing(self._cluster(card))
+
+    def _cluster(self, given: Given) -> int | str:
         now = self.now
+        if isinstance(given, int):
+            return now.edits.numbered(given).number
         if isinstance(given, list):
             members = now.clustering.members.items()
             for number in (number for number, verbs in members if set(verbs) == set(given)):
                 return number
             raise ValueError("That card has just changed, so nothing was done. Look at it again.")
-        typed = given.strip()
-        if not typed:
+        if not (typed := given.strip()):
             raise ValueError("Type the number or name of a card, or one of its verbs.")
-        if typed.lstrip("#").isdecimal() and typed not in now.data.verbs:
-            return now.clustering.number(int(typed.lstrip("#")))
-        named = {n for name, n in now.named() if n and name.name.casefold() == typed.casefold()}
-        return named.pop() if len(named) == 1 and typed not in now.data.verbs else now.verb(typed)
+        numeric = typed.lstrip("#").isdecimal() and typed not in now.data.verbs
+        return int(typed.lstrip("#")) if numeric and not now.edits.named(typed) else typed

@@ -27,7 +27,7 @@ class History(Panel):
 
     def inputs(self) -> tuple[Any, ...]:
         now = self.now
-        return now.undo, now.redo, len(now.edits.names)
+        return now.undo, now.redo, sum(each.kept for each in now.edits.classes)
 
     def paint(self, *inputs: Any) -> dict[str, Any]:
         return dict(zip(("undo", "redo", "names"), inputs, strict=True))

@@ -1,30 +1,30 @@
 // @ts-check
-/** Every name with the verbs that it was given to, whether or not a card shows it. */
+/** Every class of the user's, with its members. */
 
 /** @import { Page } from "../../base/page.js" */
 import { h } from "../../base/dom.js";
 import { empty, some } from "../../base/format.js";
 import { keepingFocus, roving } from "../focus.js";
 import { arrange } from "../reading/cards.js";
+import { memberAway } from "./corrections.js";
 
-/** @typedef {{id: number, verbs: string[], name: string, note: string, cluster: number | null}} Named */
+/** @typedef {{number: number, members: string[], name: string, note: string, locked: boolean}} Named */
 
 /** @param {Page} page @param {Named} named */
 function nameRow(page, named) {
-  const called = named.name || named.verbs[0];
+  const called = named.name || named.members[0];
   /** @param {"name" | "note"} field */
   const box = (field) => h(field === "name" ? "input" : "textarea", {
-    value: named[field], placeholder: `${field}…`, dir: "auto", "aria-label": `${field} for ${called}`, "data-key": `${field} ${named.id}`,
+    value: named[field], placeholder: `${field}…`, dir: "auto", "aria-label": `${field} for ${called}`, "data-key": `${field} ${named.number}`,
     onchange() {
-      page.ask("names", "write", named.id, field, this.value);
+      page.ask("names", "write", named.number, field, this.value);
     },
   });
   /** @param {string} verb */
-  const member = (verb) => (page.gold.has(verb) ? page.chip(verb) : h("span.vc-chip.vc-muted", { title: "Not among the selected verbs" }, verb));
-  return h(".vc-name-row", box("name"), box("note"),
-    named.cluster === null ? h("span.vc-muted", { title: "At present no card is made of these verbs." }, "no card") : h("span", `#${named.cluster}`),
-    roving(h(".vc-wrap", some(named.verbs, 10, member))),
-    h("button.vc-quiet", { "aria-label": `Remove the name ${called}`, onclick: () => page.ask("names", "remove", named.id) }, "×"));
+  const member = (verb) => (page.gold.has(verb) ? page.chip(verb) : memberAway(verb));
+  return h(".vc-name-row", box("name"), box("note"), h("span", `#${named.number}`, named.locked && h("small.vc-locked", " locked")),
+    roving(h(".vc-wrap", some(named.members, 10, member))),
+    h("button.vc-quiet", { "aria-label": `Remove the name ${called}`, onclick: () => page.ask("names", "remove", named.number) }, "×"));
 }
 
 /** @param {Page} page */
@@ -42,7 +42,7 @@ export default function namesPanel(page) {
       const key = JSON.stringify(named);
       return [key, earlier.get(key) ?? nameRow(page, named)];
     }));
-    const wanted = names.length ? [...rows.values()] : [empty("Click name… on a card. The name stays with the verbs that the card then holds, and is listed here.")];
+    const wanted = names.length ? [...rows.values()] : [empty("Click name… on a card to make it a class. It then changes only when you change it, and is listed here.")];
     keepingFocus(element, () => arrange(element, wanted));
   }
   element.addEventListener("focusout", () => setTimeout(draw));

@@ -1,25 +1,41 @@
-"""The list of every name, with a card or without."""
+"""The list of the user's classes."""
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import Any
 
+from verbclust_lab.analysis.state import Analysis
+from verbclust_lab.io.tables.table import clean
+from verbclust_lab.widgets.base.work import Confirm
 from verbclust_lab.widgets.workbench.panel import Panel
+from verbclust_lab.wording import plural
 
 
 class Names(Panel):
-    script = Path(__file__).with_name("names.js")
-
     def inputs(self) -> tuple[Any, ...]:
-        return (self.now.named(),)
+        return self.analysis.classes
 
-    def paint(self, *inputs: Any) -> dict[str, Any]:
-        (named,) = inputs
-        return {"names": [name._asdict() | {"cluster": number} for name, number in named]}
+    def paint(self, *classes: Any) -> dict[str, Any]:
+        return {"names": [each._asdict() for each in classes if each.kept]}
 
-    def on_write(self, id: int, field: str, text: str) -> None:
-        self.analysis._rename(id, **{field: text})
+    def on_write(self, number: int, field: str, text: str, confirmed: bool = False) -> None:
+        write_on(self.analysis, number, field, text, confirmed)
 
-    def on_remove(self, id: int) -> None:
-        self.analysis._rename(id, name="", note="")
+    def on_remove(self, number: int) -> None:
+        self.analysis.set_classes(each for each in self.analysis.classes if each.number != number)
+
+
+def write_on(
+    analysis: Analysis, card: int | list[str], field: str, text: str, confirmed: bool
+) -> None:
+    """Write on a class, given by its number, or make one of these verbs.
+
+    Under another class's name the two become one, so the user is asked first.
+    """
+    edits = analysis.snapshot().edits
+    own = edits.of_exactly(card) if isinstance(card, list) else edits.numbered(card)
+    namesake = edits.named(clean(text)) if field == "name" else None
+    if namesake and namesake != own and not confirmed:
+        size = plural(len(namesake.members), "verb")
+        raise Confirm(f"{namesake.title} is already a class, of {size}. Add these to it?", "Add")
+    analysis.annotate(card, **{field: text}, check=False)

@@ -5,35 +5,40 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
+from verbclust_lab.analysis.edits.classes import VerbClass
 from verbclust_lab.io.files.sources import File
-from verbclust_lab.io.tables.table import clean
 from verbclust_lab.questions.expand import Growth
 from verbclust_lab.questions.lexicon import lexicon_bytes
-from verbclust_lab.widgets.base.part import Part, number
+from verbclust_lab.widgets.base.part import number
 from verbclust_lab.widgets.base.work import Work
+from verbclust_lab.widgets.workbench.panel import Panel
+from verbclust_lab.widgets.workbench.steering.names import write_on
 from verbclust_lab.wording import plural
 
 LISTED = 30
 
 
-class Grow(Part):
-    """The answers live in the analysis, so they are saved and can be undone."""
+class Grow(Panel):
+    """The class lives in the analysis, so it has a card, is saved, and can be undone."""
 
     script = Path(__file__).with_name("grow.js")
     slow = True
-    page: Any
 
     def __init__(self) -> None:
         self._only_new = False
         self._listed = LISTED
 
     def inputs(self) -> tuple[Any, ...]:
-        now = self.page.analysis._now()
+        now = self.now
         return (now.data, now.settings.evidence, now.edits.growing, self._only_new, self._listed)
 
     def paint(self, *inputs: Any) -> dict[str, Any]:
-        data, evidence, (seeds, rejected), only_new, listed = inputs
+        data, evidence, growing, only_new, listed = inputs
+        growing = growing or VerbClass(())
+        seeds, rejected = growing.members, growing.rejected
         view = {
+            "name": growing.name,
+            "number": growing.number,
             "seeds": seeds,
             "rejected": rejected,
             "gold": bool(data.classes),
@@ -66,21 +71,14 @@ class Grow(Part):
     def on_add(self, typed: str) -> None:
         if not typed.strip():
             raise ValueError("Type a verb or two that belong to the class.")
-        self._answer(self.page.analysis._now().verbs(typed), True)
+        self.analysis.grow(self.now.verbs(typed))
 
     def on_answer(self, verb: str, belongs: bool | None) -> None:
-        self._answer([verb], belongs)
-
-    def _answer(self, verbs: list[str], belongs: bool | None) -> None:
-        analysis = self.page.analysis
-        seeds, rejected = (
-            [v for v in own if v not in verbs] for own in analysis._now().edits.growing
-        )
-        analysis._grow(seeds + verbs * (belongs is True), rejected + verbs * (belongs is False))
+        self.analysis.grow([verb], belongs)
 
     def on_clear(self) -> None:
         self._listed = LISTED
-        self.page.analysis._grow([])
+        self.analysis.start_growing()
 
     def on_only_new(self, only_new: bool) -> None:
         self._only_new = only_new
@@ -88,13 +86,16 @@ class Grow(Part):
     def on_more(self) -> None:
         self._listed += LISTED
 
-    def on_keep(self, name: str) -> str:
-        seeds, _ = self.page.analysis._now().edits.growing
-        self.page.analysis._keep_grown(name)
-        return f"Kept {plural(len(seeds), 'verb')} as “{clean(name)}”. It is listed under Names."
+    def on_keep(self, name: str, confirmed: bool = False) -> str:
+        growing = self.now.edits.growing
+        if not (growing and growing.members and (name.strip() or growing.name)):
+            raise ValueError("A class needs some verbs and a name.")
+        write_on(self.analysis, growing.number, "name", name.strip() or growing.name, confirmed)
+        kept = self.now.edits.growing
+        return f"Kept {plural(len(kept.members), 'verb')} as {kept.title}, on card #{kept.number}."
 
     def on_lexicon(self, kind: str) -> None:
-        now, name = self.page.analysis._now(), f"lexicon.{kind}"
+        now, name = self.now, f"lexicon.{kind}"
 
         def write(_: Work) -> File:
             return File(name, lexicon_bytes(now.source, now.names_frame(), kind))

@@ -1,9 +1,9 @@
 // @ts-check
 /** A class in the making: its verbs, and the likeliest others to accept or reject. */
 
-/** @import { Page } from "../base/page.js" */
-import { fill, h } from "../base/dom.js";
-import { bar, count, empty, featureLabel, fixed, percent, plural } from "../base/format.js";
+/** @import { Page } from "../../base/page.js" */
+import { fill, h } from "../../base/dom.js";
+import { bar, count, empty, featureLabel, fixed, percent, plural } from "../../base/format.js";
 
 /**
  * @typedef {{feature: string, uses: number, share: number, among_seeds: number, elsewhere: number}} Shared
@@ -59,11 +59,12 @@ export default function drawGrow(page) {
   }, h("bdi", verb), h("small", "×"));
 
   page.watch("grow has_lines", (view) => {
-    const { seeds = [], rejected = [], rows = [], gold = false, more = false, only_new = false } = view ?? {};
+    const { seeds = [], rejected = [], rows = [], gold = false, more = false, only_new = false, name: title = "", number = 0 } = view ?? {};
     const focused = /** @type {HTMLElement | null} */ (list.contains(document.activeElement) ? document.activeElement : null);
     const place = focused?.closest("tr")?.sectionRowIndex ?? list.querySelectorAll("tbody tr").length;
     [filter.hidden, onlyNew.checked, keep.disabled] = [!gold, only_new, !seeds.length];
-    fill(answers, seeds.map((/** @type {string} */ verb) => taken(verb, ".vc-growing-yes")), rejected.map((/** @type {string} */ verb) => taken(verb, ".vc-growing-no")),
+    fill(answers, number > 0 && h("b", { dir: "auto", title: "Its card, which follows every answer" }, `#${number} ${title}`.trim()),
+      seeds.map((/** @type {string} */ verb) => taken(verb, ".vc-growing-yes")), rejected.map((/** @type {string} */ verb) => taken(verb, ".vc-growing-no")),
       seeds.length + rejected.length > 0 && clear);
     const headings = ["", "verb", "fit", ...(gold ? ["gold class"] : []), "shares with the class"];
     fill(list, rows.length

@@ -1,0 +1,104 @@
+"""Put what format 2 stored, in a saved analysis or an autosave, into the present form."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import count
+from typing import Any
+
+from verbclust_lab.analysis.edits.classes import VerbClass
+from verbclust_lab.analysis.storage.checks import checked, texts, verb_set, whole
+
+_NOW_CLASSES = ("names", "locked", "seeds", "rejected")
+
+
+def table(values: dict[str, Any]) -> dict[str, Any]:
+    """Convert a stored table."""
+    return values
+
+
+def analysis(state: dict[str, Any]) -> dict[str, Any]:
+    """Convert the choices, the history, and any run and work on other tables."""
+    numbering = state.get("numbering") or {"anchors": [], "shown": []}
+    shown, anchors = dict(numbering["shown"]), dict(numbering["anchors"])
+    return state | {
+        "history": history(state["history"], shown, set(anchors)),
+        "numbering": numbering["anchors"],
+        "shown": numbering["shown"],
+        "shelved": [
+            [key, name, history(steps, {}, set()), []]
+            for name, keys, steps in state.get("shelved", ())
+            for key in texts(keys)
+        ],
+    }
+
+
+def history(stored: dict[str, Any], shown: dict[int, list[str]], taken: set[int]) -> dict[str, Any]:
+    """Make classes of each step's names, locks and seeds.
+
+    A class takes the number of the card that is mostly its verbs, or else one that is not taken.
+    """
+    states = list(_classes_by_step(stored["steps"]))
+    numbers: dict[object, int] = {}
+    for classes in (states[whole(stored["at"], 0, len(states) - 1)], *states):
+        for key, each in classes.items():
+            if key not in numbers:
+                own, given = set(each.members if each.kept else ()), set(numbers.values())
+                cards = (n for n in shown if 2 * len(own.intersection(shown[n])) > len(shown[n]))
+                free = (n for n in count(1) if n not in taken and n not in shown)
+                numbers[key] = next(n for ns in (cards, free) for n in ns if n not in given)
+    steps, size = [], 0
+    for (label, changes), classes in zip(stored["steps"], states, strict=True):
+        entries = [_plain(each._replace(number=numbers[key])) for key, each in classes.items()]
+        others = {field: splice for field, splice in changes.items() if field not in _NOW_CLASSES}
+        steps.append([label, others | {"classes": [0, size, entries]}])
+        size = len(entries)
+    return {"steps": steps, "at": stored["at"]}
+
+
+def _plain(each: VerbClass) -> list[Any]:
+    return [list(value) if isinstance(value, tuple) else value for value in each]
+
+
+def _classes_by_step(steps: list[Any]) -> Iterator[dict[object, VerbClass]]:
+    """A name was a frozen list, though its card followed the user's moves. Here it follows too."""
+    lists: dict[str, list[Any]] = {field: [] for field in _NOW_CLASSES}
+    followed: dict[Any, VerbClass] = {}
+    for at, (_, changes) in enumerate(steps):
+        for field in lists.keys() & changes.keys():
+            start, stop, entries = changes[field]
+            lists[field][whole(start, 0, stop) : whole(stop, 0, len(lists[field]))] = entries
+        given = [((whole(id), verb_set(verbs)), *text) for id, verbs, *text in lists["names"]]
+        followed = {key: followed.get(key, VerbClass(key[1])) for key, *_ in given}
+        if at and "corrections" in changes and (made := changes["corrections"][2]):
+            followed = {key: _corrected(each, *made[-1]) for key, each in followed.items()}
+        names = {
+            key[0]: followed[key]._replace(name=checked(name, str), note=checked(note, str))
+            for key, name, note in given
+        }
+        yield _classes(names, lists)
+
+
+def _corrected(named: VerbClass, text: str, _call: str, links: list[Any]) -> VerbClass:
+    if not text.startswith(("move ", "take out ")):
+        return named
+    verb, kinds = links[0][0], {kind for _, other, kind in links if other in named.members}
+    return named.adding([verb]) if "must" in kinds else named.dropping([verb] if kinds else [])
+
+
+def _classes(names: dict[int, VerbClass], lists: dict[str, list[Any]]) -> dict[object, VerbClass]:
+    classes: dict[object, VerbClass] = {}
+    for id, each in names.items():
+        # The lexicon already made one class of two lists with one name.
+        key = next((k for k, c in classes.items() if c.name and c.name == each.name), id)
+        classes[key] = classes[key].absorbing(each) if key in classes else each
+
+    def mark(verbs: tuple[str, ...], otherwise: object, **marks: Any) -> None:
+        key = next((k for k, c in classes.items() if {*c.members} == {*verbs}), otherwise)
+        classes[key] = classes.get(key, VerbClass(verbs))._replace(**marks)
+
+    for verbs in map(verb_set, lists["locked"]):
+        mark(verbs, frozenset(verbs), locked=True)
+    if lists["seeds"] or lists["rejected"]:
+        mark(texts(lists["seeds"]), "seeds", rejected=texts(lists["rejected"]), growing=True)
+    return classes

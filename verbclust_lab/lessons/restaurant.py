@@ -36,7 +36,7 @@ class Restaurant(Figure):
     """Seat verbs by the prior alone, under the sliders ``alpha`` and ``seed``.
 
     >>> restaurant = vc.lessons.Restaurant(20, alpha=1)
-    >>> int(restaurant.tables.sum())
+    >>> sum(restaurant.tables)
     20
     """
 

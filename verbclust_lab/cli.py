@@ -61,7 +61,8 @@ _READING: dict[str, Any] = {
     "fill_down": (_truth, "true if an empty class means the one above it, or false"),
     "signed": (bool, "the numbers are ratings or embeddings"),
     "relative": (_truth, "true if the rows are relative frequencies, or false"),
-    "drop_empty": (bool, "leave out all-zero verbs"),
+    "drop_empty": (bool, "leave out verbs that have no count, or lack a rating"),
+    "totals": (_truth, "true if rows that add up others are totals, or false"),
 }
 _GOLD = {
     "gold_layout": (str, "verb-first, class-first, verbs-only or columns"),

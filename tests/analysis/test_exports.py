@@ -1,7 +1,10 @@
+import pandas as pd
 import pytest
+from hypothesis import Phase, example, given, settings
+from hypothesis import strategies as st
 
 from tests.analysis.sittings import afternoon
-from verbclust_lab import read_gold, read_links
+from verbclust_lab import Analysis, VerbData, read_gold, read_links
 from verbclust_lab.io.tables.cells import read_cells
 
 
@@ -20,7 +23,7 @@ def test_exports_hold_the_numbers_on_the_page_and_read_back(analysis, suffix, tm
     )
     assert table["=1+1"]["name"] == "@look <script>"
     assert table["=1+1"]["note"] == 'Says "look",\nthen -ish'
-    assert read_gold(path)["put"] == ("9.10",)
+    assert read_gold(path, class_column="gold")["put"] == ("9.10",)
     assert (
         read_links(analysis.export(tmp_path / f"l{suffix}", what="links")) == analysis.constraints
     )
@@ -36,3 +39,33 @@ def test_an_unknown_format_writes_nothing(analysis, tmp_path):
     with pytest.raises(ValueError, match="'draws'"):
         analysis.export(tmp_path / "draws.csv", what="draws")
     assert not any(tmp_path.iterdir())
+
+
+PIECES = ["bring (out)", "blow up", "look; see", "a, b", '"', "'", "=", "# ", "9.10", "NA", " - "]
+PIECES += [":", "|", "?", "verbs", "é", "字", "<&>", "_x0041_", "1/2/3", ".v", "\t", "\\"]
+AWKWARD = st.lists(st.sampled_from(PIECES), min_size=1, max_size=3).map("".join).filter(str.strip)
+
+
+@pytest.mark.slow
+@settings(max_examples=15, phases=[Phase.explicit, Phase.generate])
+@given(st.lists(AWKWARD.map(str.strip), min_size=7, max_size=7, unique=True))
+@example(["bring (out)", "blow up", "run (down)", "?x", "go (off)", "look; see", "9.10"])
+def test_every_export_reads_back_as_itself(tmp_path_factory, words):
+    verbs, names, folder = words[:5], words[5:], tmp_path_factory.mktemp("exports")
+    counts = pd.DataFrame([[50, 0, 0]] * 2 + [[0, 50, 0]] * 2 + [[0, 0, 50]], verbs, [*"ABC"])
+    study = Analysis(VerbData(counts), recipe="raw", chains=1, burn_in=5, draws=5, alpha=0.5)
+    study.annotate(verbs[:2], name=names[0], note="a; b\nc; d\ne; f\ng; h\ni; j\nk; l\nm; n")
+    study.annotate(verbs[2:4], name=names[1])
+    study.lock(study.clusters()[verbs[0]])
+    study.must_link(*verbs[2:4])
+    study.cannot_link(verbs[2], verbs[4])
+    named = {verb: (names[at // 2],) for at, verb in enumerate(verbs[:4])}
+    for suffix in ("xlsx", "xml"):
+        assert read_gold(study.export_lexicon(folder / f"lexicon.{suffix}")) == named
+    for suffix in ("csv", "xlsx"):
+        clusters, links, classes = (
+            study.export(folder / f"{what}.{suffix}", what=what)
+            for what in ("clusters", "links", "names")
+        )
+        assert read_gold(classes) == named and read_links(links) == study.constraints
+        assert read_gold(clusters) == named | {verbs[4]: (str(study.clusters()[verbs[4]]),)}

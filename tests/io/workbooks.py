@@ -1,6 +1,9 @@
 from io import BytesIO
+from pathlib import Path
 
 from openpyxl import Workbook
+
+CASES = Path(__file__).parent / "cases"
 
 
 def workbook(formats=(), **sheets):

@@ -1,5 +1,6 @@
 import sys
 import threading
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from verbclust_lab.corpus.formats import parsing
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.widgets.base.page import Page
 from verbclust_lab.widgets.concordance.part import Lines
+from verbclust_lab.widgets.corpus import part
 from verbclust_lab.widgets.corpus.part import Corpus
 
 UPLOAD = File("a.conllu", CORPUS.encode())
@@ -66,6 +68,32 @@ def test_a_cancelled_corpus_never_arrives(page, monkeypatch):
     go_on.set()
     page.wait()
     assert (page.error, len(page.uses), page.working) == ("", 8, [])
+
+
+def test_one_visitors_failure_leaves_anothers_upload_of_the_same_files(page, monkeypatch):
+    extracted, began, go_on = part._extracted, threading.Event(), threading.Event()
+
+    def first_is_cancelled(source, options, work):
+        if not began.is_set():
+            began.set()
+            go_on.wait(60)
+            work.progress()
+        return extracted(source, options, work)
+
+    monkeypatch.setattr(part, "_extracted", first_is_cancelled)
+    monkeypatch.setattr(part, "_reading", nullcontext())  # Each visitor has a kernel of their own.
+    page.request("corpus", "upload", [UPLOAD], {})
+    assert began.wait(60)
+    other = Page({"corpus": Corpus()})
+    assert "8 uses" in read(other, "upload", [UPLOAD])
+    page.cancel()
+    go_on.set()
+    page.wait()
+    assert len([*Path("corpora/uploads").rglob("a.conllu")]) == 1
+    assert "8 uses" in read(other, "upload", [UPLOAD])
+    other.close()
+    (kept,) = Path("corpora/uploads").rglob("a.conllu")
+    assert len(vc.read_uses(*Path("corpora").glob("a-*"))) == 8 and kept.read_text() == CORPUS
 
 
 def test_a_shared_page_reads_nothing_outside_its_folder(page, monkeypatch, tmp_path_factory):

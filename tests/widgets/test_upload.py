@@ -1,7 +1,7 @@
 import pytest
 
 from tests.analysis.sittings import afternoon
-from tests.io.test_layouts import CASES
+from tests.io.workbooks import CASES
 from verbclust_lab import read_verbs
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.widgets.base.page import Page

@@ -46,6 +46,11 @@ def read_instances(
 
     The other arguments are as in ``read_verbs``; the roles are the result's columns.
     ``attrs["notes"]`` of the result says what was merged or left out.
+
+    Examples
+    --------
+    >>> vc.read_instances("sell/(AGENT:HUMAN, OBJECT:GOODS)")["role"].tolist()
+    ['AGENT', 'OBJECT']
     """
     options = Options.among(locals())
     framed = isinstance(source, pd.DataFrame)

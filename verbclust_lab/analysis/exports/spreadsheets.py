@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from verbclust_lab.analysis.results.snapshot import Snapshot
+from verbclust_lab.io.classes.exported import links_table, verbs_cell
 from verbclust_lab.io.files.spreadsheet import csv_bytes, xlsx_bytes
 from verbclust_lab.io.files.writer import write_output
 
@@ -33,19 +34,19 @@ def export_bytes(now: Snapshot, suffix: str, *, what: str = "clusters") -> bytes
         return csv_bytes(TABLES[what](now))
     if kind == "xlsx":
         sheets = {name: TABLES[name](now) for name in dict.fromkeys((what, *TABLES))}
-        if locked := [", ".join(verbs) for verbs in now.edits.locked]:
+        if locked := [verbs_cell(verbs) for verbs in now.edits.locked]:
             sheets["locked"] = pd.DataFrame({"verbs": locked})
         return xlsx_bytes(sheets)
     raise ValueError(f"Tables are exported as .csv or .xlsx, not as {suffix!r}.")
 
 
 def _links(now: Snapshot) -> pd.DataFrame:
-    return now.edits.constraints().to_frame()
+    return links_table(now.edits.constraints())
 
 
 def _names(now: Snapshot) -> pd.DataFrame:
     table = now.names_frame()
-    return table.assign(verbs=[", ".join(verbs) for verbs in table["verbs"]])
+    return table.assign(verbs=[verbs_cell(verbs) for verbs in table["verbs"]])
 
 
 TABLES = {"clusters": Snapshot.members_frame, "links": _links, "names": _names}

@@ -1,23 +1,27 @@
 """``read_gold``: gold classes from a table, an outline, VerbNet or Python."""
 
+import json
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
 
-from verbclust_lab.io.classes.gold_lines import LAYOUTS, outline_pairs
+from verbclust_lab.io.classes.exported import exported_pairs
+from verbclust_lab.io.classes.gold_lines import LAYOUTS, Pairs, outline_pairs
 from verbclust_lab.io.classes.gold_tables import table_pairs
 from verbclust_lab.io.classes.verbnet import read_verbnet
-from verbclust_lab.io.files.sources import Ambiguous, File, is_folder, load, members
+from verbclust_lab.io.files.sources import Ambiguous, File, is_folder, load, members, plain_name
 from verbclust_lab.io.tables.cells import one_table, read_cells, split_lines
 from verbclust_lab.io.tables.headings import CLASS
 from verbclust_lab.io.tables.options import Column, Options
 from verbclust_lab.io.tables.table import Table, clean, frame_table, look_alikes
 from verbclust_lab.verbdata import classes_by_verb
+from verbclust_lab.wording import plural, some
 
 # A dash or an equals sign may stand for the colon after a name, but not in a cell of a table.
 _DASH = re.compile(r"^([^,;:\t]*\w)(：| [-–—=] (?!.*([,;]\S|[:\t])))")
+_JSON = re.compile(r'\s*(\[\s*)?(\{\s*"|\[\s*")')
 
 
 class Gold(dict[str, tuple[str, ...]]):
@@ -48,7 +52,8 @@ def read_gold(
     Parameters
     ----------
     source
-        A table or outline, VerbNet XML (a file, folder or archive), a DataFrame, Series or dict.
+        A table or outline, JSON, VerbNet XML (a file, folder or archive), an export of clusters,
+        names or a lexicon, or a DataFrame, Series or dict.
     verbs
         The verbs to be clustered. They help to tell which cells are verbs.
     layout
@@ -58,6 +63,11 @@ def read_gold(
         The subfolder to read, where a folder or archive holds several versions of VerbNet.
 
     The other arguments are as in ``read_verbs``.
+
+    Examples
+    --------
+    >>> vc.read_gold(b"Repair: mend, darn\\nRest: nap")
+    {'mend': ('Repair',), 'darn': ('Repair',), 'nap': ('Rest',)}
     """
     options = Options.among(locals())
     if layout not in (None, *LAYOUTS):
@@ -72,7 +82,9 @@ def read_gold(
         return gathered([pair[::-1] for pair in pairs] if backward else pairs, [])
     if isinstance(source, pd.DataFrame | list):
         table = frame_table(pd.DataFrame(source))
-        return gathered(table_pairs(table, [], known, options), table.notes)
+        return gathered(
+            _lexical_units(table_pairs(table, [], known, options), known, table), table.notes
+        )
     gold = _from_file(source if is_folder(source) else load(source), known, options)
     gold._origin = options.origin(source)
     return gold
@@ -87,7 +99,15 @@ def _from_file(source: Any, known: set[str], options: Options) -> Gold:
         return gathered(pairs, ["Read VerbNet's top-level classes, with subclasses' members."])
     file = one_table(source)
     lines = [] if file.is_workbook() else split_lines(file.text(options.encoding), file.name)
-    if sum(bool(_DASH.match(line)) for line in lines) > sum(map(bool, lines)) / 2:
+    if plain_name(file.name).endswith(".json") or _JSON.match("".join(lines[:9])):
+        return _from_json(file, "\n".join(lines), known, options)
+    if file.is_workbook() and options.sheet is None:
+        from verbclust_lab.io.tables.workbook import sheet_names  # openpyxl is slow to import
+
+        if {*(sheets := sheet_names(file))} >= {"clusters", "links", "names"}:
+            options = options._replace(sheet=next(title for title in sheets if title != "links"))
+    dashed = sum(bool(_DASH.match(line)) for line in lines) > sum(map(bool, lines)) / 2
+    if dashed and not re.fullmatch(r"\w+(,\w+)+", lines[0]):
         lines = [_DASH.sub(r"\1: ", line) for line in lines]
         file, options = File(file.name, "\n".join(lines).encode()), options._replace(encoding=None)
     try:
@@ -97,8 +117,51 @@ def _from_file(source: Any, known: set[str], options: Options) -> Gold:
         if not (pairs := outline_pairs(table := Table(file.name, [], " "), lines, known)):
             raise
     else:
+        if not (options.chosen() or options.layout) and (own := exported_pairs(table)):
+            return gathered(own, table.notes)
         pairs = table_pairs(table, lines, known, options)
-    return gathered(pairs, table.notes)
+    return gathered(_lexical_units(pairs, known, table), table.notes)
+
+
+def _from_json(file: File, text: str, known: set[str], options: Options) -> Gold:
+    """Read an object of classes and their verbs, or the reverse, or a list of rows."""
+    try:
+        held = json.loads(text, parse_float=str, parse_int=str)  # 9.10 is not 9.1.
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"{file.name} is not well-formed JSON: {error}.") from None
+    if isinstance(held, list) and held:
+        table = frame_table(pd.DataFrame(held))
+        return gathered(table_pairs(table, [], known, options), table.notes)
+    entries = held.items() if isinstance(held, dict) else ()
+    pairs = [(key, v) for key, own in entries for v in (own if isinstance(own, list) else [own])]
+    if not pairs or not all(isinstance(value, str) for _, value in pairs):
+        example = '{"repair": ["darn", "mend"]}'
+        raise ValueError(f"The JSON of {file.name} must list each class's verbs, as in {example}.")
+    pairs = [(clean(key), clean(value)) for key, value in pairs]
+
+    def verbal(side: int) -> tuple[int, bool, int]:
+        """Verbs are those of the counts, or lack capitals and digits, or outnumber classes."""
+        names = {pair[side] for pair in pairs}
+        coded = sum(bool(re.search(r"[\dA-Z]", name)) for name in names)
+        return len(names & known), coded < len(names) / 2, len(names)
+
+    layout = options.layout or ("verb-first" if verbal(0) > verbal(1) else "class-first")
+    note = f"Read the JSON of {file.name} as {layout}; layout= sets another."
+    return gathered(pairs if layout == "verb-first" else [pair[::-1] for pair in pairs], [note])
+
+
+def _lexical_units(pairs: Pairs, known: set[str], table: Table) -> Pairs:
+    """Of FrameNet's units, such as mend.v and patch.n, keep the verbs."""
+    units = [unit for unit, _ in pairs]
+    marked = sum(bool(re.search(r"\w\)?\.[a-z]{1,4}$", unit)) for unit in units)
+    verbs = [(unit[:-2], name) for unit, name in pairs if unit[-2:].lower() == ".v"]
+    if not verbs or marked < len(units) / 2 or known & {f"{verb}.v" for verb, _ in verbs}:
+        return pairs
+    if others := [unit for unit in units if unit[-2:].lower() != ".v"]:
+        table.notes.append(
+            f"Left out {plural(len(others), 'unit')} of other word classes: {some(others)}."
+        )
+    return verbs
 
 
 def gathered(pairs: Iterable[tuple[str, str]], notes: list[str]) -> Gold:

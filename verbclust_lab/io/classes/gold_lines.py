@@ -14,6 +14,8 @@ LAYOUTS = ("verb-first", "class-first", "verbs-only", "columns")
 Pairs = list[tuple[str, str]]
 _NUMBERED = re.compile(r"#* ?([\w-]*?\d+(?:[.-]\d+)*)[.):]?(?:[\s,;]+(.*)|$)")
 _TITLE = re.compile(r'[^:]*(["“]|\b[A-Z]|\b(verbs|alternation|construction)\b)')
+# A rule across the page, with or without a title in it, and a remark in brackets.
+_ASIDE = re.compile(r"^[ \t]*([-=*_]{4,}.*|\([^()]* [^()]*\)[ \t]*)$", re.MULTILINE)
 _LIST = re.compile(r"[\w ]*\b(members|verbs):", re.IGNORECASE)
 _ENTRY = re.compile(r"([^\d,;:\t]+ )?(\d[\d.]*(?:,? +\d[\d.]*)*)")
 # One space before a line is a slip; more, an empty cell or a bullet puts it under another.
@@ -27,7 +29,9 @@ _BRACKETED = re.compile(r" +\([^()]*\)")
 
 def outline_pairs(table: Table, lines: list[str], known: set[str]) -> Pairs:
     """Read classes that are named once, over or beside their verbs. Return none if no outline."""
-    lines = lines or table.lines()
+    whole = "\n".join(line.replace("\n", " ") for line in lines or table.lines())
+    prose = [Row(0, [" ".join(a.split())]) for a in _ASIDE.findall(whole) if re.search(r"\w", a)]
+    lines = _ASIDE.sub(lambda aside: "\n" * aside[0].count("\n"), whole).split("\n")
     # Numbers that start again count the verbs of a class.
     if sum(item[2] in "1a" for line in lines if (item := _ITEM.match(line))) > 1:
         lines = [_ITEM.sub(r"\1- ", line) for line in lines]
@@ -43,20 +47,20 @@ def outline_pairs(table: Table, lines: list[str], known: set[str]) -> Pairs:
     rests = [found[2] for text in texts if (found := _NUMBERED.fullmatch(text)) and found[2]]
     titled = sum(bool(_TITLE.match(rest)) for rest in rests) > len(rests) / 2
     listed: list[tuple[str, str]] = []
-    prose, continued, name, head, welcoming = [], set(), "", 0, False
-    labelled = False
+    continued, name, head, welcoming, labelled = set(), "", 0, False, False
     for at, after in zip(filled, [*filled[1:], *filled[-1:]], strict=True):
         text, inner = texts[at], bool(name) and indents[at] > indents[head]
         label, colon, rest = map(clean, text.lstrip("# ").partition(":"))
         cells = re.split("[\t,;]", text, maxsplit=1)
         apart = known and not (at and texts[at - 1]) and after == at + 1 and " " not in text
         alone = len(cells) == 1 and text not in known and (text[0].isupper() or apart)
+        alone = alone and not (inner and name[-1].isdigit())
         deeper = indents[after] > indents[at]
         if numbered := _NUMBERED.fullmatch(text):
             label, rest = numbered[1], numbered[2] or ""
             rest = rest.partition(":")[2] if titled or _TITLE.match(rest) else rest
         elif (name and colon and says(label, VERB)) or (
-            name[-1:].isdigit() and (_TITLE.match(text) or colon if inner else _LIST.match(text))
+            name[-1:].isdigit() and (_is_title(text) or colon if inner else _LIST.match(text))
         ):
             # Levin's index divides a class by labels such as "Alternating verbs:".
             listed += [(name, rest)]
@@ -69,7 +73,9 @@ def outline_pairs(table: Table, lines: list[str], known: set[str]) -> Pairs:
         elif not (colon or alone or text[0] == "#"):
             if not name:
                 prose.append(Row(at + 1, [text]))
-            elif not (inner or welcoming) or re.search(r"\d|[\t,;] ?[A-Z]", text):
+            elif not (inner or welcoming) or re.search(
+                r"\d" if inner else r"\d|[\t,;] ?[A-Z]", text
+            ):
                 if labelled:
                     fault = f"{some([text])} is neither a class nor a list of verbs. Remove it."
                     raise ValueError(f"{table.place(at + 1)}: {fault}")
@@ -94,6 +100,13 @@ def outline_pairs(table: Table, lines: list[str], known: set[str]) -> Pairs:
         rows = [row[:1] for row in rows]
     members = member_lists([[",".join(row)] for row in rows], known, share=0.2)
     return [(verb, name) for (name, _), own in zip(listed, members, strict=True) for verb in own]
+
+
+def _is_title(text: str) -> bool:
+    """A capital alone makes no title, since "Xerox" and "FedEx" stand among the verbs."""
+    words = re.findall(r"[^\W\d][\w-]{3,}", text)
+    capitals = sum(word[0].isupper() for word in words) > max(1, len(words) / 2)
+    return capitals or bool(_TITLE.match(text.lower()))
 
 
 def _are_glossed(rows: list[list[str]], known: set[str]) -> bool:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 import pandas as pd
+from scipy.cluster.hierarchy import DisjointSet
 
 from verbclust_lab.constraints import Constraints
 from verbclust_lab.io.files.sources import Ambiguous, load
@@ -25,12 +26,14 @@ _WORDS = {
     **dict.fromkeys(["must", "mustlink", "mustlinks", "ml", "same", "yes", "true"], "must"),
     **dict.fromkeys(["cannot", "cannotlink", "cannotlinks", "cant", "cantlink", "cl"], "cannot"),
     **dict.fromkeys(["different", "no", "false"], "cannot"),
+    "locked": "locked",
 }
 _SIGNS = {
     **dict.fromkeys(["=", "==", "+", "1", "1.0"], "must"),
     **dict.fromkeys(["!=", "≠", "/=", "<>", "-", "0", "0.0", "-1"], "cannot"),
 }
 _OPERATOR = re.compile("(!=|≠|/=|<>|==?)")
+_SAYS_A_KIND = re.compile(r"^[^#]*(\w\W+(must|cannot)$|\w *!?= *\w)")
 
 
 def read_links(
@@ -57,18 +60,25 @@ def read_links(
         "must" or "cannot", for lines that hold only two verbs.
 
     The other arguments are as in ``read_verbs``; the roles are "verb", twice, and "link". A
-    workbook's sheet named "links" is read if there is one.
+    workbook's sheet named "links" is read if there is one. Pairs of the kind "locked" join their
+    verbs into locked classes.
+
+    Examples
+    --------
+    >>> vc.read_links("gaze = stare\\ngaze != put").cannot
+    (('gaze', 'put'),)
     """
     options = Options.among(locals())
     if isinstance(source, pd.DataFrame):
+        _check_count("The DataFrame", len(source))
         table = frame_table(source)
     elif isinstance(source, str) and not _is_path(source):
         table = _typed(source, "The text")
     elif not (file := load(source)).content or file.is_workbook() or file.is_archive() or separator:
         table = read_cells(file, options, prefer="links")
+        _check_count(table.name, len(table.rows) - TITLE_ROWS)
     else:
         table = _typed(file.text(encoding), file.name)
-    _check_count(table.name, len(table.rows))
     return _links(table, options, verbs, kind)
 
 
@@ -87,7 +97,9 @@ def _is_path(text: str) -> bool:
 def _typed(text: str, name: str) -> Table:
     """Split each line by itself, since typed lines seldom agree, or at its header's separator."""
     table, lines = Table(name, [], ","), split_lines(text, name)
-    _check_count(name, sum(map(bool, lines)))
+    # Past the titles, each line is a link, and so is any earlier one that gives a kind.
+    early = sum(bool(_SAYS_A_KIND.search(line)) for line in lines[:TITLE_ROWS])
+    _check_count(name, early + sum(line[:1] not in "#" for line in lines[TITLE_ROWS:]))
     mark = None
     for number, line in enumerate(lines, 1):
         # Below a header, a verb may hold any mark.
@@ -112,7 +124,7 @@ def _typed(text: str, name: str) -> Table:
 
 
 def _check_count(name: str, count: int) -> None:
-    if count > MAX_LINKS + TITLE_ROWS:
+    if count > MAX_LINKS:
         raise ValueError(f"{name} has more than the limit of {MAX_LINKS:,} links.")
 
 
@@ -125,14 +137,17 @@ def _links(
 ) -> Constraints:
     if kind not in (None, "must", "cannot"):
         raise Ambiguous(f"Unknown kind of link {kind!r}.", "kind", ["must", "cannot"])
-    known, rows = None if verbs is None else set(verbs), _listed(table, options)
+    known = None if verbs is None else set(verbs)
+    headed = table.rows and (options.chosen() or find_header(table, options.header, _heads)[1])
+    rows = _listed(table, options) if headed else [Row(r.line, r.filled()) for r in table.rows]
     # "must" is a verb too, so a column that always holds a kind settles a line with two.
     triples = [row.cells for row in rows if len(row.cells) == 3]
     usual = [at for at in (2, 0, 1) if all(_kind(cells[at]) for cells in triples)]
-    links: dict[str, list[tuple[str, str]]] = {"must": [], "cannot": []}
+    links: dict[str, list[tuple[str, str]]] = {"must": [], "cannot": [], "locked": []}
     for row in rows:
         cells, place = row.cells, table.place(row.line)
-        order = [1] if len(cells) == 3 and _OPERATOR.fullmatch(cells[1]) else [*usual, 2, 0, 1]
+        infix = len(cells) == 3 and _OPERATOR.fullmatch(cells[1]) and not (headed and 2 in usual)
+        order = [1] if infix else [*usual, 2, 0, 1]
         marked = [at for at in order if len(cells) == 3 and _kind(cells[at])]
         if len(cells) == 1 and _kind(cells[0]):
             kind = _kind(cells[0])
@@ -158,7 +173,20 @@ def _links(
             if known is not None and verb not in known:
                 raise ValueError(f"{place}: {unknown('verb', verb, known)}")
         links[link] += pairwise(named)
-    return Constraints(**links)
+    _check_count(table.name, sum(map(len, links.values())))
+    return Constraints(links["must"], links["cannot"], _joined(links["locked"]))
+
+
+def _joined(pairs: list[tuple[str, str]]) -> list[list[str]]:
+    """Gather the verbs that pairs connect into classes, in the order of their first mention."""
+    verbs = dict.fromkeys(verb for pair in pairs for verb in pair)
+    sets = DisjointSet(verbs)
+    for pair in pairs:
+        sets.merge(*pair)
+    classes: dict[str, list[str]] = {}
+    for verb in verbs:
+        classes.setdefault(sets[verb], []).append(verb)
+    return list(classes.values())
 
 
 def _heads(row: Row) -> bool:
@@ -202,14 +230,12 @@ def _propose(layout: Layout) -> None:
                 f"Links have no weights: each is kept exactly. Column {layout.label(at)!r} of "
                 f"{name} seems to hold weights. Keep only the links that you are sure of.",
                 "ignore_columns",
-                [layout.ignoring(at, "Keep every link exactly")],
+                [layout.ignoring(at, words="Keep every link exactly")],
             )
 
 
 def _listed(table: Table, options: Options) -> list[Row]:
-    """Return the rows that hold links; where there are columns, as verb, verb and kind."""
-    if not table.rows or not (options.chosen() or find_header(table, options.header, _heads)[1]):
-        return [Row(row.line, row.filled()) for row in table.rows]
+    """Return the rows of a table with columns as verb, verb and kind."""
     layout = Layout(table, ("verb", "link"), options, _heads)
     _propose(layout)
     columns = layout.taken("verb") + layout.taken("link")

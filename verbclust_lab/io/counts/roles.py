@@ -3,13 +3,12 @@
 import re
 from itertools import pairwise
 
-import numpy as np
-
+from verbclust_lab.io.counts.numbers import as_numbers, decimal_mark
 from verbclust_lab.io.counts.totals import SAMPLE_ROWS, examine
 from verbclust_lab.io.files.sources import Ambiguous, Answer
 from verbclust_lab.io.tables import headings as h
 from verbclust_lab.io.tables.layout import Layout
-from verbclust_lab.io.tables.numerals import decimal_mark, is_number, stands_for_number, value_of
+from verbclust_lab.io.tables.numerals import is_number, stands_for_number
 from verbclust_lab.io.tables.table import Merged
 from verbclust_lab.wording import some
 
@@ -139,6 +138,9 @@ class CountLayout(Layout):
         counted = [at for at in rest if h.COUNT.fullmatch(self.keys[at]) and self.keys[at] != "n"]
         if self.free(h.FRAME) or (repeats and self._frames()) or (texts and texts == rest):
             return "long"
+        # A word list gives a count and its rate.
+        if len(rest) == 2 and self._rates() and not (texts or repeats):
+            return "wide"
         if len(rest) == 2 and (texts or rest[1] in counted):
             column = (texts or rest)[0]
             shared = self.distinct(column) < len(self.rows)
@@ -187,6 +189,9 @@ class CountLayout(Layout):
         if once and not named and len(labels) > 1:
             cause = f"Several columns of {self.table.name} could hold the frames."
             raise self.which("frame", cause, [*dict.fromkeys(varying + labels)])
+        others = {*self.text, *self._rates(), *self.free(h.PLACE, h.MEASURE)}
+        if role == "count" and set(self.free()) - others:
+            self.roles |= dict.fromkeys(self._rates(), "ignored")  # A count goes before its rate.
         if once or self.give(role, self.taken(role) or self._counted(role)) is not None:
             return
         numeric = [at for at in self.free() if at not in [*self.text, *self.free(h.PLACE)]]
@@ -223,6 +228,9 @@ class CountLayout(Layout):
         often = rows >= 3 * self.distinct(self.verb, self.frame) > 6
         return often and self.distinct(self.verb, self.frame, *parts) < 0.9 * rows
 
+    def _rates(self) -> list[int]:
+        return [at for at in self.free() if h.names_a_rate(self.names[at])]
+
     def _varies(self, at: int) -> bool:
         return self.distinct(self.verb, at) > self.distinct(self.verb)
 
@@ -251,31 +259,34 @@ class CountLayout(Layout):
         return bool(
             h.MEASURE.fullmatch(self.keys[at])
             or self.keys[at].endswith("id")
-            or (max(numbers) < 100 and placed)
+            or placed
             or (len(numbers) > 2 and min(numbers) > 1400 and max(numbers) < 2100)
             or rising
             or self._counts_up(at)
         )
 
-    def _set_aside(self, columns: list[int]) -> None:
-        every = self.taken("count")
+    def _set_aside(self, unsettled: list[int]) -> None:
+        """Leave out what is plainly headed a total or a rate, and ask about any other doubt."""
+        columns = self.taken("count")
         rows = [row for row in self.sample if not h.says(row.cells[self.verb], h.TOTAL)]
-        values = np.array([[value_of(row.cells[at], self.mark) for at in every] for row in rows])
-        names = [self.names[at] + " %" * self.rows[0].cells[at].endswith("%") for at in every]
-        sure, doubts = examine(names, values.reshape(len(rows), len(every)))
-        for at, reason in sure.items():
-            if every[at] in columns:
-                self.ignore(every[at], reason)
-        asked = {every[at]: reason for at, reason in doubts.items()}
-        lengths = [str(len(verb)) for verb in self.cells(self.verb)]
+        values = as_numbers(rows, columns, self.mark)
+        names = [self.names[at] + " %" * self.rows[0].cells[at].endswith("%") for at in columns]
+        plain, doubts = examine(names, values, [row.cells[self.verb] for row in rows])
+        for at, reason in plain.items():
+            if columns[at] in unsettled:
+                self.ignore(columns[at], reason)
+        asked = {columns[at]: reason for at, reason in doubts.items() if columns[at] in unsettled}
         for at in self.taken("count"):
-            if at < self.verb < every[-1] and self.distinct(at) == len(self.rows) > 2:
+            before = at in unsettled and at < self.verb < columns[-1]
+            if before and self.distinct(at) == len(self.rows) > 2:
                 asked.setdefault(at, "stands before the verbs, as an id or a rank would")
-            elif len(lengths) > 3 and len(set(lengths)) > 1 and self.cells(at) == lengths:
-                asked.setdefault(at, "gives the number of letters in each verb")
-        for at in filter(columns.__contains__, asked):
-            label = self.label(at)
-            answers = [self.ignoring(at), Answer("roles", {label: "count"}, "It holds counts")]
-            if not self.taken("class"):
-                answers.append(Answer("class_column", label, "It holds classes"))
-            raise Ambiguous(f"Column {label!r} of {self.table.name} {asked[at]}.", "roles", answers)
+        for first, reason in asked.items():
+            alike = [at for at in asked if asked[at] == reason]
+            labels, it = [*map(self.label, alike)], "them" if alike[1:] else "it"
+            counts = {**(self.options.roles or {}), **dict.fromkeys(labels, "count")}
+            answers = [self.ignoring(*alike), Answer("roles", counts, f"Keep {it} as counts")]
+            if not (self.taken("class") or alike[1:]):
+                answers.append(Answer("class_column", labels[0], "It holds classes"))
+            cause = f"Column {self.label(first)!r} of {self.table.name} {reason}."
+            also = f" The same is true of {some(map(str, labels[1:]))}." * bool(alike[1:])
+            raise Ambiguous(cause + also, "roles", answers)

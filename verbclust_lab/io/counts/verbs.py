@@ -13,10 +13,10 @@ from scipy import sparse
 
 from verbclust_lab.io.classes.gold import gathered, read_gold
 from verbclust_lab.io.classes.gold_tables import column_pairs
-from verbclust_lab.io.counts.matrix import Matrix
+from verbclust_lab.io.counts.embeddings import read_embeddings
+from verbclust_lab.io.counts.matrix import Matrix, follow
 from verbclust_lab.io.counts.roles import ROLES, SHAPES, CountLayout
-from verbclust_lab.io.counts.strict import follow, repeats
-from verbclust_lab.io.counts.totals import SAMPLE_ROWS, examine, subtotals
+from verbclust_lab.io.counts.totals import SAMPLE_ROWS, examine
 from verbclust_lab.io.counts.valex import is_valex, valex_table
 from verbclust_lab.io.files.sources import Ambiguous, File, is_folder, load, members, plain_name
 from verbclust_lab.io.tables.cells import read_cells
@@ -50,6 +50,7 @@ def read_verbs(
     signed: bool = False,
     relative: bool | None = None,
     drop_empty: bool = False,
+    totals: bool | None = None,
     verbs: Iterable[str] | None = None,
     features: Iterable[str] | None = None,
 ) -> VerbData:
@@ -77,9 +78,17 @@ def read_verbs(
     signed, relative
         Whether the numbers are ratings or embeddings; and whether they are relative frequencies.
     drop_empty
-        Leave out verbs whose counts are all zero, which are otherwise an error.
+        Leave out verbs whose counts are all zero, or that lack a rating.
+    totals
+        Whether rows that add up other rows are totals, and so are left out.
     verbs, features
         Names for the rows and columns of an array or sparse matrix.
+
+    Examples
+    --------
+    >>> data = vc.read_verbs(b"verb,NP,PP,total\\nmend,9,1,10\\nnap,0,4,4")
+    >>> data.verbs, data.features
+    (['mend', 'nap'], ['NP', 'PP'])
     """
     options = Options.among(locals())
     if layout not in (None, *SHAPES):
@@ -106,15 +115,20 @@ def _read(source: Any, options: Options, own_classes: bool) -> VerbData:
         source = source.rename_axis("verb")
         if plain := _plain_counts(source, options):
             return plain
-    name, table = _table(source, options)
+    given = source
+    if not (isinstance(source, pd.DataFrame) or is_folder(source)):
+        source = load(source)
+        if (vectors := read_embeddings(source, options)) is not None:
+            return VerbData(vectors=vectors, name=_name(source))
+    table = _table(source, options)
     options = options._replace(header=True) if table.rows[0].line == 0 else options
     layout = CountLayout(table, ROLES, options)
     layout.propose()
     found = follow(layout)
     if own_classes and layout.taken("class"):
         found["gold"] = gathered(column_pairs(layout), [])
-    found["examples"] = _examples(source, table.notes)
-    return VerbData(**found, name=name, notes=table.notes, relative=options.relative)
+    found["examples"] = _examples(given, table.notes)
+    return VerbData(**found, name=_name(source), notes=table.notes, relative=options.relative)
 
 
 def _on_the_numbers(data: VerbData) -> tuple[str, ...]:
@@ -190,33 +204,31 @@ def _with_gold(data: VerbData, gold: Any, encoding: str | None = None) -> VerbDa
     return _changed(data, {"gold": classes, "notes": notes}, gold=classes._origin)
 
 
-def _table(source: Any, options: Options) -> tuple[str, Table]:
-    if isinstance(source, pd.DataFrame):
-        return "your data", frame_table(source, headed=True)
+def _name(source: Any) -> str:
     if is_folder(source):
-        name, bundle = Path(source).expanduser().resolve().name, True
-    else:
-        source = load(source)
-        name, bundle = source.name, source.is_archive()
-    if bundle:
+        return Path(source).expanduser().resolve().name
+    return source.name if isinstance(source, File) and source.name != "the file" else "your data"
+
+
+def _table(source: Any, options: Options) -> Table:
+    if isinstance(source, pd.DataFrame):
+        return frame_table(source, headed=True)
+    if is_folder(source) or source.is_archive():
         entries = members(source, lambda member: member.endswith(".lex"))
         if first := next(entries, None):
-            table = valex_table(chain([first], entries), name, options.encoding)
+            table = valex_table(chain([first], entries), _name(source), options.encoding)
             beside = members(source, lambda member: member.endswith((".csv", ".tsv", ".xlsx")))
             if tables := [file.name for file in beside]:
                 table.notes.append(f"Left out {some(tables)}; pass one by itself to read it.")
-            return name, table
+            return table
         extracted = list(members(source, lambda member: member == "counts.csv"))
         source = extracted[0] if len(extracted) == 1 else source
-    if isinstance(source, File) and not bundle and is_valex(source):
-        return name, valex_table([source], name, options.encoding)
-    if isinstance(source, File) and _TREEBANK.search(source.content[:5000]):
-        raise ValueError(f"{name} is a CoNLL-U treebank. Count its frames with extract first.")
-    table = read_cells(source, options, prefer="counts|frames")
-    head, *rest = table.rows
-    if options.signed and rest and head.cells == [str(len(rest)), str(len(rest[0].cells) - 1)]:
-        table.rows = rest  # word2vec's first line gives the table's size
-    return "your data" if name == "the file" else name, table
+    elif is_valex(source):
+        return valex_table([source], source.name, options.encoding)
+    elif _TREEBANK.search(source.content[:5000]):
+        cause = f"{source.name} is a CoNLL-U treebank."
+        raise ValueError(f"{cause} Count its frames with extract first.")
+    return read_cells(source, options, prefer="counts|frames")
 
 
 def _examples(source: Any, notes: list[str]) -> dict[str, list[str]]:
@@ -258,8 +270,8 @@ def _plain_counts(frame: pd.DataFrame, options: Options) -> VerbData | None:
         return None
     verbs, features = [*map(clean, frame.index)], [*map(clean, frame.columns)]
     values = frame.to_numpy(float, na_value=np.nan)
-    if any(examine(features, values[:SAMPLE_ROWS])) or (values < 0).any() or subtotals(values):
+    if any(examine(features, values[:SAMPLE_ROWS], verbs[:SAMPLE_ROWS])) or (values < 0).any():
         return None
-    table = Table("The DataFrame", [], notes=repeats(verbs, features))
-    found = Matrix(table, verbs, features, values).counts(options.drop_empty)
+    table = Table("The DataFrame", [])
+    found = Matrix(table, verbs, features, values).counts(options, "wide")
     return VerbData(**found, notes=table.notes, relative=options.relative)

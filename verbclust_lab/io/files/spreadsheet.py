@@ -14,7 +14,9 @@ from verbclust_lab.io.files.writer import write_output
 # Text that already starts with apostrophes gains one too, so that reading is an exact inverse.
 # What would be read as a comment is marked in the same way.
 _FORMULA = re.compile(r"'*([=+\-@\t\r]|#[ #]|#$|```)")
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# XML cannot hold these, so a workbook spells them _x001B_, and marks text that looks like that.
+_ESCAPED = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+MOST_IN_A_CELL = 32_767
 
 
 def unguarded(cell: str) -> str:
@@ -40,7 +42,10 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
 
 
 def xlsx_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
-    """Return a workbook with one sheet a table, in which every string is a text cell."""
+    """Return a workbook with one sheet a table, in which every string is a text cell.
+
+    Text that is too long for a cell goes on in further columns, headed "NAME (continued 1)".
+    """
     from openpyxl import Workbook
     from openpyxl.styles import Font
 
@@ -48,11 +53,11 @@ def xlsx_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     book.remove(book.active)
     for title, frame in sheets.items():
         sheet = book.create_sheet(title)
-        for line, row in enumerate(_rows(frame), 1):
+        for line, row in enumerate(_rows(_spilled(frame)), 1):
             for column, value in enumerate(row, 1):
                 cell = sheet.cell(line, column)
                 if isinstance(value, str):
-                    cell.value = _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
+                    cell.value = _escaped(value)
                     cell.data_type, cell.number_format = "s", "@"
                 else:
                     cell.value = value
@@ -63,6 +68,30 @@ def xlsx_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     out = BytesIO()
     book.save(out)
     return out.getvalue()
+
+
+def _escaped(text: str) -> str:
+    return _ESCAPED.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+
+
+def _spilled(frame: pd.DataFrame) -> pd.DataFrame:
+    frame = frame.astype(object).reset_index(drop=True)
+    for at, name in enumerate(frame.columns):
+        parts = [_pieces(v) if isinstance(v, str) else [v] for v in frame.iloc[:, at]]
+        if (most := max(map(len, parts), default=1)) > 1:
+            frame.isetitem(at, [pieces[0] for pieces in parts])
+            for n in range(1, most):
+                frame[f"{name} (continued {n})"] = ["".join(p[n:][:1]) or None for p in parts]
+    return frame
+
+
+def _pieces(text: str) -> list[str]:
+    if len(text) < 4000 or len(_escaped(text).encode("utf-16-le")) <= 2 * MOST_IN_A_CELL:
+        return [text]
+    # Readers trim a cell's spaces, so the cut is made between two letters.
+    within = re.compile(r"(?<=\S)\S").search(text, len(text) // 2)
+    cut = within.start() if within else len(text) // 2
+    return [*_pieces(text[:cut]), *_pieces(text[cut:])]
 
 
 def write_table(

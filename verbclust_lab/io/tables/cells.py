@@ -2,6 +2,7 @@
 
 import csv
 import re
+from typing import Any
 
 from verbclust_lab.io.files.sources import Ambiguous, File, Source, members
 from verbclust_lab.io.files.spreadsheet import unguarded
@@ -72,7 +73,13 @@ def split_text(text: str, name: str, separator: str | None = None) -> Table:
     except ValueError:
         # People leave a space after a closing quote, which strict CSV forbids.
         padded = re.compile(f'" +(?={re.escape(separator)}|$)')
-        table.rows = _parsed(table, [padded.sub('"', line) for line in lines], separator)
+        try:
+            table.rows = _parsed(table, [padded.sub('"', line) for line in lines], separator)
+        except ValueError:
+            if separator != "\t":
+                raise
+            # Corpus tools write sentences between tabs as they are, quotation marks and all.
+            table.rows = _parsed(table, lines, separator, csv.QUOTE_NONE)
     return table
 
 
@@ -87,9 +94,15 @@ def _take_asides(lines: list[str]) -> list[Row]:
     return asides
 
 
-def _parsed(table: Table, lines: list[str], separator: str) -> list[Row]:
+def _parsed(
+    table: Table, lines: list[str], separator: str, quoting: Any = csv.QUOTE_MINIMAL
+) -> list[Row]:
     reader = csv.reader(
-        (line + "\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True
+        (line + "\n" for line in lines),
+        delimiter=separator,
+        quoting=quoting,
+        skipinitialspace=True,
+        strict=True,
     )
     rows, start, guarded = [], 1, any("'" in line for line in lines)
     try:
@@ -115,6 +128,8 @@ def split_lines(text: str, name: str) -> list[str]:
 
 
 def _separator(lines: list[str]) -> str:
+    if re.fullmatch(r"[a-z]\w*(,[a-z]\w*){2,}", lines[0]):
+        return ","
     sample = [re.sub(r'"[^"]*"', "q", line[:2000]).strip(" ") for line in lines[:300]]
     # Where something else could part the cells, a comma between digits belongs to a number.
     sample = [

@@ -14,6 +14,10 @@ def says(cell: str, *patterns: re.Pattern[str]) -> bool:
     return any(pattern.fullmatch(key) for pattern in patterns)
 
 
+def names_a_rate(cell: str) -> bool:
+    return "%" in cell or says(cell, RATE)
+
+
 def _any(words: str) -> re.Pattern[str]:
     return re.compile("|".join(words.split()))
 
@@ -49,10 +53,13 @@ TALLY = _any(
     r" occurr?ences (an)?zahl häufigkeit belege effectifs? aantal antal частота 頻度 频次 빈도"
 )
 TOTAL = _any(r"(grand|sub|row|col|column)?(total[se]?|sums?) all (ins)?gesamt\w* s[uo]mme σ")
-SHARE = _any(r"\w*(percent|pct|prozent|pourcent|porcent|proportion|permil|relfreq|anteil)\w*")
+RATE = _any(
+    r"\w*(percent|pct|prozent|pourcent|porcent|proportion|p(er|ro)mil|relfreq|relativefreq|anteil)\w*"
+    r" (ipm|pmw|fpm|wpm)\w* \w*(ipm|pmw|fpm|wpm|per\d+[km]?(words)?) rate share probability"
+)
 CLASS = _any(
     r"(gold|levin|verbnet|vn|verb|semantic|semantische)?(class(es?|id|name)?|klassen?|clases?)\d*"
-    " gold levin verbnet класс klasa třída luokka sınıf"
+    " gold levin verbnet vn класс klasa třída luokka sınıf"
 )
 GROUP = _any("cluster label group category gruppe groupe grupo kategorie")
 GROUP_LIKE = _any(rf"{GROUP.pattern} \w*([ck]lass(es?)?|levin|verbnet)(no|nr|id|num\w*)? type?")

@@ -171,9 +171,10 @@ class Layout:
         """Make the question of which column has a role."""
         return Ambiguous(cause, f"{role}_column", [*more, *map(self.label, columns)])
 
-    def ignoring(self, at: int, words: str = "Leave it out") -> Answer:
+    def ignoring(self, *columns: int, words: str = "") -> Answer:
+        words = words or f"Leave {'them' if columns[1:] else 'it'} out"
         earlier = [other for other in self.taken("ignored") if other not in self.reasons]
-        return Answer("ignore_columns", [*map(self.label, [*earlier, at])], words)
+        return Answer("ignore_columns", [*map(self.label, [*earlier, *columns])], words)
 
     def note_ignored(self, advice: str = "") -> None:
         left: dict[str, list[str]] = {}

@@ -27,6 +27,7 @@ class Options(NamedTuple):
     signed: bool | None = None
     relative: bool | None = None
     drop_empty: bool | None = None
+    totals: bool | None = None
 
     @classmethod
     def among(cls, arguments: Mapping[str, Any]) -> Self:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import re
+import secrets
 import shutil
 import threading
 from collections.abc import Callable
@@ -23,6 +24,7 @@ from verbclust_lab.uses.table import Uses
 from verbclust_lab.widgets.base.part import Part
 from verbclust_lab.widgets.base.work import Work
 
+_READ = ".read"
 _TABLES = (".csv", ".tsv", ".xlsx")
 # All runs in a kernel share joblib's processes, which a cancelled run ends.
 _reading = threading.Lock()
@@ -64,19 +66,24 @@ class Corpus(Part):
 
         def read(work: Work) -> tuple[Uses, str]:
             key = [(file.name, hashlib.sha256(file.content).hexdigest()) for file in files]
-            kept = _named(_home() / "uploads", "", sorted(key))
-            folder, new = kept / _safe(name), not kept.exists()
+            copies = _named(_home() / "uploads", "", sorted(key))
+            # Only a copy that has been read is shared, so a failure deletes no one else's files.
+            done = next(copies.glob(f"*/{_READ}"), None)
+            kept = done.parent if done else copies / secrets.token_hex(4)
+            folder = kept / _safe(name)
             try:
                 folder.mkdir(parents=True, exist_ok=True)
-                for file in files:
+                for file in () if done else files:
                     write_atomically(
                         (folder if file.name in texts else kept) / file.name, file.content
                     )
                 metadata = {"metadata": kept / tables[0]} if tables else {}
                 source = folder / texts[0] if len(texts) == 1 else folder
-                return _extracted(source, options | metadata, work), ""
+                uses = _extracted(source, options | metadata, work)
+                (kept / _READ).touch()
+                return uses, ""
             except BaseException as error:
-                if new:
+                if not done:
                     shutil.rmtree(kept, ignore_errors=True)
                 if isinstance(error, ValueError):
                     # The user knows the file by its own name, not by where it was put.

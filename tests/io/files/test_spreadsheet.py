@@ -47,3 +47,12 @@ def test_a_failed_write_leaves_the_earlier_file_and_nothing_else(tmp_path):
     assert path.read_text() == "earlier" and list(tmp_path.iterdir()) == [path]
     with pytest.raises(ValueError, match="Cannot write .*absent"):
         write_atomically(tmp_path / "absent/x.csv", "")
+
+
+@pytest.mark.parametrize("piece", ["blow up, ", "😀", "\x01_x0041_"])
+def test_text_too_long_for_a_cell_goes_on_in_further_columns(piece):
+    text = (piece * 20_000).strip()
+    content = xlsx_bytes({"s": pd.DataFrame({"note": [text, "short"], "n": [1, 2]})})
+    head, first, second = (row.cells for row in read_cells(content).rows)
+    assert head[:3] == ["note", "n", "note (continued 1)"]
+    assert "".join([first[0], *first[2:]]) == text and "".join(second) == "short2"

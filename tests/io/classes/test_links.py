@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.io.test_layouts import CASES
-from tests.io.workbooks import workbook
+from tests.io.workbooks import CASES, workbook
 from verbclust_lab import Constraints, read_links
+from verbclust_lab.io.classes.exported import links_table
 from verbclust_lab.io.classes.links import parse_links
 from verbclust_lab.io.files.sources import Ambiguous
 from verbclust_lab.io.files.spreadsheet import csv_bytes
@@ -97,14 +97,14 @@ def test_columns_under_other_names_are_given_roles():
 @given(
     st.lists(
         st.text("ab;,=:#'\"- é", min_size=1).map(lambda text: text.strip() + "x"),
-        min_size=4,
-        max_size=4,
+        min_size=7,
+        max_size=7,
         unique=True,
     )
 )
 def test_exported_links_read_back(verbs):
-    links = Constraints(must=[verbs[:2]], cannot=[verbs[2:]])
-    assert read_links(csv_bytes(links.to_frame())) == links
+    links = Constraints(must=[verbs[:2]], cannot=[verbs[2:4]], locked=[verbs[4:6], verbs[6:]])
+    assert read_links(csv_bytes(links_table(links))) == links
 
 
 def test_the_kind_of_link_is_not_picked_among_columns_that_disagree():
@@ -114,3 +114,14 @@ def test_the_kind_of_link_is_not_picked_among_columns_that_disagree():
     assert read_links(text, roles={"verdict": "link"}).cannot == (("gaze", "put"),)
     with pytest.raises(ValueError, match="'distance', 1 or yes could mean either"):
         read_links(b"verb1,verb2,distance\ngaze,stare,0\ngaze,put,1\n")
+
+
+@pytest.mark.parametrize(
+    "head, line", [("", "a{0} = b{0}"), ("verb1,verb2,link", "a{0},b{0},must")]
+)
+def test_one_link_past_the_limit_is_refused(head, line, monkeypatch):
+    monkeypatch.setattr("verbclust_lab.io.classes.links.MAX_LINKS", 50)
+    lines = [head, *map(line.format, range(51))]
+    assert len(read_links("\n".join(lines[:-1]))) == 50
+    with pytest.raises(ValueError, match="limit of 50 links"):
+        read_links("\n".join(lines))

@@ -8,8 +8,7 @@ import pytest
 from openpyxl import load_workbook
 from openpyxl.styles import Alignment, Font
 
-from tests.io.test_layouts import CASES
-from tests.io.workbooks import workbook
+from tests.io.workbooks import CASES, workbook
 from verbclust_lab import read_gold, read_verbs
 from verbclust_lab.io.files.sources import Ambiguous
 
@@ -380,3 +379,55 @@ def test_a_class_whose_name_says_verbs_is_no_header():
 
 def test_every_verb_may_have_two_numbered_classes():
     assert read_gold(b"put,1\nset,1\ngo,2\nput,2\nset,3\ngo,3\n")["set"] == ("1", "3")
+
+
+def by_class(gold):
+    names = dict.fromkeys(name for names in gold.values() for name in names)
+    return {name: [verb for verb in gold if name in gold[verb]] for name in names}
+
+
+def test_a_rule_or_a_remark_in_an_index_is_no_class_and_no_verb():
+    assert by_class(read_gold(CASES / "index_with_remark.txt")) == {
+        "01.1": ["darn", "fix", "mend", "patch", "repair", "weld"],
+        "09.1": ["doze", "drowse", "nap", "sleep"],
+        "09.2": ["amble", "saunter", "stroll"],
+    }
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [("", ""), ("airmail", "FedEx"), ("wire", "\n           Wire")],
+)
+def test_a_brand_among_the_verbs_makes_no_title(old, new):
+    text = (CASES / "index_with_brand.txt").read_text()
+    text = text.replace(old, new)
+    assert [*map(len, by_class(read_gold(text.encode())).values())] == [10, 10]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        (CASES / "classes.json").read_text(),
+        '{\n"darn": "repair", "mend": "repair", "patch": ["repair"],"doze": "rest", "nap": "rest"}',
+        '[{"verb": "darn", "class": "repair"}, {"verb": "mend", "class": "repair"},'
+        '{"verb": "patch", "class": "repair"}, {"verb": "doze", "class": "rest"},'
+        '{"verb": "nap", "class": "rest"}]',
+    ],
+)
+def test_json(text):
+    expected = {"repair": ["darn", "mend", "patch"], "rest": ["doze", "nap"]}
+    assert by_class(read_gold(text.encode())) == expected
+    with pytest.raises(ValueError, match="well-formed JSON"):
+        read_gold(text.strip()[:-1].encode())
+
+
+def test_only_the_verbs_among_lexical_units_are_read():
+    counts = b"verb,NP\nmend,1\ndarn,1\nnap,1\ndoze,1\npatch,1\n"
+    data = read_verbs(counts, gold=CASES / "lexical_units.tsv")
+    assert by_class(data.classes) == {"Repairing": ["mend", "darn"], "Resting": ["nap", "doze"]}
+    assert "'patch.n', 'nap.n'" in " ".join(data.notes)
+
+
+def test_exported_names_are_known_under_a_title_and_in_any_order():
+    text = b'My classes\nCluster;Verbs;Name\n1;gaze, blow up;"look; see"\n'
+    assert read_gold(text) == {"gaze": ("look; see",), "blow up": ("look; see",)}

@@ -1,7 +1,6 @@
-"""Columns that are not what they seem are decided from the numbers, or asked about."""
+"""Columns that are not what they seem are left out if plainly named, or else asked about."""
 
 from io import BytesIO
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,12 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
-from tests.io.test_verbs import cells, read, told
-from tests.io.workbooks import workbook
+from tests.io.counts.test_verbs import cells, read, told
+from tests.io.workbooks import CASES, workbook
 from verbclust_lab import read_gold, read_verbs
 from verbclust_lab.io.files.sources import Ambiguous
 
-CASES = Path(__file__).parent / "cases"
 COUNTS = pd.DataFrame(
     [[50, 8, 2], [1, 40, 4], [30, 5, 55], [20, 13, 0], [7, 9, 11], [120, 3, 18]],
     pd.Index(["geben", "warten", "sagen", "legen", "denken", "nehmen"], name="Wort"),
@@ -24,6 +22,18 @@ COUNTS = pd.DataFrame(
 SUMS = COUNTS.sum(axis=1)
 SHARES = COUNTS.div(SUMS, axis=0)
 TRUTH = {key: count for key, count in COUNTS.stack().items() if count}
+
+
+def answered(source):
+    """Read a table, giving the first answer to each question on its totals and rates."""
+    options = {}
+    while True:
+        try:
+            return read(source, **options)
+        except Ambiguous as doubt:
+            argument, value, _ = doubt.answers[0]
+            assert argument in ("totals", "ignore_columns") and options.get(argument) != value
+            options[argument] = value
 
 
 def listed(text):
@@ -53,7 +63,7 @@ def test_published_kinds_of_table(name, column, settled, expected):
     assert cells(read_verbs(CASES / name, **settled)) == listed(expected)
 
 
-def test_a_total_is_known_by_its_numbers_and_not_by_its_name():
+def test_a_heading_that_may_be_a_frame_is_a_total_only_if_it_adds_up():
     assert read_verbs(CASES / "total_by_another_name.csv").counts.sum() == 228
     assert read_verbs(CASES / "not_a_total.csv").features == ["NP", "count", "PP"]
 
@@ -130,17 +140,95 @@ DERIVED = {
 
 
 @pytest.mark.parametrize("kind", DERIVED)
-def test_derived_columns_are_left_out_in_any_language_and_order(kind):
+def test_derived_columns_are_asked_about_in_any_language_and_order(kind):
     table = COUNTS.assign(**DERIVED[kind])
     for frame in (table, table.iloc[:, ::-1]):
         for source in (frame, frame.to_csv(), frame.to_csv(sep=";", decimal=",")):
-            data = read(source)
+            with pytest.raises(Ambiguous):
+                read(source)
+            data = answered(source)
             assert cells(data) == TRUTH and repr(table.columns[-1]) in told(data)
 
 
-def test_a_row_of_totals_is_known_in_any_language():
-    data = read(COUNTS.T.assign(Yhteensä=COUNTS.sum()).T.to_csv())
-    assert cells(data) == TRUTH and "'Yhteensä', the sum" in told(data)
+def test_a_row_of_totals_is_asked_about_in_any_language():
+    text = COUNTS.T.assign(Yhteensä=COUNTS.sum()).T.to_csv()
+    with pytest.raises(Ambiguous, match="'Yhteensä'.*totals=True or totals=False"):
+        read(text)
+    data = read(text, totals=True)
+    assert cells(data) == TRUTH and "totals in 'Yhteensä'" in told(data)
+    assert "Yhteensä" in read(text, totals=False).verbs
+
+
+@pytest.mark.parametrize("rate", ["total_ipm", "i.p.m.", "Frequency per million", "%", "relfreq"])
+def test_a_rate_is_no_frame_and_never_takes_the_place_of_its_count(rate):
+    rates = {rate: (SUMS / 7.3).round(2)}
+    assert cells(read(COUNTS.assign(**rates).to_csv())) == TRUTH
+    assert read(COUNTS[["NP", "PP"]].assign(**rates).to_csv()).features == ["NP", "PP"]
+    for count in ("freq", "count", "Frequency", "lkm"):
+        listed = pd.DataFrame({count: SUMS, **rates})
+        for table in (listed, listed.iloc[:, ::-1]):
+            assert read(table.to_csv()).counts.sum() == SUMS.sum()
+        long = listed.iloc[:, ::-1].assign(frame="NP").to_csv()
+        assert read(long).counts.sum() == SUMS.sum()
+
+
+def test_a_word_list_and_a_list_of_positions():
+    assert read_verbs(CASES / "count_and_rate.csv").counts.sum() == 964
+    with pytest.raises(Ambiguous, match="column 3.*count_column=False"):
+        read_verbs(CASES / "positions.tsv")
+    assert read_verbs(CASES / "positions.tsv", count_column=False).counts.sum() == 5
+    quoted = 'say\tS\t"Go," she said\nask\tS\t"Why\n'
+    assert read(quoted, frame_column=2, count_column=False).verbs == ["say", "ask"]
+
+
+def test_whole_class_numbers_are_no_frame_under_any_heading_and_in_any_order():
+    data = read_verbs(CASES / "class_numbers_vn.csv")
+    assert data.counts.sum() == 320 and data.gold["nap"] == "40"
+    table = pd.read_csv(CASES / "class_numbers_vn.csv").rename(columns={"VN": "K"})
+    for rows in (table, table.sort_values("verb")):
+        with pytest.raises(Ambiguous, match="class_column='K'"):
+            read(rows.to_csv(index=False))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "verb;NP;PP;Total\ngaze;1.200;300;1.500\nput;5;2;7\n",
+        "verb;NP;PP\ngaze;1.200;300\nput;5;2\nTotal;1.205;302\n",
+        "verb;frame;n\ngaze;NP;1.200\ngaze;PP;300\nput;NP;5\nput;PP;2\nTotal;;1.507\n",
+    ],
+)
+def test_totals_settle_the_decimal_mark_and_are_not_blamed_for_a_wrong_one(text):
+    assert read(text).counts.sum() == read(text.replace(".", ",")).counts.sum() == 1507
+    with pytest.raises(Ambiguous, match="only a decimal comma fits.*decimal=','"):
+        read(text, decimal=".")
+
+
+def test_each_answer_on_the_decimal_mark_shows_its_value():
+    with pytest.raises(Ambiguous) as raised:
+        read("verb;NP\ngaze;1.234\n")
+    words = [answer.words for answer in raised.value.answers]
+    assert words == ["Decimal point: it is 1.234", "Decimal comma: it is 1234"]
+
+
+def test_verbs_with_a_gap_in_their_ratings_can_be_left_out():
+    with pytest.raises(Ambiguous, match="'darn' with 'effort'.*'amble'.*drop_empty=True"):
+        read_verbs(CASES / "ratings_gaps.csv", signed=True)
+    data = read_verbs(CASES / "ratings_gaps.csv", signed=True, drop_empty=True)
+    assert len(data) == 6 and "2 verbs with a gap: 'darn', 'amble'" in told(data)
+    data = read("verb,frame,rating\ngo,A,7\ngo,A,NA\ngo,A,4\nsay,A,0\n", signed=True)
+    assert data.vectors["A"].tolist() == [5.5, 0] and "1 gap" in told(data)
+
+
+def test_word_vectors_quote_nothing():
+    content = (CASES / "vectors.vec").read_bytes()
+    glove = content.partition(b"\n")[2].replace(b"the", b"#").replace(b"darn", b'"x')
+    for source in (content, glove):
+        data = read(source, signed=True)
+        assert data.vectors.shape == (7, 3) and data.vectors.loc['"'].iloc[0] == -0.69
+        assert read("verb,NP\nnap,1\n", vectors=source).vectors.iloc[0, 0] == 0.855
+    with pytest.raises(Ambiguous, match="signed=True"):
+        read(content)
 
 
 def test_a_list_of_occurrences_with_no_header_keeps_its_first_line():
@@ -161,6 +249,7 @@ def test_the_user_overrules_the_proposal():
         read(text, verb_column=1, ignore_columns=["Wort"])
 
 
+@pytest.mark.slow
 @given(st.integers(0, 10**6), st.integers(2, 12), st.integers(2, 30), st.sampled_from([3, 40, 900]))
 def test_true_counts_are_never_set_aside(seed, rows, columns, scale):
     rng = np.random.default_rng(seed)
@@ -234,7 +323,7 @@ def test_signed_tables_alone_and_beside_counts():
 @pytest.mark.parametrize(
     "text, message",
     [
-        (RATINGS.replace("-1.5", ""), "line 2, column 3.*value is missing"),
+        (RATINGS.replace("-1.5", ""), "no value for 'give' with 'S'"),
         ("verb,frame,rating\ngive,NP,6\nsay,S,1\n", "no value for 'give' with 'S'"),
     ],
 )
@@ -302,7 +391,7 @@ def test_the_frames_of_a_list_are_not_picked_among_several_columns():
 )  # fmt: skip
 def test_tables_as_they_are_printed(text):
     expected = "go A 15, go B 13, run A 7, run B 1, say A 11, say B 9, ask A 2, ask B 8"
-    assert cells(read(text)) == listed(expected)
+    assert cells(answered(text)) == listed(expected)
 
 
 @pytest.mark.parametrize(
@@ -361,7 +450,7 @@ def test_a_column_under_an_unknown_heading_is_questioned_by_its_cells(values, re
     ids=["two header lines", "sums above", "long total", "gloss first"],
 )  # fmt: skip
 def test_what_surrounds_the_counts_is_left_out_in_any_language(text):
-    assert cells(read(text)) == TRUTH
+    assert cells(answered(text)) == TRUTH
 
 
 @pytest.mark.parametrize(
@@ -379,8 +468,8 @@ def test_tables_that_would_add_up_wrongly_stop(text, message):
 
 
 @pytest.mark.parametrize("rows", ["Moyenne,8.75,7.75\n", "Razem,35,31\nŚrednia,8.8,7.8\n"])
-def test_a_row_of_means_is_known_in_any_language(rows):
-    assert read("verb,A,B\ngo,15,13\nrun,7,1\nsay,11,9\nask,2,8\n" + rows).counts.sum() == 66
+def test_a_row_of_means_is_asked_about_in_any_language(rows):
+    assert answered("verb,A,B\ngo,15,13\nrun,7,1\nsay,11,9\nask,2,8\n" + rows).counts.sum() == 66
 
 
 def test_counts_by_year_add_up():

@@ -278,6 +278,7 @@ def test_an_extracted_folder_brings_its_examples(tmp_path):
         assert cells(data) == TRUTH and data.examples == {"put": ["Put it, please.", "Put up."]}
 
 
+@pytest.mark.slow
 @given(
     verbs=st.lists(
         st.text("abéя字' -", min_size=1).map(lambda s: f"x{s}x"), min_size=1, unique=True

@@ -120,3 +120,8 @@ def test_instances_are_given_roles_and_a_blank_is_no_role_or_type():
     assert sheet["instances"]["summary"] == "2 rows: 2 instances, 2 verbs, 1 role, 1 type"
     sheet.ask("confirm")
     assert sheet.got[0][0]["verb"].tolist() == ["pay", "rain"] and sheet.got[0][1] == "uses.csv"
+
+
+def test_a_table_past_the_limit_of_verbs_is_refused_as_it_is_read(monkeypatch):
+    monkeypatch.setattr("verbclust_lab.dpmm.sampler.MAX_VERBS", 1)
+    assert "the limit is 1" in Sheet().put("counts", b"verb,NP\nput,1\ngo,2\n")["error"]

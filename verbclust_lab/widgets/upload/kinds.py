@@ -9,6 +9,8 @@ import pandas as pd
 
 from verbclust_lab.analysis.state import Analysis
 from verbclust_lab.constraints import Constraints
+from verbclust_lab.dpmm.sampler import refuse_oversize
+from verbclust_lab.io.classes.exported import links_table
 from verbclust_lab.io.classes.gold import read_gold
 from verbclust_lab.io.classes.links import read_links
 from verbclust_lab.io.counts.verbs import read_verbs
@@ -74,6 +76,7 @@ class VerbUpload(Upload):
             )
             return Reading(analysis, f"A saved analysis of {analysis.data.name}: {sizes}")
         data = read_verbs(file, **options)
+        refuse_oversize(data, draws=0)
         return Reading(data, _sizes(data), data.notes)
 
     def _table(self, *slots: str) -> VerbData:
@@ -112,8 +115,9 @@ class VerbUpload(Upload):
 
     def _read_links(self, file: File, **options: Any) -> Reading:
         links = read_links(file, verbs=self._table("vectors", "counts").verbs, **options)
-        sizes = plural(len(links.must), "must-link"), plural(len(links.cannot), "cannot-link")
-        return Reading(links, ", ".join(sizes), listing=_head(links.to_frame()))
+        sizes = [plural(len(links.must), "must-link"), plural(len(links.cannot), "cannot-link")]
+        sizes += [plural(len(links.locked), "locked class")] * bool(links.locked)
+        return Reading(links, ", ".join(sizes), listing=_head(links_table(links)))
 
     def _deliver(self) -> str | None:
         tables = map(self._value, ("gold", "vectors", "counts"))

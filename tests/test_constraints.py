@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 
 import verbclust_lab as vc
@@ -55,3 +57,9 @@ def test_a_lock_decides_every_pair_of_its_verbs_without_a_link():
     assert links.apart.nnz == 0
     assert links.decided(1).all()
     assert links.decided(0).tolist() == [True, True, False, True]
+
+
+def test_links_past_the_limit_are_refused_before_they_are_all_read():
+    endless = ((f"a{n}", f"b{n}") for n in itertools.count())
+    with pytest.raises(ValueError, match="limit of 100,000 links"):
+        vc.Constraints(must=[("a", "b")], cannot=endless)

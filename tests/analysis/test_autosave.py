@@ -150,3 +150,23 @@ def test_a_folder_that_cannot_be_written_is_reported(bench, folder):
     sitting, autosave = bench()
     sitting.must_link("gaze", "run")
     assert "VERBCLUST_AUTOSAVE" in autosave.error and autosave.earlier() == []
+
+
+@pytest.mark.parametrize("by_undoing", [False, True])
+def test_restore_after_opening_an_older_save_gives_the_last_state(bench, by_undoing):
+    first, autosave = bench()
+    first.annotate(["gaze", "stare"], name="old")
+    first.must_link("say", "run")
+    saved = first.to_bytes()
+    first.undo() if by_undoing else first.remove_link("say", "run")
+    first.annotate("old", name="new")
+    autosave.close()
+    second = vc.Analysis.open(saved)
+    autosave = Autosave.of(second)
+    second.cannot_link("walk", "peer")
+    autosave.restore(autosave.earlier()[0].id)
+    autosave.close()
+    assert second.constraints == vc.Constraints(cannot=[("walk", "peer")])
+    assert second.classes == first.classes
+    second.undo()
+    assert second.named()["name"].tolist() == ["old"]

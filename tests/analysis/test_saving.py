@@ -261,3 +261,18 @@ def test_vectors_and_the_choice_of_evidence_are_saved():
         assert all(bool(card.levels) == (data.encoder is None) for card in second.cards())
         assert second.inspect("gaze").frames.empty == (not data.features)
         second.split(max(second.cards(), key=lambda card: len(card.verbs)).number)
+
+
+@pytest.mark.parametrize("sweeps", [1, 4, 12])
+def test_a_save_while_a_link_is_answered_reopens_with_the_same_numbers(sweeps):
+    counts = np.random.default_rng(1).poisson(1.5, (40, 5)) + 0.5
+    first = Analysis(counts, recipe="raw", chains=1, burn_in=8, draws=3, lag=2, alpha=8)
+    first.set_thresholds(0.6, 0.5)
+    first.wait()
+    first.must_link("0", "1")
+    first.advance(sweeps)
+    second = Analysis.open(first.to_bytes())
+    assert second.to_frame().equals(first.to_frame())
+    for analysis in (first, second):
+        analysis.advance(100)
+    assert second.to_frame().equals(first.to_frame())

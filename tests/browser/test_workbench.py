@@ -226,7 +226,7 @@ def use_every_box(lab):
     expect(view.get_by_label("Verbs to keep")).to_have_value("run, walk")
     page.keyboard.press("Escape")
     view.get_by_role("tab", name="Names · 1").click()
-    expect(view.locator(".vc-name-row")).to_contain_text("no card")
+    expect(view.locator(".vc-card", has_text="<i>add</i>").locator(".vc-chip")).to_have_count(4)
 
     button(view, "Files…").click()
     with page.expect_download() as download:

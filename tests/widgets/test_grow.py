@@ -1,6 +1,9 @@
+import pytest
+
 import verbclust_lab as vc
 from tests.questions.test_expand import planted
 from verbclust_lab.widgets.base.page import Page
+from verbclust_lab.widgets.base.work import Confirm
 from verbclust_lab.widgets.workbench.steering.grow import Grow
 
 
@@ -39,3 +42,9 @@ def test_a_class_is_kept_under_its_name():
     assert tab.analysis.named()[["name", "verbs"]].to_numpy().tolist() == [
         ["motion", ["go0", "go1", "go2"]]
     ]
+    tab.after("clear")
+    tab.after("add", "go2 go3")
+    with pytest.raises(Confirm, match="“motion” is already a class, of 3 verbs"):
+        tab.request("grow", "keep", "motion")
+    assert tab.request("grow", "keep", "motion", confirmed=True)
+    assert [each.members for each in tab.analysis.classes] == [("go0", "go1", "go2", "go3")]

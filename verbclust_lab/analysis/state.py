@@ -20,7 +20,7 @@ from verbclust_lab.analysis.edits.corrections import Step
 from verbclust_lab.analysis.edits.edits import Edits, as_links
 from verbclust_lab.analysis.edits.spellings import Spellings
 from verbclust_lab.analysis.evidence import suited
-from verbclust_lab.analysis.exports import script, spreadsheets
+from verbclust_lab.analysis.exports import lexicon, script, spreadsheets
 from verbclust_lab.analysis.results.change import Change
 from verbclust_lab.analysis.results.clustering import Card, Lens
 from verbclust_lab.analysis.results.inspection import Inspection
@@ -33,7 +33,6 @@ from verbclust_lab.dpmm.sampler import refuse_oversize
 from verbclust_lab.dpmm.settings import Settings
 from verbclust_lab.dpmm.summaries.posterior import Posterior
 from verbclust_lab.io.files.writer import write_output
-from verbclust_lab.questions.lexicon import lexicon_bytes
 from verbclust_lab.uses.succession import successors
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import VerbData, as_verb_data, unknown
@@ -755,8 +754,7 @@ class Analysis:
         >>> vc.read_gold(analysis.export_lexicon("lexicon.xml"))["gaze"]
         ('looking',)
         """
-        now, kind = self.snapshot(), Path(path).suffix.lower().lstrip(".")
-        content = lexicon_bytes(now.source, now.names_frame(), kind)
+        content = lexicon.export_bytes(self.snapshot(), Path(path).suffix.lower().lstrip("."))
         return write_output(path, content, "a lexicon", replace=replace)
 
     def report(self, path: str | Path, *, lines: int = 3, replace: bool | None = None) -> Path:

@@ -12,7 +12,7 @@ const OFFERED = 3;
 
 /** @param {{links: number, names: number}} work */
 function sizeOfWork({ links, names }) {
-  return [links && plural(links, "link"), names && plural(names, "class")].filter(Boolean).join(" and ") || "your answers";
+  return [links && plural(links, "link"), names && plural(names, "named cluster")].filter(Boolean).join(" and ") || "your answers";
 }
 
 /** @param {Page} page @param {Earlier} work @param {() => void} [restored] */

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from verbclust_lab.analysis.exports import lexicon
 from verbclust_lab.analysis.exports.script import to_python
 from verbclust_lab.analysis.exports.spreadsheets import export_bytes
 from verbclust_lab.analysis.results.snapshot import Snapshot
@@ -16,7 +17,6 @@ from verbclust_lab.charts.images import chart_bytes
 from verbclust_lab.charts.report import report_html
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.io.files.writer import WouldReplace
-from verbclust_lab.questions.lexicon import lexicon_bytes
 from verbclust_lab.widgets.base.work import Confirm, Work
 from verbclust_lab.widgets.workbench.judging.matrix import MATRIX_PAGE
 from verbclust_lab.widgets.workbench.panel import Panel
@@ -84,7 +84,7 @@ class Files(Panel):
         if what == "report":
             return report_html(now).encode()
         if what == "lexicon":
-            return lexicon_bytes(now.source, now.names_frame(), suffix.lstrip("."))
+            return lexicon.export_bytes(now, suffix.lstrip("."))
         if what == "traces":
             return chart_bytes(mixture.traces(posterior), suffix)
         if what == "coverage":

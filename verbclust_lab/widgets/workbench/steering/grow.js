@@ -5,6 +5,9 @@
 import { fill, h } from "../../base/dom.js";
 import { bar, count, empty, featureLabel, fixed, percent, plural } from "../../base/format.js";
 
+// Milliseconds within which a second click counts as part of the first.
+const DOUBLE_CLICK = 500;
+
 /**
  * @typedef {{feature: string, uses: number, share: number, among_seeds: number, elsewhere: number}} Shared
  * @typedef {{verb: string, score: number, nearest: string, classes: string[], uses: number, shared: Shared[]}} Candidate
@@ -16,11 +19,17 @@ function linesButton(page, query, hint, ...content) {
   return page.get("has_lines") ? h("button.vc-figure", { title: hint, onclick: () => page.lines(query, title) }, content) : h("span", { title: hint }, content);
 }
 
-/** @param {Page} page @param {Candidate} candidate @param {boolean} gold */
-function candidateRow(page, { verb, score, nearest, classes, uses, shared }, gold) {
+/** @param {Page} page @param {Candidate} candidate @param {boolean} gold @param {() => void} hold */
+function candidateRow(page, { verb, score, nearest, classes, uses, shared }, gold, hold) {
   /** @param {string} words @param {boolean} belongs */
   const answer = (words, belongs) => h("button", {
-    "aria-label": `${words} ${verb}`, "data-answer": words, onclick: () => page.ask("grow", "answer", verb, belongs),
+    "aria-label": `${words} ${verb}`, "data-answer": words,
+    /** @param {MouseEvent} event */
+    onclick(event) {
+      if (event.detail) hold();
+      this.ariaPressed = "true";
+      page.ask("grow", "answer", verb, belongs);
+    },
   }, words);
   /** @param {Shared} each @param {number} at */
   const feature = (each, at) => [at > 0 && h("span.vc-muted", " · "), linesButton(page, { verb, feature: each.feature },
@@ -58,7 +67,16 @@ export default function drawGrow(page) {
     "aria-label": `Take back ${verb}`, title: `Take back ${verb}`, onclick: () => (box.focus(), ask("answer", verb, null)),
   }, h("bdi", verb), h("small", "×"));
 
-  page.watch("grow has_lines", (view) => {
+  let held = 0;
+  /** The rows stay put after a click, so that a second one finds the same verb and not the next. */
+  function hold() {
+    clearTimeout(held);
+    held = setTimeout(() => ((held = 0), draw()), DOUBLE_CLICK);
+  }
+
+  function draw() {
+    if (held) return;
+    const view = page.get("grow");
     const { seeds = [], rejected = [], rows = [], gold = false, more = false, only_new = false, name: title = "", number = 0 } = view ?? {};
     const focused = /** @type {HTMLElement | null} */ (list.contains(document.activeElement) ? document.activeElement : null);
     const place = focused?.closest("tr")?.sectionRowIndex ?? list.querySelectorAll("tbody tr").length;
@@ -69,13 +87,14 @@ export default function drawGrow(page) {
     const headings = ["", "verb", "fit", ...(gold ? ["gold class"] : []), "shares with the class"];
     fill(list, rows.length
       ? [h(`table${gold ? ".vc-growing-gold" : ""}`, h("thead", h("tr", headings.map((text) => h("th.vc-muted", text)))),
-        h("tbody", rows.map((/** @type {Candidate} */ row) => candidateRow(page, row, gold)))),
+        h("tbody", rows.map((/** @type {Candidate} */ row) => candidateRow(page, row, gold, hold)))),
       more && h("button.vc-quiet", { onclick: () => ask("more") }, "More verbs")]
       : empty(seeds.length ? "There is no other verb to offer among those selected." : "Type two or three verbs that belong together. The others are then ranked, and each one that you accept or reject sharpens the ranking."));
     // The keyboard stays on the same button of whichever verb now stands in that place.
     const row = list.querySelectorAll("tbody tr")[Math.min(place, rows.length - 1)];
     if (focused) (row?.querySelector(`[data-answer=${focused.dataset.answer ?? "Accept"}]`) ?? box).focus({ preventScroll: true });
-  });
+  }
+  page.watch("grow has_lines", draw);
   return h(".vc-growing",
     h(".vc-wrap.vc-growing-bar", box, h("button", { "aria-label": "Add to the class", onclick: () => send("add", box) }, "Add"), filter, h(".vc-grow"),
       name, keep, h("span.vc-muted.vc-growing-export", "Lexicon"), h(".vc-segments", download("xlsx", "xlsx"), download("xml", "XML"))),

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from verbclust_lab.analysis.edits.classes import VerbClass
+from verbclust_lab.analysis.exports import lexicon
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.questions.expand import Growth
-from verbclust_lab.questions.lexicon import lexicon_bytes
 from verbclust_lab.widgets.base.part import number
 from verbclust_lab.widgets.base.work import Work
 from verbclust_lab.widgets.workbench.panel import Panel
@@ -98,6 +98,6 @@ class Grow(Panel):
         now, name = self.now, f"lexicon.{kind}"
 
         def write(_: Work) -> File:
-            return File(name, lexicon_bytes(now.source, now.names_frame(), kind))
+            return File(name, lexicon.export_bytes(now, kind))
 
         self.page.work(f"Preparing {name}…", write)

@@ -1,0 +1,91 @@
+from playwright.sync_api import expect
+
+import verbclust_lab as vc
+from tests.browser.lab import button, type_in
+from tests.browser.test_workbench import TINY, bench, card_with, chip, finished
+
+BENCH = """
+import verbclust_lab as vc
+data = vc.load_verbs().select(classes=["peer-30.3", "run-51.3.2"])
+data = vc.read_verbs(data, gold={verb: gold for verb, gold in data.gold.items() if verb != "trot"})
+(bench := vc.Workbench(data, burn_in=20, draws=20))
+"""
+
+
+def test_a_class_is_grown_read_named_and_exported(lab):
+    page = lab.open(BENCH)
+    page.get_by_role("tab", name="Grow a class").click()
+    tab = page.locator(".vc-growing")
+    rows, answers = tab.locator("[data-candidate]"), tab.locator(".vc-growing-answers button")
+    type_in(tab.get_by_label("verbs of the class"), "Stare, gaze\n")
+    first = rows.first.get_attribute("data-candidate")
+    assert first == lab.python("print(vc.expand(bench.analysis.data, ['stare', 'gaze']).index[0])")
+
+    button(tab, f"Accept {first}").press("Enter")
+    expect(rows.first).not_to_have_attribute("data-candidate", first)
+    second = rows.first.get_attribute("data-candidate")
+    expect(button(tab, f"Accept {second}")).to_be_focused()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(answers).to_have_count(4)
+    expect(tab.locator(f"[data-candidate={second}]")).to_have_count(0)
+
+    third = rows.first.get_attribute("data-candidate")
+    rows.first.locator("td .vc-figure").first.click()
+    expect(page.get_by_role("dialog")).to_contain_text(f"{third}: ")
+    page.keyboard.press("Escape")
+
+    type_in(tab.get_by_label("name of the class"), "look\n")
+    expect(page.locator(".vc-page")).to_contain_text("Kept 3 verbs as “look”")
+    expect(tab.locator(".vc-badge")).to_have_text(["new"])
+    tab.get_by_label("only new").click()
+    expect(rows).to_have_count(1)
+    expect(rows).to_have_attribute("data-candidate", "trot")
+
+    # The class has a card of its own, which takes what is dragged to it and is what gets locked.
+    finished(page)
+    card = bench(page).locator(".vc-card", has_text="look").first
+    expect(card.locator("[data-verb]")).to_have_count(3)
+    chip(page, second).drag_to(card)
+    expect(card.locator("[data-verb]")).to_have_count(4)
+    card.locator("[data-verb=gaze]").press("Delete")
+    expect(card.locator("[data-verb]")).to_have_count(3)
+    card.get_by_label("actions for cluster").click()
+    button(bench(page).get_by_role("dialog"), "Lock").click()
+    expect(card).to_contain_text("locked")
+    finished(page)
+    with page.expect_download() as download:
+        button(tab, "Lexicon as XML").click()
+    exported = vc.read_gold(download.value.path())
+    assert exported == dict.fromkeys(["stare", first, second], ("look",))
+
+    # Two quick clicks take one verb, and a name that is in use is asked about.
+    button(tab, "Start another").click()
+    tab.get_by_label("only new").click()
+    type_in(tab.get_by_label("verbs of the class"), "walk\n")
+    expect(answers).to_have_count(2)
+    rows.first.locator("[data-answer=Accept]").hover()
+    for _ in range(2):
+        page.mouse.down()
+        page.mouse.up()
+        page.wait_for_timeout(120)
+    expect(answers).to_have_count(3)
+    type_in(tab.get_by_label("name of the class"), "look\n")
+    expect(bench(page).get_by_role("dialog")).to_contain_text("“look” is already a class")
+    assert lab.python("print([len(each.members) for each in bench.analysis.classes])") == "[3, 2]"
+
+
+def test_a_name_that_is_being_typed_outlives_the_kernel(lab):
+    page = lab.open(TINY, "(bench := vc.Workbench(analysis()))")
+    finished(page)
+    card_with(page, "say").get_by_label("name of cluster").click()
+    page.keyboard.type("speech")
+    lab.kill_kernel()
+    box = card_with(page, "say").locator("input:visible")
+    expect(box).to_have_value("speech")
+    lab.run_all()
+    finished(page)
+    expect(box).to_have_value("speech")
+    box.press("Enter")
+    expect(card_with(page, "say").get_by_label("name of cluster")).to_have_text("speech")
+    assert lab.python("print(bench.analysis.classes[0].name)") == "speech"

@@ -45,7 +45,7 @@ def moved(
             edits = edits.replacing(each, each.dropping([verb]))
         edits = edits.replacing(card, card.adding([verb]))
     edits = reconciled(edits, [verb, *hosts], card.members)
-    text = f"move {verb} to {card.name or (*hosts, *card.members)[0]}"
+    text = f"move {verb} to {card.title if card.name else (*hosts, *card.members)[0]}"
     return _corrected(edits, text, f"move({verb!r}, to={to!r})", links)
 
 

@@ -24,8 +24,8 @@ def members_table(now: Snapshot) -> VerbData:
     members = set(chain.from_iterable(each.members for each in now.edits.classes))
     base, absent = now.base, members.difference(now.base.verbs)
     # A sense is written with its gloss in brackets. Other absent verbs are no reason to find any.
-    by_senses = senses.row_kind(base) == "sense" or any(row.endswith(")") for row in absent)
-    if not (absent and by_senses and base.uses):
+    senses_matter = any(row.endswith(")") for row in (*absent, *base.verbs))
+    if not (absent and senses_matter and base.uses):
         return base if members <= set(base.verbs) else now.source
     uses, parts = senses.corrected(base, now.edits.senses), []
     for table in (base, now.source, uses.verbs(by="sense"), uses.verbs(by="verb")):

@@ -59,7 +59,7 @@ function cardView(page, card, verbChips) {
   const list = (names, and) => (names.length > 2 ? `${names.length} classes` : names.map((name) => page.tags.get(name)).join(and));
   const marks = [
     card.locked && h("span.vc-badge.vc-locked", { title: "No verb joins or leaves it." }, "locked"),
-    card.growing && h("span.vc-badge.vc-good", { title: "Grow a class adds to this card. It is kept once it has a name." }, "growing"),
+    card.growing && !card.locked && h("span.vc-badge.vc-good", { title: "Grow a class adds to this card. It is kept once it has a name." }, "growing"),
     card.joins.length > 0 && h("span.vc-badge.vc-joins", { title: `Holds two or more verbs from each of ${card.joins.join(", ")}` },
       `joins ${list(card.joins, " + ")}`),
     card.splits.length > 0 && h("span.vc-badge.vc-splits",

@@ -3,12 +3,12 @@ from itertools import combinations
 import numpy as np
 import pytest
 from scipy import sparse
-from scipy.stats import chi2_contingency
+from scipy.stats import chi2_contingency, false_discovery_control
 
 from tests.corpus.notation import conllu
 from tests.questions.corpora import GENRES, HABITS, extracted, text
 from verbclust_lab.questions.compare import Comparison, compare
-from verbclust_lab.questions.shuffling import Tallies, p_values
+from verbclust_lab.questions.shuffling import VerbTest, p_values
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +46,7 @@ def test_documents_with_habits_of_their_own_are_no_difference(tmp_path):
 
 def test_the_statistic_and_p_value_match_a_plain_enumeration():
     uses, having = np.array([5, 7, 4, 6, 9, 3, 8, 5]), np.array([4, 6, 1, 5, 2, 1, 3, 0])
-    tallies = Tallies(*(sparse.csc_array(x[:, None] * 1.0) for x in (uses, having)), np.array([0]))
+    counts = sparse.coo_array(having[None] * 1.0)
 
     def plain(first):
         side = np.isin(range(8), first)
@@ -54,10 +54,37 @@ def test_the_statistic_and_p_value_match_a_plain_enumeration():
         return chi2_contingency(table, correction=False).statistic
 
     side = np.arange(8) < 4
-    assert tallies.statistics(side[None] * 1.0, 1)[0, 0] == pytest.approx(plain(range(4)))
+    assert VerbTest(uses, counts, side, 1).observed == pytest.approx(plain(range(4)))
     exact = np.mean([plain(c) >= plain(range(4)) - 1e-9 for c in combinations(range(8), 4)])
-    found = [p_values(tallies, side, 1, 0.05, np.random.default_rng(s), int)[0] for s in range(40)]
+    tests = [VerbTest(uses, counts, side, 1) for _ in range(40)]
+    found = p_values(tests, 0.05, np.random.default_rng(0), int)
     assert np.mean(found) == pytest.approx(exact, rel=0.15)
+
+
+def simulated(rng, sides, lengths, shift):
+    """Each document has a habit of its own, and the first side's are shifted."""
+    in_first = np.repeat([True, False], sides)
+    uses = 1 + rng.poisson(np.repeat(lengths, sides))
+    having = rng.binomial(uses, 0.5 * rng.beta(3, 3, len(uses)) + shift * in_first)
+    return VerbTest(uses, sparse.coo_array([having * 1.0, uses - having]), in_first, 10)
+
+
+@pytest.mark.parametrize("changed", [0, 1, 15])
+@pytest.mark.parametrize(
+    ("sides", "lengths"), [((40, 40), (1, 1)), ((25, 300), (1, 1)), ((15, 200), (4, 0.3))]
+)
+def test_changes_are_found_and_little_else_whatever_the_sizes_of_the_sides(sides, lengths, changed):
+    rng = np.random.default_rng(0)
+    tests = [simulated(rng, sides, lengths, 0.5 * (verb < changed)) for verb in range(57)]
+    flagged = false_discovery_control(p_values(tests, 0.05, rng, int)) <= 0.05
+    assert flagged[:changed].sum() >= 0.9 * changed
+    assert flagged[changed:].sum() <= 1 + 0.15 * changed
+
+
+def test_shuffling_ends_where_next_to_no_shuffle_can_be_counted():
+    uses = np.array([4, 3, 3, *[1] * 300])
+    test = VerbTest(uses, sparse.coo_array([uses * (uses > 1.0) * 1.0]), uses > 1, 10)
+    assert p_values([test], 0.05, np.random.default_rng(0), int)[0] > 0.05
 
 
 def test_two_corpora_are_framed_as_one(tmp_path):

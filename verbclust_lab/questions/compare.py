@@ -14,12 +14,13 @@ from pandas.api.types import union_categoricals
 from scipy import sparse
 from scipy.stats import false_discovery_control
 
-from verbclust_lab.questions.shuffling import LEAST_DOCUMENTS, Tallies, p_values
+from verbclust_lab.questions.shuffling import VerbTest, p_values
 from verbclust_lab.uses.frames.framing import framed
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import family_of
 from verbclust_lab.wording import plural
 
+_LEAST_DOCUMENTS = 3
 # A verb's rarer features would add more noise than evidence.
 _LEAST_FEATURE = 5
 _SHOWN_FEATURES = 3
@@ -48,6 +49,12 @@ def compare(
     Returns a row for each verb, the clearest changes first: p_value, q_value, changed, distance,
     uses_a, uses_b, more_in_a, more_in_b, gained, lost and note. A verb that could not be tested
     has the p-value 1, and its note says why.
+
+    >>> uses = vc.load_uses("novels").select(["look", "pull", "write"])
+    >>> works = uses.documents.index
+    >>> table = vc.compare(uses.select(documents=works[::2]), uses.select(documents=works[1::2]))
+    >>> sorted(table.index), int(table["changed"].sum())
+    (['look', 'pull', 'write'], 0)
     """
     comparison = Comparison(a, b, min_count=min_count, fdr=fdr, seed=seed)
     for caution in comparison.cautions:
@@ -95,16 +102,16 @@ class Comparison:
         uses = _counts(document, self._verb, (len(in_first), len(self.verbs))).tocsc()
         sizes = np.array([side @ uses for side in (in_first * 1, ~in_first * 1)])
         spreads = np.array([side @ (uses > 0) for side in (in_first * 1, ~in_first * 1)])
-        notes = np.where(spreads.min(axis=0) < LEAST_DOCUMENTS, FEW_DOCUMENTS, "")
+        notes = np.where(spreads.min(axis=0) < _LEAST_DOCUMENTS, FEW_DOCUMENTS, "")
         notes = np.where(sizes.min(axis=0) < min_count, FEW_USES, notes)
         tested = np.flatnonzero(notes == "")
         if not len(tested):
             raise ValueError(
                 f"There are too few uses to tell: no verb has {plural(min_count, 'use')} in "
-                f"{LEAST_DOCUMENTS} documents or more of each corpus."
+                f"{_LEAST_DOCUMENTS} documents or more of each corpus."
             )
-        tallies = self._tallies(document, uses, tested)
-        found = p_values(tallies, in_first, min_count, fdr, np.random.default_rng(seed), progress)
+        tests = self._tests(document, in_first, tested, min_count)
+        found = p_values(tests, fdr, np.random.default_rng(seed), progress)
         table = pd.DataFrame({"p_value": 1.0, "q_value": 1.0}, index=self.verbs.rename("verb"))
         table.iloc[tested] = np.column_stack([found, false_discovery_control(found)])
         table["changed"] = table["q_value"] <= fdr
@@ -132,7 +139,7 @@ class Comparison:
         first, second = int(in_first.sum()), int((~in_first).sum())
         sizes = f"{first:,} against {second:,}"
         ways = comb(first + second, min(first, second, 20)) // (1 + (first == second))
-        if min(first, second) < LEAST_DOCUMENTS or ways < 1 / fdr:
+        if min(first, second) < _LEAST_DOCUMENTS or ways < 1 / fdr:
             raise ValueError(
                 f"There are too few documents to tell ({sizes}): a difference could be one "
                 "author's or one topic's. Give each text a file of its own, or a “# newdoc” line."
@@ -178,14 +185,26 @@ class Comparison:
             np.arange(len(frames)), frames.codes, shape
         ), features
 
-    def _tallies(self, document: np.ndarray, uses: sparse.csc_array, tested: np.ndarray) -> Tallies:
-        entries = self._features.tocoo()
-        keys = self._verb[entries.row] * len(self.features) + entries.col
-        cell, cells = pd.factorize(keys, sort=True)
-        counts = _counts(document[entries.row], cell, (uses.shape[0], len(cells))).tocsc()
-        common = np.flatnonzero(counts.sum(axis=0) >= _LEAST_FEATURE)
-        verbs = cells[common] // len(self.features)
-        return Tallies(uses.astype(float), counts[:, common].astype(float), verbs).of(tested)
+    def _tests(
+        self, document: np.ndarray, in_first: np.ndarray, tested: np.ndarray, min_count: int
+    ) -> list[VerbTest]:
+        pairs, pair, sizes = np.unique(
+            self._verb * len(in_first) + document, return_inverse=True, return_counts=True
+        )
+        verbs, documents = np.divmod(pairs, len(in_first))
+        counts = _counts(pair, np.arange(len(pair)), (len(pairs), len(pair))) @ self._features
+        tests = []
+        for first, last in np.searchsorted(verbs, [tested, tested + 1]).T:
+            ends = counts.indptr[first : last + 1]
+            features, values = counts.indices[ends[0] : ends[-1]], counts.data[ends[0] : ends[-1]]
+            common = np.bincount(features, values)[features] >= _LEAST_FEATURE
+            names, rows = np.unique(features[common], return_inverse=True)
+            columns = np.repeat(np.arange(last - first), np.diff(ends))[common]
+            shape = len(names), last - first
+            table = sparse.coo_array((values[common].astype(float), (rows, columns)), shape=shape)
+            sides = in_first[documents[first:last]]
+            tests.append(VerbTest(sizes[first:last], table, sides, min_count))
+        return tests
 
     def _differences(
         self, sizes: np.ndarray, tested: np.ndarray, changed: np.ndarray

@@ -1,4 +1,4 @@
-"""A test for each verb that deals whole documents to two corpora at random.
+"""A test for each verb that deals its documents, whole, to two corpora at random.
 
 Uses in one document resemble each other, so a test that shuffles single uses finds differences
 between any two sets of documents.
@@ -6,81 +6,87 @@ between any two sets of documents.
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy import sparse
+from scipy.stats import false_discovery_control
 
 # A verb leaves the test once this many shuffles have matched it (Besag and Clifford 1991).
 _MATCHES = 20
-_FIRST_BATCH = 250
-_BATCH_CELLS = 4_000_000
-# Shuffling ends when the least p-value within reach is this many times below the one needed.
+# Or once it would count as changed even if this many more had matched.
 _MARGIN = 10
-LEAST_DOCUMENTS = 3
+# Or once this many shuffles have left it too rare on one side, for each that could be counted.
+_FUTILE = 2000
+_FIRST_BATCH, _BATCH_CELLS = 128, 2_000_000
 
 
-class Tallies(NamedTuple):
-    """Counts by document. A cell is one feature of one verb, and cells are in order of verb."""
+class VerbTest:
+    """One verb's shuffles so far. Each side keeps its number of the documents that have the verb.
 
-    uses: sparse.csc_array  # documents x verbs
-    cells: sparse.csc_array  # documents x cells
-    verb_of_cell: np.ndarray
+    For each of those documents, ``uses`` counts the verb, ``counts`` has a column of its
+    features, and ``in_first`` tells the side.
+    """
 
-    def of(self, verbs: np.ndarray) -> Tallies:
-        kept = np.flatnonzero(np.isin(self.verb_of_cell, verbs))
-        places = np.searchsorted(verbs, self.verb_of_cell[kept])
-        return Tallies(self.uses[:, verbs], self.cells[:, kept], places)
+    def __init__(
+        self, uses: np.ndarray, counts: sparse.coo_array, in_first: np.ndarray, least_uses: int
+    ) -> None:
+        self._uses, self._counts, self._least = uses, counts, least_uses
+        self._side, self._shares = in_first * 1.0, np.bincount(counts.row, counts.data) / uses.sum()
+        spread = self._shares * (1 - self._shares)
+        self._weights = np.divide(uses.sum(), spread, out=np.zeros_like(spread), where=spread > 0)
+        # Rounding must not part a shuffle from the same division of the documents.
+        self.observed = self.statistics(self._side[None])[0] * (1 - 1e-9) - 1e-9
+        self.matches = self.counted = self.tried = 0
 
-    def statistics(self, sides: np.ndarray, least_uses: int) -> np.ndarray:
-        """Sum Pearson's chi-square over each verb's features, for each row of ``sides``.
+    def statistics(self, sides: np.ndarray) -> np.ndarray:
+        """Sum Pearson's chi-square over the features, for each row of flags in ``sides``.
 
-        ``sides`` flags the documents of the first corpus. A verb that is too rare in either corpus
-        gets NaN: such shuffles are not counted, since that verb would not have been tested.
+        A row that leaves the verb too rare on one side is dropped: it would not have been tested.
         """
-        first, total = sides @ self.uses, self.uses.sum(axis=0)
-        present = (self.uses > 0).astype(np.float64)
-        documents = sides @ present
-        enough = (np.minimum(first, total - first) >= least_uses) & (
-            np.minimum(documents, present.sum(axis=0) - documents) >= LEAST_DOCUMENTS
-        )
-        verb, having = self.verb_of_cell, self.cells.sum(axis=0)
-        excess = sides @ self.cells - first[:, verb] * (having / total[verb])
-        spread = having * (total[verb] - having)
-        weights = np.divide(total[verb] ** 3, spread, out=np.zeros(len(verb)), where=spread > 0)
-        by_verb = sparse.csr_array(
-            (weights, (np.arange(len(verb)), verb)), shape=(len(verb), len(total))
-        )
-        sums = np.square(excess) @ by_verb
-        return np.where(enough, sums / np.maximum(first * (total - first), 1), np.nan)
+        first = sides @ self._uses
+        second = self._uses.sum() - first
+        kept = np.minimum(first, second) >= self._least
+        excess = self._counts @ sides[kept].T - np.outer(self._shares, first[kept])
+        return self._weights @ np.square(excess) / (first * second)[kept]
+
+    def shuffle(self, rng: np.random.Generator) -> None:
+        """Take a batch of shuffles, about as many as have been taken."""
+        batch = min(max(self.tried, _FIRST_BATCH), _BATCH_CELLS // max(self._counts.shape) + 1)
+        sides = rng.permuted(np.tile(self._side, (batch, 1)), axis=1)
+        matched = self.statistics(sides) >= self.observed
+        matched = matched[: np.searchsorted(matched.cumsum(), _MATCHES - self.matches) + 1]
+        self.matches += int(matched.sum())
+        self.counted += len(matched)
+        self.tried += batch
+
+    def p_value(self, more_matches: int = 0) -> float:
+        if self.matches == _MATCHES:
+            return self.matches / self.counted
+        return min((self.matches + more_matches + 1) / (self.counted + 1), 1)
+
+    @property
+    def ended(self) -> bool:
+        return self.matches == _MATCHES or self.tried > _FUTILE * (self.counted + _MARGIN)
 
 
 def p_values(
-    tallies: Tallies,
-    in_first: np.ndarray,
-    least_uses: int,
+    tests: Sequence[VerbTest],
     rate: float,
     rng: np.random.Generator,
     progress: Callable[[int], object],
 ) -> np.ndarray:
-    """Give each verb's chance of differing so much if the documents were dealt at random."""
-    side = in_first.astype(np.float64)
-    # Rounding must not part a shuffle from the same division of the verb's documents.
-    observed = tallies.statistics(side[None], least_uses)[0] * (1 - 1e-9)
-    size = len(observed)
-    matches, valid = np.zeros(size), np.zeros(size)
-    active, done = np.arange(size), 0
-    # Were all the verbs still in the test to be flagged, each would need rate x active / size.
-    while len(active) and done * rate * len(active) < _MARGIN * size:
-        own = tallies.of(active)
-        room = max(_BATCH_CELLS // max(*own.cells.shape, 1), 1)
-        batch = min(max(done, _FIRST_BATCH), room)
-        shuffled = own.statistics(rng.permuted(np.tile(side, (batch, 1)), axis=1), least_uses)
-        found = matches[active] + np.cumsum(shuffled >= observed[active], axis=0)
-        running = np.vstack([matches[active], found[:-1]]) < _MATCHES
-        valid[active] += (running & ~np.isnan(shuffled)).sum(axis=0)
-        matches[active] = np.minimum(found[-1], _MATCHES)
-        active, done = active[matches[active] < _MATCHES], done + batch
-        progress(done)
-    return np.where(matches < _MATCHES, (matches + 1) / (valid + 1), matches / np.maximum(valid, 1))
+    """Give each verb's chance of differing so much if its documents were dealt at random.
+
+    No p-value is below one in the shuffles counted, so each verb is shuffled until its place on
+    one side of the false discovery ``rate`` is settled.
+    """
+    unsettled, done = list(tests), 0
+    while unsettled:
+        for test in unsettled:
+            test.shuffle(rng)
+            progress(done := max(done, test.tried))
+        cautious = false_discovery_control([test.p_value(_MARGIN) for test in tests])
+        pairs = zip(tests, cautious, strict=True)
+        unsettled = [test for test, q_value in pairs if q_value > rate and not test.ended]
+    return np.array([test.p_value() for test in tests])

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from verbclust_lab.bundled.tables import load_uses
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.io.files.spreadsheet import csv_text
@@ -59,7 +61,7 @@ class Compare(Part):
             # A field such as a title, with a value for each document, makes no groups.
             if 1 < len(counts := column.value_counts()) <= _MOST_VALUES and counts.max() > 1
         }
-        current = latest is not None and latest[0] is uses
+        current = latest is not None and _same_uses(latest[0], uses)
         return {
             "corpus": uses.name,
             "fields": fields,
@@ -130,6 +132,12 @@ class Compare(Part):
         if self._latest is None:
             raise ValueError("Nothing has been compared yet.")
         return self._latest[2]
+
+
+def _same_uses(first: Uses, second: Uses) -> bool:
+    """Senses and vectors play no part in a comparison, so it outlives a change of rows."""
+    alike = first.same_corpus(second) and first.framing == second.framing
+    return alike and np.array_equal(first.ids, second.ids)
 
 
 def _usefulness(field: tuple[Any, Any]) -> tuple[bool, bool]:

@@ -17,7 +17,7 @@ import verbclust_lab as vc
 from verbclust_lab.uses.encoder.encoding import ENGLISH, MULTILINGUAL
 from verbclust_lab.uses.encoder.model import Encoder, Window
 
-USES_OF_A_SENSE, TIMED, BATCH = 6, 256, 32
+USES_OF_A_SENSE, TIMED, BATCH = 6, 960, 32
 
 
 def plain_pass(model: transformers.PreTrainedModel, windows: list[Window]) -> None:
@@ -34,8 +34,8 @@ def speeds(name: str, uses: vc.Uses) -> dict[str, float]:
     rows = uses._rows[:TIMED]
     spans = uses._store.uses.take(rows)
     encoder, model = Encoder(name), transformers.AutoModel.from_pretrained(name)
-    places = list(zip(uses._store.texts(rows), spans["start"], spans["end"], strict=True))
-    windows = [window for window in encoder.windows(places) if window]
+    cut = map(encoder.window, uses._store.texts(rows), spans["start"], spans["end"])
+    windows = [window for window in cut if window]
     passes = {
         "plain": lambda some: plain_pass(model, some),
         "ours": lambda some: [encoder.read(batch) for batch in encoder.batches(some)],

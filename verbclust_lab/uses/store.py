@@ -50,6 +50,8 @@ class Vectors(NamedTuple):
     values: np.ndarray
     model: str
     shared: np.ndarray | None = None
+    # The commit of a model from the Hub.
+    revision: str | None = None
 
 
 def codes(column: pd.Series) -> np.ndarray:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import platform
+import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from importlib.util import find_spec
@@ -13,39 +15,46 @@ import numpy as np
 from platformdirs import user_cache_path
 from tqdm.auto import tqdm
 
-from verbclust_lab.uses.encoder.cache import read_windows
 from verbclust_lab.uses.selected import Selected
-from verbclust_lab.uses.store import Vectors
+from verbclust_lab.uses.store import Store, Vectors
+from verbclust_lab.wording import plural
 
 ENGLISH = "google-bert/bert-base-uncased"
 MULTILINGUAL = "google-bert/bert-base-multilingual-cased"
 PER_VERB = 100
 # Uses are cut into windows, and those sorted by length, in rounds of this many.
-_ROUND = 4096
+_ROUND = 20_000
+_NOTE = "The encoder"
 _Path = str | os.PathLike[str]
 _Progress = bool | Callable[[int, int], object]
 
 
 def check_installed() -> None:
     """Refuse at once, and not after an hour of parsing, if the encoder's libraries are missing."""
-    if not (find_spec("torch") and find_spec("transformers")):
+    if find_spec("torch") and find_spec("transformers"):
+        return
+    if (platform.system(), platform.machine()) == ("Darwin", "x86_64"):
         raise ValueError(
-            "The encoder needs two more libraries. Install them with: pip install torch "
-            'transformers (they are the extra "encoder" of verbclust-lab).'
+            "The encoder needs PyTorch, which has no build for Intel Macs. Run extract with "
+            "encode=True and out= on another machine: its folder opens here with the vectors."
         )
+    raise ValueError(
+        "The encoder needs two more libraries. Install them with: pip install torch "
+        'transformers (they are the extra "encoder" of verbclust-lab).'
+    )
 
 
 def default_model(uses: Selected) -> str:
-    languages = uses.store.documents["language"].iloc[
-        np.unique(uses.store.document_rows(uses.rows))
-    ]
-    return ENGLISH if set(languages) == {"en"} else MULTILINGUAL
+    documents = np.unique(uses.store.document_rows(uses.rows))
+    languages = set(uses.store.documents["language"].iloc[documents])
+    return ENGLISH if languages == {"en"} else MULTILINGUAL
 
 
 def encode(
     uses: Selected,
     model: _Path | None = None,
     *,
+    revision: str | None = None,
     per_verb: int | None = PER_VERB,
     cache: _Path | None = None,
     progress: _Progress = True,
@@ -65,47 +74,62 @@ def encode(
     if not len(rows):
         raise ValueError("No use is selected, so there is nothing to encode.")
     name = default_model(uses) if model is None else os.path.expanduser(model)
-    return replace(uses, vectors=encoded_rows(uses, rows, name, cache, progress))
+    with tqdm(
+        desc="Encoding", total=len(rows), unit=" uses", delay=2, disable=progress is not True
+    ) as bar:
+        report = progress if callable(progress) else lambda done, _: bar.update(done - bar.n)
+        vectors = encoded_rows(uses.store, rows, name, revision, cache, report)
+    notes = [note for note in uses.store.notes if not note.startswith(_NOTE)]
+    if vectors.revision:
+        notes.append(f"{_NOTE} was {name}, at revision {vectors.revision}.")
+    if len(vectors.rows) < len(rows):
+        notes.append(_unspelt(uses.store, rows, vectors.rows))
+        warnings.warn(notes[-1], stacklevel=3)
+    return replace(uses, store=replace(uses.store, notes=tuple(notes)), vectors=vectors)
+
+
+def _unspelt(store: Store, rows: np.ndarray, spelt: np.ndarray) -> str:
+    verbs = store.uses["verb"].array
+    lost = sorted({*verbs[rows]} - {*verbs[spelt]})
+    named = f" {plural(len(lost), 'verb')}, such as {', '.join(lost[:3])}, got none at all."
+    return (
+        f"{_NOTE} has no word pieces for the verb in {len(rows) - len(spelt):,} of "
+        f"{plural(len(rows), 'use')}, which got no vector.{named * bool(lost)} "
+        "A model trained on this language would know more."
+    )
 
 
 def encoded_rows(
-    uses: Selected, rows: np.ndarray, name: str, cache: _Path | None, progress: _Progress
+    store: Store,
+    rows: np.ndarray,
+    name: str,
+    revision: str | None,
+    cache: _Path | None,
+    report: Callable[[int, int], object],
 ) -> Vectors:
-    """Encode these rows of the store, which must be sorted."""
-    folder = user_cache_path("verbclust-lab") / "vectors" if cache is None else Path(cache)
-    shown = bool(progress) and not callable(progress)
-    with tqdm(desc="Encoding", total=len(rows), unit=" uses", delay=2, disable=not shown) as bar:
-        done = 0
-
-        def advance(step: int) -> None:
-            nonlocal done
-            done += step
-            bar.update(step)
-            if callable(progress):
-                progress(done, len(rows))
-
-        advance(0)
-        return _vectors(uses, rows, name, folder.expanduser(), advance)
-
-
-def _vectors(
-    uses: Selected, rows: np.ndarray, name: str, folder: Path, advance: Callable[[int], None]
-) -> Vectors:
+    """Encode those of these sorted rows whose verb the model can spell."""
+    report(0, len(rows))
     check_installed()
-    from verbclust_lab.uses.encoder.model import Encoder
+    # Both need torch.
+    from verbclust_lab.uses.encoder.cache import read_windows
+    from verbclust_lab.uses.encoder.model import Encoder, Window
 
-    encoder, store = Encoder(name), uses.store
-    values = np.empty((len(rows), encoder.width), np.float16)
-    kept: list[int] = []
+    folder = user_cache_path("verbclust-lab") / "vectors" if cache is None else Path(cache)
+    encoder = Encoder(name, revision)
+    values, spelt = np.empty((len(rows), encoder.width), np.float16), np.zeros(len(rows), bool)
     for first in range(0, len(rows), _ROUND):
         part = rows[first : first + _ROUND]
-        starts, ends = (store.uses[edge].to_numpy()[part].tolist() for edge in ("start", "end"))
-        cut = encoder.windows(list(zip(store.texts(part), starts, ends, strict=True)))
-        windows = [window for window in cut if window]
-        advance(len(cut) - len(windows))
-        layers = read_windows(encoder, windows, folder, advance)
-        values[len(kept) : len(kept) + len(layers)] = layers.mean(axis=1, dtype=np.float32)
-        kept += [row for row, window in zip(part, cut, strict=True) if window]
-    if not kept:
+        edges = (store.uses[edge].to_numpy()[part].tolist() for edge in ("start", "end"))
+        places: dict[Window, list[int]] = {}
+        for at, window in enumerate(map(encoder.window, store.texts(part), *edges), first):
+            if window:
+                places.setdefault(window, []).append(at)
+        done = first + len(part) - sum(map(len, places.values()))
+        for read in read_windows(encoder, list(places), folder.expanduser()):
+            for window, vector in read.items():
+                values[places[window]], spelt[places[window]] = vector, True
+                done += len(places[window])
+            report(done, len(rows))
+    if not spelt.any():
         raise ValueError(f"The encoder {name!r} has no word pieces for these verbs.")
-    return Vectors(np.array(kept), values[: len(kept)], name)
+    return Vectors(rows[spelt], values[spelt], name, revision=encoder.revision)

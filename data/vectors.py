@@ -1,4 +1,8 @@
-"""Encode the sample of the novels, and write its verbs' vectors and senses."""
+"""Encode the sample of the novels, and write its verbs' vectors and senses.
+
+``python -m verbclust_lab.data.vectors`` needs no text or model. It applies the rules for phrasal
+verbs and labels to the senses that are there.
+"""
 
 from __future__ import annotations
 
@@ -13,9 +17,11 @@ from sklearn.utils.extmath import randomized_svd
 
 from verbclust_lab.bundled import senses as bundled_senses
 from verbclust_lab.bundled import vectors as bundled_vectors
-from verbclust_lab.bundled.vectors import packed
+from verbclust_lab.bundled.tables import load_uses
+from verbclust_lab.bundled.vectors import packed, read_arrays
 from verbclust_lab.io.files.writer import write_atomically
 from verbclust_lab.uses.encoder.encoding import ENGLISH, encoded_rows
+from verbclust_lab.uses.senses.cues import read_cues
 from verbclust_lab.uses.senses.induction import find_senses
 from verbclust_lab.uses.store import Vectors, codes
 from verbclust_lab.uses.table import Uses
@@ -48,7 +54,7 @@ def write(uses: Uses, common: Collection[str], folder: Path, cache: Path | None 
     verbs = sample.store.uses["verb"]
     names, verb_of_row = verbs.cat.categories, codes(verbs)
     rows = sample.lowest_lots(np.where(names.isin(list(common)), PER_COMMON_VERB, PER_VERB))
-    vectors = encoded_rows(sample, rows, ENGLISH, cache, True)
+    vectors = encoded_rows(sample.store, rows, ENGLISH, None, cache, lambda *_: None)
     of_verbs = _means(vectors, verb_of_row, sample.lowest_lots(PER_VERB))
     _save(
         folder / bundled_vectors.FILE,
@@ -58,21 +64,58 @@ def write(uses: Uses, common: Collection[str], folder: Path, cache: Path | None 
     )
 
     senses = find_senses(replace(sample, vectors=vectors))
-    numbers = senses.codes.astype(np.int32)
-    verb_of_sense = verb_of_row[np.unique(numbers, return_index=True)[1]]
+    verb_of_sense = verb_of_row[np.unique(senses.codes, return_index=True)[1]]
     around = _means(vectors, verb_of_row, rows).loc[verb_of_sense].to_numpy()
-    offsets = _means(vectors, numbers, rows).reindex(range(len(around))).to_numpy() - around
+    offsets = _means(vectors, senses.codes, rows).reindex(range(len(around))).to_numpy() - around
     spread = (of_verbs - of_verbs.mean()).to_numpy()
     axes = randomized_svd(spread, min(AXES, *spread.shape), random_state=0)[2]
-    runs = np.flatnonzero(np.diff(verb_of_row, prepend=-1))
-    first = np.searchsorted(verb_of_sense, verb_of_row)
     _save(
         folder / bundled_senses.FILE,
-        labels=np.array(senses.categories.tolist()),
-        verbs=np.array(names[verb_of_sense].tolist()),
-        first=first[runs].astype(np.int32),
-        sizes=np.diff(runs, append=len(numbers)).astype(np.int32),
-        ranks=(numbers - first).astype(np.uint8),
+        **_listed(senses, verbs),
         **packed("offsets", np.nan_to_num(offsets) @ axes.T, steps=8),
         **packed("axes", axes, steps=24),
     )
+
+
+def _listed(senses: pd.Categorical, verbs: pd.Series) -> dict[str, np.ndarray]:
+    """Give each use its sense by its place among its verb's, which compresses well."""
+    verb_of_sense = codes(verbs)[np.unique(senses.codes, return_index=True)[1]]
+    runs = np.flatnonzero(np.diff(codes(verbs), prepend=-1))
+    first = np.searchsorted(verb_of_sense, codes(verbs))
+    return {
+        "labels": np.array(senses.categories.tolist()),
+        "verbs": np.array(verbs.cat.categories[verb_of_sense].tolist()),
+        "first": first[runs].astype(np.int32),
+        "sizes": np.diff(runs, append=len(verbs)).astype(np.int32),
+        "ranks": (senses.codes - first).astype(np.uint8),
+    }
+
+
+def revise(folder: Path) -> None:
+    """Regroup and rename the bundled senses. Each gets the mean of the vectors its uses had.
+
+    A phrasal verb that leaves a mixed sense also moves as its particle moves verbs on average.
+    """
+    sample, arrays = load_uses("novels")._selected, read_arrays(bundled_senses.FILE)
+    before = sample.preset.senses.codes
+    particle = read_cues(sample.store, np.arange(len(before))).particle
+    phrasal = np.bincount(before, particle > 0) > np.bincount(before) / 2
+    senses = find_senses(sample, np.where(phrasal[before], -1, before))
+    offsets = pd.DataFrame(arrays["offsets"][before]).groupby(senses.codes).mean()
+    uses = pd.DataFrame({"particle": particle, "before": before, "after": senses.codes})
+    uses = uses[~sample.store.attributive]
+    uses["mixed"] = uses.groupby("before")["particle"].transform("nunique") > 1
+    each = uses.groupby("after").agg(
+        particle=("particle", "max"), least=("particle", "min"), mixed=("mixed", "all")
+    )
+    each = each[(each["least"] == each["particle"]) & (each["particle"] > 0)]
+    own = offsets.loc[each.index]
+    ways = own.groupby(each["particle"]).transform("mean") - own.mean()
+    offsets = offsets.add(ways[each["mixed"]], fill_value=0)
+    revised = _listed(senses, sample.store.uses["verb"])
+    revised["offsets"] = offsets.round().clip(-127, 127).to_numpy(np.int8)
+    _save(folder / bundled_senses.FILE, **arrays | revised)
+
+
+if __name__ == "__main__":
+    revise(Path(__file__).parent)

@@ -6,27 +6,19 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, ward
-from sklearn.utils.extmath import randomized_svd
+from sklearn.preprocessing import normalize
 
 from verbclust_lab.uses.selected import Selected
-from verbclust_lab.uses.senses.by_rules import LEAST_SENSE, is_versatile, least, phrasal_groups
+from verbclust_lab.uses.senses.by_rules import LEAST_SENSE, least, phrasal_groups
 from verbclust_lab.uses.senses.cues import Cues, by_size
-from verbclust_lab.uses.store import Store, Vectors, codes
+from verbclust_lab.uses.store import Store, Vectors
 
-# A split must remove this much squared distance for each use, of the 1 that lies between a use and
-# the corpus's centre, and ``CHANCE`` more in all. A verb of complements needs stronger grounds.
-GAIN, CLAUSAL_GAIN, CHANCE = 0.0375, 0.07, 0.6
-# Vectors group by inflection. This many directions of it are removed, if this many verbs show them.
-INFLECTIONS, ENOUGH_VERBS = 8, 16
-# With fewer verbs, this share of the way from each word form to its verb is removed instead.
-OWN_INFLECTION = 0.7
-# About this share of the variance lies between verbs, so a corpus of few verbs lacks some.
-_BETWEEN_VERBS = 0.45
-_MOST_FITTED, _MOST_GROUPED = 20_000, 300
-
-
-def _unit(points: np.ndarray) -> np.ndarray:
-    return points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
+# A split must remove this share of the verb's variance, and ``CHANCE`` times one use's more. A verb
+# of complements needs stronger grounds.
+GAIN, CLAUSAL_GAIN, CHANCE = 0.045, 0.12, 2.0
+# Vectors group by inflection, so each word form moves this share of the way to its verb.
+INFLECTION = 0.7
+_MOST_GROUPED = 300
 
 
 def _means(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
@@ -36,26 +28,12 @@ def _means(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 
 class Space:
-    """The vectors of a corpus, on one scale whatever the model, and with inflection removed."""
+    """The vectors of uses. Each verb is placed by its own alone, whatever else was encoded."""
 
     def __init__(self, store: Store, vectors: Vectors) -> None:
         self._store, self._values = store, vectors.values
         self._places = np.full(len(store), -1)
         self._places[vectors.rows] = np.arange(len(vectors.rows))
-        lots = store.uses["lot"].to_numpy()[vectors.rows]
-        rows = vectors.rows[np.argsort(lots, kind="stable")[:_MOST_FITTED]]
-        values = self._values[self._places[rows]].astype(np.float64)
-        verbs = pd.factorize(codes(store.uses["verb"])[rows])[0]
-        self._centre = values.mean(axis=0)
-        variance = values.var(axis=0) / (1 - _BETWEEN_VERBS / (verbs.max() + 1))
-        self._scale = np.sqrt(np.maximum(variance, 1e-12) * len(variance))
-        self._inflections = None
-        if (np.bincount(verbs) > 1).sum() >= ENOUGH_VERBS:
-            points = (values - self._centre) / self._scale
-            forms = pd.factorize(self._forms(rows) * (verbs.max() + 1) + verbs)[0]
-            ways = _means(points - _means(points, verbs)[verbs], forms)
-            ways *= np.sqrt(np.bincount(forms))[:, None]
-            self._inflections = randomized_svd(ways, INFLECTIONS, random_state=0)[2]
 
     @classmethod
     def of(cls, uses: Selected) -> Space | None:
@@ -63,21 +41,18 @@ class Space:
         vectors = uses.vectors
         return None if vectors is None or vectors.shared is not None else cls(uses.store, vectors)
 
-    def _forms(self, rows: np.ndarray) -> np.ndarray:
-        starts, ends = (self._store.uses[edge].to_numpy()[rows] for edge in ("start", "end"))
-        spans = zip(self._store.texts(rows), starts, ends, strict=True)
-        return pd.factorize(np.array([text[start:end].lower() for text, start, end in spans]))[0]
-
     def has(self, rows: np.ndarray) -> np.ndarray:
         return self._places[rows] >= 0
 
     def points(self, rows: np.ndarray) -> np.ndarray:
-        """Place some encoded uses of one verb."""
-        points = (self._values[self._places[rows]] - self._centre) / self._scale
-        if self._inflections is None:
-            forms = self._forms(rows)
-            return points - OWN_INFLECTION * _means(points - points.mean(axis=0), forms)[forms]
-        return _unit(points - points @ self._inflections.T @ self._inflections)
+        """Place some encoded uses of one verb around their centre, each at a distance of 1."""
+        starts, ends = (self._store.uses[edge].to_numpy()[rows] for edge in ("start", "end"))
+        spans = zip(self._store.texts(rows), starts, ends, strict=True)
+        forms = pd.factorize(np.array([text[start:end].lower() for text, start, end in spans]))[0]
+        points = self._values[self._places[rows]].astype(np.float64)
+        points -= points.mean(axis=0)
+        points -= INFLECTION * _means(points, forms)[forms]
+        return normalize(points / np.maximum(points.std(axis=0), 1e-6))
 
 
 def _nearest(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
@@ -91,19 +66,27 @@ def _settled(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
     return by_size(groups)
 
 
-def group_by_vectors(cues: Cues, points: np.ndarray) -> np.ndarray:
-    """Cut Ward's tree where a split stops paying. Phrasal verbs are senses of their own."""
+def group_by_vectors(points: np.ndarray, versatile: bool) -> np.ndarray:
+    """Cut Ward's tree where a split stops paying."""
     first = points[:_MOST_GROUPED]
-    gain = (GAIN if is_versatile(cues) else CLAUSAL_GAIN) * len(first) + CHANCE
+    gain = (GAIN if versatile else CLAUSAL_GAIN) * len(first) + CHANCE
     # Ward's height is the root of twice the squared distance that a split removes.
-    groups = _settled(points, fcluster(ward(first), np.sqrt(2 * gain), "distance"))
-    phrasal = phrasal_groups(cues)
-    if (plain := phrasal == 0).any():
-        own = by_size(groups[plain])
-        kept = max(1, (np.bincount(own) >= least(LEAST_SENSE, len(points))).sum())
-        nearest = _nearest(points[plain], _means(points[plain], own)[:kept])
-        phrasal[plain] = -1 - np.where(own < kept, own, nearest)
-    return phrasal
+    return _settled(points, fcluster(ward(first), np.sqrt(2 * gain), "distance"))
+
+
+def with_phrasal(cues: Cues, groups: np.ndarray) -> np.ndarray:
+    """Complete one verb's groups, where -1 is a use with no vector. Particles overrule them.
+
+    A group that is too small without its phrasal verbs is dissolved.
+    """
+    found = phrasal_groups(cues)
+    plain = np.flatnonzero(found == 0)
+    known = np.flatnonzero(groups[plain] >= 0)
+    own = groups[plain[known]]
+    large = np.bincount(own)[own] >= least(LEAST_SENSE, (groups >= 0).sum())
+    if large.any():
+        found[plain] = -extended(cues.take(plain), known[large], own[large])
+    return found
 
 
 def extended(cues: Cues, known: np.ndarray, groups: np.ndarray) -> np.ndarray:

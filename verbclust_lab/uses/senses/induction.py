@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from verbclust_lab.uses.selected import Selected, same_names
-from verbclust_lab.uses.senses.by_rules import LEAST_USES, group_by_rules
-from verbclust_lab.uses.senses.by_vectors import Space, extended, group_by_vectors
+from verbclust_lab.uses.senses.by_rules import LEAST_USES, group_by_rules, is_versatile
+from verbclust_lab.uses.senses.by_vectors import Space, extended, group_by_vectors, with_phrasal
 from verbclust_lab.uses.senses.corrections import corrected
 from verbclust_lab.uses.senses.cues import Cues, by_size, by_verb, read_cues
 from verbclust_lab.uses.senses.labels import name_senses
@@ -26,28 +26,34 @@ def senses(uses: Selected, *, corrections: list[Sequence[Any]] | None = None) ->
     return uses if corrections is None else corrected(uses, corrections)
 
 
-def find_senses(uses: Selected) -> pd.Categorical:
-    """Give each of the store's rows the label of its sense, or NaN if it is not selected."""
+def find_senses(uses: Selected, given: np.ndarray | None = None) -> pd.Categorical:
+    """Give each of the store's rows the label of its sense, or NaN if it is not selected.
+
+    ``given`` has a group, or -1, for each of the store's rows, and stands in for the vectors.
+    """
     store, rows = uses.store, uses.counted
     cues, space = read_cues(store, rows), Space.of(uses)
     labels: list[str] = []
     numbers = np.full(len(store), -1, dtype=np.int32)
     for verb, places in by_verb(store, rows):
-        own, clauses = cues.take(places), ~store.attributive[rows[places]]
-        groups = _groups(own, rows[places], clauses, space)
+        # An attributive participle has no clause, and follows the uses that it resembles.
+        known = np.flatnonzero(~store.attributive[rows[places]])
+        own, clauses = cues.take(places[known]), rows[places[known]]
+        if len(known) < LEAST_USES:
+            groups = np.zeros(len(places), dtype=int)
+        else:
+            groups = (
+                _groups(own, clauses, space) if given is None else with_phrasal(own, given[clauses])
+            )
+            groups = by_size(extended(cues.take(places), known, groups))
         numbers[rows[places]] = len(labels) + groups
-        labels += name_senses(verb, own.take(clauses), groups[clauses])
+        labels += name_senses(verb, own, groups[known])
     return pd.Categorical.from_codes(numbers, labels)
 
 
-def _groups(cues: Cues, rows: np.ndarray, clauses: np.ndarray, space: Space | None) -> np.ndarray:
-    """Group one verb's rows. An attributive participle has no clause, and follows the others."""
-    known = np.flatnonzero(clauses)
-    if len(known) < LEAST_USES:
-        return np.zeros(len(rows), dtype=int)
-    encoded = known[:0] if space is None else known[space.has(rows[known])]
-    if space is not None and len(encoded) >= LEAST_USES:
-        known, groups = encoded, group_by_vectors(cues.take(encoded), space.points(rows[encoded]))
-    else:
-        groups = group_by_rules(cues.take(known))
-    return by_size(extended(cues, known, groups))
+def _groups(cues: Cues, rows: np.ndarray, space: Space | None) -> np.ndarray:
+    if space is None or (encoded := space.has(rows)).sum() < LEAST_USES:
+        return group_by_rules(cues)
+    groups = np.full(len(rows), -1)
+    groups[encoded] = group_by_vectors(space.points(rows[encoded]), is_versatile(cues))
+    return with_phrasal(cues, groups)

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from itertools import chain
 from itertools import count as counting
 
 import numpy as np
 
+from verbclust_lab.uses.senses.by_rules import least
 from verbclust_lab.uses.senses.cues import Cues, ranked
 
-# A cue names a sense if this share of its uses have it, and less than half that share elsewhere.
-_MARKED = 0.5
+# A cue names a sense outright if this share of its uses have it. Failing that, the label says
+# "mostly" for over a half, and "often" for the last share.
+_OUTRIGHT, _MOSTLY, _OFTEN = 0.8, 0.5, 0.2
+# What a typical word needs, and what the two need together, in uses and as a share of the sense.
+_LEAST_WORD, _LEAST_WORDS = (2, 0.03), (3, 0.1)
 
 
 def label(verb: str, gloss: str) -> str:
@@ -19,58 +22,71 @@ def label(verb: str, gloss: str) -> str:
     return f"{verb} ({' '.join(gloss.replace(',', ' ').replace(';', ' ').split())})"
 
 
-def _marks(cues: Cues, column: np.ndarray, own: np.ndarray) -> list[str]:
-    """List the value that most of the sense's uses have, if few of the others do."""
-    return [
-        word
-        for word, count in ranked(cues, column[own])[:1]
-        if (share := count / own.sum()) >= _MARKED
-        and cues.are(column[~own], word).mean() < share / 2
-    ]
+def _marks(cues: Cues, column: np.ndarray, own: np.ndarray) -> Iterator[tuple[str, float]]:
+    """Yield the values that are over twice as common here as elsewhere, with their share here."""
+    for word, count in ranked(cues, column[own])[:2]:
+        share = count / own.sum()
+        recurs = count >= least((min(3, own.sum()), _OFTEN), own.sum())
+        if recurs and cues.are(column[~own], word).mean() < share / 2:
+            yield word, share
 
 
-def _typical(cues: Cues, column: np.ndarray, own: np.ndarray) -> tuple[int, str]:
-    """Give the two words that are commonest here and rare elsewhere, with their joint count."""
+def _typical(cues: Cues, column: np.ndarray, own: np.ndarray) -> Iterator[tuple[str, float]]:
+    """Yield the two words that recur most here and are rare elsewhere, if they are common."""
     elsewhere = dict(ranked(cues, column[~own]))
     odds = own.sum() / (~own).sum()
     best = [
         (word, count)
         for word, count in ranked(cues, column[own])
-        if count > 2 * odds * elsewhere.get(word, 0)
+        if count >= least(_LEAST_WORD, own.sum()) and count > 2 * odds * elsewhere.get(word, 0)
     ][:2]
-    return sum(count for _, count in best), "/".join(word for word, _ in best)
+    if sum(count for _, count in best) >= least(_LEAST_WORDS, own.sum()):
+        yield "/".join(word for word, _ in best), 1
+
+
+def _signs(cues: Cues, own: np.ndarray) -> Iterator[tuple[str, float]]:
+    """Yield what tells these uses from the verb's others, the most telling first."""
+    particles = [word for word, _ in ranked(cues, cues.particle[own])]
+    if cues.particle[own].all() and len(particles) > 1:
+        yield "/".join(particles[:2]) + "/…" * (len(particles) > 2), 1
+    yield from _marks(cues, cues.particle, own)
+    phrasal = {word for word, _ in ranked(cues, cues.particle)}
+    if not cues.particle[own].all():
+        # The particles have told the phrasal verbs apart, so the rivals are the other plain uses.
+        rivals = own | (cues.particle == 0)
+        cues, own = cues.take(rivals), own[rivals]
+    if own.all():
+        return
+    yield from _marks(cues, cues.complement, own)
+    if (cues.object_type[own] > 0).mean() > _MOSTLY:
+        yield from _typical(cues, cues.object, own)
+    for word, share in _marks(cues, cues.preposition, own):
+        # "run (down)" is the phrasal verb, and never "run down the road".
+        yield word.partition("+")[0].replace("_", " ") + " + noun" * (word in phrasal), share
+    for words, share in _typical(cues, cues.subject, own):
+        yield f"of {words}", share
+    for column, pattern in ((cues.object_kind, "{}"), (cues.subject_kind, "of {}")):
+        for kind, share in _marks(cues, column, own):
+            plain = kind.replace("HUMAN_ENTITY", "person").removesuffix("_ENTITY")
+            yield pattern.format(plain.replace("_", " ").lower()), share
+    yield from _marks(cues, cues.shape, own)
 
 
 def _glosses(cues: Cues, own: np.ndarray) -> Iterator[str]:
-    """Yield what could tell these uses from the verb's others, the most telling first."""
-    yield from _marks(cues, cues.particle, own)
-    if (cues.particle[own] > 0).all() and len(mixed := ranked(cues, cues.particle[own])) > 1:
-        yield "/".join(word for word, _ in mixed[:2]) + "/…" * (len(mixed) > 2)
-    yield from _marks(cues, cues.complement, own)
-    has_object = (cues.object_type[own] > 0).mean() >= _MARKED
-    objects, subjects = _typical(cues, cues.object, own), _typical(cues, cues.subject, own)
-    enough = max(3, own.sum() / 20)
-    if has_object and objects[0] >= enough:
-        yield objects[1]
-    for word in _marks(cues, cues.preposition, own):
-        yield word.partition("+")[0].replace("_", " ")
-    if subjects[0] >= max(enough, own.sum() / 8):
-        yield f"of {subjects[1]}"
-    for column, pattern in ((cues.object_kind, "{}"), (cues.subject_kind, "of {}")):
-        for kind in _marks(cues, column, own):
-            plain = kind.replace("HUMAN_ENTITY", "person").removesuffix("_ENTITY")
-            yield pattern.format(plain.replace("_", " ").lower())
-    yield from _marks(cues, cues.shape, own)
-    if own.sum() > (~own).sum():
+    signs = list(_signs(cues, own))
+    for sign, share in signs:
+        if share > _MOSTLY:
+            yield sign if share >= _OUTRIGHT else f"mostly {sign}"
+    if own.sum() > (~own & (cues.particle == 0)).sum():
         yield "general"
-    yield from (word for word in (objects[1], subjects[1] and f"of {subjects[1]}") if word)
+    yield from (f"often {sign}" for sign, share in signs if share <= _MOSTLY)
     yield "other"
+    yield from (f"other {number}" for number in counting(2))
 
 
 def free_label(verb: str, cues: Cues, own: np.ndarray, taken: Collection[str]) -> str:
     """Name the uses flagged by ``own`` among all of a verb's, with no name that is taken."""
-    glosses = chain(_glosses(cues, own), (f"other {number}" for number in counting(2)))
-    return next(name for gloss in glosses if (name := label(verb, gloss)) not in taken)
+    return next(name for gloss in _glosses(cues, own) if (name := label(verb, gloss)) not in taken)
 
 
 def name_senses(verb: str, cues: Cues, groups: np.ndarray) -> list[str]:

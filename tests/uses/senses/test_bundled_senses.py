@@ -4,6 +4,7 @@ import pytest
 import verbclust_lab as vc
 from verbclust_lab.bundled.vectors import packed, unpacked
 from verbclust_lab.uses.encoder.encoding import ENGLISH
+from verbclust_lab.uses.senses.induction import find_senses
 from verbclust_lab.uses.succession import verbs_of
 
 
@@ -38,3 +39,12 @@ def test_each_bundled_sense_has_a_vector_of_its_own_with_no_model(sensed):
     assert data.encoder == ENGLISH and not data.vectors.duplicated().any()
     with pytest.raises(ValueError, match="no sentences"):
         sensed.encode()
+
+
+def test_bundled_senses_obey_the_rules_for_phrasal_verbs_and_labels(sensed):
+    some = sensed.select(["draw", "look", "run", "take"])
+    selected, sizes = some._selected, some.to_frame()["sense"].value_counts()
+    assert {"take (off)", "take (up)"} <= set(sizes.index)
+    assert len(some.select(sense="run (down)", feature="head:particle=down")) == sizes["run (down)"]
+    again = find_senses(selected, selected.senses.codes)
+    assert list(again[selected.clauses]) == list(selected.senses[selected.clauses])

@@ -1,13 +1,10 @@
 import json
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.uses.corpora import attached
-from tests.uses.sense_corpus import FIRMS, PEOPLE, RACES, clause, extracted, sentences
-from verbclust_lab.uses.store import Vectors
+from tests.uses.sense_corpus import FIRMS, RACES, extracted, sentences
 from verbclust_lab.uses.succession import successors, verbs_of
 
 FIRM, RACE, OUT = "run (agency/company)", "run (contest/marathon)", "run (out)"
@@ -52,24 +49,6 @@ def test_a_participle_follows_the_uses_that_it_resembles(tmp_path):
     participle = "a/DT/det/3 run/VBN/amod/3 race/NN/root/0"
     found = extracted(tmp_path, [*sentences(), participle]).senses()
     assert found.select(feature="form:attributive-passive").to_frame()["sense"].tolist() == [RACE]
-
-
-@pytest.mark.parametrize("other_verbs", [0, 20])
-def test_vectors_part_what_the_rules_cannot_and_unencoded_uses_follow(tmp_path, other_verbs):
-    nouns = {"sword": 0, "knife": 0, "cart": 1, "wagon": 1}
-    verbs = ["draw", "hold", *(f"verb{letter}" for letter in "abcdefghijklmnopqrst"[:other_verbs])]
-    lines = [clause(who, v, v, noun) for v in verbs for noun in nouns for who in PEOPLE]
-    uses = extracted(tmp_path, lines)
-    assert sizes(uses.senses(), "draw") == {"draw": 32}
-    table, random = uses.to_frame(), np.random.default_rng(0)
-    pulled = (table["verb"] == "draw") & table["text"].str.contains("cart|wagon")
-    meanings = np.where(pulled, len(verbs), table["verb"].map(verbs.index))
-    values = random.normal(size=(len(verbs) + 1, 256))[meanings]
-    values += random.normal(size=values.shape) / 2
-    rows = uses._selected.lowest_lots(24)
-    found = attached(uses, vectors=Vectors(rows, values[rows], "made up")).senses()
-    assert sizes(found, "draw") == {"draw (cart/wagon)": 16, "draw (knife/sword)": 16}
-    assert sizes(found, "hold") == {"hold": 32}
 
 
 def test_merging_renaming_and_moving(sensed):

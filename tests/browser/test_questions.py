@@ -8,7 +8,7 @@ import verbclust_lab as vc
 bench = vc.Workbench(vc.extract("genres.conllu", jobs=1).verbs)
 bench
 """
-OWN = b"name,variant,frames\n<b>mine</b>,with,NP\n<b>mine</b>,without,INTRANS\n"
+OWN = b"name,variant,frames,badge\n<b>mine</b>,with,NP,yes\n<b>mine</b>,without,INTRANS\n"
 
 
 def upload(box, name, content):

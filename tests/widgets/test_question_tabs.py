@@ -42,7 +42,7 @@ def test_frames_are_previewed_and_then_used(page, tmp_path):
 
 def test_an_alternations_counts_open_as_many_lines(page, tmp_path):
     page.take_uses(extracted(tmp_path / "a.conllu", text(6)))
-    own = File("own.csv", b"name;variant;frames\nmine;with;NP\nmine;without;INTRANS\n")
+    own = File("own.csv", b"name;variant;frames;badge\nmine;with;NP;yes\nmine;without;INTRANS\n")
     page.request("alternations", "define", [own])
     page.wait()
     row = page.alternations["rows"][0]

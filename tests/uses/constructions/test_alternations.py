@@ -24,6 +24,15 @@ SHOWN = {
     ),
     "reciprocal": ("meet", "boy/NN/obj/2", "boy/NN/conj/1"),
 }
+LOVE = "girl/NN/nsubj/2 loved=love/VBD/root/0"
+UNSAID = {
+    "extracted": "man/NN/root/0 she/PRP/nsubj/3 said=say/VBD/acl:relcl/1 she/PRP/nsubj/5 "
+    "loved=love/VBD/ccomp/3",
+    "compared": "more/JJ/root/0 than/IN/mark/4 she/PRP/nsubj/4 loved=love/VBD/advcl/1",
+    "raised": "she/PRP/nsubj/2 easy/JJ/root/0 to/TO/mark/4 love/VB/xcomp/2",
+    "passive": "girl/NN/nsubj:pass/3 was=be/VBD/aux:pass/3 loved=love/VBN/root/0",
+    "a clause": LOVE + " he/PRP/nsubj/4 came=come/VBD/ccomp/2",
+}
 OWN = "name,variant,frames,shared\nmine,plain,NP,obj\nmine,with at,PP(*),at\n"
 
 
@@ -69,9 +78,47 @@ def test_a_participle_parsed_as_a_past_tense_is_no_intransitive_variant(tmp_path
     assert extracted(tmp_path / "a.conllu", written, language="en").alternation("causative").empty
 
 
+@pytest.mark.parametrize("how", UNSAID)
+def test_an_object_that_stands_elsewhere_is_not_omitted(tmp_path, how):
+    written = conllu(LOVE + " book/NN/obj/2", LOVE, UNSAID[how])
+    ranked = extracted(tmp_path / "a.conllu", written, language="en").alternation(
+        "unspecified object"
+    )
+    assert ranked.loc["love", "second"] == 1
+
+
+def test_a_verb_that_takes_clauses_does_not_omit_an_object(tmp_path):
+    plain = [LOVE + " book/NN/obj/2", LOVE] * 30
+    for clauses, expected in ((0, True), (30, False)):
+        written = conllu(*plain, *[UNSAID["a clause"]] * clauses)
+        uses = extracted(tmp_path / "a.conllu", written, language="en")
+        assert uses.alternation("unspecified object")["alternates"].tolist() == [expected]
+
+
+def test_the_lines_are_plain_cases(tmp_path):
+    door = "the/DT/det/2 door/NN/nsubj/3 open/VBD/root/0"
+    others = [GIRL.format("open") + "fire/NN/obj/2", "fire/NN/nsubj/2 open/VBG/root/0"] * 3
+    written = conllu(*others, GIRL.format("open") + "the/DT/det/4 door/NN/obj/2", door)
+    ranked = extracted(tmp_path / "a.conllu", written, language="en").alternation("causative")
+    assert ranked.loc["open", ["first_line", "second_line"]].tolist() == [
+        "girl open the door",
+        "the door open",
+    ]
+
+
+@pytest.mark.slow
+def test_in_the_novels_love_needs_its_object_and_only_the_causative_earns_a_badge():
+    novels = vc.load_uses("novels")
+    alternates = novels.alternation("unspecified object")["alternates"]
+    assert alternates[["eat", "love", "hate"]].tolist() == [True, False, False]
+    assert list(novels.alternating()) == ["causative"]
+
+
+@pytest.mark.slow
 def test_in_the_novels_break_alternates_and_eat_does_not():
     alternates = vc.load_uses("novels").alternation("causative")["alternates"]
     assert alternates[["break", "open", "eat", "moor"]].tolist() == [True, True, False, False]
+    assert "break" in alternates.index[:20]
 
 
 def test_a_class_shares_what_half_of_its_verbs_have(uses):
@@ -96,6 +143,8 @@ def test_a_users_table_adds_alternations(uses, tmp_path):
         ("shared", "shard", "no column 'shard'"),
         ("mine,plain", "yours,plain", "needs two rows"),
         (",obj", ",obj subj", "as many shared slots"),
+        ("shared", "discount", "Cannot read the discount 'obj'"),
+        ("shared", "badge", "yes or no"),
         ("shared", "conditions", "Cannot read the condition 'obj'"),
     ],
 )

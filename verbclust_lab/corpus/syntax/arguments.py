@@ -28,14 +28,11 @@ class Clause(NamedTuple):
     complement: str
 
 
-def is_agent(tree: Tree, marker: str, word: int, noun: Noun) -> bool:
+def is_agent(tree: Tree, marker: str, noun: Noun) -> bool:
     """Tell whether a passive's plain oblique is its agent."""
-    # A parser labels English agents itself, and "by mail" has no article.
-    doubtful = tree.english and (tree.parsed or tree.child(word, ("det",)) is None)
-    if marker in tree.grammar.agent and not doubtful:
+    if marker in tree.grammar.agent:
         return noun.concept not in ("TEMPORAL_ENTITY", "AMOUNT")
-    listed = marker in tree.grammar.agent or marker in tree.grammar.animate_agent
-    return listed and noun.concept in ("HUMAN_ENTITY", "PRONOUN")
+    return marker in tree.grammar.animate_agent and noun.concept in ("HUMAN_ENTITY", "PRONOUN")
 
 
 def english_clause(
@@ -74,7 +71,7 @@ def english_clause(
             marker = prefix + marker
             adjunct = prepositions.is_adjunct(tree, verb, noun, marker)
             phrase = argument("obl", clauses.referent(tree, verb, noun), marker, adjunct)
-            if passive and subject is None and is_agent(tree, marker, noun, phrase.noun):
+            if passive and subject is None and is_agent(tree, marker, phrase.noun):
                 subject = phrase.word
             else:
                 marked.append(phrase)
@@ -96,6 +93,8 @@ def english_clause(
     if complement in ("S", "WH") and objects and not _is_hearer(found[-1].noun):
         complement = ""
     parts = [Part(relation) for relation in relations]
+    if not objects and not complement and clauses.may_have_gap(tree, verb):
+        parts.append(Part("gap"))
     for phrase in marked:
         adjunct = phrase.adjunct or phrase.noun.concept == "TEMPORAL_ENTITY"
         parts.append(Part("obl", phrase.marker, "", ADJUNCT if adjunct else ""))

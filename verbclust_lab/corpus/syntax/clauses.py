@@ -11,6 +11,7 @@ _AUXILIARY = ("aux", "aux:pass")
 _JOINING = ("CCONJ", "PUNCT")
 # A list of hundreds of verbs would otherwise give each of them hundreds of features.
 _NEAREST_CONJUNCTS = 12
+_DEEPEST_GAP = 4
 
 
 class _Coordination(NamedTuple):
@@ -169,6 +170,25 @@ def relative_gap(tree: Tree, verb: int) -> int | None:
         if lemma in english.WH_WORDS or (lemma == "that" and word == subject):
             return None
     return noun
+
+
+def may_have_gap(tree: Tree, verb: int) -> bool:
+    """Tell whether an English verb may have lost its object to a higher clause.
+
+    So it has in "the man she said she loved", "more than she ate" and "easy to break".
+    """
+    relations, clause = tree.relations, verb
+    for _ in range(_DEEPEST_GAP):
+        if relations[clause] not in ("xcomp", "ccomp", "conj"):
+            break
+        clause = tree.heads[clause]
+    subject, first = tree.child(clause, SUBJECTS), tree.first_word(clause)
+    if relations[clause] in ("acl", "acl:relcl"):
+        return subject is not None and tree.lemma(subject) not in english.RELATIVE_PRONOUNS
+    if first != subject and tree.lemma(first) in english.GAP_OPENERS:
+        return True
+    head = tree.heads[verb]
+    return head != ROOT and tree.tags[head] == "ADJ" and tree.lemma(verb - 1) == "to"
 
 
 def is_free_relative(tree: Tree, word: int) -> bool:

@@ -140,7 +140,7 @@ class _Reader:
         tree = self.tree
         noun = describe(tree, word, self.overrides)
         labelled = tree.child(self.verb, ("obl:agent",)) is not None
-        return not labelled and is_agent(tree, marks.adposition or marks.case, word, noun)
+        return not labelled and is_agent(tree, marks.adposition or marks.case, noun)
 
     def unmarked_object(self, word: int) -> None:
         self._object("obj", word, "")

@@ -21,6 +21,7 @@ PARTICLES = _words(
 )
 NEGATIONS = _words("not n't n’t never no")
 WH_WORDS = _words("how if what when where whether which who whom whose why")
+GAP_OPENERS = _words("as than what whatever which whichever who whoever whom")
 RELATIVE_PRONOUNS = _words("that which who whom")
 # "The day he left" has no gap for an object.
 ADVERBIAL_ANTECEDENTS = _words(

@@ -12,29 +12,27 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from verbclust_lab.uses.constructions.examples import examples
 from verbclust_lab.uses.constructions.variants import (
     Table,
     Variant,
     definitions,
+    having,
     in_slots,
     showing,
     spelled,
 )
-from verbclust_lab.uses.lines import lines
 from verbclust_lab.uses.selected import Selected
-from verbclust_lab.uses.store import Store, codes
+from verbclust_lab.uses.store import codes
 from verbclust_lab.verbdata import unknown
 
 _DRAWS = 200
 # Imagined uses that show neither variant, and imagined nouns that the other slot never has. They
-# keep a verb seen once in each variant from the top of the list.
-_PRIOR_USES = 10
-_PRIOR_NOUNS = 2
+# keep a rare verb, whose few uses may all be the parser's errors, from the top of the list.
+_PRIOR_USES, _PRIOR_UNSIGNED, _PRIOR_NOUNS = 300, 10, 2
 # Alternations differ in how often their rarer variant occurs. So a verb counts as alternating if
 # its score is surely above a share of the best few verbs', with a few uses in each variant.
-_CLEAR, _BEST_VERBS, _LEAST_USES = 0.1, 10, 3
-_SHOWN_NOUNS = 5
-_BEST_LENGTH = 12
+_CLEAR, _BEST_VERBS, _LEAST_SCORE, _LEAST_USES = 0.2, 10, 0.002, 3
 _Pair = tuple[Variant, Variant]
 _scored: WeakKeyDictionary[Selected, dict[_Pair, pd.DataFrame]] = WeakKeyDictionary()
 
@@ -42,18 +40,16 @@ _scored: WeakKeyDictionary[Selected, dict[_Pair, pd.DataFrame]] = WeakKeyDiction
 def alternation(uses: Selected, name: str, table: Table = None) -> pd.DataFrame:
     """List the verbs that show both variants, likeliest first. See docs/questions.md."""
     pair = variants_of(name, table)
-    ranked = scores(uses, pair).copy()
-    store, shown = uses.store, [rows_of(uses, variant) for variant in pair]
-    ranked["nouns"] = shared_nouns(store, pair, shown, ranked.index)
-    for column, rows in zip(("first_line", "second_line"), shown, strict=True):
-        ranked[column] = _examples(uses, rows, ranked.index)
+    ranked = scores(uses, pair)
+    ranked = ranked.join(examples(uses, pair, [rows_of(uses, v) for v in pair], ranked.index))
     ranked.attrs = {"first": pair[0].label, "second": pair[1].label}
     return ranked
 
 
 def alternating(uses: Selected, table: Table = None) -> dict[str, list[str]]:
-    """List for each alternation the verbs that clearly have it, likeliest first."""
-    ranked = {name: scores(uses, pair) for name, pair in definitions(table).items()}
+    """List the verbs that clearly have each alternation that cards name, likeliest first."""
+    named = {n: pair for n, pair in definitions(table).items() if pair[0].badge or pair[1].badge}
+    ranked = {name: scores(uses, pair) for name, pair in named.items()}
     return {name: found.index[found["alternates"]].tolist() for name, found in ranked.items()}
 
 
@@ -98,9 +94,12 @@ def _scores(uses: Selected, pair: _Pair) -> pd.DataFrame:
     total, first, second = total[both], first[both], second[both]
     place = np.full(len(names), -1)
     place[both] = np.arange(len(both))
-    rest = np.maximum(total - first - second, 0) + _PRIOR_USES
-    a, b, c = (_weights(rng, counts) for counts in (first, second, rest))
-    balance = 4 * a * b / ((a + b) * (a + b + c))
+    sure = [
+        np.maximum(counts - _discount(uses, variant)[both], 0)
+        for counts, variant in zip((first, second), pair, strict=True)
+    ]
+    a, b = (_weights(rng, counts) for counts in sure)
+    balance = 4 * a * b / np.maximum(a + b, 1) / (total + _PRIOR_USES)[:, None]
     overlaps = []
     for slots in zip(pair[0].shared, pair[1].shared, strict=True):
         fillers = [
@@ -108,19 +107,28 @@ def _scores(uses: Selected, pair: _Pair) -> pd.DataFrame:
         ]
         overlaps += [_overlap(rng, fillers, by, place[verbs], len(both)) for by in ("head", "type")]
     overlap = np.mean(overlaps, axis=0) if overlaps else np.ones_like(balance)
-    if signs := [*pair[0].signs, *pair[1].signs]:
+    if (signs := store.having([*pair[0].signs, *pair[1].signs])).any():
         counted = verbs[uses.counted]
-        signed = np.bincount(counted, store.having(signs)[uses.counted], len(names))[both]
+        signed = np.bincount(counted, signs[uses.counted], len(names))[both]
         plain = np.bincount(counted, minlength=len(names))[both] - signed
-        a, b = _weights(rng, signed + 1), _weights(rng, plain + _PRIOR_USES)
+        a, b = _weights(rng, signed + 1), _weights(rng, plain + _PRIOR_UNSIGNED)
         balance *= np.sqrt(a / (a + b))
     low, score, high = np.quantile(balance * overlap, [0.05, 0.5, 0.95], axis=1).reshape(3, -1)
     best = np.sort(score)[-_BEST_VERBS:].sum() / max(min(len(score), _BEST_VERBS), 1)
-    clear = (np.minimum(first, second) >= _LEAST_USES) & (low > _CLEAR * best)
+    clear = (np.minimum(*sure) >= _LEAST_USES) & (low > max(_CLEAR * best, _LEAST_SCORE))
     columns = {"score": score, "low": low, "high": high, "alternates": clear}
     columns |= {"uses": total, "first": first, "second": second, "overlap": overlap.mean(axis=1)}
     ranked = pd.DataFrame(columns, index=pd.Index(names[both], name="verb"))
     return ranked.sort_values("score", ascending=False, kind="stable")
+
+
+def _discount(uses: Selected, variant: Variant) -> np.ndarray:
+    """Count for each verb how many uses of the variant its other uses could account for."""
+    verbs, rows = uses.store.uses["verb"], uses.clauses
+    shares = np.zeros(len(rows))
+    for name, share in variant.discount:
+        shares += share * having(uses.store, [name])[rows]
+    return np.bincount(codes(verbs)[rows], shares, len(verbs.cat.categories))
 
 
 def _weights(rng: np.random.Generator, counts: np.ndarray) -> np.ndarray:
@@ -151,38 +159,3 @@ def _overlap(
         weights.append(_weights(rng, counts[at]))
         totals.append(by_verb @ weights[-1] + _weights(rng, others + _PRIOR_NOUNS))
     return by_verb @ np.sqrt(weights[0] * weights[1]) / np.sqrt(totals[0] * totals[1])
-
-
-def shared_nouns(
-    store: Store, pair: _Pair, shown: list[np.ndarray], verbs: pd.Index
-) -> list[list[str]]:
-    """List for each verb the commonest nouns that it has in the slots of both variants."""
-    found: dict[str, list[str]] = {verb: [] for verb in verbs}
-    names, heads = (
-        c.cat.categories.tolist() for c in (store.uses["verb"], store.arguments["head"])
-    )
-    for slots in zip(pair[0].shared, pair[1].shared, strict=True):
-        first, second = (
-            _cells(in_slots(store, rows, slot), "head", codes(store.uses["verb"]))
-            for rows, slot in zip(shown, slots, strict=True)
-        )
-        common, at, other = np.intersect1d(first[0], second[0], return_indices=True)
-        lesser = np.minimum(first[1][at], second[1][other])
-        for key in common[np.argsort(-lesser, kind="stable")].tolist():
-            nouns, head = found[names[key // len(heads)]], heads[key % len(heads)]
-            if head not in nouns and len(nouns) < _SHOWN_NOUNS:
-                nouns.append(head)
-    return list(found.values())
-
-
-def _examples(uses: Selected, rows: np.ndarray, verbs: pd.Index) -> list[str]:
-    """Choose for each verb a line that is short and whose arguments are nouns."""
-    store = uses.store
-    arguments = store.arguments_of(rows)
-    nouns = arguments["row"][(arguments["head"] != "").to_numpy()].to_numpy()
-    named = np.minimum(np.bincount(nouns, minlength=len(store))[rows], 2)
-    words = store.sentences["words"].to_numpy()[store.sentence_rows(rows)]
-    rows = rows[np.argsort(np.abs(words - _BEST_LENGTH) - 5 * named, kind="stable")]
-    found, first = np.unique(codes(store.uses["verb"])[rows], return_index=True)
-    chosen = pd.Series(rows[first], index=store.uses["verb"].cat.categories[found])[verbs]
-    return [(line.left + line.verb + line.right).strip() for line in lines(uses, chosen.to_numpy())]

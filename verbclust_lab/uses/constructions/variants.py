@@ -3,23 +3,36 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from verbclust_lab.io.files.sources import Source
 from verbclust_lab.io.tables.cells import read_cells
-from verbclust_lab.uses.store import Store, among, codes
+from verbclust_lab.uses.frames.codings import read_coding
+from verbclust_lab.uses.store import Store, codes
 from verbclust_lab.wording import some
 
 Table: TypeAlias = Source | pd.DataFrame | None
-_COLUMNS = ("name", "variant", "frames", "conditions", "shared", "signs", "example")
+_COLUMNS = (
+    "name",
+    "variant",
+    "frames",
+    "conditions",
+    "shared",
+    "signs",
+    "discount",
+    "badge",
+    "example",
+)
 _NEEDED = _COLUMNS[:3]
 _VAGUE = ("", "NAME", "PRONOUN")
+_DISCOUNT = re.compile(r"(.+)@(1|0?\.\d+|1\.0)")
 _TYPED = re.compile(r"([^:=!]+)(!?)=([^=]+)")
 
 
@@ -31,6 +44,9 @@ class Variant(NamedTuple):
     shared: tuple[str, ...]
     # Features that verbs with the alternation tend to have, in any of their uses.
     signs: tuple[str, ...]
+    # Frames and features, each with the share of its uses that is taken off this variant's count.
+    discount: tuple[tuple[str, float], ...]
+    badge: bool
     example: str
 
 
@@ -87,17 +103,7 @@ def _defined(table: pd.DataFrame) -> dict[str, tuple[Variant, Variant]]:
     for row in cells.itertuples(index=False):
         if not all(cell.strip() for cell in row[:3]):
             raise ValueError(f"Each variant needs a name, a variant and frames: {some(row[:3])}.")
-        frames, conditions, shared, signs = (tuple(cell.split()) for cell in row[2:6])
-        variant = Variant(
-            row.variant.strip(), frames, conditions, shared, signs, row.example.strip()
-        )
-        for condition in variant.conditions:
-            if not (_TYPED.fullmatch(condition) or ":" in condition):
-                raise ValueError(
-                    f"Cannot read the condition {condition!r}. Write one such as "
-                    "subj=HUMAN_ENTITY, obj!=PLACE or form:active."
-                )
-        listed.setdefault(spelled(row.name), []).append(variant)
+        listed.setdefault(spelled(row.name), []).append(_variant(row))
     for name, variants in listed.items():
         if len(variants) != 2:
             raise ValueError(f"The alternation {name!r} needs two rows, not {len(variants)}.")
@@ -106,15 +112,37 @@ def _defined(table: pd.DataFrame) -> dict[str, tuple[Variant, Variant]]:
     return {name: (first, second) for name, (first, second) in listed.items()}
 
 
+def _variant(row: Any) -> Variant:
+    frames, conditions, shared, signs, discounts = (tuple(cell.split()) for cell in row[2:7])
+    for condition in conditions:
+        if not (_TYPED.fullmatch(condition) or ":" in condition):
+            raise ValueError(
+                f"Cannot read the condition {condition!r}. Write one such as "
+                "subj=HUMAN_ENTITY, obj!=PLACE or form:active."
+            )
+    shares = []
+    for discount in discounts:
+        if not (read := _DISCOUNT.fullmatch(discount)):
+            raise ValueError(f"Cannot read the discount {discount!r}. Write one such as NP@0.1.")
+        shares.append((read[1], float(read[2])))
+    if spelled(row.badge) not in ("yes", "no", ""):
+        raise ValueError(f"The column badge holds yes or no, not {row.badge!r}.")
+    badge, label, example = spelled(row.badge) == "yes", row.variant.strip(), row.example.strip()
+    return Variant(label, frames, conditions, shared, signs, tuple(shares), badge, example)
+
+
+def having(store: Store, patterns: Collection[str]) -> np.ndarray:
+    """Flag the rows that have any of these features, or a frame that fits one of them."""
+    frames = store.uses["frame"].cat.categories
+    fitting = [frame for frame in frames if any(_fits(frame, pattern) for pattern in patterns)]
+    return store.having([*patterns, *fitting])
+
+
 def showing(store: Store, rows: np.ndarray, variant: Variant) -> np.ndarray:
-    """Keep the rows that show the variant."""
-    frames = store.uses["frame"]
-    matching = [
-        frame
-        for frame in frames.cat.categories
-        if any(_fits(frame, pattern) for pattern in variant.frames)
-    ]
-    rows = rows[among(frames, matching)[codes(frames)[rows]]]
+    """Keep the rows that show the variant. One whose object may stand elsewhere shows none."""
+    codings = store.uses["coding"]
+    gapped = np.array([read_coding(text).gapped for text in codings.cat.categories], dtype=bool)
+    rows = rows[having(store, variant.frames)[rows] & ~gapped[codes(codings)[rows]]]
     for condition in variant.conditions:
         if typed := _TYPED.fullmatch(condition):
             fillers = in_slots(store, rows, typed[1])
@@ -130,6 +158,7 @@ def showing(store: Store, rows: np.ndarray, variant: Variant) -> np.ndarray:
     return rows
 
 
+@lru_cache(maxsize=50_000)
 def _fits(frame: str, pattern: str) -> bool:
     """A star stands for any text within one part, so PP(*) is a single phrase."""
     parts, wanted = (re.split(r"-(?![^(]*\))", text) for text in (frame, pattern))

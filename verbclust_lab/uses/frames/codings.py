@@ -19,7 +19,7 @@ _SEPARATORS = str.maketrans("|:", "¦꞉")
 class Part(NamedTuple):
     """One thing that a frame could show."""
 
-    kind: str  # subj, refl, clitic, prt, obj, iobj, obl, comp or attributive
+    kind: str  # subj, refl, clitic, prt, obj, iobj, obl, comp, attributive or gap
     word: str = ""  # the adposition, particle, clitic or kind of complement
     case: str = ""  # empty where it is the usual one for a subject or an object
     status: str = ""
@@ -39,6 +39,11 @@ class Coding(NamedTuple):
     @property
     def attributive(self) -> bool:
         return any(part.kind == "attributive" for part in self.parts)
+
+    @property
+    def gapped(self) -> bool:
+        """Whether the verb's object may stand outside its clause, where no rule has found it."""
+        return any(part.kind == "gap" for part in self.parts)
 
 
 @lru_cache(maxsize=100_000)

@@ -44,7 +44,7 @@ export default function drawAlternations(page) {
     const now = page.get("alternations");
     controls.hidden = !now?.rows;
     if (!now?.rows) return fill(body, empty(now ? "Alternations are found in single uses, and this table has only counts. Choose Files…, then Corpus…" : "Looking for both variants…"));
-    about.title = about.textContent = `${plural(now.total, "verb")} with both variants${now.sample ? ", in a sample of the uses" : ""}. Grey ones are doubtful.`;
+    about.title = about.textContent = `${plural(now.total, "verb")} with both variants${now.sample ? ", in a sample of the uses" : ""}. ${now.checked ? "Grey ones are doubtful." : "All are only candidates: read their lines."}`;
     if (!now.rows.length) return fill(body, empty(now.total ? "No such verb shows both variants." : "No verb shows both variants. The built-in ones are English: add your own for another language."));
     return fill(body, h("table.vc-table",
       h("thead", h("tr", h("th", "Verb"), h("th", "Evidence"),

@@ -43,6 +43,7 @@ class Alternations(Part):
             "names": list(definitions(table)),
             "name": name,
             "variants": [[variant.label, variant.example] for variant in variants_of(name, table)],
+            "checked": any(variant.badge for variant in variants_of(name, table)),
             "sample": uses.is_sample,
             "total": len(ranked),
             "highest": number(ranked["high"].max()),

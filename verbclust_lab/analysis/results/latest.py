@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from numbers import Integral
 
 from verbclust_lab.analysis.edits.classes import VerbClass
 from verbclust_lab.analysis.results.clustering import Clustering, Lens, Members
 from verbclust_lab.analysis.results.draws import Draws
 from verbclust_lab.analysis.results.numbering import Numbering
+from verbclust_lab.dpmm.summaries.layout import Atlas
 
 
 class Readings:
@@ -26,6 +28,7 @@ class Readings:
         self.relinked = False
         self._classes: tuple[VerbClass, ...] = ()
         self._comparable: Clustering | None = None
+        self._atlas = Atlas()
 
     def look(self, lens: Lens) -> None:
         if lens != self.lens:
@@ -46,6 +49,8 @@ class Readings:
         ``studied`` says that the user has paused to look at them, and ``whole`` that there are at
         least as many as the settings name.
         """
+        # A map of too few draws continues the last, and leaves no mark on the next.
+        draws.posterior.atlas = self._atlas if whole else copy(self._atlas)
         self._side = (self.numbering if draws.finished else self._side).fork()
         self.current = Clustering.read(draws, self.lens, self._side, self._classes)
         if draws.finished:
@@ -64,7 +69,7 @@ class Readings:
     def clear(self, numbering: Numbering) -> None:
         """Forget the draws, and number the next ones after these anchors."""
         self.current = self.before = self._comparable = None
-        self.relinked = False
+        self.relinked, self._atlas = False, Atlas()
         self.numbering = self._side = numbering.fork()
 
     def resume(self, numbering: Numbering, shown: Members) -> None:

@@ -13,6 +13,7 @@ import pandas as pd
 from verbclust_lab.constraints import Closure, Constraints
 from verbclust_lab.dpmm.chain import TRACED
 from verbclust_lab.dpmm.summaries.diagnostics import Diagnostics, by_chain, diagnose
+from verbclust_lab.dpmm.summaries.layout import Atlas
 from verbclust_lab.dpmm.summaries.linkage import LinkTree, link_counts
 from verbclust_lab.dpmm.summaries.suggestions import suggest_pairs
 from verbclust_lab.dpmm.summaries.tree import ClassTree, packed
@@ -51,6 +52,8 @@ class Posterior:
         For each set of links in turn, the sweep at which it began and at which its burn-in ended.
     provisional : bool
         True while burn-in lasts. ``labels`` then holds each chain's present clusters.
+    atlas : Atlas
+        Posteriors of the same verbs that share one draw maps that continue each other.
     """
 
     def __init__(
@@ -69,6 +72,8 @@ class Posterior:
         self.constraints = constraints
         self.phases = list(phases)
         self.provisional = provisional
+        self.atlas = Atlas()
+        self._places: np.ndarray | None = None
         self._index = pd.Index(self.verbs, name="verb")
         self._draws = self.labels.reshape(-1, len(self.verbs))
 
@@ -199,6 +204,21 @@ class Posterior:
         '4'
         """
         return pd.Series(_kept_mates(self._draws, self._cut(n)), self._index, name="sureness")
+
+    def map(self) -> pd.DataFrame:
+        """Return a place for each verb, ``x`` and ``y``, near the verbs that it is drawn with.
+
+        Each cluster of ``partition`` is a disc, in which neighbours are about 1 apart. The axes
+        mean nothing, and nor does a long distance. In an ``Analysis``, a map continues the last:
+        after a link, only what has changed moves.
+
+        >>> places = vc.cluster([[9, 0], [8, 1], [0, 9], [1, 8]], "raw").map()
+        >>> places.shape, list(places)
+        ((4, 2), ['x', 'y'])
+        """
+        if self._places is None:
+            self._places = self.atlas.draw(self.verbs, self._draws, self._tree)
+        return pd.DataFrame({"x": self._places.real, "y": self._places.imag}, index=self._index)
 
     def suggest(self, n: int = 10) -> list[tuple[str, str]]:
         """Return up to n pairs worth asking about, none of them decided by the links.

@@ -11,10 +11,11 @@ import verbclust_lab as vc
 PACKAGE = Path(vc.__file__).parent
 LAYERS = [
     *(
+        "wording",
+        "steps",
         "jit",
         "verbdata",
         "constraints",
-        "wording",
         "io",
         "uses",
         "bundled",

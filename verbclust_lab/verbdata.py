@@ -13,6 +13,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from verbclust_lab.steps.record import Step, Steps, recorded
+
 # A feature named "type:obj=GOODS" belongs to the family "type". Any other name is a frame.
 FAMILIES = ("frame", "type", "head", "form")
 # What a user can choose to cluster by. Verb forms are too slight to be a choice of their own.
@@ -64,6 +66,8 @@ class VerbData:
         Whether the rows are relative frequencies rather than counts. None decides by the numbers.
     uses
         The Uses that were counted, or a function that loads them.
+    steps
+        The calls that made the table, for saving and the script. Readers fill them in.
 
     Attributes
     ----------
@@ -76,10 +80,9 @@ class VerbData:
         Verb to class, for the verbs that have one. A verb with several is scored by its first.
     classes : dict
         Verb to all its classes.
+    base : VerbData or None
+        If an analysis has switched these rows between verbs and senses, the table it was given.
     """
-
-    # The call to a reader that gives this table again, where a reader made it.
-    _origin: dict[str, Any] | None = None
 
     def __init__(
         self,
@@ -95,6 +98,7 @@ class VerbData:
         encoder: str | None = None,
         relative: bool | None = None,
         uses: Any | Callable[[], Any] = None,
+        steps: Steps = (),
     ) -> None:
         if counts is None and vectors is None:
             raise ValueError("Give counts, vectors or both.")
@@ -117,6 +121,8 @@ class VerbData:
             self._refuse_empty_rows()
         self.relative = _looks_relative(self.counts) if relative is None else bool(relative)
         self._uses = uses
+        self.steps = steps or (*getattr(uses, "steps", ()), Step("made"))
+        self.base: VerbData | None = None
         self.name = name
         self.notes = tuple(notes)
         self._rows = {verb: row for row, verb in enumerate(self.verbs)}
@@ -168,9 +174,34 @@ class VerbData:
     @property
     def uses(self) -> Any:
         """The Uses that these counts were made from, or None."""
-        if callable(self._uses):
-            self._uses = self._uses()
-        return self._uses
+        if callable(self._uses) and (loaded := self._uses()) is not None:
+            self._uses = loaded
+        return None if callable(self._uses) else self._uses
+
+    @uses.setter
+    def uses(self, uses: Any) -> None:
+        self._uses = uses
+
+    @property
+    def has_uses(self) -> bool:
+        """Whether there are uses, which this does not load."""
+        return self._uses is not None and not self.lost_uses
+
+    @property
+    def lost_uses(self) -> str:
+        """Where a saved table's uses were looked for in vain, if they were."""
+        return getattr(self.given._uses, "lost", "")
+
+    @property
+    def given(self) -> VerbData:
+        """The table as the user gave it: ``base``, or else this one."""
+        return self.base or self
+
+    @property
+    def by(self) -> str:
+        """Whether each row is a "verb" or a "sense"."""
+        asked = (step.options.get("by") for step in reversed(self.steps))
+        return next(filter(None, asked), "verb")
 
     @property
     def evidence(self) -> tuple[str, ...]:
@@ -178,8 +209,11 @@ class VerbData:
         held = {*self._families, *(() if self.vectors is None else ["vector"])}
         return tuple(kind for kind in EVIDENCE if kind in held)
 
-    def _replace(self, **changes: Any) -> VerbData:
-        """Copy the table, with other values for some of the constructor's arguments."""
+    def replace(self, step: Step | None = None, **changes: Any) -> VerbData:
+        """Copy the table, with other values for some of the constructor's arguments.
+
+        ``step`` is the call that would repeat the change, if there is one.
+        """
         arguments: dict[str, Any] = {
             "counts": self.counts if self.features else None,
             "verbs": self.verbs,
@@ -192,6 +226,7 @@ class VerbData:
             "encoder": self.encoder,
             "relative": self.relative,
             "uses": self._uses,
+            "steps": (*self.steps, step or Step("made")),
         }
         return VerbData(**arguments | changes)
 
@@ -239,7 +274,9 @@ class VerbData:
                 raise unknown("feature family", family, {*self._families, *self.evidence})
             columns = columns[np.isin(columns, self._families.get(family, []))]
         vectors = self.vectors if family in (None, "vector") else None
-        return self._replace(
+        whole = chosen == self.verbs
+        return self.replace(
+            recorded("subset", {"verbs": None if whole else chosen, "family": family}),
             counts=counts[:, columns] if len(columns) or vectors is None else None,
             verbs=chosen,
             features=[self.features[column] for column in columns],

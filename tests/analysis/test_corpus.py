@@ -33,7 +33,8 @@ def study(tmp_path_factory):
 
 
 @pytest.fixture
-def uses(study):
+def uses(study, monkeypatch):
+    monkeypatch.chdir(study)
     return vc.read_uses(study / "results")
 
 

@@ -37,3 +37,9 @@ def extracted(folder, lines=None, **options):
     path = folder / "corpus.conllu"
     path.write_text(conllu(*(lines or sentences())), "utf-8")
     return vc.extract(path, **{"language": "en", "progress": False, "jobs": 1} | options).uses
+
+
+def sense_of(uses, word):
+    """Name the sense of the first line that has this word."""
+    table = uses.to_frame()
+    return table["sense"][table["text"].str.contains(word)].iloc[0]

@@ -1,6 +1,4 @@
-import json
 import pickle
-import shutil
 from collections import Counter
 
 import numpy as np
@@ -12,9 +10,8 @@ from hypothesis import strategies as st
 import verbclust_lab as vc
 from tests.corpus.notation import PUT, SLEEP, conllu, features
 from tests.corpus.notation import uses as occurrences
-from tests.uses.corpora import BREAK, CORPUS, SENTENCES, attached, document, write_corpus
+from tests.uses.corpora import BREAK, SENTENCES, attached, document, write_corpus
 from verbclust_lab.corpus.formats import treebanks
-from verbclust_lab.uses.origin import find_uses, origin_of, python_for
 from verbclust_lab.uses.store import Vectors
 from verbclust_lab.uses.table import uses_of
 
@@ -180,21 +177,3 @@ def test_instances_lead_back_to_their_uses_until_they_are_renumbered(uses, tmp_p
     assert uses_of(table.assign(instance=table["instance"][::-1].to_numpy())) is None
     table.to_parquet(tmp_path / "instances.parquet")
     assert uses_of(pickle.loads(pickle.dumps(table))) is None
-
-
-def test_an_origin_finds_its_uses_or_says_where_it_looked(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    write_corpus(tmp_path)
-    facts = pd.DataFrame({"document": ["news"], "kind": ["paper"]})
-    found = vc.extract("corpus.conllu", "work/out", metadata=facts, noun_types={"cup": "GOODS"})
-    data = found.uses.reframe(obliques="none").select(kind="paper").verbs(2)
-    origin = json.loads(json.dumps(origin_of(data)))
-    script = {"vc": vc}
-    exec("\n".join(python_for(origin)), script)
-    assert cells(script["data"]) == cells(data)
-
-    shutil.move("work", "moved")
-    assert cells(find_uses(origin, near="moved").verbs(2)) == cells(data)
-    vc.extract(write_corpus(tmp_path, CORPUS + conllu(PUT)), "work/out")
-    with pytest.raises(ValueError, match=r"Looked in .*out \(holds another extraction\)"):
-        find_uses(origin)

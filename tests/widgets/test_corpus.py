@@ -37,7 +37,8 @@ def test_an_upload_is_kept_and_another_of_the_same_name_does_not_replace_it(page
     assert "8 uses" in read(page, "upload", [UPLOAD, facts])
     assert len(page.uses.select(author="Ada")) == 5
     assert "1 use " in read(page, "upload", [File("a.conllu", conllu(SLEEP).encode())])
-    earlier = page.request("corpus", "earlier")
+    earlier, names = zip(*page.request("corpus", "earlier"), strict=True)
+    assert names == ("a · 1 use", "a · 8 uses")
     assert sorted(len(vc.read_uses(folder)) for folder in earlier) == [1, 8]
     read(page, "folder", earlier[1])
     assert len(page.uses) == 8

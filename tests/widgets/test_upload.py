@@ -63,7 +63,7 @@ def test_the_total_follows_the_roles_and_the_options_repeat_the_reading():
         assert sheet["counts"]["summary"].endswith(f"adding up to {total}")
     sheet.ask("confirm")
     data = sheet.got[0][0]
-    assert read_verbs(path, **data._origin["options"]).to_frame().equals(data.to_frame())
+    assert read_verbs(**data.steps[0].options | {"source": path}).to_frame().equals(data.to_frame())
 
 
 @pytest.mark.parametrize("path", sorted(CASES.iterdir()), ids=lambda path: path.name)

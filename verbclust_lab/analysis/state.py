@@ -202,7 +202,7 @@ class Analysis:
         >>> analysis.rows_by("verb")
         """
         space = self._workspace
-        if by != senses.row_kind(self.source):
+        if by != self.source.by:
             rows = space.with_rows(by, space.history)
             with space.changing():
                 space.turn(space.choices()._replace(source=rows.source, data=rows.data))
@@ -513,7 +513,7 @@ class Analysis:
         self._workspace.notify()
         return uses
 
-    def correct_sense(self, correction: Sequence[str | int]) -> None:
+    def correct_sense(self, correction: Sequence[Any]) -> None:
         """Make one of the corrections that ``Uses.senses`` takes, such as ["merge", a, b].
 
         Links and classes on a sense that goes pass to the one that takes most of its uses.
@@ -522,18 +522,18 @@ class Analysis:
         >>> sense = analysis.find_senses().to_frame()["sense"].iloc[0]
         >>> analysis.correct_sense(["rename", sense, "on foot"])
         """
-        parts = [int(part) if isinstance(part, Integral) else str(part) for part in correction]
         before = senses.corrected(self.source, self._workspace.edits.senses)
-        after = before.senses(corrections=[parts])
+        after = before.senses(corrections=[correction])
+        made = after.corrections[-1]
 
         def correct(edits: Edits) -> Step:
             heirs = successors(before, after)
             # A verb that has just been split is still a verb, and keeps what was entered on it.
-            if senses.row_kind(self.source) == "verb":
+            if self.source.by == "verb":
                 heirs = {old: heir for old, heir in heirs.items() if old not in self.source.verbs}
-            edits = replaced(edits.relabelled(heirs), senses=(*edits.senses, tuple(parts)))
+            edits = replaced(edits.relabelled(heirs), senses=(*edits.senses, made))
             senses.remember(self.source, edits.senses, after)
-            return edits, f"{parts[0]} {'a line' if parts[0] == 'move' else parts[1]}"
+            return edits, made.words
 
         self._workspace.enter(correct)
 
@@ -727,7 +727,7 @@ class Analysis:
         file = archive.read_file(path)
         saved = saving.from_file(file)
         place = Path(path).expanduser() if isinstance(path, str | os.PathLike) else None
-        saved.choices.rejoin(place and place.parent)
+        saved = saved._replace(choices=saved.choices.rejoined(place and place.parent))
         analysis = Analysis(saved.choices.source, tree=saved.tree)
         analysis._workspace.resume(saved)
         if place is not None:

@@ -116,7 +116,7 @@ class Workspace:
         """Make this the undo stack, and bring the sampler and the cards in line with it."""
         old, edits, job = self.edits, history.edits, self.runner.job
         if edits.senses != old.senses:
-            if senses.row_kind(self.source) == "sense":
+            if self.source.by == "sense":
                 return self.turn(self.with_rows("sense", history))
             if senses.known(self.source, old.senses):
                 senses.corrected(self.source, edits.senses)
@@ -136,8 +136,7 @@ class Workspace:
         old, new, selected = self.edits.senses, history.edits.senses, self.runner.job.data
         data = source = senses.table_by(self.source, by, new)
         if selected is not self.source:
-            found = (senses.corrected(source, corrections) for corrections in (old, new))
-            data = senses.same_verbs(source, selected.verbs, *found)
+            data = senses.subset_of(source, selected, old, new)
         return self.choices()._replace(source=source, data=data, history=history)
 
     def work_on(self, table: VerbData) -> Work | None:

@@ -12,7 +12,8 @@ from scipy import sparse
 
 from verbclust_lab.bundled.senses import with_senses
 from verbclust_lab.bundled.vectors import verb_vectors
-from verbclust_lab.io.leads import leading_back
+from verbclust_lab.steps.record import Step
+from verbclust_lab.uses.backlink import linked_back
 from verbclust_lab.uses.folder import read_files
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import VerbData
@@ -72,6 +73,7 @@ def load_verbs(name: str = "levin17") -> VerbData:
         vectors=vectors,
         encoder=encoder,
         uses=partial(load_uses, name),
+        steps=(Step("load_verbs", {"name": name}),),
     )
 
 
@@ -81,7 +83,7 @@ def load_instances(name: str = "legal") -> pd.DataFrame:
     The columns are instance, verb, role, type and head. Roles and types were assigned by rule.
     """
     _check_name(name, INSTANCE_SETS)
-    return leading_back(_table(f"{name}.csv"), name, partial(load_uses, name))
+    return linked_back(_table(f"{name}.csv"), name, partial(load_uses, name))
 
 
 def load_uses(name: str = "novels") -> Uses:

@@ -22,6 +22,7 @@ from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.charts import mixture
 from verbclust_lab.charts.images import chart_bytes
 from verbclust_lab.io.files.writer import write_output
+from verbclust_lab.steps.record import shareable
 from verbclust_lab.uses.lines import Line
 from verbclust_lab.uses.table import Uses
 
@@ -76,6 +77,7 @@ def report_html(now: Snapshot, lines: int = 3) -> str:
         matrix=_image(mixture.link_matrix(posterior, clustering.to_series()), "png"),
         tree=None if now.tree is None else now.tree.best_classes(),
         settings={k: v for k, v in asdict(now.settings).items() if v is not None},
+        notes=shareable(now.base.notes),
         script=to_python(now),
         version=version("verbclust-lab"),
     )

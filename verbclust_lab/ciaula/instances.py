@@ -13,8 +13,8 @@ from scipy import sparse
 
 from verbclust_lab.ciaula.nodes import VERB
 from verbclust_lab.io.instances import COLUMNS, NUMBERED, instance_table
-from verbclust_lab.io.leads import Lead
 from verbclust_lab.io.notation import write_instance
+from verbclust_lab.uses.backlink import Backlink
 
 MAX_INSTANCES = 1_000_000
 NO_ROLE = ("", "")
@@ -29,7 +29,7 @@ class Instances:
     """Instances with their vocabularies, each coded in order of first appearance.
 
     ``rows`` has one (instance, pair, head) of codes for each argument, sorted by instance.
-    ``lead`` is the way back to a corpus, and ``linked`` flags the instances that came from it.
+    ``corpus`` is the way back to a corpus, and ``linked`` flags the instances that came from it.
     """
 
     ids: list[Any] = field(default_factory=list)
@@ -38,7 +38,7 @@ class Instances:
     heads: list[str] = field(default_factory=lambda: [""])
     verb_of: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int32))
     rows: np.ndarray = field(default_factory=_no_rows)
-    lead: Lead | None = None
+    corpus: Backlink | None = None
     linked: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))
 
     def __len__(self) -> int:
@@ -64,8 +64,8 @@ class Instances:
         pair_of, pairs = _coded(zip(role[order], kind[order], strict=True), self.pairs)
         head_of, heads = _coded(head[order], self.heads)
         rows = np.column_stack([instance[order] + len(self), pair_of, head_of])
-        lead = getattr(source, "attrs", {}).get("uses")
-        linked = isinstance(lead, Lead) and self.lead in (None, lead) and ids is new_ids
+        link = getattr(source, "attrs", {}).get("uses")
+        linked = isinstance(link, Backlink) and self.corpus in (None, link) and ids is new_ids
         return Instances(
             self.ids + ids,
             verbs,
@@ -73,7 +73,7 @@ class Instances:
             heads,
             np.concatenate([self.verb_of, verb_of]),
             np.concatenate([self.rows, rows]),
-            lead if linked and self.lead is None else self.lead,
+            link if linked and self.corpus is None else self.corpus,
             np.concatenate([self.linked, np.full(len(ids), linked)]),
         )
 
@@ -108,7 +108,7 @@ class Instances:
         table = self.to_frame()
         turns = table["instance"].map(dict(zip(self.ids, np.argsort(order), strict=True)))
         again = Instances().plus(table.iloc[np.argsort(turns, kind="stable")])
-        return replace(again, lead=self.lead, linked=self.linked[order])
+        return replace(again, corpus=self.corpus, linked=self.linked[order])
 
     @cached_property
     def has_pair(self) -> sparse.csr_array:
@@ -150,8 +150,8 @@ class Instances:
             ],
             columns=list(COLUMNS),
         )
-        if self.lead is not None and self.linked.all():
-            table.attrs["uses"] = self.lead
+        if self.corpus is not None and self.linked.all():
+            table.attrs["uses"] = self.corpus
         return table
 
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from verbclust_lab.steps.migrations import of_uses
+
 VERSION = 3
 
 
@@ -17,5 +19,7 @@ def upgraded(meta: Mapping[str, Any]) -> Mapping[str, Any]:
         )
     if version == VERSION:
         return meta
+    if corpus := meta.get("corpus"):
+        meta = {**meta, "corpus": corpus | {"steps": of_uses(corpus["origin"])}}
     # Version 2 was written for trees whose verbs are split, and version 1 for all others.
     return {**meta, "split_verbs": version == 2}

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from verbclust_lab.ciaula.instances import Instances
-from verbclust_lab.io.leads import Lead
-from verbclust_lab.uses.origin import find_uses, origin_of
-from verbclust_lab.uses.table import uses_of
+from verbclust_lab.corpus.reopening import SavedUses
+from verbclust_lab.steps.record import from_json
+from verbclust_lab.uses.backlink import Backlink
+from verbclust_lab.uses.table import Uses, uses_of
 
 
-def corpus_uses(instances: Instances, positions: np.ndarray) -> Any:
+def corpus_uses(instances: Instances, positions: np.ndarray) -> Uses | None:
     """Select the uses behind those of these instances that have one, or return None.
 
     Raises a ValueError, which says where it looked, if a stored tree's corpus is gone.
@@ -27,30 +26,33 @@ def corpus_uses(instances: Instances, positions: np.ndarray) -> Any:
     ids = [instances.ids[at] for at in linked]
     verbs = np.array(instances.verbs, object)[instances.verb_of[linked]]
     table = pd.DataFrame({"instance": ids, "verb": verbs})
-    table.attrs["uses"] = instances.lead
+    table.attrs["uses"] = instances.corpus
     found = uses_of(table)
     return None if found is None else found.select(use=ids)
 
 
-def stored_lead(instances: Instances) -> dict[str, Any] | None:
-    """Say where the corpus is, in values that JSON can hold."""
-    lead = instances.lead
-    if lead is None:
+def stored_corpus(instances: Instances) -> dict[str, Any] | None:
+    """Say how the instances' uses were made, in values that JSON can hold."""
+    if (link := instances.corpus) is None:
         return None
-    origin = getattr(lead, "origin", None)
-    if origin is None:
-        with suppress(ValueError):
-            origin = origin_of(lead.uses())
+    steps = link.uses.steps if isinstance(link.uses, _Required) else link.uses().steps
     others = np.flatnonzero(~instances.linked).tolist()
-    return origin and {"name": str(lead), "origin": origin, "others": others}
+    return {"name": str(link), "steps": [list(step) for step in steps], "others": others}
 
 
-def with_stored_lead(instances: Instances, stored: dict[str, Any] | None) -> Instances:
-    """Lead the instances back to a corpus, which is looked for only when lines are wanted."""
+def with_stored_corpus(instances: Instances, stored: dict[str, Any] | None) -> Instances:
+    """Point the instances back to a corpus, which is looked for only when lines are wanted."""
     if stored is None:
         return replace(instances, linked=np.zeros(len(instances), bool))
-    lead: Any = Lead(stored["name"])
-    lead.origin = dict(stored["origin"])
-    lead.uses = cache(lambda: find_uses(lead.origin))
+    link = Backlink(stored["name"], _Required(from_json(stored["steps"])))
     linked = ~np.isin(np.arange(len(instances)), stored["others"])
-    return replace(instances, lead=lead, linked=linked)
+    return replace(instances, corpus=link, linked=linked)
+
+
+class _Required(SavedUses):
+    def __call__(self) -> Uses:
+        if (uses := super().__call__()) is None:
+            # The user may yet put the folder back.
+            why, self.lost = self.lost, ""
+            raise ValueError(why)
+        return uses

@@ -10,7 +10,7 @@ import numpy as np
 from verbclust_lab.ciaula.hierarchy import Hierarchy
 from verbclust_lab.ciaula.instances import Instances
 from verbclust_lab.ciaula.migrations import VERSION, upgraded
-from verbclust_lab.ciaula.sentences import stored_lead, with_stored_lead
+from verbclust_lab.ciaula.sentences import stored_corpus, with_stored_corpus
 
 
 def stored(
@@ -25,7 +25,7 @@ def stored(
         "verbs": list(instances.verbs),
         "pairs": [list(pair) for pair in instances.pairs],
         "heads": list(instances.heads),
-        "corpus": stored_lead(instances),
+        "corpus": stored_corpus(instances),
     }
     arrays = {
         "verb": instances.verb_of,
@@ -49,7 +49,7 @@ def reopened(
     instances = Instances(
         list(meta["instances"]), list(meta["verbs"]), pairs, list(meta["heads"]), verb, rows
     )
-    instances = with_stored_lead(instances, meta.get("corpus"))
+    instances = with_stored_corpus(instances, meta.get("corpus"))
     _require(
         verb.shape == leaf.shape == (len(set(instances.ids)),) == (len(instances),), "instances"
     )

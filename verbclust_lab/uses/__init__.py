@@ -3,5 +3,7 @@
 Read ``store`` (a corpus by column), ``selected`` (some of its rows) and then ``table`` (``Uses``,
 which is all that other packages see). Below ``Uses``, and working on a ``Selected``, are
 ``selection``, ``derived`` (counts and instances), ``lines`` and ``concordance``, and the folders
-``frames``, ``constructions``, ``encoder`` and ``senses``. ``folder`` writes and reopens a store.
+``frames``, ``constructions``, ``encoder`` and ``senses``. ``folder`` and ``file_set`` write and
+reopen a store, and ``replay`` repeats its steps. ``backlink`` leads from instances to their uses,
+and ``succession`` from a sense that has gone to the one that took its place.
 """

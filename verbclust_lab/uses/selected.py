@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import base64
+import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,6 +16,8 @@ from verbclust_lab.uses.frames.framing import Framing
 from verbclust_lab.uses.store import Store, Vectors, codes
 
 ATTRIBUTIVE = "ATTRIBUTIVE"
+# How a use came by its sense: from the program, from a correction to a whole sense, or by itself.
+FOUND, KEPT, TAUGHT = range(3)
 
 
 class Preset(NamedTuple):
@@ -26,7 +31,8 @@ class Preset(NamedTuple):
 class Selected:
     """``chosen`` has sorted rows of the store. None is all but the verbs that are too rare.
 
-    ``senses`` has a label, or NaN, for every row of the store.
+    ``senses`` has a label, or NaN, for every row of the store. It is ``found`` with the user's
+    ``corrections`` applied.
     """
 
     store: Store
@@ -34,6 +40,9 @@ class Selected:
     lists_attributives: bool = False
     vectors: Vectors | None = None
     senses: pd.Categorical | None = None
+    found: pd.Categorical | None = None
+    corrections: tuple[Any, ...] = ()
+    standings: np.ndarray | None = None
     preset: Preset | None = None
 
     @cached_property
@@ -55,11 +64,15 @@ class Selected:
     def is_sample(self) -> bool:
         return "bundled" in self.store.source
 
+    def standing(self, rows: np.ndarray) -> np.ndarray:
+        """Tell for each of these rows whether its sense is FOUND, KEPT or TAUGHT."""
+        return np.zeros(len(rows), np.int8) if self.standings is None else self.standings[rows]
+
     def take(self, rows: np.ndarray) -> Selected:
         return replace(self, chosen=np.unique(rows).astype(np.int64), lists_attributives=True)
 
     def reframed(self, framing: Framing) -> Selected:
-        """Make the frames again. Senses are kept only if every use keeps its verb."""
+        """Make the frames again. If a use changes its verb, the senses must be found afresh."""
         store = self.store.reframed(framing)
         kept = same_names(self.store.uses["verb"].array, store.uses["verb"].array)
         return replace(self, store=store, senses=self.senses if kept else None)
@@ -107,6 +120,22 @@ class Selected:
         if self.senses is not None:
             table["sense"] = spelled(pd.Series(self.senses[rows]))
         return table
+
+
+def packed(senses: pd.Categorical) -> dict[str, Any]:
+    """Write down the sense of every use, in values that JSON can hold."""
+    numbers = base64.b64encode(zlib.compress(senses.codes.astype("<i4").tobytes(), 1))
+    return {"senses": senses.categories.tolist(), "of_uses": numbers.decode()}
+
+
+def unpacked(stored: Mapping[str, Any], size: int) -> pd.Categorical:
+    try:
+        content = zlib.decompressobj().decompress(base64.b64decode(stored["of_uses"]), 4 * size)
+    except zlib.error:
+        content = b""
+    if len(content) != 4 * size:
+        raise ValueError("The saved senses do not fit the corpus.")
+    return pd.Categorical.from_codes(np.frombuffer(content, "<i4"), stored["senses"])
 
 
 def same_names(first: pd.Categorical, second: pd.Categorical) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
@@ -14,24 +15,24 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from verbclust_lab.io.leads import Lead, leading_back
+from verbclust_lab.steps.places import located, portable
+from verbclust_lab.steps.record import Step, Steps, plain, reading, recorded
 from verbclust_lab.uses import derived
+from verbclust_lab.uses.backlink import Backlink, linked_back
 from verbclust_lab.uses.concordance import Concordance
 from verbclust_lab.uses.constructions import alternations
 from verbclust_lab.uses.constructions.variants import Table
 from verbclust_lab.uses.encoder.encoding import encode
 from verbclust_lab.uses.frames.framing import Framing
 from verbclust_lab.uses.lines import Line, lines, lines_html
-from verbclust_lab.uses.selected import Selected, spelled
+from verbclust_lab.uses.selected import TAUGHT, Selected, packed, spelled
 from verbclust_lab.uses.selection import flags, listed
 from verbclust_lab.uses.store import Store, codes
 from verbclust_lab.verbdata import VerbData, unknown
 from verbclust_lab.wording import plural
 
 COLUMNS = ("verb", "sense", "frame", "lemma", "coding", "particle", "attributive", "lot")
-COLUMNS += ("document", "encoded", "has_roles")
-# A method's name and its keywords, as plain values.
-Step = tuple[str, dict[str, Any]]
+COLUMNS += ("document", "encoded", "has_roles", "labelled")
 _Names = str | Iterable[str] | None
 
 
@@ -48,9 +49,14 @@ class Uses:
     """
 
     _selected: Selected
-    # The store as it was read or extracted, and the calls that lead from there to here.
-    _first: Store | None = None
-    _steps: tuple[Step, ...] = ()
+    # The calls that made these uses, from the reading of the corpus on.
+    steps: Steps = ()
+
+    def __post_init__(self) -> None:
+        if not self.steps:
+            store = self._store
+            first = reading(store.source, store.name, store.fingerprint)
+            object.__setattr__(self, "steps", (first,))
 
     @property
     def _store(self) -> Store:
@@ -83,6 +89,11 @@ class Uses:
         return self._selected.senses is not None
 
     @property
+    def corrections(self) -> tuple[Any, ...]:
+        """The corrections so far, tied to their uses. ``senses`` takes them on any reading."""
+        return self._selected.corrections
+
+    @property
     def folder(self) -> Path | None:
         """The folder that these uses are kept in, if ``extract`` was given one."""
         return Path(self._store.source["folder"]) if "folder" in self._store.source else None
@@ -108,7 +119,7 @@ class Uses:
     def instances(self) -> pd.DataFrame:
         """CIAULA's table: instance, verb, role, type and head. An instance's id is its use's."""
         table = derived.instances(self._store, self._rows)
-        return leading_back(table, self.name, lambda: self)
+        return linked_back(table, self.name, lambda: self)
 
     def to_frame(self) -> pd.DataFrame:
         """Return a row for each use: use, verb, document, sentence, token, frame and text.
@@ -126,8 +137,9 @@ class Uses:
         """Return one fact about every use, by id. It is far quicker than ``to_frame()``.
 
         verb, sense, frame, lemma, coding, particle and document are categorical, with the whole
-        corpus's categories. A use with no sense has its verb there. attributive, encoded and
-        has_roles are flags. lot is a hash of the sentence and the verb's place in it, to sample by.
+        corpus's categories. A use with no sense has its verb there. attributive, encoded,
+        has_roles and labelled (the user gave this very line its sense) are flags. lot is a hash of
+        the sentence and the verb's place in it, to sample by.
         """
         store, rows, vectors = self._store, self._rows, self._selected.vectors
         if name not in COLUMNS:
@@ -138,6 +150,8 @@ class Uses:
             values = pd.Categorical.from_codes(store.document_rows(rows), store.documents.index)
         elif name == "encoded":
             values = np.isin(rows, [] if vectors is None else vectors.rows)
+        elif name == "labelled":
+            values = self._selected.standing(rows) == TAUGHT
         elif name == "has_roles":
             values = np.isin(rows, store.arguments["row"][store.arguments["role"] != ""])
         else:
@@ -154,7 +168,7 @@ class Uses:
 
     def whole(self) -> Uses:
         """Return all that was found in the corpus, rare verbs and participles included."""
-        return Uses(self._selected.take(np.arange(len(self._store))))
+        return replace(self, _selected=self._selected.take(np.arange(len(self._store))))
 
     def same_corpus(self, other: Uses) -> bool:
         """Tell whether both come from one reading, so that an id means the same in both."""
@@ -190,14 +204,17 @@ class Uses:
             if value is not None
         }
         if columns := {**(metadata or {}), **fields}:
-            query["metadata"] = {name: listed(value) for name, value in columns.items()}
+            query["metadata"] = plain({name: listed(value) for name, value in columns.items()})
         rows = self._selected.counted
         for name, values in query.items():
             rows = rows[flags(self._store, self._selected.senses, name, values, rows)]
         every = self._selected.lists_attributives or feature is not None or use is not None
-        return self._after(
-            "select", query, replace(self._selected, chosen=rows, lists_attributives=every)
-        )
+        chosen = replace(self._selected, chosen=rows, lists_attributives=every)
+        found = {}
+        if columns and "metadata" in self.steps[0].found:
+            # A script has no table of metadata, so it selects the same documents by position.
+            found["documents"] = np.unique(self._store.document_rows(rows)).tolist()
+        return self._after(Step("select", query, found), chosen)
 
     def verbs(self, min_count: int = 1, *, by: str = "verb") -> VerbData:
         """Count the features of each verb that has ``min_count`` uses. ``.uses`` leads back here.
@@ -229,16 +246,21 @@ class Uses:
         if self._selected.vectors is not None:
             means = derived.mean_vectors(self._selected.vectors, groups, len(kept))
             vectors = pd.DataFrame(means, index=names) if means.any() else None
+        asked = {"min_count": int(min_count), "by": by}
         return VerbData(
             counts,
             verbs=names,
             features=features,
             vectors=vectors,
-            encoder=self._selected.vectors and self._selected.vectors.model,
+            encoder=self._selected.vectors and portable(self._selected.vectors.model),
             examples={names[group]: texts for group, texts in examples.items()},
             name=self.name,
             notes=notes,
             uses=self,
+            steps=(
+                *self.steps,
+                Step("verbs", {k: v for k, v in asked.items() if v not in (1, "verb")}),
+            ),
         )
 
     def suitable_min_count(self) -> int:
@@ -274,8 +296,7 @@ class Uses:
         self, verbs: Iterable[str], features: Sequence[str] = (), n: int = 5
     ) -> list[Line]:
         """Give the lines that best show what these verbs or senses share, from many of them."""
-        chosen = self.select(sense=verbs) if self.has_senses else self.select(verbs)
-        return chosen.concordance("typical", features=features).page(1, n)
+        return self.select(verbs).concordance("typical", features=features).page(1, n)
 
     def reframe(self, **choices: Any) -> Uses:
         """Change ``particles``, ``obliques``, ``case`` or ``pool``, with no new parse."""
@@ -286,7 +307,7 @@ class Uses:
         if framing == self.framing:
             return self
         made = {name: getattr(framing, name) for name in choices}
-        return self._after("reframe", made, self._selected.reframed(framing))
+        return self._after(Step("reframe", plain(made)), self._selected.reframed(framing))
 
     def encode(self, model: str | None = None, **options: Any) -> Uses:
         """Give uses a contextual vector from a Hugging Face model. It needs the extra "encoder".
@@ -296,13 +317,33 @@ class Uses:
         ``progress``.
         """
         encoded = encode(self._selected, model, **options)
-        return self._after("encode", _plain({"model": model} | options), encoded)
+        asked = {name: options[name] for name in options.keys() - {"cache", "progress"}}
+        if revision := getattr(encoded.vectors, "revision", None):
+            asked["revision"] = revision
+        named = model and portable(os.fspath(model))
+        return self._after(
+            Step("encode", plain(asked) | ({"model": named} if named else {}), located(model)),
+            encoded,
+        )
 
-    def senses(self, **options: Any) -> Uses:
-        """Group each verb's uses into senses. ``to_frame()`` gains the column sense."""
-        from verbclust_lab.uses.senses.induction import senses  # scikit-learn is slow to import
+    def senses(self, *, corrections: Sequence[Sequence[Any]] | None = None) -> Uses:
+        """Group each verb's uses into senses. ``to_frame()`` gains the column sense.
 
-        return self._after("senses", _plain(options), senses(self._selected, **options))
+        ``corrections`` apply to the senses that the uses have, if they have any. Each stays with
+        the uses that it was made on, through ``encode``, ``reframe`` and a later ``senses()``.
+        """
+        # scikit-learn is slow to import.
+        from verbclust_lab.uses.senses.corrections import corrected, with_senses
+
+        sensed, found = self._selected, {}
+        if corrections is None or not self.has_senses:
+            sensed = with_senses(sensed)
+            found = {} if self.is_sample else packed(sensed.found)
+        if corrections is not None:
+            sensed = corrected(sensed, corrections)
+            if (tied := sensed.corrections[len(self.corrections) :]) != tuple(corrections):
+                found["tied"] = tied
+        return self._after(recorded("senses", {"corrections": corrections}, **found), sensed)
 
     def alternation(self, name: str, table: Table = None) -> pd.DataFrame:
         """Rank verbs by the evidence that they have both variants of an alternation."""
@@ -319,9 +360,21 @@ class Uses:
             for variant in alternations.variants_of(name, table)
         ]
 
-    def _after(self, method: str, keywords: dict[str, Any], selected: Selected) -> Uses:
-        first = self._store if self._first is None else self._first
-        return Uses(selected, first, (*self._steps, (method, keywords)))
+    def replay(self, steps: Iterable[Step]) -> Uses:
+        """Repeat recorded steps. Senses are taken as recorded, and encoding waits until needed."""
+        from verbclust_lab.uses.replay import encoded, sensed  # as in senses()
+
+        uses = self
+        for step in steps:
+            if step.call in ("select", "reframe"):
+                selected = getattr(uses, step.call)(**step.options)._selected
+            else:
+                selected = {"encode": encoded, "senses": sensed}[step.call](uses._selected, step)
+            uses = uses._after(step, selected)
+        return uses
+
+    def _after(self, step: Step, selected: Selected) -> Uses:
+        return Uses(selected, (*self.steps, step))
 
     def __repr__(self) -> str:
         verbs = plural(len(np.unique(codes(self._store.uses["verb"])[self._rows])), "verb")
@@ -341,10 +394,10 @@ def uses_of(table: Any) -> Uses | None:
 
     A table whose ids or verbs have been changed leads nowhere, since its lines would be wrong.
     """
-    lead = getattr(table, "attrs", {}).get("uses")
-    if not isinstance(lead, Lead) or not {"instance", "verb"} <= set(table.columns):
+    link = getattr(table, "attrs", {}).get("uses")
+    if not isinstance(link, Backlink) or not {"instance", "verb"} <= set(table.columns):
         return None
-    uses, ids = lead.uses(), table["instance"].to_numpy()
+    uses, ids = link.uses(), table["instance"].to_numpy()
     if ids.dtype.kind not in "iu" or not ((ids > 0) & (ids <= len(uses._store))).all():
         return None
     verbs = uses._store.uses["verb"]
@@ -355,12 +408,3 @@ def uses_of(table: Any) -> Uses | None:
 def check_min_count(min_count: Any) -> None:
     if not isinstance(min_count, Integral) or min_count < 1:
         raise ValueError(f"min_count must be a whole number of at least 1, not {min_count!r}.")
-
-
-def _plain(options: dict[str, Any]) -> dict[str, Any]:
-    """Keep the options that bear on the result, as values that JSON can hold."""
-    return {
-        name: value if isinstance(value, bool | int | float | list) else str(value)
-        for name, value in options.items()
-        if value is not None and name not in ("progress", "cache")
-    }

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from verbclust_lab.analysis.edits.classes import VerbClass
 from verbclust_lab.analysis.edits.edits import Correction, Edits, Link
 from verbclust_lab.analysis.storage.checks import checked, texts, verb_set, whole
+from verbclust_lab.uses.senses import marks
 
 UNDO_DEPTH = 100
 
@@ -57,6 +58,12 @@ class History:
         if len(steps) > UNDO_DEPTH + 1:
             steps = (*History.of(steps[1].edits).steps, *steps[2:])
         return History(steps, len(steps) - 1)
+
+    def with_states(self, states: list[Edits]) -> History:
+        """Keep the labels and the present step, with other edits in each step."""
+        pairs = zip(self.steps, [Edits(), *states], states, strict=False)
+        steps = (Step(step.label, new, _splices(old, new)) for step, old, new in pairs)
+        return History(tuple(steps), self.at)
 
     def moved(self, by: int) -> History:
         """Undo with -1 and redo with 1."""
@@ -131,9 +138,10 @@ def _pair(stored: Any) -> tuple[str, str]:
 
 
 def _sense_correction(stored: Any) -> tuple[Any, ...]:
-    return tuple(
-        part if type(part) is int else checked(part, str) for part in checked(stored, list)
-    )
+    """Formats 1 and 2 stored only what the user said, which is tied to its uses on opening."""
+    if checked(stored, list)[0] == marks.TIED:
+        return marks.Correction.read(stored)
+    return tuple(part if type(part) is int else checked(part, str) for part in stored)
 
 
 _READERS: dict[str, Callable[[Any], Any]] = {

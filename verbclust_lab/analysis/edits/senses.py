@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from verbclust_lab.analysis.storage.provenance import TracedTable, base_of, lost_uses
-from verbclust_lab.uses.succession import verbs_of
+from verbclust_lab.steps.record import Step
+from verbclust_lab.uses.succession import successors, verbs_of
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import VerbData
 
@@ -19,82 +18,100 @@ _REMEMBERED = 8
 Corrections = tuple[tuple[Any, ...], ...]
 
 _known: WeakKeyDictionary[VerbData, dict[Corrections, Uses]] = WeakKeyDictionary()
+# For a subset that has followed some corrections: its rows under each earlier state of them.
+_subsets: WeakKeyDictionary[VerbData, dict[Corrections, list[str]]] = WeakKeyDictionary()
 
 
 def known(table: VerbData, corrections: Corrections) -> Uses | None:
     """Return the corrected senses if they have been worked out."""
-    return _known.get(base_of(table), {}).get(corrections)
+    return _known.get(table.given, {}).get(corrections)
 
 
 def corrected(table: VerbData, corrections: Corrections) -> Uses:
-    """Find the senses and correct them. Corrections made on another corpus are passed over."""
-    base = base_of(table)
-    found = _known.setdefault(base, {})
+    """Return the table's uses with their senses, under these corrections."""
+    found = _known.setdefault(table.given, {})
     if () not in found:
-        if (uses := base.uses) is None:
-            counted = f"{base.name} is a table of counts, and senses are found in a corpus's uses."
-            raise ValueError(lost_uses(base) or counted)
-        found[()] = uses if uses.has_senses else uses.senses()
+        found[()] = _with_senses(table)
     done = next(n for n in range(len(corrections), -1, -1) if corrections[:n] in found)
     uses = found[corrections[:done]]
     for correction in corrections[done:]:
+        # One from an old file whose corpus was missing is not tied to its uses, and may not fit.
         with suppress(ValueError):
-            uses = uses.senses(corrections=[list(correction)])
-    remember(base, corrections, uses)
+            uses = uses.senses(corrections=[correction])
+    remember(table, corrections, uses)
     return uses
 
 
+def _with_senses(table: VerbData) -> Uses:
+    if (uses := table.given.uses) is None:
+        counted = f"{table.name} is a table of counts, and senses are found in a corpus's uses."
+        raise ValueError(table.lost_uses or counted)
+    if uses.has_senses:
+        return uses
+    # A saved table of senses has recorded them, so they need no encoder and cannot have changed.
+    recorded = [step for step in table.steps if table.base and "senses" in step.found]
+    return uses.replay(recorded[-1:]) if recorded else uses.senses()
+
+
 def remember(table: VerbData, corrections: Corrections, uses: Uses) -> None:
-    found = _known[base_of(table)]
+    found = _known[table.given]
     for old in list(found)[1:-_REMEMBERED]:
         del found[old]
     found[corrections] = uses
 
 
-def row_kind(table: VerbData) -> str:
-    """Tell whether a table's rows are each a "verb" or a "sense"."""
-    if isinstance(table, TracedTable) and table._by:
-        return table._by
-    uses = table._uses
-    if not isinstance(uses, Uses) or not uses.has_senses:
-        return "verb"
-    return "verb" if set(uses.column("verb").cat.categories).issuperset(table.verbs) else "sense"
+def as_said(table: VerbData, corrections: Corrections) -> list[tuple[Any, ...]]:
+    """Put each correction as the user said it, if on this table that does just the same."""
+    listed = list(corrections)
+    for at, made in enumerate(corrections):
+        with suppress(ValueError):
+            again = corrected(table, corrections[:at]).senses(corrections=[made[1]])
+            listed[at] = made[1] if again.corrections[-1] == made else made
+    return listed
 
 
 def table_by(table: VerbData, by: str, corrections: Corrections) -> VerbData:
     """Return a table of the same verbs, with a row for each "verb" or each "sense"."""
     if by not in ("verb", "sense"):
         raise ValueError(f"Rows are by 'verb' or by 'sense', not by {by!r}.")
-    base = base_of(table)
-    if by == row_kind(base) and (by == "verb" or not corrections):
+    base = table.given
+    if by == base.by and (by == "verb" or not corrections):
         return base
-    uses = corrected(base, corrections)
-    verbs, found = verbs_of(uses), verbs_of(corrected(base, ()))
-    given = {found.get(row, row): row for row in base.verbs}
+    found, uses = corrected(table, ()), corrected(table, corrections)
+    verbs, verbs_at_first = verbs_of(uses), verbs_of(found)
+    given = {verbs_at_first.get(row, row): row for row in base.verbs}
     counted, sizes = uses.verbs(by=by), uses.column(by).value_counts().to_dict()
     rows = [row for row in counted.verbs if verbs.get(row, row) in given]
     commonest = {verbs.get(row, row): row for row in sorted(rows, key=sizes.__getitem__)}
     main = {row: given[verb] for verb, row in commonest.items()}
     kept = counted.select([row for row in rows if row in main or sizes[row] >= FEWEST_USES])
-    traced = TracedTable(
-        kept.counts,
-        verbs=kept.verbs,
-        features=kept.features,
+    made = kept.replace(
+        Step("gold"),
         # A gold class is taken to be that of the verb's commonest sense.
         gold={row: base.classes[own] for row, own in main.items() if own in base.classes},
-        examples=kept.examples,
         name=base.name,
         notes=counted.notes,
-        vectors=kept.vectors,
-        encoder=kept.encoder,
-        uses=uses,
     )
-    traced._base, traced._by = base, by
-    return traced
+    made.base = base
+    return made
 
 
-def same_verbs(table: VerbData, rows: Iterable[str], old: Uses, new: Uses) -> VerbData:
-    """Select from a table the verbs of these rows, whichever of the two is by senses."""
-    verbs = verbs_of(old) | verbs_of(new)
-    chosen = {verbs.get(row, row) for row in rows}
-    return table.select([row for row in table.verbs if verbs.get(row, row) in chosen])
+def subset_of(table: VerbData, subset: VerbData, old: Corrections, new: Corrections) -> VerbData:
+    """Select from a table that was made under new corrections what a subset had under the old."""
+    before, after = corrected(table, old), corrected(table, new)
+    earlier = _subsets.get(subset, {})
+    if table.by != subset.by:
+        verbs, earlier = verbs_of(before) | verbs_of(after), {}
+        chosen = {verbs.get(row, row) for row in subset.verbs}
+        rows = [row for row in table.verbs if verbs.get(row, row) in chosen]
+    elif new in earlier:
+        rows = earlier[new]
+    else:
+        heirs, parents = successors(before, after), successors(after, before)
+        rows = [heirs.get(row, row) for row in subset.verbs]
+        rows += [row for row, parent in parents.items() if parent in subset.verbs]
+    present = set(table.verbs)
+    selected = table.select([row for row in rows if row in present] or None)
+    if table.by == subset.by:
+        _subsets[selected] = earlier | {old: subset.verbs}
+    return selected

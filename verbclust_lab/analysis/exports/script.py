@@ -4,20 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
-from pathlib import PurePath
 from typing import Any
 
+from verbclust_lab.analysis.edits import senses
 from verbclust_lab.analysis.edits.edits import Correction, as_links, demands
 from verbclust_lab.analysis.results.draws import grouped
 from verbclust_lab.analysis.results.snapshot import Snapshot
-from verbclust_lab.analysis.storage.provenance import way_to_uses
-from verbclust_lab.analysis.storage.tables import table_key
-from verbclust_lab.bundled.tables import VERB_SETS, load_verbs
 from verbclust_lab.constraints import Constraints
-from verbclust_lab.uses.origin import python_for
+from verbclust_lab.steps.migrations import is_old_senses
+from verbclust_lab.steps.record import Step, plain
 from verbclust_lab.verbdata import VerbData
 
 WIDTH = 88
+_CALLS = {
+    "load_uses": "uses = vc.load_uses()",
+    "extract": "uses = vc.extract().uses",
+    "verbs": "data = uses.verbs()",
+    "load_verbs": "data = vc.load_verbs()",
+    "read_verbs": "data = vc.read_verbs()",
+    "subset": "data = data.select()",
+    "gold": "gold = vc.read_gold()",
+    "vectors": "vectors = vc.read_verbs()",
+}
+_JOINING = {call: f"data = vc.read_verbs(data, {call}={call})" for call in ("gold", "vectors")}
 
 
 def to_python(now: Snapshot) -> str:
@@ -40,7 +49,8 @@ def _sampling(now: Snapshot) -> list[str]:
     lines, arguments = [], _keywords(settings | thresholds)
     if now.outdated:
         lines.append("# An earlier release made the saved draws, so this one's may differ.")
-    rows = [f"analysis.correct_sense({list(made)!r})" for made in now.edits.senses]
+    said = senses.as_said(now.source, now.edits.senses)
+    rows = [_call("analysis.correct_sense([", map(repr, plain(made)), "])") for made in said]
     rows += [] if now.base is now.source else [f"analysis.rows_by({now.by!r})"]
     first = [*_corrections(untold, start), _links(start)] if start else []
     if first and not rows:
@@ -114,69 +124,47 @@ def _comment(text: str) -> str:
     return "# " + "".join(letter if letter.isprintable() else " " for letter in text)
 
 
-def _whereabouts(paths: Iterable[str]) -> list[str]:
-    return [
-        _comment(f"{path} must lie in the folder where this script runs. Copy it there if need be.")
-        for path in paths
-        if not PurePath(path).is_absolute() and not path.startswith("~")
-    ]
-
-
 def _reading(data: VerbData) -> list[str]:
-    if origin := getattr(data, "_origin", None):
-        lines, arguments = [], [repr(origin["path"]), *_keywords(origin["options"])]
-        if gold := origin.get("gold"):
-            options = ["verbs=data.verbs", *_keywords(gold["options"])]
-            lines = [_call("gold = vc.read_gold(", [repr(gold["path"]), *options], ")")]
-        elif "gold" in origin:
-            lines = [_call("gold = {", [f"{v!r}: {c!r}" for v, c in data.classes.items()], "}")]
-        regold = ["data = vc.read_verbs(data, gold=gold)"] if lines else []
-        if vectors := origin.get("vectors"):
-            options = [repr(vectors["path"]), *_keywords(vectors["options"])]
-            regold.append(_call("vectors = vc.read_verbs(", options, ")"))
-            regold.append("data = vc.read_verbs(data, vectors=vectors)")
-        places = _whereabouts(call["path"] for call in (origin, gold, vectors) if call)
-        return [*places, _call("data = vc.read_verbs(", arguments, ")"), *lines, *regold]
-    if data.name in VERB_SETS:
-        bundled = load_verbs(data.name)
-        loading = f"data = vc.load_verbs({data.name!r})"
-        if _same(data, bundled):
-            return [loading]
-        if set(data.verbs) <= set(bundled.verbs):
-            for family in (None, *[*data.families(), "vector"][:1]):
-                if _same(data, bundled.select(data.verbs, family=family)):
-                    return [loading, _selection(data, family)]
-    if (way := way_to_uses(data)) and "verbs" in way and not _outcounts_sample(data, way):
-        classes = [f"{verb!r}: {names!r}" for verb, names in data.classes.items()]
-        regold = [_call("gold = {", classes, "}"), "data = vc.read_verbs(data, gold=gold)"]
-        paths = way.get("paths", [])
-        places = _whereabouts(map(str, paths if isinstance(paths, list) else [paths]))
-        return [*places, *python_for(way), *(regold if classes else [])]
-    return [
-        "# This table came from no file: save the analysis as analysis.vclab, which then holds it.",
-        "data = vc.Analysis.open('analysis.vclab').source",
+    """Write the steps that made a table, after comments on the files that they read."""
+    if any(step.call == "made" or is_old_senses(step) for step in data.steps):
+        return [
+            "# No call makes this table again. Save the analysis as analysis.vclab to hold it.",
+            "data = vc.Analysis.open('analysis.vclab').source",
+        ]
+    lines = [line for step in data.steps for line in _step(step, data)]
+    named = (step.options.get(name) for step in data.steps for name in ("source", "paths"))
+    places = [
+        _comment(f"{path} must lie in the folder where this script runs, or be given its path.")
+        for paths in filter(None, named)
+        for path in (paths if isinstance(paths, list) else [paths])
     ]
+    return ["import pandas as pd"] * ("pd.DataFrame(" in "".join(lines)) + places + lines
 
 
-def _outcounts_sample(data: VerbData, way: Mapping[str, Any]) -> bool:
-    """A bundled table leads to a sample of its uses, from which it cannot be counted again."""
-    if "bundled" not in way or data.uses is None:
-        return "bundled" in way
-    recounted = data.uses.verbs(**way["verbs"])
-    if not set(recounted.verbs).issuperset(data.verbs):
-        return True
-    return table_key(recounted.select(data.verbs, family=way.get("family"))) != table_key(
-        data.select(data.verbs)
-    )
-
-
-def _same(a: VerbData, b: VerbData) -> bool:
-    return a.classes == b.classes and table_key(a) == table_key(b)
-
-
-def _selection(data: VerbData, family: str | None = None) -> str:
-    closing = "])" if family is None else f"], family={family!r})"
-    return _call("data = data.select([", map(repr, data.verbs), closing)
+def _step(step: Step, data: VerbData) -> list[str]:
+    call, options, found = step.call, dict(step.options), step.found
+    first = [repr(options.pop(name)) for name in ("name", "source", "paths") if name in options]
+    if found.get("metadata"):
+        # Without its metadata, the reading must not take the place of the one in that folder.
+        options.pop("out", None)
+    if "documents" in found:
+        del options["metadata"]
+        options.pop("documents", None)
+        first = [f"documents=uses.whole().documents.index[{found['documents']!r}]"]
+    if call == "subset" and "verbs" in options:
+        verbs = map(repr, options.pop("verbs"))
+        return [_call("data = data.select([", verbs, ", ".join(["]", *_keywords(options)]) + ")")]
+    if call == "gold" and not first:
+        classes = [f"{verb!r}: {names!r}" for verb, names in data.classes.items()]
+        return [_call("gold = {", classes, "}"), _JOINING[call]] if classes else []
+    opening, closing = _CALLS.get(call, f"uses = uses.{call}()").split("()")
+    arguments = [*first, *["verbs=data.verbs"] * (call == "gold"), *_keywords(options)]
+    lines = [_call(f"{opening}(", arguments, f"){closing}")]
+    if found.get("metadata"):
+        lines.insert(0, "# The table that was given as metadata= is left out: it may name people.")
+    if "folder" in found:
+        lines.append(_comment(f"Or, with no new reading: uses = vc.read_uses({found['folder']!r})"))
+    return lines + ([_JOINING[call]] if call in _JOINING else [])
 
 
 def _links(constraints: Constraints) -> str:
@@ -190,7 +178,18 @@ def _links(constraints: Constraints) -> str:
 
 def _keywords(values: Mapping[str, Any]) -> list[str]:
     # Names may come from a saved file, and must never be able to add code to the script.
-    return [f"{key}={value!r}" for key, value in values.items() if key.isidentifier()]
+    given = {key: value for key, value in values.items() if key.isidentifier()}
+    return [f"{key}={_literal(value)}" for key, value in given.items()]
+
+
+def _literal(value: Any) -> str:
+    """Write an option as it was given, from the plain form that a step holds."""
+    match value:
+        case {"table": dict(columns)}:
+            return f"pd.DataFrame({columns!r})"
+        case {"pairs": list(pairs)} | {"mapping": dict(pairs)}:
+            return repr(dict(pairs))
+    return repr(value)
 
 
 def _call(opening: str, items: Iterable[str], closing: str, indent: int = 0) -> str:

@@ -16,7 +16,6 @@ from verbclust_lab.analysis.edits.spellings import Spellings
 from verbclust_lab.analysis.results.clustering import Clustering, Lens
 from verbclust_lab.analysis.results.numbering import Numbering
 from verbclust_lab.analysis.runner import Trace
-from verbclust_lab.analysis.storage import provenance
 from verbclust_lab.analysis.storage.tables import study_key
 from verbclust_lab.analysis.storage.work_by_table import Work
 from verbclust_lab.constraints import Constraints
@@ -98,16 +97,16 @@ class Snapshot:
     @property
     def base(self) -> VerbData:
         """The table as the user gave it, before any switch between verbs and senses."""
-        return provenance.base_of(self.source)
+        return self.source.given
 
     @property
     def by(self) -> str:
         """Whether each row is a "verb" or a "sense"."""
-        return senses.row_kind(self.source)
+        return self.source.by
 
     @property
     def has_uses(self) -> bool:
-        return self.source._uses is not None and not self.lost_uses
+        return self.source.has_uses
 
     @property
     def uses(self) -> Uses | None:
@@ -116,7 +115,8 @@ class Snapshot:
 
     @property
     def lost_uses(self) -> str:
-        return provenance.lost_uses(self.source)
+        lost = self.source.lost_uses
+        return lost and f"{lost} All but the lines and senses works without them."
 
     @property
     def senses(self) -> Uses | None:

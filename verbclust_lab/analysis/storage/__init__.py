@@ -4,8 +4,8 @@ Read in this order:
 
 archive, checks
     The zip of JSON and arrays, and checks on the values in it.
-tables, provenance
-    A table in stored form, and the way back to its corpus.
+tables
+    A table in stored form, with the steps that made it.
 stored_work
     All that the user chose and entered, which both formats hold.
 saving, replacing

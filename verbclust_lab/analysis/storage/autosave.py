@@ -203,13 +203,9 @@ class Autosave:
         if record.choices and (path := self._table_path(record.table)).exists():
             manifest, arrays = archive.read_archive(path)
             with archive.refusing_damage("The table of that autosave"):
-                data = manifest["data"]
-                source = tables.unpacked(
-                    format2.table(data) if manifest["version"] < 3 else data, arrays
-                )
+                source = tables.unpacked(manifest["data"], arrays)
             choices = Choices.from_json(record.choices, source)
-            choices.rejoin(None)
-            return choices
+            return choices.rejoined(None)
         if record.is_about(now.source):
             source = now.source
         elif record.name in VERB_SETS:

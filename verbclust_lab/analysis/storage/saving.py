@@ -63,7 +63,7 @@ def from_file(file: archive.Saved) -> Saved:
         if manifest["version"] == 1:
             state = format1.analysis(state, arrays)
         if manifest["version"] <= 2:
-            state, table = format2.analysis(state), format2.table(table)
+            state = format2.analysis(state)
         if manifest["tree"] is not None:
             from verbclust_lab.ciaula.tree import Ciaula
 

@@ -11,9 +11,11 @@ from verbclust_lab.analysis.edits.history import History
 from verbclust_lab.analysis.results.clustering import Lens
 from verbclust_lab.analysis.results.numbering import Numbering
 from verbclust_lab.analysis.results.snapshot import Snapshot
-from verbclust_lab.analysis.storage import provenance
 from verbclust_lab.analysis.storage.checks import verb_set
+from verbclust_lab.analysis.storage.migrations import old_senses
+from verbclust_lab.corpus.reopening import SavedUses
 from verbclust_lab.dpmm.settings import Settings
+from verbclust_lab.steps.record import on_uses
 from verbclust_lab.verbdata import VerbData
 
 
@@ -29,13 +31,18 @@ class Choices(NamedTuple):
     def of(cls, now: Snapshot) -> Choices:
         return cls(now.source, now.data, now.settings, now.lens, now.history, now.numbering)
 
-    def rejoin(self, near: Path | None) -> None:
+    def rejoined(self, near: Path | None) -> Choices:
         """Give a stored table its uses again, looking also near the file that it came from."""
-        base, corrections = provenance.base_of(self.source), self.history.edits.senses
-        provenance.rejoin(base, near)
-        if base is not self.source:
-            self.source._uses = lambda: base.uses and senses.corrected(base, corrections)
-        self.data._uses = self.source._uses
+        source, history = self.source, self.history
+        old_senses.require(source, history)
+        if steps := on_uses(source.given.steps):
+            source.given.uses = self.data.uses = saved = SavedUses(steps)
+            saved.look(near)
+            history = old_senses.tied(history, source)
+        if steps and source.base is not None:
+            made = history.edits.senses
+            source.uses = self.data.uses = lambda: saved() and senses.corrected(source, made)
+        return self._replace(history=history)
 
     def to_json(self) -> dict[str, Any]:
         """Return all but the table itself."""

@@ -12,11 +12,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from verbclust_lab.analysis.edits.senses import row_kind
 from verbclust_lab.analysis.storage.archive import under
 from verbclust_lab.analysis.storage.checks import checked, texts
-from verbclust_lab.analysis.storage.provenance import TracedTable, base_of, lost_uses, way_to_uses
-from verbclust_lab.uses.origin import python_for
+from verbclust_lab.analysis.storage.migrations import old_origins
+from verbclust_lab.steps.places import portable
+from verbclust_lab.steps.record import from_json, shareable
 from verbclust_lab.verbdata import VerbData
 
 Arrays = dict[str, np.ndarray]
@@ -36,7 +36,7 @@ def table_key(data: VerbData) -> str:
 
 def study_key(data: VerbData) -> str:
     """Tell which table a piece of work is on. A table and the table of its senses are one."""
-    return table_key(base_of(data))
+    return table_key(data.given)
 
 
 def packed(data: VerbData) -> tuple[dict[str, Any], Arrays]:
@@ -46,21 +46,20 @@ def packed(data: VerbData) -> tuple[dict[str, Any], Arrays]:
         "features": data.features,
         "classes": data.classes,
         "examples": data.examples,
-        "notes": [note for note in data.notes if note != lost_uses(data)],
-        "origin": getattr(data, "_origin", None),
+        "notes": shareable(data.notes),
         "dimensions": None if data.vectors is None else list(data.vectors),
         "encoder": data.encoder,
         "relative": data.relative,
-        "rows": row_kind(data),
+        "steps": data.steps,
     }
-    if (base := base_of(data)) is data:
-        return values | {"uses": way_to_uses(data)}, _arrays(data)
-    given, arrays = packed(base)
+    if data.base is None:
+        return values, _arrays(data)
+    given, arrays = packed(data.base)
     return values | {"base": given}, _arrays(data) | {f"base/{k}": v for k, v in arrays.items()}
 
 
 def unpacked(stored: Mapping[str, Any], arrays: Arrays) -> VerbData:
-    """Read a table and check it. ``Choices.rejoin`` then looks for its uses."""
+    """Read a table and check it. ``Choices.rejoined`` then looks for its uses."""
     shape = len(stored["verbs"]), len(stored["features"])
     counts = sparse.csr_array((arrays["counts"], arrays["columns"], arrays["starts"]), shape=shape)
     # SciPy's compiled loops trust the indices, so they are checked before any of them runs.
@@ -68,7 +67,7 @@ def unpacked(stored: Mapping[str, Any], arrays: Arrays) -> VerbData:
     verbs, vectors = list(texts(stored["verbs"])), None
     if stored.get("dimensions") is not None:
         vectors = pd.DataFrame(arrays["vectors"], verbs, list(texts(stored["dimensions"])))
-    data = TracedTable(
+    data = VerbData(
         counts if shape[1] else None,
         verbs=verbs,
         features=texts(stored["features"]),
@@ -77,22 +76,14 @@ def unpacked(stored: Mapping[str, Any], arrays: Arrays) -> VerbData:
         name=checked(stored["name"], str),
         notes=texts(stored["notes"]),
         vectors=vectors,
-        encoder=stored.get("encoder") and checked(stored["encoder"], str),
+        encoder=stored.get("encoder") and portable(checked(stored["encoder"], str)),
         relative=stored.get("relative"),
     )
-    data._origin = origin = stored["origin"]
-    for call in (
-        [] if origin is None else [origin, *filter(None, map(origin.get, ("gold", "vectors")))]
-    ):
-        checked(call["path"], str)
-        checked(call["options"], dict)
-    data._by, data._way_to_uses = stored.get("rows"), stored.get("uses")
-    if data._by not in (None, "verb", "sense"):
-        raise ValueError("its rows are neither verbs nor senses")
-    if data._way_to_uses is not None and "table" not in data._way_to_uses:
-        python_for(data._way_to_uses)
     if "base" in stored:
-        data._base = unpacked(stored["base"], under("base", arrays))
+        data.base = unpacked(stored["base"], under("base", arrays))
+    data.steps = from_json(stored.get("steps") or old_origins.steps_of(stored, data))
+    if data.by not in ("verb", "sense"):
+        raise ValueError("its rows are neither verbs nor senses")
     return data
 
 

@@ -8,7 +8,6 @@ from verbclust_lab.analysis.edits.edits import Edits
 from verbclust_lab.analysis.edits.history import History
 from verbclust_lab.analysis.results.numbering import Numbering
 from verbclust_lab.analysis.storage.checks import checked
-from verbclust_lab.analysis.storage.provenance import base_of
 from verbclust_lab.verbdata import VerbData
 
 
@@ -37,7 +36,9 @@ class Work(NamedTuple):
 
 
 def continues(old: VerbData, new: VerbData) -> bool:
-    """Tell whether a table is another's new version: it has its name and mostly its verbs."""
-    old, new = base_of(old), base_of(new)
+    """Tell whether a table is another's new version: of its name, and its texts or its verbs."""
+    old, new = old.given, new.given
     one, other = set(old.verbs), set(new.verbs)
-    return old.name == new.name and 2 * len(one & other) >= len(one | other)
+    texts = [table.steps[0].options.get("paths") for table in (old, new)]
+    alike = 2 * len(one & other) >= len(one | other)
+    return old.name == new.name and (alike or (texts[0] is not None and texts[0] == texts[1]))

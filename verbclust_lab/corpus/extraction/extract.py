@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, field
+from inspect import signature
 from itertools import chain, islice
 from numbers import Integral
 from pathlib import Path
@@ -32,11 +33,11 @@ from verbclust_lab.corpus.roles.rules import SYNTACTIC_RULES, Rule
 from verbclust_lab.corpus.syntax import reasons
 from verbclust_lab.corpus.trees import english, languages
 from verbclust_lab.io.files.sources import plain_name
+from verbclust_lab.steps.record import plain
 from verbclust_lab.uses.encoder import encoding as encoder
 from verbclust_lab.uses.file_set import drafting, finish
 from verbclust_lab.uses.folder import FILES
 from verbclust_lab.uses.frames.framing import Framing
-from verbclust_lab.uses.origin import call_of
 from verbclust_lab.uses.selected import Selected
 from verbclust_lab.uses.store import Store, codes
 from verbclust_lab.uses.table import Uses, check_min_count
@@ -197,7 +198,9 @@ def extract(
         "encoding": encoding,
     }
     options |= dict(roles=roles, noun_types=noun_types, metadata=metadata, **asdict(framing))
-    source = call_of(extract, given[0] if one else given, out, options | {"encode": encode})
+    asked, usual = plain({"out": out, **options, "encode": encode}), signature(extract).parameters
+    changed = {name: value for name, value in asked.items() if value != usual[name].default}
+    source = {"paths": plain(given[0] if one else given), "options": changed}
     listed = [_path(path) for path in given]
     folder = None if out is None else _path(out).resolve()
     destination = folder and Destination(folder, listed, bool(encode), bool(replace))

@@ -16,6 +16,7 @@ from verbclust_lab.io.tables.cells import one_table, read_cells, split_lines
 from verbclust_lab.io.tables.headings import CLASS
 from verbclust_lab.io.tables.options import Column, Options
 from verbclust_lab.io.tables.table import Table, clean, frame_table, look_alikes
+from verbclust_lab.steps.record import Step
 from verbclust_lab.verbdata import classes_by_verb
 from verbclust_lab.wording import plural, some
 
@@ -28,7 +29,7 @@ class Gold(dict[str, tuple[str, ...]]):
     """Verb to its classes, in the order given, with ``notes`` on how they were read."""
 
     notes: tuple[str, ...] = ()
-    _origin: dict[str, Any] | None = None
+    step: Step | None = None
 
 
 def read_gold(
@@ -86,7 +87,7 @@ def read_gold(
             _lexical_units(table_pairs(table, [], known, options), known, table), table.notes
         )
     gold = _from_file(source if is_folder(source) else load(source), known, options)
-    gold._origin = options.origin(source)
+    gold.step = options.step("gold", source)
     return gold
 
 

@@ -23,6 +23,7 @@ from verbclust_lab.io.tables.cells import read_cells
 from verbclust_lab.io.tables.headings import FRAME, VERB, keyword
 from verbclust_lab.io.tables.options import Column, Options
 from verbclust_lab.io.tables.table import Row, Table, clean, frame_table
+from verbclust_lab.steps.record import Step
 from verbclust_lab.verbdata import VerbData
 from verbclust_lab.wording import plural, some
 
@@ -94,7 +95,7 @@ def read_verbs(
     if layout not in (None, *SHAPES):
         raise Ambiguous(f"Unknown layout {layout!r}.", "layout", SHAPES)
     if isinstance(source, VerbData):
-        data = source if relative is None else _changed(source, {"relative": relative})
+        data = source if relative is None else source.replace(relative=relative)
     elif isinstance(source, np.ndarray | list) or sparse.issparse(source):
         held: dict[str, Any] = {"vectors" if signed else "counts": source}
         data = VerbData(**held, verbs=verbs, features=features, relative=relative)
@@ -103,7 +104,7 @@ def read_verbs(
     else:
         data = _read(source, options, own_classes=gold is None)
         data.notes += _on_the_numbers(data)
-        data._origin = options.origin(source)
+        data.steps = (options.step("read_verbs", source) or Step("made"),)
     data = data if vectors is None else _with_vectors(data, vectors, encoding)
     return data if gold is None else _with_gold(data, gold, encoding)
 
@@ -146,13 +147,6 @@ def _on_the_numbers(data: VerbData) -> tuple[str, ...]:
     return tuple(notes)
 
 
-def _changed(data: VerbData, changes: dict[str, Any], **origins: Any) -> VerbData:
-    changed = data._replace(**changes)
-    if origins and data._origin:
-        changed._origin = data._origin | origins
-    return changed
-
-
 @contextmanager
 def _passed_in(call: str) -> Iterator[None]:
     """Say where another file's argument goes, since those of read_verbs describe the counts."""
@@ -174,7 +168,10 @@ def _with_vectors(data: VerbData, source: Any, encoding: str | None) -> VerbData
         which = f"{plural(len(extra), 'verb')} with no counts: {some(extra)}"
         notes.append(f"Left out the vectors of {which}.")
     changes = {"vectors": signed.vectors, "encoder": signed.encoder, "notes": notes}
-    return _changed(data, changes, vectors=signed._origin)
+    from_a_file = [step.call for step in signed.steps] == ["read_verbs"]
+    return data.replace(
+        Step("vectors", signed.steps[0].options) if from_a_file else None, **changes
+    )
 
 
 def _with_gold(data: VerbData, gold: Any, encoding: str | None = None) -> VerbData:
@@ -201,7 +198,7 @@ def _with_gold(data: VerbData, gold: Any, encoding: str | None = None) -> VerbDa
             f"Scores use the first class listed for {plural(len(several), 'verb')} with "
             f"several: {some(several)}."
         )
-    return _changed(data, {"gold": classes, "notes": notes}, gold=classes._origin)
+    return data.replace(classes.step or Step("gold"), gold=classes, notes=notes)
 
 
 def _name(source: Any) -> str:

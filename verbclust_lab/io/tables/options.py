@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
 from verbclust_lab.io.files.sources import File
+from verbclust_lab.steps.record import Step, recorded
 
 Column = str | int
 
@@ -50,9 +51,9 @@ class Options(NamedTuple):
         """The role of a column of numbers."""
         return "value" if self.signed else "count"
 
-    def origin(self, source: Any) -> dict[str, Any] | None:
-        """Describe the call, for a script to repeat, if it named a file."""
+    def step(self, call: str, source: Any) -> Step | None:
+        """Write down the call, for a script to repeat, if it named a file."""
         if not isinstance(source, str | os.PathLike | File):
             return None
-        given = {name: value for name, value in self._asdict().items() if value is not None}
-        return {"path": source.name if isinstance(source, File) else str(source), "options": given}
+        named = source.name if isinstance(source, File) else source
+        return recorded(call, {"source": named} | self._asdict())

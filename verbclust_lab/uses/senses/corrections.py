@@ -1,120 +1,145 @@
-"""A user's corrections to senses, as plain lists that can be saved and applied again.
+"""``Uses.senses``: finding the senses, and tying what a user says of them to the uses it is about.
 
-["merge", sense, into], ["split", sense], ["rename", sense, name] and ["move", use, into].
+A user says ["merge", sense, into], ["split", sense], ["rename", sense, name] or
+["move", use, into]. The first of these on a verb also keeps its other uses where they are.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from numbers import Integral
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from verbclust_lab.uses.selected import Selected
+from verbclust_lab.uses.selected import FOUND, Selected, same_names
 from verbclust_lab.uses.senses.by_vectors import Space, halves
 from verbclust_lab.uses.senses.cues import by_verb, read_cues
+from verbclust_lab.uses.senses.induction import find_senses
 from verbclust_lab.uses.senses.labels import free_label, label
+from verbclust_lab.uses.senses.marks import TIED, Correction, Mark, frozen, marking
+from verbclust_lab.uses.senses.settling import gloss_of, settled
 from verbclust_lab.uses.store import codes
 from verbclust_lab.verbdata import unknown
 
 LONGEST_NAME = 60
-_SHAPES = {"merge": (str, str), "split": (str,), "rename": (str, str), "move": (Integral, str)}
+_SHAPES = {"merge": (str, str), "split": (str,), "rename": (str, str), "move": (int, str)}
+_MALFORMED = (
+    "corrections must be a list of ['merge', sense, into], ['split', sense], "
+    "['rename', sense, name] and ['move', use, into], or the corrections of other uses."
+)
 
 
-class _Senses:
-    """The senses of some uses while they are corrected."""
+def with_senses(uses: Selected, found: pd.Categorical | None = None) -> Selected:
+    """Find the senses afresh, or take these. Apply to them the corrections that the uses have."""
+    if found is None:
+        preset = uses.preset
+        fits = preset is not None and same_names(preset.verbs, uses.store.uses["verb"].array)
+        found = preset.senses if preset and fits else find_senses(uses)
+    fresh = replace(uses, found=found, senses=found, corrections=(), standings=None)
+    return settled(fresh, uses.corrections)
 
-    def __init__(self, uses: Selected) -> None:
+
+class Correcting:
+    """One verb's uses, in the order of their lots, while a correction changes their senses."""
+
+    space = staticmethod(Space.of)
+    free_label = staticmethod(free_label)
+
+    def __init__(self, uses: Selected, sense: str) -> None:
         assert uses.senses is not None
-        self._uses, self._store = uses, uses.store
-        self._numbers = uses.senses.codes.astype(np.int32)
-        self._labels = {name: at for at, name in enumerate(uses.senses.categories)}
-        self._next = len(self._labels)
+        self._uses, self._store, self._senses = uses, uses.store, uses.senses
+        verbs = codes(self._store.uses["verb"])
+        own = verbs == verbs[np.argmax(self._senses == self._known(sense))]
+        rows = np.flatnonzero(own & (self._senses.codes >= 0))
+        self._verb, self._order = next(by_verb(self._store, rows))
+        self._rows = rows[self._order]
+        self._names = np.array(self._senses[self._rows], dtype=object)
+        self._clauses = ~self._store.attributive[self._rows]
+        self._taught = np.zeros(len(rows), dtype=bool)
 
-    def finished(self) -> pd.Categorical:
-        places = np.full(self._next + 1, -1, dtype=np.int32)
-        places[list(self._labels.values())] = np.arange(len(self._labels))
-        return pd.Categorical.from_codes(places[self._numbers], list(self._labels))
+    def marks(self) -> Iterator[Mark]:
+        """Mark the uses whose sense has changed, or was not yet the user's."""
+        before = np.array(self._senses[self._rows], dtype=object)
+        news = (self._names != before) | (self._uses.standing(self._rows) == FOUND)
+        for name in sorted(set(self._names)):
+            for taught, flags in ((False, news & ~self._taught), (True, self._taught)):
+                rows = self._rows[flags & (self._names == name)]
+                yield from marking(self._store, rows, gloss_of(self._verb, name), taught)
 
-    def _rows(self, sense: str) -> np.ndarray:
-        if sense not in self._labels:
-            raise unknown("sense", sense, self._labels)
-        return np.flatnonzero(self._numbers == self._labels[sense])
-
-    def _verb(self, rows: np.ndarray) -> str:
-        return self._store.uses["verb"].iloc[rows[0]]
-
-    def _join(self, rows: np.ndarray, into: str) -> None:
-        verb, other = self._verb(rows), self._verb(self._rows(into))
-        if verb != other:
-            raise ValueError(f"“{into}” is not a sense of “{verb}”. Link the two instead.")
-        self._numbers[rows] = self._labels[into]
+    def _known(self, sense: str) -> str:
+        if sense not in self._senses.categories:
+            raise unknown("sense", sense, self._senses.categories)
+        return sense
 
     def merge(self, sense: str, into: str) -> None:
         if sense == into:
             raise ValueError(f"Choose another sense to merge “{sense}” with.")
-        self._join(self._rows(sense), into)
-        del self._labels[sense]
+        if self._known(into) not in self._names:
+            raise ValueError(f"“{into}” is not a sense of “{self._verb}”. Link the two instead.")
+        self._names[self._names == sense] = into
 
     def move(self, use: int, into: str) -> None:
-        if not 1 <= use <= len(self._numbers) or self._numbers[use - 1] < 0:
+        if not 1 <= use <= len(self._senses) or pd.isna(sense := self._senses[use - 1]):
             raise ValueError(f"There is no use {use} among those with a sense.")
-        sense = next(name for name, at in self._labels.items() if at == self._numbers[use - 1])
-        self._join(np.array([use - 1]), into)
-        if self._store.attributive[self._rows(sense)].all():
-            self._numbers[self._rows(sense)] = self._labels[into]
-            del self._labels[sense]
+        if use - 1 not in self._rows:
+            verb = self._store.uses["verb"].iloc[use - 1]
+            raise ValueError(f"“{into}” is not a sense of “{verb}”. Link the two instead.")
+        self._taught = self._rows == use - 1
+        self._names[self._taught] = into
+        if not self._clauses[self._names == sense].any():
+            self._names[self._names == sense] = into
 
     def rename(self, sense: str, name: str) -> None:
-        verb, name = self._verb(self._rows(sense)), name.strip()
-        if name.startswith(f"{verb} (") and name.endswith(")"):
-            name = name[len(verb) + 2 : -1]
-        new = label(verb, name)
-        if new == label(verb, "") or len(name) > LONGEST_NAME:
-            raise ValueError(f"Give the sense a name of 1 to {LONGEST_NAME} characters.")
-        if new != sense and new in self._labels:
+        new = label(self._verb, checked_gloss(self._verb, name))
+        if new != sense and new in self._names:
             raise ValueError(
                 f"There is a sense “{new}” already. Merge the two, or pick a new name."
             )
-        self._labels[new] = self._labels.pop(sense)
+        self._names[self._names == sense] = new
 
     def split(self, sense: str) -> None:
-        verbs = codes(self._store.uses["verb"])
-        rows = np.flatnonzero((verbs == verbs[self._rows(sense)[0]]) & (self._numbers >= 0))
-        verb, order = next(by_verb(self._store, rows))
-        cues, rows = read_cues(self._store, rows).take(order), rows[order]
-        own, clauses = self._numbers[rows] == self._labels[sense], ~self._store.attributive[rows]
-        parted = np.zeros(len(rows), dtype=bool)
-        parted[own] = halves(cues.take(own), rows[own], clauses[own], Space.of(self._uses))
+        cues = read_cues(self._store, np.sort(self._rows)).take(self._order)
+        own, clauses = self._names == sense, self._clauses
+        parted = np.zeros(len(own), dtype=bool)
+        parted[own] = halves(cues.take(own), self._rows[own], clauses[own], self.space(self._uses))
         if not parted.any():
             raise ValueError(f"“{sense}” cannot be split: nothing tells its lines apart.")
-        cues = cues.take(clauses)
-        if sense == verb:
-            kept = free_label(verb, cues, (own & ~parted)[clauses], self._labels)
-            self._labels[kept] = self._labels.pop(sense)
-        self._labels[free_label(verb, cues, parted[clauses], self._labels)] = self._next
-        self._numbers[rows[parted]] = self._next
-        self._next += 1
+        for half in [own & ~parted] * (sense == self._verb) + [parted]:
+            taken = set(self._names)
+            self._names[half] = self.free_label(
+                self._verb, cues.take(clauses), half[clauses], taken
+            )
 
 
-def _is_correction(given: Any) -> bool:
-    if not (isinstance(given, list | tuple) and given and isinstance(given[0], str)):
-        return False
-    shape = _SHAPES.get(given[0], ())
-    return 0 < len(shape) == len(given) - 1 and all(map(isinstance, given[1:], shape))
+def checked_gloss(verb: str, name: str) -> str:
+    """Read a sense's name as a user types it, with or without its verb, as a gloss."""
+    gloss = gloss_of(verb, label(verb, gloss_of(verb, name.strip()) or name))
+    if not 0 < len(gloss) <= LONGEST_NAME:
+        raise ValueError(f"Give the sense a name of 1 to {LONGEST_NAME} characters.")
+    return gloss
 
 
-def corrected(uses: Selected, corrections: list[Sequence[Any]]) -> Selected:
-    """Apply the corrections in order, to uses that have senses."""
-    if not isinstance(corrections, list) or not all(map(_is_correction, corrections)):
-        raise ValueError(
-            "corrections must be a list of ['merge', sense, into], ['split', sense], "
-            "['rename', sense, name] and ['move', use, into]."
-        )
-    senses = _Senses(uses)
-    for action, *arguments in corrections:
-        getattr(senses, action)(*arguments)
-    return replace(uses, senses=senses.finished())
+def corrected(uses: Selected, corrections: Any, kind: type[Correcting] = Correcting) -> Selected:
+    """Apply corrections in order, each as a user says it or as it was tied to its uses."""
+    given = frozen(corrections)
+    if not isinstance(given, tuple) or not all(isinstance(one, tuple) and one for one in given):
+        raise ValueError(_MALFORMED)
+    for is_tied, alike in groupby(given, lambda one: one[0] == TIED):
+        if is_tied:
+            uses = settled(uses, [Correction.read(one) for one in alike])
+        else:
+            for said in alike:
+                uses = settled(uses, [_tied(uses, said, kind)])
+    return uses
+
+
+def _tied(uses: Selected, said: tuple[Any, ...], kind: type[Correcting]) -> Correction:
+    action, *arguments = said
+    if tuple(map(type, arguments)) != _SHAPES.get(action):
+        raise ValueError(_MALFORMED)
+    verb = kind(uses, arguments[-1] if action == "move" else arguments[0])
+    getattr(verb, action)(*arguments)
+    return Correction(TIED, said, tuple(verb.marks()))

@@ -1,29 +1,15 @@
-"""``Uses.senses``: each verb's uses in groups, as many as it needs."""
+"""Each verb's uses in groups, as many as it needs."""
 
 from __future__ import annotations
-
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from verbclust_lab.uses.selected import Selected, same_names
+from verbclust_lab.uses.selected import Selected
 from verbclust_lab.uses.senses.by_rules import LEAST_USES, group_by_rules, is_versatile
 from verbclust_lab.uses.senses.by_vectors import Space, extended, group_by_vectors, with_phrasal
-from verbclust_lab.uses.senses.corrections import corrected
 from verbclust_lab.uses.senses.cues import Cues, by_size, by_verb, read_cues
 from verbclust_lab.uses.senses.labels import name_senses
-
-
-def senses(uses: Selected, *, corrections: list[Sequence[Any]] | None = None) -> Selected:
-    """Find the senses. Given corrections, apply them to the senses that the uses have, if any."""
-    if corrections is None or uses.senses is None:
-        preset = uses.preset
-        fits = preset is not None and same_names(preset.verbs, uses.store.uses["verb"].array)
-        uses = replace(uses, senses=preset.senses if preset and fits else find_senses(uses))
-    return uses if corrections is None else corrected(uses, corrections)
 
 
 def find_senses(uses: Selected, given: np.ndarray | None = None) -> pd.Categorical:

@@ -70,6 +70,11 @@ class Page(ThemedWidget):
         """The ``Uses`` behind what is shown, or None."""
         return self._uses
 
+    @property
+    def given_uses(self) -> Any:
+        """The same uses, before any senses that the page has found or corrected."""
+        return self.uses
+
     def take_uses(self, uses: Any) -> None:
         """Show a new corpus."""
         self._uses = uses

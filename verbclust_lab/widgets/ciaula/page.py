@@ -61,7 +61,7 @@ class _Controls(Part):
             "name": view.name,
             "names": view.names,
             "verbs": view.instances.verbs,
-            "ownCorpus": view.instances.lead not in (None, *INSTANCE_SETS),
+            "ownCorpus": view.instances.corpus not in (None, *INSTANCE_SETS),
             "tab": view.tab,
             "listing": view.listing,
             "upto": len(view.tree),
@@ -146,11 +146,11 @@ class CiaulaPage(Page):
 
     @property
     def uses(self) -> Any:
-        lead = self.browsing.view.instances.lead
-        return None if lead is None else lead.uses()
+        link = self.browsing.view.instances.corpus
+        return None if link is None else link.uses()
 
     def knows_uses(self) -> bool:
-        return self.browsing.view.instances.lead is not None
+        return self.browsing.view.instances.corpus is not None
 
     def take_uses(self, uses: Any) -> None:
         self._take(uses.instances, uses.name)

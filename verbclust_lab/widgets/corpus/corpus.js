@@ -70,11 +70,11 @@ function corpusForm(page) {
   return async () => {
     close();
     close = page.sheet("Read a corpus", body);
-    /** @type {string[]} */
+    /** @type {[string, string][]} */
     const found = (await page.ask("corpus", "earlier")) || [];
     earlier.hidden = !found.length;
-    fill(earlier, h("span.vc-muted", "Read before:"), found.map((path) =>
-      h("button.vc-quiet", { title: path, onclick: () => begin(page.ask("corpus", "folder", path, {})) }, path.replace(/^.*\/|-\w{8}$/g, ""))));
+    fill(earlier, h("span.vc-muted", "Read before:"), found.map(([path, name]) =>
+      h("button.vc-quiet", { title: path, onclick: () => begin(page.ask("corpus", "folder", path, {})) }, name)));
   };
 }
 

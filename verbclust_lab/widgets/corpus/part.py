@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import os
 import re
 import secrets
 import shutil
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
@@ -19,6 +21,8 @@ from verbclust_lab.corpus.extraction.extract import extract
 from verbclust_lab.corpus.formats.parsing import MODEL
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.io.files.writer import write_atomically
+from verbclust_lab.steps.record import reading
+from verbclust_lab.steps.titles import title, told_apart
 from verbclust_lab.uses.folder import MANIFEST, read_uses
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.widgets.base.part import Part
@@ -43,11 +47,12 @@ class Corpus(Part):
     def paint(self) -> dict[str, str]:
         return {"model": MODEL, "release": RELEASE}
 
-    def on_earlier(self) -> list[str]:
-        """List the corpora that were read here before, the latest first."""
+    def on_earlier(self) -> list[tuple[str, str]]:
+        """List the folder and name of each corpus that was read here before, the latest first."""
         found = [] if shared_server() else list(_home().glob(f"*/{MANIFEST}"))
         found.sort(key=lambda file: -file.stat().st_mtime)
-        return [file.parent.as_posix() for file in found[:8]]
+        described = {file.parent.as_posix(): words for file in found[:8] if (words := _words(file))}
+        return list(zip(described, told_apart(list(described.values())), strict=True))
 
     def on_upload(self, files: list[File], form: Form) -> None:
         """Read uploaded files. A table among them describes the documents."""
@@ -140,6 +145,17 @@ class Corpus(Part):
         started = threading.Event()
         self._work = self.page.work("Reading the corpus…", task)
         started.set()
+
+
+def _words(manifest: Path) -> list[str]:
+    """Name a reading by its steps, and then by its size and time. A damaged one gets no name."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        stored = json.loads(manifest.read_bytes())
+        step = reading(stored["source"], stored["name"], stored["fingerprint"])
+        size = re.findall(r"[\d,]+ uses?", "".join(stored["notes"]))
+        when = time.strftime("%d %b %H:%M", time.localtime(manifest.stat().st_mtime))
+        return [title(stored["name"], (step,)), "".join(size[:1]), when]
+    return []
 
 
 def _options(form: Form) -> dict[str, Any]:

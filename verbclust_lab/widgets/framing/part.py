@@ -35,7 +35,7 @@ class FramingForm(Part):
         return f"The corpus now has {plural(_summary(after)['frames'], 'frame')}."
 
     def _uses(self) -> Uses:
-        uses = self.page.uses
+        uses = self.page.given_uses
         if uses is None or uses.is_sample:
             raise ValueError(
                 "These counts came with their frames. To choose what a frame shows, read a "

@@ -33,16 +33,15 @@ class Senses(Part):
         return self._verb, edits, self._more, self.page.analysis.snapshot().base
 
     def paint(self, *inputs: Any) -> dict[str, Any] | None:
-        verb, corrections, more, _ = inputs
+        verb, _, more, _ = inputs
         if not verb:
             return None
         uses = self.page.analysis.find_senses()
         if verb not in uses.column("verb").cat.categories:
             return None
         own = uses.select(verb)
-        moved = [use for action, use, *_ in corrections if action == "move"]
         senses = [
-            _described(own.select(sense=name), name, moved, more.count(name))
+            _described(own.select(sense=name), name, more.count(name))
             for name in own.column("sense").unique()
         ]
         senses.sort(key=lambda sense: (-sense["uses"], sense["label"]))
@@ -78,9 +77,9 @@ class Senses(Part):
         self.page.work("Correcting…", lambda _: correct(correction), cancellable=False)
 
 
-def _described(uses: Uses, label: str, moved: list[int], pages: int) -> dict[str, Any]:
+def _described(uses: Uses, label: str, pages: int) -> dict[str, Any]:
     # The lines that the user has moved here come first, so that they are seen to arrive.
-    order = np.lexsort((uses.column("lot"), ~np.isin(uses.ids, moved)))
+    order = np.lexsort((uses.column("lot"), ~uses.column("labelled")))
     shown = uses.lines(uses.ids[order[: _FIRST_LINES + pages * _MORE_LINES]])
     arguments = uses.arguments.query("head != '' and not adjunct").drop_duplicates(["use", "slot"])
     heads = {slot: arguments["head"][arguments["slot"] == slot] for slot in ("subj", "obj")}

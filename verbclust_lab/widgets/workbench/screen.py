@@ -53,6 +53,10 @@ class Screen(Page):
     def uses(self) -> Any:
         return self.analysis.snapshot().uses
 
+    @property
+    def given_uses(self) -> Any:
+        return self.analysis.snapshot().base.uses
+
     def knows_uses(self) -> bool:
         return self.analysis.snapshot().has_uses
 

@@ -12,11 +12,6 @@ from verbclust_lab.analysis.storage.checks import checked, texts, verb_set, whol
 _NOW_CLASSES = ("names", "locked", "seeds", "rejected")
 
 
-def table(values: dict[str, Any]) -> dict[str, Any]:
-    """Convert a stored table."""
-    return values
-
-
 def analysis(state: dict[str, Any]) -> dict[str, Any]:
     """Convert the choices, the history, and any run and work on other tables."""
     numbering = state.get("numbering") or {"anchors": [], "shown": []}

@@ -6,13 +6,17 @@ import re
 from typing import Any
 
 from verbclust_lab.analysis.evidence import kinds_read
+from verbclust_lab.analysis.storage.tables import table_key
 from verbclust_lab.bundled.tables import VERB_SETS, load_verbs
 from verbclust_lab.dpmm.settings import MAX_GRANULARITY
 from verbclust_lab.recipes.choice import RECIPES
 from verbclust_lab.recipes.evidence import WORDS
+from verbclust_lab.steps.record import Step
+from verbclust_lab.steps.titles import title, told_apart
 from verbclust_lab.verbdata import VerbData
 from verbclust_lab.widgets.base.page import sentence
 from verbclust_lab.widgets.workbench.panel import Panel
+from verbclust_lab.wording import plural
 
 
 class Vocabulary(Panel):
@@ -60,15 +64,11 @@ class Toolbar(Panel):
 
     def paint(self, *inputs: Any) -> dict[str, Any]:
         base, source, data, settings, by, ticked = inputs
-        if base not in self._tables:
-            if base.name in self._tables:
-                self._tables[self._tables.index(base.name)] = base
-            else:
-                self._tables.append(base)
+        at = self._place(base)
         recipe = RECIPES[settings.recipe]
         return {
             "tables": _titles(self._tables),
-            "table": self._tables.index(base),
+            "table": at,
             "by": by,
             "recipes": [[name, each.description] for name, each in RECIPES.items()],
             "recipe": settings.recipe,
@@ -81,6 +81,14 @@ class Toolbar(Panel):
             "read": [WORDS[kind] for kind in kinds_read(source, settings)],
             "subset": _subset(source, data, ticked),
         }
+
+    def _place(self, table: VerbData) -> int:
+        """Put a table in the Data menu, in place of any that is the same version."""
+        if table not in self._tables:
+            versions = list(map(_version, self._tables))
+            at = versions.index(own) if (own := _version(table)) in versions else len(versions)
+            self._tables[at : at + 1] = [table]
+        return self._tables.index(table)
 
     def on_table(self, at: int) -> None:
         table = self._tables[at]
@@ -124,11 +132,30 @@ class Toolbar(Panel):
         self.analysis.reset()
 
 
+def _version(table: VerbData | str) -> object:
+    """Identify a table, however often it is opened or restored. A bundled one is just its name."""
+    if isinstance(table, str):
+        return table
+    if table.steps == (Step("load_verbs", {"name": table.name}),):
+        return table.name
+    return table.name, table_key(table), table.classes
+
+
 def _titles(tables: list[VerbData | str]) -> list[str]:
-    """Name the tables, and number those that have one name."""
-    names = [table if isinstance(table, str) else table.name for table in tables]
-    earlier = [names[:at].count(name) for at, name in enumerate(names)]
-    return [f"{name} ({n + 1})" if n else name for name, n in zip(names, earlier, strict=True)]
+    return told_apart(
+        [[t, "bundled", "", ""] if isinstance(t, str) else _details(t) for t in tables]
+    )
+
+
+def _details(table: VerbData) -> list[str]:
+    """Name a table by its steps, and add what could tell it from another with the same steps."""
+    frames = table.counts[:, table.families().get("frame", [])]
+    return [
+        title(table.name, table.steps),
+        "bundled" * isinstance(_version(table), str),
+        plural(len(table), table.by) + f", {plural(round(frames.sum()), 'use')}" * bool(frames.nnz),
+        plural(len(set(table.classes.values())), "gold class") if table.classes else "",
+    ]
 
 
 def _subset(source: VerbData, data: VerbData, ticked: list[str]) -> dict[str, list[str]]:

@@ -1,0 +1,54 @@
+"""Format 2 stored senses only by name, and corrections as they were said. Tie both to the uses."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+
+from verbclust_lab.analysis.edits.history import History
+from verbclust_lab.analysis.edits.senses import Corrections
+from verbclust_lab.steps.migrations import OLD_SENSES, is_old_senses
+from verbclust_lab.steps.record import on_uses
+from verbclust_lab.uses.senses.marks import TIED
+from verbclust_lab.uses.table import Uses
+from verbclust_lab.verbdata import VerbData
+
+
+def require(table: VerbData, history: History) -> None:
+    """If the work rests on the senses of format 2, make finding those a step of its table."""
+    steps = table.given.steps
+    first = on_uses(steps)
+    needed = _is_loose(history) or any(map(is_old_senses, table.steps))
+    if needed and first and not any(step.call == "senses" for step in first):
+        table.given.steps = (*steps[: len(first)], OLD_SENSES, *steps[len(first) :])
+
+
+def tied(history: History, table: VerbData) -> History:
+    """If the table's uses are missing, the corrections stay as they are until a later opening."""
+    if not _is_loose(history) or (uses := table.given.uses) is None:
+        return history
+
+    @cache
+    def after(made: Corrections) -> Uses:
+        if not made:
+            return uses
+        # Format 2 passed over a correction that did not fit.
+        with suppress(ValueError):
+            return after(made[:-1]).replay(
+                [OLD_SENSES._replace(options={"corrections": made[-1:]})]
+            )
+        return after(made[:-1])
+
+    def tie(made: Corrections) -> Corrections:
+        for size in range(len(made)):
+            after(made[:size])
+        return after(made).corrections[len(uses.corrections) :]
+
+    return history.with_states(
+        [replace(s.edits, senses=tie(s.edits.senses)) for s in history.steps]
+    )
+
+
+def _is_loose(history: History) -> bool:
+    return any(made[0] != TIED for step in history.steps for made in step.edits.senses)

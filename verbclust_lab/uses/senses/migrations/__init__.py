@@ -1,0 +1,1 @@
+"""Senses as earlier formats had them: ``format2``."""

@@ -1,5 +1,6 @@
 """Each verb's uses in groups.
 
 Read induction first. It takes each use's cues, groups them by_rules or by_vectors, and names the
-groups by labels. A user's changes are in corrections.
+groups by labels. What a user says of them is read by corrections, and kept as marks on the uses.
+From those, settling works out every use's sense, with guessing for the uses that have no mark.
 """

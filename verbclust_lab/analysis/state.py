@@ -636,7 +636,7 @@ class Analysis:
         return self.snapshot().names_frame()
 
     def to_frame(self) -> pd.DataFrame:
-        """Return a row for every verb: its cluster, status, name, note and gold class.
+        """Return a row for every verb: its cluster, status, name, note, label and gold class.
 
         ``partition`` is its cluster in the best single partition, and ``sure`` its mean link
         probability with the other verbs there. ``bridges`` appears when a cluster breaks
@@ -646,6 +646,18 @@ class Analysis:
         ['stare', 'cluster']
         """
         return self.snapshot(wait=True).to_frame()
+
+    def class_table(self) -> pd.DataFrame:
+        """Return a row for each card, for a table in a paper.
+
+        ``label`` is its name, or else its typical verbs and what sets it apart. ``verbs`` has the
+        most typical first, and ``sureness`` their mean link probabilities with the rest.
+        ``frames`` are the telling ones with their shares, and ``gold`` the nearest gold class.
+
+        >>> analysis.class_table()["label"].tolist()
+        ['gaze, glance, stare: PP(at)', 'run, stroll, walk: PP(to)']
+        """
+        return self.snapshot(wait=True).class_table()
 
     def scores(self) -> pd.Series:
         """Return each measure's mean over the draws. With no gold classes there is only |K|."""

@@ -6,6 +6,8 @@ draws, features
     A posterior with its table, and what sets a group of verbs apart.
 numbering, clustering, latest
     Numbers that follow a cluster; the cards at one pair of thresholds; one reading after another.
+labels, class_table
+    What a card with no name is called; a row for each card.
 snapshot
     The whole analysis at one moment.
 change, inspection, wording

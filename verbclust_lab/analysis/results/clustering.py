@@ -13,6 +13,7 @@ import pandas as pd
 from verbclust_lab.analysis.edits.classes import VerbClass, Verbs, by_precedence, without
 from verbclust_lab.analysis.results.draws import Draws, grouped
 from verbclust_lab.analysis.results.features import Feature, Level
+from verbclust_lab.analysis.results.labels import labelled
 from verbclust_lab.analysis.results.numbering import Numbering
 from verbclust_lab.constraints import Pair
 from verbclust_lab.uses.constructions.alternations import shared_alternations
@@ -45,6 +46,8 @@ class Card:
 
     Attributes
     ----------
+    label
+        Its name, or else its most typical verbs and what sets it apart. No other card has it.
     verbs, waiting
         Its members among the rows, and those outside them, which only a class can have.
     joins, splits
@@ -67,6 +70,7 @@ class Card:
     features: tuple[Feature, ...]
     joins: tuple[str, ...]
     splits: dict[str, tuple[int, ...]]
+    label: str
     waiting: Verbs
     locked: bool
     growing: bool
@@ -154,6 +158,10 @@ class Clustering:
         rows = {**self.members, **{n: self.draws.among(c.members) for n, c in self.classes.items()}}
         return dict(sorted(rows.items(), key=lambda card: (-min(len(card[1]), 2), card[0])))
 
+    def labels(self) -> dict[int, str]:
+        """Return what each card is called, by its number."""
+        return labelled(self.draws, self.rows(), {n: c.name for n, c in self.classes.items()})
+
     def to_series(self) -> pd.Series:
         numbers = self.numbers()
         covered = {verb: numbers[verb] for verb in self.draws.data.verbs if verb in numbers}
@@ -174,7 +182,7 @@ class Clustering:
 
     def cards(self) -> list[Card]:
         """Describe each card, in order of number, with the singletons last."""
-        draws, rows, bridges = self.draws, self.rows(), self.bridges()
+        draws, rows, bridges, labels = self.draws, self.rows(), self.bridges(), self.labels()
         present = {number: _gold_classes(draws.data, verbs) for number, verbs in rows.items()}
         places = defaultdict(list)
         for number, names in present.items():
@@ -193,6 +201,7 @@ class Clustering:
                 features=features[number],
                 joins=gold if len(gold) > 1 else (),
                 splits={name: others for name, others in splits.items() if others},
+                label=labels[number],
                 waiting=without(own.members, verbs),
                 locked=own.locked,
                 growing=own.growing,

@@ -73,15 +73,13 @@ class Draws:
         return self.once(("sure", verbs), lambda: self._sureness(verbs))
 
     def most_typical(self, verbs: tuple[str, ...]) -> list[str]:
-        """Order a card's verbs by how surely they belong, and equally sure ones by frequency."""
-        sure, uses = self.sureness(verbs), self.profiles.occurrences
-        return sorted(verbs, key=lambda verb: (-round(sure[verb], 1), -uses(verb), verb))
+        """Order a card's verbs by how surely they belong, times how like it their counts are."""
+        sure, central = self.sureness(verbs), self.profiles.centrality(verbs)
+        return sorted(verbs, key=lambda verb: (-sure[verb] * central[verb], -sure[verb], verb))
 
     def _sureness(self, verbs: tuple[str, ...]) -> dict[str, float]:
-        labels, rows = (
-            self.posterior.labels.reshape(-1, len(self.data)),
-            [*map(self.data.row, verbs)],
-        )
+        labels = self.posterior.labels.reshape(-1, len(self.data))
+        rows = [self.data.row(verb) for verb in verbs]
         if len(verbs) < 2:
             alone = self.once("alone", lambda: (_mates(labels) == 0).mean(axis=0))
             return dict(zip(verbs, alone[rows].tolist(), strict=True))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +37,12 @@ class Level(NamedTuple):
     elsewhere: float
 
 
+class _Description(NamedTuple):
+    features: tuple[Feature, ...] = ()
+    cohesion: float = 0.0
+    centrality: tuple[float, ...] = ()
+
+
 class _Family:
     def __init__(self, data: VerbData, columns: np.ndarray) -> None:
         counts = data.counts[:, columns]
@@ -58,6 +64,16 @@ class _Family:
         inside = (squares - members @ (self.totals > 0)) / np.maximum(sizes * (sizes - 1.0), 1)
         pairs_across = np.maximum(sizes * (members.shape[1] - sizes), 1)
         return inside - (roots @ self.root_sums - squares) / pairs_across
+
+    def centrality(self, members: sparse.csr_array, roots: sparse.csr_array) -> np.ndarray:
+        """Return each member's mean overlap with the verbs of its cluster, cluster by cluster."""
+        own, sums = self.roots[members.indices], np.zeros(self.roots.shape[1])
+        products = np.empty(own.nnz)
+        for at, (first, last) in enumerate(pairwise(members.indptr)):
+            span, cells = slice(*roots.indptr[at : at + 2]), slice(*own.indptr[[first, last]])
+            sums[roots.indices[span]] = roots.data[span] / (last - first)
+            products[cells] = own.data[cells] * sums[own.indices[cells]]
+        return sparse.csr_array((products, own.indices, own.indptr), own.shape).sum(axis=1)
 
     def distinctive(
         self, members: sparse.csr_array, roots: sparse.csr_array, limit: int
@@ -99,37 +115,47 @@ class Profiles:
         self._quota = {name: QUOTA[name] for name in self._families if name in QUOTA}
         if len(self._quota) < 2:
             self._quota = {self._main: sum(QUOTA.values())}
-        self._known: dict[tuple[str, ...], tuple[tuple[Feature, ...], float]] = {}
+        self._known: dict[tuple[str, ...], _Description] = {}
         self._spread: float | None = None
         self._column_sums: np.ndarray | None = None
 
     def distinctive(self, clusters: Sequence[tuple[str, ...]]) -> list[tuple[Feature, ...]]:
         """Return the features that each cluster uses most beyond the other verbs."""
-        return [features for features, _ in self._described(clusters)]
+        return [each.features for each in self._described(clusters)]
 
-    def _described(
-        self, clusters: Sequence[tuple[str, ...]]
-    ) -> list[tuple[tuple[Feature, ...], float]]:
-        """Return each cluster's distinctive features and its cohesion."""
+    def telling(self, cluster: Sequence[str], limit: int = 4) -> list[Feature]:
+        """Return the frames alone that set a cluster apart."""
+        family, members = self._families[self._main], self._members([cluster])
+        return family.distinctive(members, members @ family.roots, limit)[0] if cluster else []
+
+    def centrality(self, cluster: tuple[str, ...]) -> dict[str, float]:
+        """Say how much each verb's counts are like those of its cluster, from 0 to 1."""
+        return dict(zip(cluster, self._described([cluster])[0].centrality, strict=True))
+
+    def _members(self, clusters: Sequence[Sequence[str]]) -> sparse.csr_array:
+        rows = [self._data.row(verb) for cluster in clusters for verb in cluster]
+        starts, shape = np.cumsum([0, *map(len, clusters)]), (len(clusters), len(self._data))
+        return sparse.csr_array((np.ones(len(rows)), rows, starts), shape=shape)
+
+    def _described(self, clusters: Sequence[tuple[str, ...]]) -> list[_Description]:
         if len(self._known) > _REMEMBERED:
             self._known = {}
         known = self._known
-        known[()] = (), 0.0
+        known[()] = _Description()
         new = [cluster for cluster in clusters if cluster not in known]
         # Batches bound the dense block of clusters by chosen features.
         for batch in (new[start : start + 500] for start in range(0, len(new), 500)):
-            rows = [self._data.row(verb) for cluster in batch for verb in cluster]
-            starts = np.cumsum([0, *map(len, batch)])
-            shape = (len(batch), len(self._data))
-            members = sparse.csr_array((np.ones(len(rows)), rows, starts), shape=shape)
-            parts, cohesion = [], np.zeros(len(batch))
+            members, parts = self._members(batch), []
+            cohesion, central = np.zeros(len(batch)), np.zeros(members.nnz)
             for name, limit in self._quota.items():
                 family = self._families[name]
                 roots = members @ family.roots
                 parts.append(family.distinctive(members, roots, limit))
                 cohesion += family.cohesion(members, roots) / len(self._quota)
-            for cluster, lead, *features in zip(batch, cohesion, *parts, strict=True):
-                known[cluster] = tuple(feature for part in features for feature in part), lead
+                central += family.centrality(members, roots) / len(self._quota)
+            by_cluster = np.split(central.round(9), members.indptr[1:-1])
+            for cluster, lead, own, *found in zip(batch, cohesion, by_cluster, *parts, strict=True):
+                known[cluster] = _Description(tuple(chain(*found)), lead, tuple(own))
         return [known[cluster] for cluster in clusters]
 
     def likeness(self, verbs: Sequence[str]) -> np.ndarray:
@@ -148,7 +174,7 @@ class Profiles:
         if self._spread is None:
             sample = self._overlaps(list(range(0, total, -(-total // _SAMPLED_VERBS))))
             self._spread = float(sample[np.triu_indices(len(sample), 1)].std())
-        return bool(self._described([cluster])[0][1] > BINDING * self._spread + 1e-9)
+        return bool(self._described([cluster])[0].cohesion > BINDING * self._spread + 1e-9)
 
     def levels(self, cluster: Sequence[str], limit: int = 3) -> tuple[Level, ...]:
         """Return the columns of the user's vectors that set a cluster apart most."""

@@ -13,6 +13,7 @@ from verbclust_lab.analysis.edits.classes import VerbClass, joined, without
 from verbclust_lab.analysis.edits.edits import Edits
 from verbclust_lab.analysis.edits.history import History
 from verbclust_lab.analysis.edits.spellings import Spellings
+from verbclust_lab.analysis.results.class_table import class_table
 from verbclust_lab.analysis.results.clustering import Clustering, Lens
 from verbclust_lab.analysis.results.numbering import Numbering
 from verbclust_lab.analysis.runner import Trace
@@ -165,6 +166,9 @@ class Snapshot:
         table = pd.DataFrame(rows, columns=["name", "note", "verbs", "cluster", "locked"])
         return table.astype({"cluster": "Int64", "locked": bool})
 
+    def class_table(self) -> pd.DataFrame:
+        return class_table(self.clustering)
+
     def to_frame(self) -> pd.DataFrame:
         """Return a row for each selected verb. One in several classes has all their names."""
         table, numbers = self.members_frame(), self.clustering.numbers()
@@ -189,6 +193,7 @@ class Snapshot:
         table = pd.DataFrame(rows, columns=["verb", "cluster", "status", "name", "note"])
         if data.gold is not None:
             table["gold"] = table["verb"].map(data.gold)
+        table["label"] = table["cluster"].map(clustering.labels()).fillna("")
         best = {verb: n for n, verbs in clustering.partition().items() for verb in verbs}
         table["partition"] = table["verb"].map(best).astype("Int64")
         table["sure"] = table["verb"].map(clustering.sureness()).round(3)

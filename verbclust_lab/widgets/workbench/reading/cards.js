@@ -21,7 +21,8 @@ function annotation(page, card, field) {
   const label = `${field} of cluster ${card.number}`;
   const kind = field === "note" && !card.note ? "add-note" : field;
   const text = card[field];
-  const view = h(`button.vc-${kind}${text ? "" : ".vc-blank"}`, { "aria-label": label, dir: "auto", onclick: () => edit(text).focus() }, text || `${field}…`);
+  const view = h(`button.vc-${kind}${text ? "" : ".vc-blank"}`, { "aria-label": label, dir: "auto", onclick: () => edit(text).focus(), title: text ? null : `Click to write a ${field}` },
+    text || (field === "name" ? `${card.label} ✎` : "note…"));
   function edit(value) {
     // A one-line box would drop the line breaks of a note that was written elsewhere.
     const box = h(`${/[\r\n]/.test(value) ? "textarea" : "input"}.vc-${field}`, {
@@ -155,7 +156,7 @@ export function cardsPanel(page) {
       return some(sorted, most, (verb) => verbChip(verb));
     };
     const passes = (card) => [true, card.joins.length + card.splits.length, card.is_class][only.selectedIndex];
-    const found = (now?.cards ?? []).filter((card) => passes(card) && (!query || card.verbs.some(hit) || card.waiting.some(has) || has(card.name) || has(card.note)
+    const found = (now?.cards ?? []).filter((card) => passes(card) && (!query || card.verbs.some(hit) || card.waiting.some(has) || has(card.label) || has(card.note)
       || query.replace("#", "") === `${card.number}` || card.features.some(([name]) => has(name) || has(featureLabel(name)))));
     // The class being grown and the cards of the verbs just linked come first, wherever their numbers would put them.
     const pinned = (card) => card.verbs.some((verb) => linked.has(verb));

@@ -47,6 +47,7 @@ def _card(card: Card, uses: dict[str, float]) -> dict[str, Any]:
         "verbs": card.verbs,
         "name": card.name,
         "note": card.note,
+        "label": card.label,
         "waiting": card.waiting,
         "growing": card.growing,
         "is_class": bool(card.name or card.note or card.locked or card.growing),

@@ -23,6 +23,7 @@ class Inspector(Panel):
         if clustering is None or verb not in clustering.draws.data.verbs:
             return None
         data, found = clustering.draws.data, Inspection.of(verb, clustering)
+        labels = clustering.labels()
         (uses,) = totals(data, [([verb], list(found.frames.index))])
         return {
             "verb": found.verb,
@@ -34,10 +35,7 @@ class Inspector(Panel):
                 for name, *shares in found.frames.round(3).itertuples(name=None)
             ],
             "arguments": counted_arguments(data, verb, found.arguments),
-            "wavers": [
-                [n, clustering.card(n).name or ", ".join(clustering.members[n][:4]), share]
-                for n, share in found.wavers.head(4).items()
-            ],
+            "wavers": [[n, labels[n], share] for n, share in found.wavers.head(4).items()],
             "neighbours": list(found.neighbours.items()),
             "examples": found.examples[:10],
         }

@@ -42,7 +42,7 @@ export default function namesPanel(page) {
       const key = JSON.stringify(named);
       return [key, earlier.get(key) ?? nameRow(page, named)];
     }));
-    const wanted = names.length ? [...rows.values()] : [empty("Click name… on a card to make it a class. It then changes only when you change it, and is listed here.")];
+    const wanted = names.length ? [...rows.values()] : [empty("Click a card’s label to name it, and it becomes a class. It then changes only when you change it, and is listed here.")];
     keepingFocus(element, () => arrange(element, wanted));
   }
   element.addEventListener("focusout", () => setTimeout(draw));

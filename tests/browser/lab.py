@@ -30,6 +30,9 @@ SETTINGS = {
 RUN_MODULE = """import runpy, sys
 sys.modules["rfc3987_syntax"] = None
 runpy.run_module(sys.argv.pop(1), run_name="__main__", alter_sys=True)"""
+CUT_OFF = """root => [root, ...root.querySelectorAll('*')]
+    .filter(each => each.querySelector('button, input, select') && !each.matches('.vc-clip'))
+    .filter(each => each.scrollWidth > each.clientWidth + 5).map(each => each.className)"""
 DRAWN = """chart => [...chart.querySelectorAll('svg .role-mark > *')].some(mark => {
     const box = mark.getBoundingClientRect();
     return box.width + box.height > 2;
@@ -164,6 +167,13 @@ def _await_port(port, process, log):
 
 def button(scope, name):
     return scope.get_by_role("button", name=name, exact=True)
+
+
+def open_tab(scope, task, name):
+    """Open a tab of the workbench, under "Check", "Explore" or "Build"."""
+    strip = scope.locator(".vc-dock > .vc-tabs")
+    button(strip, task).click()
+    strip.get_by_role("tab", name=name).click()
 
 
 def type_in(box, text):
@@ -301,6 +311,11 @@ class Lab:
             "data-jp-theme-name", f"JupyterLab {name}"
         )
         expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+
+    def assert_fits(self, element):
+        """Fail unless all of an element is in the window, with no control cut off at its side."""
+        expect(element).to_be_in_viewport(ratio=1)
+        assert element.evaluate(CUT_OFF) == []
 
     def assert_charts_drawn(self, timeout=30_000):
         """Fail unless every visible chart holds a mark."""

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 import verbclust_lab as vc
-from tests.browser.lab import button, type_in
+from tests.browser.lab import button, open_tab, type_in
 from tests.browser.test_workbench import TINY, bench, card_with, chip, finished
 
 BENCH = """
@@ -14,7 +14,7 @@ data = vc.read_verbs(data, gold={verb: gold for verb, gold in data.gold.items() 
 
 def test_a_class_is_grown_read_named_and_exported(lab):
     page = lab.open(BENCH)
-    page.get_by_role("tab", name="Grow a class").click()
+    open_tab(page, "Build", "Grow a class")
     tab = page.locator(".vc-growing")
     rows, answers = tab.locator("[data-candidate]"), tab.locator(".vc-growing-answers button")
     type_in(tab.get_by_label("verbs of the class"), "Stare, gaze\n")

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.lab import button, type_in
+from tests.browser.lab import button, open_tab, type_in
 from tests.questions.corpora import GENRES, SWAPPED, text
 
 BENCH = """
@@ -29,12 +29,12 @@ def test_alternations_comparisons_and_frames_lead_to_their_lines(lab, jupyterlab
 
     for side in view.locator(".vc-suggestion .vc-pair").first.locator("[data-uses]").all():
         read_lines(view, side, side.get_attribute("data-uses"))
-    view.get_by_role("tab", name="Verb inspector").click()
+    open_tab(view, "Explore", "Verb inspector")
     type_in(view.get_by_label("verb to inspect"), "break\n")
     figure = view.locator(".vc-inspection [data-key^='break: object “cup”']")
     read_lines(view, figure, figure.get_attribute("data-uses"))
 
-    view.get_by_role("tab", name="Alternations").click()
+    open_tab(view, "Explore", "Alternations")
     tab = view.locator(".vc-alternations")
     expect(tab.locator("tbody tr")).to_have_count(1, timeout=60_000)
     figure = tab.get_by_role("button", name="break, intransitive")
@@ -59,7 +59,7 @@ def test_alternations_comparisons_and_frames_lead_to_their_lines(lab, jupyterlab
     tab.locator("[data-verb=eat]").press("Enter")
     expect(view.get_by_role("tab", name="Verb inspector")).to_be_focused()
 
-    view.get_by_role("tab", name="Compare").click()
+    open_tab(view, "Explore", "Compare")
     tab = view.locator(".vc-compare")
     button(tab, "Choose what to compare…").click()
     button(view, "Compare A with B").click()

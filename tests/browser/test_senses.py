@@ -2,7 +2,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.lab import button, type_in
+from tests.browser.lab import button, open_tab, type_in
 
 BENCH = f"""
 import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!r})
@@ -17,7 +17,7 @@ FIRM, RACE, OUT = "run (agency/company)", "run (contest/marathon)", "run (out)"
 def test_a_verbs_senses_are_read_corrected_and_clustered(lab):
     page = lab.open(BENCH)
     view = page.locator(".vc-page")
-    view.get_by_role("tab", name="Verb inspector").click()
+    open_tab(view, "Explore", "Verb inspector")
     type_in(view.get_by_label("verb to inspect"), "run\n")
     expect(view.locator(".vc-inspection")).to_contain_text("PRT(out)")
     button(view, "Senses…").click()

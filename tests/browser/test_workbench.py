@@ -4,7 +4,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 import verbclust_lab as vc
-from tests.browser.lab import button, type_in
+from tests.browser.lab import button, open_tab, type_in
 
 ROOT = Path(__file__).parents[2]
 TINY = f"""
@@ -58,7 +58,14 @@ def test_steering_the_clusters_of_levin17(lab):
     finished(page)
     lab.assert_charts_drawn()
     expect(page.locator(".vc-trace-titles")).to_contain_text(re.compile(r"R-hat \d"))
-    expect(page.locator(".vc-bench")).to_be_in_viewport(ratio=1)
+    for width, height in ((1280, 680), (1366, 768)):
+        page.set_viewport_size({"width": width, "height": height})
+        for task, name in (("Explore", "Verb"), ("Build", "Names"), ("Check", "Traces")):
+            open_tab(bench(page), task, name)
+            lab.assert_fits(bench(page))
+        for control in ("prob_link", "prob_single", "first verb"):
+            expect(bench(page).get_by_label(control, exact=True)).to_be_in_viewport(ratio=1)
+        expect(page.locator(".vc-trace-chart")).to_be_in_viewport(ratio=1)
     types = page.locator(".vc-features [title^='type:']")
     expect(types.first).to_have_text(re.compile(r"^[a-z ]+: [a-z ]+ <?\d+%$"))
 
@@ -110,7 +117,7 @@ def test_steering_the_clusters_of_levin17(lab):
         == "0.0"
     )
 
-    page.get_by_role("tab", name="Link matrix").click()
+    open_tab(page, "Check", "Link matrix")
     page.locator(".vc-matrix-whole").hover(position={"x": 30, "y": 8})
     one, other, share = re.fullmatch(
         r"(.+) and (.+): link probability (.+)", page.locator(".vc-readout").inner_text()
@@ -124,11 +131,13 @@ def test_steering_the_clusters_of_levin17(lab):
     type_in(page.get_by_label("verb to find"), "Gaze\n")
     expect(page.locator(".vc-readout")).to_have_text(re.compile("^gaze and "))
 
+    button(bench(page), "Recipe: default").click()
     type_in(page.get_by_label("Granularity"), "-2\n")
     expect(page.get_by_role("alert")).to_contain_text("The granularity must be")
     expect(page.get_by_label("Granularity")).not_to_have_value("-2")
     type_in(page.get_by_label("Granularity"), "9\n")
     expect(page.get_by_role("alert")).to_have_count(0)
+    page.keyboard.press("Escape")
     button(bench(page), "Evidence").click()
     page.get_by_label("head words").click()
     button(bench(page), "Cluster by these").click()
@@ -201,12 +210,12 @@ def use_every_box(lab):
     type_in(view.get_by_label("Search"), "<i>add")
     expect(view.locator(".vc-card")).to_have_count(1)
     type_in(view.get_by_label("Search"), "")
-    view.get_by_role("tab", name="Names · 1").click()
+    open_tab(view, "Build", "Names · 1")
     type_in(view.get_by_label("note for <i>add"), "two\nlines")
     page.keyboard.press("Tab")
     expect(card_with(page, "say").get_by_label("note of cluster")).to_have_text("two\nlines")
 
-    view.get_by_role("tab", name="Verb inspector").click()
+    open_tab(view, "Explore", "Verb inspector")
     inspected = view.get_by_label("verb to inspect")
     type_in(inspected, "Run\n")
     expect(view.locator(".vc-inspector")).to_contain_text("class move")
@@ -225,7 +234,7 @@ def use_every_box(lab):
     expect(view.get_by_role("checkbox", name="look")).to_be_checked()
     expect(view.get_by_label("Verbs to keep")).to_have_value("run, walk")
     page.keyboard.press("Escape")
-    view.get_by_role("tab", name="Names · 1").click()
+    open_tab(view, "Build", "Names · 1")
     expect(view.locator(".vc-card", has_text="<i>add</i>").locator(".vc-chip")).to_have_count(4)
 
     button(view, "Files…").click()

@@ -36,10 +36,16 @@ from verbclust_lab.widgets.workbench.steering.names import Names
 
 
 class Entry(NamedTuple):
-    """The parts that make a panel. With a ``title`` it is a tab, drawn by the part of its name."""
+    """The parts that make a panel.
+
+    With a ``title`` it is a tab, drawn by the part of the panel's name. It stands under a ``task``:
+    "Check", "Explore" or "Build". A ``tall`` tab takes most of the cards' height.
+    """
 
     parts: dict[str, type[Part]]
     title: str = ""
+    task: str = ""
+    tall: bool = False
 
 
 # By the names that ``Workbench(panels=...)`` takes. Parts are painted in this order.
@@ -49,10 +55,12 @@ PANELS = {
     "links": Entry({"links": Links, "doubts": Doubts}),
     "suggestion": Entry({"suggestion": Suggestion}),
     "traces": Entry(
-        {"trace_layout": TraceLayout, "traces": Traces, "convergence": Convergence}, "Traces"
+        {"trace_layout": TraceLayout, "traces": Traces, "convergence": Convergence},
+        "Traces",
+        "Check",
     ),
-    "matrix": Entry({"matrix": Matrix}, "Link matrix"),
-    "inspector": Entry({"inspector": Inspector, "senses": Senses}, "Verb inspector"),
+    "matrix": Entry({"matrix": Matrix}, "Link matrix", "Check", tall=True),
+    "inspector": Entry({"inspector": Inspector, "senses": Senses}, "Verb inspector", "Explore"),
     "change": Entry({"change": LastChange}),
     "toolbar": Entry(
         {
@@ -64,11 +72,11 @@ PANELS = {
             "convergence": Convergence,
         }
     ),
-    "scores": Entry({"scores": Scores}, "Scores"),
-    "names": Entry({"names": Names}, "Names"),
-    "grow": Entry({"grow": Grow}, "Grow a class"),
-    "alternations": Entry({"alternations": Alternations}, "Alternations"),
-    "compare": Entry({"compare": Compare}, "Compare"),
+    "scores": Entry({"scores": Scores}, "Scores", "Check"),
+    "names": Entry({"names": Names}, "Names", "Build"),
+    "grow": Entry({"grow": Grow}, "Grow a class", "Build", tall=True),
+    "alternations": Entry({"alternations": Alternations}, "Alternations", "Explore", tall=True),
+    "compare": Entry({"compare": Compare}, "Compare", "Explore", tall=True),
 }
 ALWAYS: dict[str, type[Part]] = {
     "vocabulary": Vocabulary,
@@ -82,5 +90,9 @@ def assemble(analysis: Analysis, panels: Collection[str]) -> Screen:
     """Make a screen of the named panels."""
     chosen = {name: entry for name, entry in PANELS.items() if name in panels}
     kinds = ALWAYS | {name: kind for entry in chosen.values() for name, kind in entry.parts.items()}
-    tabs = {name: entry.title for name, entry in chosen.items() if entry.title}
+    tabs = {
+        name: {"title": title, "task": task, "tall": tall}
+        for name, (_, title, task, tall) in chosen.items()
+        if title
+    }
     return Screen(analysis, {name: kind() for name, kind in kinds.items()}, list(chosen), tabs)

@@ -17,7 +17,7 @@ export function vocabulary(page) {
     page.emit("picked");
     // The golden angle keeps neighbouring classes far apart in hue, however many there are.
     // Those that still come close, 5, 8 or 13 apart, differ in depth.
-    page.tints = new Map(classes.map((name, at) => [name, { "--hue": (250 + at * 137.508) % 360, "--depth": `${[32, 19, 46][at % 3]}%` }]));
+    page.tints = new Map(classes.map((name, at) => [name, { "--hue": (250 + at * 137.508) % 360, "--depth": `${[23, 14, 33][at % 3]}%` }]));
     // VerbNet's "put-9.1" is known by its number, unless that makes two classes look alike.
     const numbers = classes.map((name) => name.replace(/^\D*-(?=\d)/, ""));
     const distinct = new Set(numbers).size === classes.length;

@@ -1,6 +1,6 @@
 import { fill, h } from "../base/dom.js";
-import { count } from "../base/format.js";
 import { vocabulary } from "./chips.js";
+import { dock } from "./dock.js";
 import { keyboard } from "./focus.js";
 import { earlierOffer } from "./keeping/earlier.js";
 import { cardsPanel } from "./reading/cards.js";
@@ -17,35 +17,6 @@ function messages(page) {
   });
   const element = page.messages();
   element.append(standing, page.has("toolbar") ? earlierOffer(page) : "");
-  return element;
-}
-
-function dock(page) {
-  const titles = page.get("tabs");
-  const names = Object.keys(titles);
-  if (!names.length) return null;
-  const bodies = names.map((name) => h(".vc-tab", { role: "tabpanel" }, page.part(name)));
-  const tabs = names.map((name) => h("button", { role: "tab", onclick: () => page.set("tab", name) }, titles[name]));
-  const enlarge = h("button.vc-quiet", {
-    onclick: () => (enlarge.textContent = element.classList.toggle("vc-large") ? "Smaller" : "Larger"),
-  }, "Larger");
-  const hide = h("button.vc-quiet", { onclick: () => page.set("tab", page.model.get("tab") ? "" : names[0]) });
-  const element = h(".vc-dock",
-    h(".vc-tabs", { role: "tablist" }, tabs, h(".vc-grow"), page.has("cards") && [enlarge, hide]), bodies);
-  page.watch("history", (now) => {
-    if (page.has("names")) tabs[names.indexOf("names")].textContent = now?.names ? `Names · ${count(now.names)}` : "Names";
-  });
-  page.watch("tab", (tab) => {
-    element.dataset.tab = tab;
-    hide.textContent = tab ? "Hide" : "Show";
-    enlarge.hidden = !tab;
-    // A verb that was pressed in one tab opens in another, and the keyboard follows it there.
-    if (bodies.some((body, at) => names[at] !== tab && body.contains(document.activeElement))) (tabs[names.indexOf(tab)] ?? hide).focus();
-    names.forEach((name, at) => {
-      tabs[at].ariaSelected = name === tab;
-      bodies[at].hidden = name !== tab;
-    });
-  });
   return element;
 }
 

@@ -1,5 +1,6 @@
 import { fill, h } from "../../base/dom.js";
 import { empty, fixed, plural } from "../../base/format.js";
+import { goldBreakdown } from "./breakdown.js";
 
 const MEASURES = {
   clusters: ["|K|", "Clusters in a draw"],
@@ -32,5 +33,5 @@ export default function scoresPanel(page) {
         ? `Means over the draws, for the ${plural(now.scored, "verb")} with a gold class. The thresholds do not affect them.`
         : "The other measures need gold classes, which this data does not have."));
   });
-  return element;
+  return h(".vc-scoring", element, page.has("thresholds") && goldBreakdown(page));
 }

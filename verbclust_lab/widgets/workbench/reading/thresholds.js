@@ -1,5 +1,6 @@
 import { fill, h } from "../../base/dom.js";
 import { count, plural } from "../../base/format.js";
+import { goldBreakdown } from "../judging/breakdown.js";
 
 // Table 2 of Vlachos et al. (2009).
 const PRESETS = [[0.99, 0.01], [0.95, 0.05], [0.9, 0.1], [0.85, 0.15]];
@@ -16,7 +17,6 @@ export function thresholdsPanel(page) {
   }, short(pair[0])));
   const curve = h(".vc-curve", { role: "img", title: "Share of the verbs covered at each prob_link" });
   const counts = h(".vc-counts");
-  const table2 = h(".vc-breakdown");
 
   // One request is in flight at a time, so a fast drag never queues behind itself.
   let flying, moved;
@@ -51,12 +51,6 @@ export function thresholdsPanel(page) {
       figure(now.verbs, now.total ? `of ${plural(now.total, page.get("vocabulary")?.noun ?? "verb")}` : "verbs"),
       figure(now.clusters, now.clusters === 1 ? "cluster" : "clusters"),
       figure(now.singletons, now.singletons === 1 ? "singleton" : "singletons"));
-    table2.hidden = !page.model.get("vocabulary")?.gold.some(Boolean);
-    const shares = now.breakdown ?? [0, 0, 0];
-    fill(table2, h(".vc-muted", "gold classes in a cluster"),
-      h(".vc-stack", shares.map((share) => h("i", { style: `flex: ${share}` }))),
-      h(".vc-keys", ["1", "2", "3+"].map((name, at) =>
-        h("span", h("i"), `${name}: `, h("b", now.breakdown ? `${Math.round(shares[at])}%` : "–")))));
   });
   page.watch("coverage", (now) => {
     const points = (now?.shares ?? [0, 0]).map((share, at, all) => `${(100 * at) / (all.length - 1)}% ${100 - 100 * share}%`);
@@ -67,5 +61,6 @@ export function thresholdsPanel(page) {
       h(".vc-named", h("span.vc-muted", "prob_link"), outputs[0]), h(".vc-grow", curve, sliders[0])),
     h("label.vc-single-slider", { title: "A verb that shares a cluster with no other more often than this is a singleton." },
       h(".vc-row", h("span.vc-muted.vc-grow", "prob_single"), outputs[1]), sliders[1]),
-    h(".vc-presets", h(".vc-muted", "the paper’s presets"), h(".vc-segments", presets)), counts, table2);
+    h(".vc-presets", h(".vc-muted", "the paper’s presets"), h(".vc-segments", presets)), counts,
+    !page.has("scores") && goldBreakdown(page));
 }

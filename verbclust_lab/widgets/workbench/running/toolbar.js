@@ -56,28 +56,33 @@ export function toolbarPanel(page) {
     },
   });
   const evidence = h("button", { onclick: () => evidenceSheet(page) });
+  const [aboutRecipe, aboutGranularity] = [h("span.vc-muted"), h("span.vc-muted")];
+  const method = h("button", {
+    title: "Choose the recipe and its granularity",
+    onclick: () => page.sheet("How the verbs are clustered", h(".vc-file-rows.vc-method",
+      h(".vc-muted", "Recipe"), h(".vc-row", recipe, aboutRecipe), h(".vc-muted", "Granularity"), h(".vc-row", granularity, aboutGranularity))),
+  });
   const [run, pause, reset] = ["Run", "Pause", "Reset"].map((name) => h("button", { onclick: () => ask(name.toLowerCase()) }, name));
   reset.title = "Start the chains again. Links and names stay.";
   const status = h("span.vc-status.vc-clip");
   const verdict = h("span.vc-clip");
   const element = h(".vc-toolbar.vc-row",
-    table, rows, subset,
-    h("label.vc-row", h("span.vc-muted", "recipe"), recipe),
-    h("label.vc-row", h("span.vc-muted", "granularity"), granularity), evidence,
+    table, rows, subset, evidence, method,
     h(".vc-segments", run, pause, reset), h(".vc-row.vc-grow.vc-progress", status, verdict), filesButton(page));
 
   function draw(values) {
     if (!values) return;
     fill(table, values.tables.map((name) => h("option", name))).selectedIndex = values.table;
     fill(recipe, values.recipes.map(([name, title]) => h("option", { title }, name))).value = values.recipe;
-    recipe.title = recipe.selectedOptions[0].title;
+    method.textContent = `Recipe: ${values.recipe}`;
+    aboutRecipe.textContent = recipe.selectedOptions[0].title;
     const used = values.read;
     evidence.hidden = values.evidence.length < 2;
     evidence.textContent = used.length === values.evidence.length ? "Evidence" : `Evidence: ${used.length > 1 ? used.length : used}`;
     evidence.title = `Clustered by ${used.join(", ")}`;
     granularity.value = values.granularity ?? "";
     granularity.disabled = !values.range;
-    granularity.title = values.range ? `More gives more clusters. Try ${values.range.join(" to ")}.` : "This recipe has no granularity.";
+    aboutGranularity.textContent = values.range ? `More gives more clusters. Try ${values.range.join(" to ")}.` : "This recipe has no granularity.";
   }
   page.watch("toolbar", draw);
   page.watch("toolbar has_lines working", (values, lined, working) => {

@@ -18,21 +18,24 @@ _DIMENSIONS = 24
 _NAMING_NOUNS = 3
 
 
-def induced(verbs: Any, slots: Any, heads: Any) -> dict[str, str]:
+def induced(verbs: Any, slots: Any, heads: Any, counts: Any = None) -> dict[str, str]:
     """Map head nouns to classes, from three columns with a row for each argument.
 
-    A class is named after its commonest nouns. Too small a corpus gives no classes.
+    ``counts`` says how many arguments each row stands for. A class is named after its commonest
+    nouns. Too small a corpus gives no classes.
     """
     noun, nouns = _numbered(heads)
     verb, slot = _numbered(verbs)[0], _numbered(slots)[0]
-    sizes = np.bincount(noun, minlength=len(nouns))
+    counts = np.ones(len(noun)) if counts is None else np.asarray(counts, dtype=float)
+    sizes = np.bincount(noun, counts, len(nouns))
     # A noun seen once is placed in a class, but has no say in what the classes are.
     repeated = sizes > 1
     classes = min(int(repeated.sum()) // _NOUNS_A_CLASS, _MOST_CLASSES)
     if classes < 2:
         return {}
     place = pd.factorize(verb * (slot.max() + 1) + slot, sort=True)[0]
-    profiles = normalize(sparse.hstack([_association(noun, c) for c in (place, slot)]).tocsr())
+    company = [_association(noun, contexts, counts) for contexts in (place, slot)]
+    profiles = normalize(sparse.hstack(company).tocsr())
     dimensions = min(_DIMENSIONS, int(repeated.sum()) - 1, profiles.shape[1] - 1)
     if dimensions < 2:
         return {}
@@ -56,9 +59,9 @@ def _numbered(column: Any) -> tuple[np.ndarray, np.ndarray]:
     return numbers.astype(np.int64), values
 
 
-def _association(nouns: np.ndarray, contexts: np.ndarray) -> sparse.csr_array:
+def _association(nouns: np.ndarray, contexts: np.ndarray, times: np.ndarray) -> sparse.csr_array:
     """Weigh each noun's contexts by their log count and their rarity, in a row of length one."""
-    counts = sparse.coo_array((np.ones(len(nouns)), (nouns, contexts))).tocsr()
+    counts = sparse.coo_array((times, (nouns, contexts))).tocsr()
     takers = np.bincount(counts.indices, minlength=counts.shape[1])
     # A context of one noun alone likens it to no other.
     rarity = np.log1p(counts.shape[0] / np.maximum(takers, 1)) * (takers > 1)

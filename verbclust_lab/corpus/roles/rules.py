@@ -28,17 +28,16 @@ class Rule(NamedTuple):
     verbs: frozenset[str] = frozenset()
     heads: frozenset[str] = frozenset()
 
-    def matches(self, filler: Filler, transitive: bool) -> bool:
-        marker = filler.marker.lower()
-        spellings = (marker, marker.partition("+")[0])
-        sole = filler.relation == "subj" and not transitive
-        relations = ("subj", "intr") if sole else (filler.relation,)
-        return (
-            self.relation in relations
-            and (not self.prepositions or not self.prepositions.isdisjoint(spellings))
-            and (not self.types or filler.concept in self.types or filler.type in self.types)
-            and (not self.heads or filler.head in self.heads)
+    def fits_place(self, relation: str, marker: str, transitive: bool) -> bool:
+        spellings = (marker.lower(), marker.lower().partition("+")[0])
+        sole = relation == "subj" and not transitive
+        return self.relation in (("subj", "intr") if sole else (relation,)) and (
+            not self.prepositions or not self.prepositions.isdisjoint(spellings)
         )
+
+    def fits_noun(self, filler: Filler) -> bool:
+        typed = not self.types or filler.concept in self.types or filler.type in self.types
+        return typed and (not self.heads or filler.head in self.heads)
 
 
 # The meanings of prepositions do not carry over to other languages; the relations do.
@@ -58,31 +57,41 @@ class Roles:
 
     def __init__(self, rules: tuple[Rule, ...]) -> None:
         self._rules = rules
-        self._named = {head: head for rule in rules for head in rule.heads}
-        self._of_clause = lru_cache(100_000)(self._assign)
-        self._candidates = lru_cache(20_000)(self._fitting)
+        self._named = {head for rule in rules for head in rule.heads}
+        self._of_clause = lru_cache(50_000)(self._assign)
+        self._of_noun = lru_cache(20_000)(self._fitting_noun)
+        self._of_place = lru_cache(5_000)(self._fitting_place)
 
     def __call__(self, use: Occurrence) -> tuple[str, ...]:
         """Give each argument its role, by the first rule that fits it, or "" if it has none.
 
         A role goes to the first argument that earns it. One with no type or no rule has none.
         """
-        fillers = (
-            Filler(relation, marker, noun.type, noun.concept, self._named.get(noun.head, ""))
-            for relation, marker, noun, *_ in use.arguments
-        )
+        if use.attributive or not use.arguments:
+            return ("",) * len(use.arguments)
+        fillers = [
+            (relation, marker, kind, concept, head if head in self._named else "")
+            for relation, marker, (kind, concept, head), _, _, _ in use.arguments
+        ]
         return self._of_clause(use.verb, use.particle, bool(use.complement), *fillers)
 
-    def _fitting(self, filler: Filler, transitive: bool) -> list[Rule]:
-        return [rule for rule in self._rules if rule.matches(filler, transitive)]
+    def _fitting_place(self, relation: str, marker: str, transitive: bool) -> list[Rule]:
+        return [rule for rule in self._rules if rule.fits_place(relation, marker, transitive)]
 
-    def _assign(self, verb: str, particle: str, clause: bool, *fillers: Filler) -> tuple[str, ...]:
+    def _fitting_noun(self, filler: Filler, transitive: bool) -> list[Rule]:
+        rules = self._of_place(filler.relation, filler.marker, transitive)
+        return [rule for rule in rules if rule.fits_noun(filler)]
+
+    def _assign(
+        self, verb: str, particle: str, clause: bool, *cells: tuple[str, ...]
+    ) -> tuple[str, ...]:
+        fillers = list(map(Filler._make, cells))
         verbs, from_verbnet = (verb, f"{verb}_{particle}"), None
-        transitive = any(filler.relation == "obj" for filler in fillers)
+        transitive = "obj" in [filler.relation for filler in fillers]
         roles: list[str] = []
         for at, filler in enumerate(fillers):
             role = ""
-            for rule in self._candidates(filler, transitive) if filler.concept else ():
+            for rule in self._of_noun(filler, transitive) if filler.concept else ():
                 if not rule.verbs or not rule.verbs.isdisjoint(verbs):
                     role = rule.role
                     if role == VERBNET:

@@ -10,9 +10,9 @@ import gzip
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Filler(NamedTuple):
@@ -32,7 +32,14 @@ class _Slot(NamedTuple):
     selects: frozenset[str]
 
 
-_Frame = tuple[_Slot, ...]
+class _Frame(NamedTuple):
+    core: dict[str, _Slot]
+    obliques: frozenset[_Slot]
+    takes_clause: bool
+    # For each preposition: its slots in this frame, and then in those with a like subject.
+    by_preposition: dict[str, list[_Slot]]
+
+
 _CORE = ("subj", "iobj", "obj")
 _AGREEMENT = 0.6
 # What a frame's weight is multiplied by for each thing that speaks for or against it.
@@ -96,21 +103,49 @@ _OBJECTS = ("THEME", "ATTRIBUTE", "COUNTERPART", "PIVOT", "REFLEXIVE")
 
 
 @cache
-def _table() -> tuple[dict[str, list[_Frame]], dict[str, dict[str, int]]]:
+def _table() -> dict[str, Any]:
     packed = files("verbclust_lab.data").joinpath("verb_roles.json.gz").read_bytes()
-    table = json.loads(gzip.decompress(packed))
-    frames = {
-        name: [tuple(_slot(*slot) for slot in frame) for frame in own]
-        for name, own in table["frames"].items()
-    }
-    return frames, table["verbs"]
+    return json.loads(gzip.decompress(packed))
 
 
+@cache
+def _frames(name: str) -> list[_Frame]:
+    listed = [[_slot(*slot) for slot in slots] for slots in _table()["frames"][name]]
+    frames = []
+    for slots in listed:
+        sisters = (slot for other in listed if other[0].role == slots[0].role for slot in other)
+        by_preposition = defaultdict(list)
+        for slot in dict.fromkeys([*slots, *sisters]):
+            for preposition in slot.prepositions:
+                by_preposition[preposition].append(slot)
+        core = {slot.relation: slot for slot in slots if slot.relation in _CORE}
+        obliques = frozenset(slot for slot in slots if slot.relation == "obl")
+        takes_clause = any(slot.relation == "clause" for slot in slots)
+        frames.append(_Frame(core, obliques, takes_clause, by_preposition))
+    return frames
+
+
+@cache
+def _possible(name: str, present: frozenset[str], clause: bool) -> list[tuple[_Frame, float]]:
+    """List a class's frames that have these core relations, weighed by what else they ask for."""
+    return [
+        (
+            frame,
+            _LACKS_PART ** (2 * len(frame.core.keys() - present - {"subj"}))
+            * (_LACKS_PART if clause != frame.takes_clause else 1),
+        )
+        for frame in _frames(name)
+        if present <= frame.core.keys()
+    ]
+
+
+@cache
 def _slot(relation: str, prepositions: str, role: str, kinds: str) -> _Slot:
     selects = frozenset().union(*(_SELECTED.get(kind, ()) for kind in kinds.split()))
     return _Slot(relation, frozenset(prepositions.split()), role, selects)
 
 
+@lru_cache(maxsize=100_000)
 def _fit(slot: _Slot, filler: Filler) -> float:
     """Weigh a noun in a slot. 0 rules it out, and a noun of no known type says nothing."""
     if not filler.concept:
@@ -136,34 +171,27 @@ def _fit(slot: _Slot, filler: Filler) -> float:
 
 
 def _reading(
-    frame: _Frame, frames: list[_Frame], fillers: Sequence[Filler], clause: bool
+    frame: _Frame, weight: float, fillers: Sequence[Filler], present: frozenset[str]
 ) -> tuple[float, list[str]]:
     """Weigh a frame, and give its role to each filler. Obliques may come from sister frames."""
-    core = {slot.relation: slot for slot in frame if slot.relation in _CORE}
-    present = {filler.relation for filler in fillers}
-    if any(relation in present and relation not in core for relation in _CORE):
-        return 0.0, []
-    weight = _LACKS_PART ** (2 * len(core.keys() - present - {"subj"}))
-    if clause != any(slot.relation == "clause" for slot in frame):
-        weight *= _LACKS_PART
-    roles = [core[f.relation].role if f.relation in core else "" for f in fillers]
-    taken = {slot.role for slot in core.values() if slot.relation in present | {"subj"}}
-    sisters = [slot for other in frames if other[0].role == frame[0].role for slot in other]
-    unfilled = {slot for slot in frame if slot.relation == "obl"}
-    for at, filler in enumerate(fillers):
-        if filler.relation in core:
-            weight *= _fit(core[filler.relation], filler)
+    core, unfilled, roles = frame.core, frame.obliques, []
+    for filler in fillers:
+        if slot := core.get(filler.relation):
+            weight *= _fit(slot, filler)
+            roles.append(slot.role)
             continue
-        for slot in (*frame, *sisters):
-            if filler.marker in slot.prepositions and slot.role not in taken and _fit(slot, filler):
-                weight *= _HAS_OBLIQUE * _fit(slot, filler)
-                roles[at] = slot.role
-                taken.add(slot.role)
-                unfilled.discard(slot)
+        role = ""
+        for slot in frame.by_preposition.get(filler.marker, ()):
+            taken = [own.role for r, own in core.items() if r in present or r == "subj"]
+            if slot.role not in taken and slot.role not in roles and (fit := _fit(slot, filler)):
+                weight *= _HAS_OBLIQUE * fit
+                role, unfilled = slot.role, unfilled - {slot}
                 break
+        roles.append(role)
     return weight * _LACKS_PART ** len(unfilled), roles
 
 
+@lru_cache(maxsize=50_000)
 def _name(role: str, filler: Filler, transitive: bool) -> str:
     name = _NAMES.get(role, role.upper())
     if filler.relation == "subj" and role in ("Agent", "Causer"):
@@ -188,19 +216,23 @@ def _name(role: str, filler: Filler, transitive: bool) -> str:
 
 def verbnet_roles(verb: str, particle: str, clause: bool, fillers: Sequence[Filler]) -> list[str]:
     """Give each filler its role, or "" where VerbNet lacks the verb or leaves the role in doubt."""
-    frames, verbs = _table()
+    verbs = _table()["verbs"]
     senses = verbs.get(f"{verb}_{particle}") or verbs.get(verb, {})
-    votes: list[dict[str, float]] = [defaultdict(float) for _ in fillers]
-    transitive = clause or any(filler.relation == "obj" for filler in fillers)
+    present = frozenset(_CORE).intersection([filler.relation for filler in fillers])
+    transitive = clause or "obj" in present
+    votes: dict[tuple[int, str], float] = defaultdict(float)
     total = _UNLISTED * senses.get("", 0)
     for name, count in senses.items():
-        if name:
-            readings = (_reading(frame, frames[name], fillers, clause) for frame in frames[name])
-            weight, roles = max(readings, key=lambda reading: reading[0])
-            total += weight * (count + 1)
-            for own, role, filler in zip(votes, roles, fillers, strict=False):
-                own[role and _name(role, filler, transitive)] += weight * (count + 1)
-    return [
-        next((role for role, weight in own.items() if weight > _AGREEMENT * total), "")
-        for own in votes
-    ]
+        weight, roles = 0.0, []
+        for frame, prior in _possible(name, present, clause) if name else ():
+            if (reading := _reading(frame, prior, fillers, present))[0] > weight:
+                weight, roles = reading
+        total += weight * (count + 1)
+        for at, role in enumerate(roles):
+            if role:
+                votes[at, _name(role, fillers[at], transitive)] += weight * (count + 1)
+    agreed = [""] * len(fillers)
+    for (at, role), weight in votes.items():
+        if weight > _AGREEMENT * total:
+            agreed[at] = role
+    return agreed

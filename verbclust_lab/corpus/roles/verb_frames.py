@@ -20,7 +20,7 @@ class Filler(NamedTuple):
 
     relation: str
     marker: str
-    type: str
+    type: str  # empty unless some rule tells it from its concept
     concept: str
     head: str  # empty unless a rule names the noun, so that like clauses are worked out once
 
@@ -79,6 +79,8 @@ _NEEDED = {
     "Material": _THINGS,
     "Trajectory": _PLACES | _THINGS,
 }
+# The fine types that make a difference here. Any other counts only as its conceptual type.
+TELLING_TYPES = frozenset().union(*_SELECTED.values(), *_NEEDED.values())
 # One name for a role, whether VerbNet or a general rule gave it. Others are VerbNet's own.
 _NAMES = {
     "Affector": "CAUSE",
@@ -214,23 +216,30 @@ def _name(role: str, filler: Filler, transitive: bool) -> str:
     return "OBJECT" if name in _OBJECTS and filler.relation == "obj" else name
 
 
+@lru_cache(maxsize=30_000)
+def _best_reading(name: str, clause: bool, *fillers: Filler) -> tuple[float, list[tuple[int, str]]]:
+    """Weigh a class by its best frame, and give the roles of that frame by their fillers' places."""
+    present = frozenset(_CORE).intersection([filler.relation for filler in fillers])
+    weight, roles = 0.0, []
+    for frame, prior in _possible(name, present, clause):
+        if (reading := _reading(frame, prior, fillers, present))[0] > weight:
+            weight, roles = reading
+    transitive = clause or "obj" in present
+    return weight, [(at, _name(r, fillers[at], transitive)) for at, r in enumerate(roles) if r]
+
+
 def verbnet_roles(verb: str, particle: str, clause: bool, fillers: Sequence[Filler]) -> list[str]:
     """Give each filler its role, or "" where VerbNet lacks the verb or leaves the role in doubt."""
     verbs = _table()["verbs"]
     senses = verbs.get(f"{verb}_{particle}") or verbs.get(verb, {})
-    present = frozenset(_CORE).intersection([filler.relation for filler in fillers])
-    transitive = clause or "obj" in present
     votes: dict[tuple[int, str], float] = defaultdict(float)
     total = _UNLISTED * senses.get("", 0)
     for name, count in senses.items():
-        weight, roles = 0.0, []
-        for frame, prior in _possible(name, present, clause) if name else ():
-            if (reading := _reading(frame, prior, fillers, present))[0] > weight:
-                weight, roles = reading
-        total += weight * (count + 1)
-        for at, role in enumerate(roles):
-            if role:
-                votes[at, _name(role, fillers[at], transitive)] += weight * (count + 1)
+        if name:
+            weight, roles = _best_reading(name, clause, *fillers)
+            total += weight * (count + 1)
+            for role in roles:
+                votes[role] += weight * (count + 1)
     agreed = [""] * len(fillers)
     for (at, role), weight in votes.items():
         if weight > _AGREEMENT * total:

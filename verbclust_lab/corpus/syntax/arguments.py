@@ -11,6 +11,7 @@ from verbclust_lab.corpus.trees.tree import Tree
 from verbclust_lab.uses.frames.codings import ADJUNCT, Part
 
 UNSPOKEN = -1
+_OBJECTS = [Part("iobj"), Part("obj")]
 
 
 class Argument(NamedTuple):
@@ -50,8 +51,7 @@ def english_clause(
         return Argument(relation, marker, noun, adjunct, UNSPOKEN if word == verb else word)
 
     subject = clauses.surface_subject(tree, verb)
-    objects = [c for c in tree.children[verb] if tree.relations[c] == "iobj"]
-    objects += [c for c in tree.children[verb] if tree.relations[c] == "obj"]
+    objects = tree.dependents(verb, "iobj") + tree.dependents(verb, "obj")
     gap = clauses.relative_gap(tree, verb)
     if passive:
         # With no subject in sight, the verb itself stands for an object of unknown type.
@@ -87,12 +87,11 @@ def english_clause(
         objects.pop()
     found = [] if subject is None else [argument("subj", subject)]
     # A lone object is direct, whatever its label.
-    relations = ["iobj", "obj"][2 - len(objects[-2:]) :]
-    for relation, noun in zip(relations, objects[-2:], strict=True):
-        found.append(argument(relation, clauses.referent(tree, verb, noun)))
+    parts = _OBJECTS[-len(objects) :] if objects else []
+    for at, part in enumerate(parts, -len(parts)):
+        found.append(argument(part.kind, clauses.referent(tree, verb, objects[at])))
     if complement in ("S", "WH") and objects and not _is_hearer(found[-1].noun):
         complement = ""
-    parts = [Part(relation) for relation in relations]
     if not objects and not complement and clauses.may_have_gap(tree, verb):
         parts.append(Part("gap"))
     for phrase in marked:

@@ -25,16 +25,17 @@ class _Coordination(NamedTuple):
 
 def _coordination(tree: Tree, verb: int) -> _Coordination | None:
     first = tree.heads[verb] if tree.relations[verb] == "conj" else verb
+    if first == verb and tree.child(verb, ("conj",)) is None:
+        return None
     key = ("coordination", first)
     if key not in tree.memo:
-        words = sorted([first, *(c for c in tree.children[first] if tree.relations[c] == "conj")])
+        words = sorted([first, *tree.dependents(first, "conj")])
         place = {word: at for at, word in enumerate(words)}
         shared, start = tree.child(first, ("obj",)), words[-1]
         while start > words[0] and (start - 1 in place or tree.tags[start - 1] in _JOINING):
             start -= 1
         follows = shared is not None and shared > words[-1]
-        found = _Coordination(words, place, shared if follows else None, start)
-        tree.memo[key] = found if len(words) > 1 else None
+        tree.memo[key] = _Coordination(words, place, shared if follows else None, start)
     return tree.memo[key]
 
 
@@ -79,14 +80,13 @@ def referent(tree: Tree, verb: int, noun: int) -> int:
 def surface_subject(tree: Tree, verb: int) -> int | None:
     """Find the subject, through coordination, control and participial modifiers."""
     passed = []
-    while (key := ("subject", verb)) not in tree.memo:
+    source, subject = _subject_or_source(tree, verb)
+    while source is not None:
+        if (key := ("subject", source)) in tree.memo:
+            subject = tree.memo[key]
+            break
         passed.append(key)
-        source, subject = _subject_or_source(tree, verb)
-        if source is None:
-            tree.memo[key] = subject
-        else:
-            verb = source
-    subject = tree.memo[key]
+        source, subject = _subject_or_source(tree, source)
     for key in passed:
         tree.memo[key] = subject
     return subject

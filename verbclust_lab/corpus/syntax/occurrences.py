@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from verbclust_lab.corpus.syntax import clauses, predicates, prepositions, reasons
 from verbclust_lab.corpus.syntax.arguments import Argument, english_clause
@@ -16,6 +17,9 @@ from verbclust_lab.corpus.trees import english, morphemes
 from verbclust_lab.corpus.trees.nouns import describe
 from verbclust_lab.corpus.trees.tree import NOMINALS, Tree
 from verbclust_lab.uses.frames.codings import Coding, Part
+
+_MODIFIERS = frozenset({"obl", "advmod", "compound:prt", "ccomp", "xcomp", "csubj:pass", "advcl"})
+_NON_FINITE = {"base": "infinitive", "ing": "ing-clause"}
 
 
 @dataclass(slots=True)
@@ -34,12 +38,14 @@ class Occurrence:
 
     def coding(self) -> str:
         """Write all that a frame could show."""
-        parts = [Part("attributive")] if self.attributive else list(self.parts)
-        if self.particle:
-            parts.append(Part("prt", self.particle))
-        if self.complement:
-            parts.append(Part("comp", self.complement))
-        return str(Coding(self.language, tuple(parts)))
+        parts = [Part("attributive")] if self.attributive else self.parts
+        return _coding(self.language, self.particle, self.complement, *parts)
+
+
+@lru_cache(maxsize=100_000)
+def _coding(language: str, particle: str, complement: str, *parts: Part) -> str:
+    last = (Part("prt", particle), Part("comp", complement))
+    return str(Coding(language, (*parts, *(part for part in last if part.word))))
 
 
 def occurrences(
@@ -80,7 +86,8 @@ def occurrences(
                 else marked_clause(tree, verb, passive, complement, overrides)
             )
             use.forms = _forms(tree, verb, passive, verb in reporting) + use.forms
-            use.conjuncts = [verbs[w] for w in clauses.neighbours(tree, verb) if w in verbs]
+            if len(verbs) > 1 and (neighbours := clauses.neighbours(tree, verb)):
+                use.conjuncts = [verbs[word] for word in neighbours if word in verbs]
         yield use
 
 
@@ -91,11 +98,13 @@ def _read_modifiers(tree: Tree, verb: int, use: Occurrence) -> list[tuple[str, i
         use.complement = "PRED"
     for child in tree.children[verb]:
         relation = tree.relations[child]
+        if relation not in _MODIFIERS:
+            continue
         if relation == "obl":
             obliques.append(("", child))
         elif relation in ("advmod", "compound:prt"):
             lemma = tree.lemma(child)
-            below = [c for c in tree.children[child] if tree.relations[c] == "obl"]
+            below = tree.dependents(child, "obl")
             if relation == "compound:prt" or (
                 tree.english and child > verb and lemma in english.PARTICLES
             ):
@@ -170,7 +179,7 @@ def _forms(tree: Tree, verb: int, passive: bool, reporting: bool) -> list[str]:
     auxiliaries, subject = clauses.auxiliaries_and_subject(tree, host)
     tense = tree.inflection(auxiliaries[0]) if auxiliaries else shape
     if tree.english:
-        lemmas = [tree.lemma(auxiliary) for auxiliary in auxiliaries]
+        lemmas = list(map(tree.lemma, auxiliaries))
         # Before a participle, "'d" is "had".
         if shape == "participle" and [tree.forms[a][1:] for a in auxiliaries] == ["d"]:
             lemmas, tense = ["have"], "past"
@@ -185,12 +194,12 @@ def _forms(tree: Tree, verb: int, passive: bool, reporting: bool) -> list[str]:
         if not english.PERFECT_AUXILIARIES.isdisjoint(lemmas):
             forms.append("perfect")
     if tense:
-        forms.append({"base": "infinitive", "ing": "ing-clause"}.get(tense, tense))
+        forms.append(_NON_FINITE.get(tense, tense))
     if subject is not None and subject > verb and (reporting or tree.english):
         forms.append("quotative-inversion" if reporting else "inversion")
     if subject is not None and not passive and _is_plural(tree, subject):
         forms.append("plural-subject")
-    if any(_is_dummy(tree, c) for c in tree.children[verb] if tree.relations[c] == "expl"):
+    if (dummies := tree.dependents(verb, "expl")) and any(_is_dummy(tree, d) for d in dummies):
         forms.append("expletive")
     return forms
 

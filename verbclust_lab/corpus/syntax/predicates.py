@@ -39,7 +39,7 @@ def reason_against(tree: Tree, word: int) -> str:
     if tree.english and tree.parsed:
         spelled = len(lemma) > 1 and is_word(lemma)
     else:
-        spelled = any(letter.isalpha() for letter in lemma)
+        spelled = any(map(str.isalpha, lemma))
     if not spelled:
         return reasons.NOT_A_WORD
     return _english_reason(tree, word, lemma) if tree.english else ""
@@ -84,8 +84,11 @@ def is_attributive(tree: Tree, verb: int) -> bool:
 
 def predicate(tree: Tree, verb: int) -> str:
     """Name the verb. A light verb is named with its noun, in one order whatever the sentence's."""
-    if tree.english and tree.parsed:
-        return tree.lemma(verb)
+    lemma = tree.lemma(verb)
+    if tree.english and (
+        tree.parsed or (lemma.isalpha() and tree.child(verb, ("compound:lvc",)) is None)
+    ):
+        return lemma
     traits = tree.grammar.traits
     # Hindi, Urdu and Basque treebanks, among others, use plain compound for light verbs.
     plain = not tree.english and "plain-compounds" not in traits

@@ -5,10 +5,12 @@ from __future__ import annotations
 from verbclust_lab.corpus.trees import english
 from verbclust_lab.corpus.trees.tree import Tree
 
+_MOVED_ANYWAY = english.WH_WORDS | english.RELATIVE_PRONOUNS
+
 
 def spelled(tree: Tree, words: list[int]) -> str:
     """Write one or more adpositions as a single name, such as "out_of"."""
-    name = "_".join(tree.forms[word].lower() for word in words)
+    name = "_".join(map(tree.forms.__getitem__, words)).lower()
     return english.PREPOSITION_SPELLINGS.get(name, name)
 
 
@@ -16,7 +18,7 @@ def _adpositions(tree: Tree, noun: int) -> list[int]:
     words = []
     for child in tree.children[noun]:
         if tree.relations[child] == "case" and tree.tags[child] != "PART":
-            words += [child, *(c for c in tree.children[child] if tree.relations[c] == "fixed")]
+            words += [child, *tree.dependents(child, "fixed")]
     return words
 
 
@@ -44,7 +46,7 @@ def is_adjunct(tree: Tree, verb: int, noun: int, marker: str) -> bool:
     # In "there is a hole in the roof" the phrase may as well belong to the noun.
     if tree.lemmas[verb] == "be":
         return True
-    fronted = noun < verb and tree.lemma(noun) not in english.WH_WORDS | english.RELATIVE_PRONOUNS
+    fronted = noun < verb and tree.lemma(noun) not in _MOVED_ANYWAY
     return (
         fronted or marker in english.ADJUNCT_PREPOSITIONS or marker in english.COMPLEX_PREPOSITIONS
     )

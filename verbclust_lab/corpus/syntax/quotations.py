@@ -19,6 +19,9 @@ _LONGEST_SPEAKER = 8
 
 def mend_quotations(tree: Tree) -> set[int]:
     """Return the reporting verbs, after cutting the quoted words loose from them."""
+    unquoted = _MARKS.isdisjoint(tree.forms) and "´" not in "".join(tree.forms)
+    if unquoted and tree.previous_word not in _MARKS:
+        return set()
     marks = [word for word, form in enumerate(tree.forms) if form in _MARKS or form[-1:] == "´"]
     starts = [start for mark in marks if (start := _after_speech(tree, mark)) is not None]
     if tree.previous_word in _MARKS and tree.forms[0].islower():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gzip
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -132,6 +132,7 @@ def _is_year(form: str) -> bool:
     return len(form) == 4 and form.startswith(("17", "18", "19", "20"))
 
 
+@lru_cache(maxsize=20_000)
 def _noun(kind: str, head: str = "") -> Noun:
     return Noun(kind, CONCEPTS.get(kind, kind), head)
 
@@ -149,6 +150,7 @@ def _is_title(tree: Tree, word: int) -> bool:
     return tree.child(word, ("det", "nmod:poss")) is not None or tree.forms[word].islower()
 
 
+@lru_cache(maxsize=20_000)
 def _singular(lemma: str) -> str:
     """Undo the plural, which a tagger leaves on what it takes for a name."""
     types = wordnet_types()
@@ -162,6 +164,6 @@ def _singular(lemma: str) -> str:
 def _quantified(tree: Tree, word: int) -> int:
     if tree.tags[word] in ("NOUN", "PROPN") and tree.lemma(word) not in english.PARTITIVES:
         return word
-    whole = tree.child(word, ("nmod",))
+    whole = tree.child(word, ("nmod",)) if tree.children[word] else None
     case = None if whole is None else tree.child(whole, ("case",))
     return whole if whole is not None and case is not None and tree.lemma(case) == "of" else word

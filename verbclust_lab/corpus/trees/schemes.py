@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import sys
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import lru_cache
+from itertools import chain
 
 from verbclust_lab.corpus.trees import spacy_labels, sud
-from verbclust_lab.corpus.trees.tree import CLAUSES, ROOT, Tree
+from verbclust_lab.corpus.trees.tree import CLAUSES, Tree
 
 
 def _labels(listed: str) -> frozenset[str]:
@@ -70,7 +73,7 @@ _MOST_UNKNOWN = 0.1
 
 def to_universal(trees: Sequence[Tree], file: str) -> None:
     """Relabel the trees in place, or refuse them if their scheme is not one that we read."""
-    seen = Counter(label for tree in trees for label in tree.relations)
+    seen = Counter(chain.from_iterable(tree.relations for tree in trees))
     if not sud.LABELS.isdisjoint(map(sud.base, seen)) and _known(seen, _KNOWN | sud.LABELS):
         for tree in trees:
             sud.to_universal(tree)
@@ -120,19 +123,31 @@ def _refusal(file: str, seen: Counter[str]) -> str:
     )
 
 
+@lru_cache(maxsize=1_000)
+def _relation(label: str) -> str:
+    return sys.intern(_RELATIONS.get(label) or label.partition(":")[0])
+
+
+@lru_cache(maxsize=1_000)
+def _english_relation(label: str) -> str:
+    relation = _relation(label)
+    return "obl" if relation in ("obl:arg", "obl:mod", "obl:tmod") else relation
+
+
 def _simplify(tree: Tree) -> None:
-    relations = tree.relations
-    for word, label in enumerate(relations):
-        relation, head = _RELATIONS.get(label) or label.partition(":")[0], tree.heads[word]
+    labels = tree.relations
+    tree.relations = relations = list(map(_english_relation if tree.english else _relation, labels))
+    for root in tree.roots:
+        relations[root] = "root"
+    word = -1
+    for _ in range(relations.count("nmod")):
+        word = relations.index("nmod", word + 1)
         # Version 1 of UD has no obl.
-        if relation == "nmod" and head != ROOT and tree.tags[head] == "VERB":
-            if label == "nmod:tmod":
-                relation = "obl:tmod"
+        if tree.tags[tree.heads[word]] == "VERB":
+            if not tree.english and labels[word] == "nmod:tmod":
+                relations[word] = "obl:tmod"
             elif tree.english or _is_flagged(tree, word):
-                relation = "obl"
-        if tree.english and relation in ("obl:arg", "obl:mod", "obl:tmod"):
-            relation = "obl"
-        relations[word] = "root" if head == ROOT else relation
+                relations[word] = "obl"
     if not tree.english:
         _raise_light_verbs(tree)
 

@@ -67,6 +67,7 @@ class Tree:
     # Answers that many words of one sentence share.
     memo: dict[Any, Any] = field(init=False, repr=False, default_factory=dict)
     children: list[list[int]] = field(init=False)
+    roots: list[int] = field(init=False)
 
     def __post_init__(self) -> None:
         self.english = self.language == "en"
@@ -75,11 +76,11 @@ class Tree:
 
     def index_children(self) -> None:
         """List each word's dependents, left to right. Call it after changing ``heads``."""
-        children: list[list[int]] = [[] for _ in self.heads]
+        children: list[list[int]] = [[] for _ in range(len(self.heads) + 1)]
         for word, head in enumerate(self.heads):
-            if head != ROOT:
-                children[head].append(word)
-        self.children = children
+            children[head].append(word)
+        # ROOT is -1, so the last list has taken the roots.
+        self.children, self.roots = children, children.pop()
 
     def promote(self, word: int, relation: str, staying: Container[str]) -> None:
         """Put a word in the place of its head, which then hangs from it by ``relation``.
@@ -96,8 +97,8 @@ class Tree:
             self.heads[child] = word
         self.children[head] = [child for child in others if self.relations[child] in staying]
         self.children[word] = sorted([*self.children[word], *moving, head])
-        if above != ROOT:
-            self.children[above] = sorted(word if c == head else c for c in self.children[above])
+        siblings = self.roots if above == ROOT else self.children[above]
+        siblings[:] = sorted(word if child == head else child for child in siblings)
 
     def lemma(self, word: int) -> str:
         return self.lemmas[word].lower()
@@ -112,6 +113,13 @@ class Tree:
                 return child
         return None
 
+    def dependents(self, word: int, relation: str) -> list[int]:
+        found, relations = [], self.relations
+        for child in self.children[word]:
+            if relations[child] == relation:
+                found.append(child)
+        return found
+
     def first_word(self, word: int) -> int:
         """Return the first word of the phrase that this word heads, punctuation aside."""
         while True:
@@ -124,8 +132,8 @@ class Tree:
 
     def inflection(self, word: int) -> str:
         """Name a verb's shape: past, present, finite, base, ing, participle, or "" if unknown."""
-        if self.english and self.penn[word] in _PENN_INFLECTIONS:
-            return _PENN_INFLECTIONS[self.penn[word]]
+        if self.english and (shape := _PENN_INFLECTIONS.get(self.penn[word])):
+            return shape
         shape, tense = self.feature(word, "VerbForm"), self.feature(word, "Tense")
         if shape in ("Ger", "Conv") or (shape == "Part" and tense == "Pres"):
             return "ing"

@@ -218,7 +218,7 @@ def _name(role: str, filler: Filler, transitive: bool) -> str:
 
 @lru_cache(maxsize=30_000)
 def _best_reading(name: str, clause: bool, *fillers: Filler) -> tuple[float, list[tuple[int, str]]]:
-    """Weigh a class by its best frame, and give the roles of that frame by their fillers' places."""
+    """Weigh a class by its best frame, and give that frame's roles by their fillers' places."""
     present = frozenset(_CORE).intersection([filler.relation for filler in fillers])
     weight, roles = 0.0, []
     for frame, prior in _possible(name, present, clause):

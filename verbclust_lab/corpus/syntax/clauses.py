@@ -79,8 +79,8 @@ def referent(tree: Tree, verb: int, noun: int) -> int:
 
 def surface_subject(tree: Tree, verb: int) -> int | None:
     """Find the subject, through coordination, control and participial modifiers."""
-    passed = []
-    source, subject = _subject_or_source(tree, verb)
+    passed, subject = [], None
+    source: int | None = verb
     while source is not None:
         if (key := ("subject", source)) in tree.memo:
             subject = tree.memo[key]

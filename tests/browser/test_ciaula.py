@@ -177,6 +177,10 @@ def test_teaching_and_reading_a_corpus(lab):
     page = lab.open("import verbclust_lab as vc; (browser := vc.CiaulaBrowser('rain/()'))")
     teach(lab)
     assert lab.python("print(*browser.tree.root.verbs)") == "<b>x</b> file go sign"
+    lab.kill_kernel()
+    lab.run_all()
+    button(page, "Restore").press("Enter")
+    expect(page.locator(".vc-ci-bars [role=status]")).to_contain_text("4 instances")
 
     found = vc.extract(NOTEBOOKS / "samples/village.conllu", progress=False)
     n = found.instances["instance"].nunique()

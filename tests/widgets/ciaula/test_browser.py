@@ -13,6 +13,12 @@ VILLAGE = Path(__file__).parents[3] / "notebooks/samples/village.conllu"
 INSTANCES = random_instances(0, 120)
 
 
+@pytest.fixture(autouse=True)
+def autosave(tmp_path, monkeypatch):
+    monkeypatch.setenv("VERBCLUST_AUTOSAVE", str(tmp_path / "autosave"))
+    return tmp_path / "autosave" / "ciaula"
+
+
 @pytest.fixture
 def tree():
     return vc.Ciaula().fit(as_table(INSTANCES))
@@ -186,6 +192,43 @@ def test_additions_and_uploads_are_undone_and_redone_under_the_present_settings(
     assert browser._page.notice == "Undid loading uses.txt."
     again = vc.read_instances(download(browser, "instances").content)
     assert vc.Ciaula(0.5, split_verbs=True).fit(again).to_json() == browser.tree.to_json()
+
+
+def offered(browser):
+    return browser._page.autosave["offered"]
+
+
+@pytest.mark.parametrize("start", ["rain/()", as_table(INSTANCES)], ids=["no roles", "roles"])
+def test_typed_instances_are_offered_to_the_next_browser_until_restored(start, autosave):
+    first = vc.CiaulaBrowser(start, nu=0.7, upto=1)
+    for text in "snow/()", "hail/()\nsleet/()", "thaw/()":
+        ask(first, "add", text)
+    ask(first, "undo")
+    (autosave / "damaged.json").write_text('{"name": ')
+    second = vc.CiaulaBrowser("go/()")
+    (kept,) = offered(second)
+    assert kept["typed"] == 3 and second._page.request("autosave", "restore", kept["id"])
+    first.show(upto=first._page.controls["total"])
+    assert second.tree.to_json() == first.tree.to_json() and offered(second) == []
+    assert [kept["typed"] for kept in offered(vc.CiaulaBrowser("go/()"))] == [3]
+
+
+def test_an_addition_that_was_undone_is_not_offered(browser):
+    ask(browser, "add", "snow/()")
+    ask(browser, "undo")
+    assert offered(vc.CiaulaBrowser("go/()")) == []
+
+
+def test_a_visitor_is_offered_only_their_own_instances(monkeypatch):
+    monkeypatch.setenv("VOILA_KERNEL_ID", "one")
+
+    def visit(secret):
+        browser = vc.CiaulaBrowser("go/()")
+        browser._page.request("autosave", "identify", secret * 16)
+        return browser
+
+    ask(visit("a"), "add", "snow/()")
+    assert (len(offered(visit("a"))), len(offered(visit("b")))) == (1, 0)
 
 
 def test_a_misspelt_type_is_noted():

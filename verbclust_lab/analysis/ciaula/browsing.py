@@ -55,6 +55,8 @@ class View:
     domains: tuple[str, ...] = INSTANCE_SETS
     # An instance that was tried or has just been added.
     step: Step | None = None
+    # The number of typed instances in each data set that has any.
+    typed: Mapping[str, int] = field(default_factory=dict)
 
     @property
     def names(self) -> list[str]:
@@ -125,13 +127,14 @@ class Browsing:
         instances = Instances().plus(source)
         if not len(instances):
             raise ValueError("No use of a verb here has a role, so there is nothing to classify.")
-        tree = self.view.tree.refitted(instances)
+        self.take_tree(self.view.tree.refitted(instances), name)
 
+    def take_tree(self, tree: Ciaula, name: str, typed: int = 0) -> None:
         def change(now: View) -> tuple[str, View]:
             free = _unused(name, now)
-            return f"loading {free}", _opened(
-                replace(now, own={**now.own, free: instances}), free, tree
-            )
+            view = replace(now, own={**now.own, free: tree.hierarchy.instances})
+            view = replace(view, typed={**now.typed, free: typed}) if typed else view
+            return f"loading {free}", _opened(view, free, tree)
 
         self._edit(change)
 
@@ -154,7 +157,8 @@ class Browsing:
                 else plural(seen - len(now.tree), "instance")
             )
             view = replace(now, own={**now.own, name: instances}, name=name, tree=tree, step=step)
-            return f"adding {added}", replace(view, selected=int(tree.hierarchy.leaf[-1]))
+            typed = {**now.typed, name: now.typed.get(name, 0) + seen - len(now.tree)}
+            return f"adding {added}", replace(view, typed=typed, selected=int(tree.hierarchy.leaf[-1]))
 
         self._edit(change)
 

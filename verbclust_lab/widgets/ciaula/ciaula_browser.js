@@ -117,7 +117,7 @@ export default function drawBrowser(page) {
   connectBrowser(page);
   page.lists = {};
   page.root.classList.add("vc-ciaula");
-  fill(page.root, browserToolbar(page), page.messages(),
+  fill(page.root, browserToolbar(page), page.messages(), page.part("autosave"),
     h(".vc-ci-upper", iciclePanel(page), planePanel(page)),
     h(".vc-ci-lower", browserTabs(page), classPanel(page)), partialNotice(page));
 }

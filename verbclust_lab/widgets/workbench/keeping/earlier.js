@@ -4,6 +4,7 @@
 /** @import { Page } from "../../base/page.js" */
 import { fill, h } from "../../base/dom.js";
 import { empty, plural } from "../../base/format.js";
+import { ifStored, visitorSecret } from "../../base/visitor.js";
 import { keepingFocus } from "../focus.js";
 
 const OFFERED = 3;
@@ -26,24 +27,11 @@ function earlierRow(page, work, restored) {
     h("button.vc-quiet", { onclick: () => page.ask("autosave", "discard", work.id) }, "Discard"));
 }
 
-/** A browser may refuse to read or write its storage. @param {() => any} use */
-export function ifStored(use) {
-  try {
-    return use();
-  } catch {
-    return undefined;
-  }
-}
-
 /** The recordings whose pages this browser has closed, the latest first. @returns {string[]} */
 const closedPages = () => ifStored(() => localStorage["verbclust-lab closed"])?.split(" ") ?? [];
 
-/** Under Voila, a secret tells one visitor's work from another's. @param {Page} page */
-function identify(page) {
-  const fresh = crypto.getRandomValues(new Uint32Array(5)).join("-");
-  const token = ifStored(() => (localStorage["verbclust-lab visitor"] ??= fresh)) ?? fresh;
-  page.ask("autosave", "identify", token, closedPages());
-}
+/** @param {Page} page */
+const identify = (page) => page.ask("autosave", "identify", visitorSecret(), closedPages());
 
 /** @param {Page} page */
 export function earlierOffer(page) {

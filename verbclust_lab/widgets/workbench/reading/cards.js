@@ -2,7 +2,7 @@ import { fill, h } from "../../base/dom.js";
 import { count, empty, featureLabel, fixed, percent, plural, some } from "../../base/format.js";
 import { chip, figure } from "../chips.js";
 import { keepingFocus, roving } from "../focus.js";
-import { ifStored } from "../keeping/earlier.js";
+import { ifStored } from "../../base/visitor.js";
 import { cardKey, cardSheet, correctable, memberAway } from "../steering/corrections.js";
 
 // Cards are drawn a few screenfuls at a time, so a slider costs the same with any number of verbs.

@@ -95,7 +95,6 @@ def test_browsing_the_legal_tree(lab):
     with page.expect_download() as download:
         button(page, "Save the hierarchy as SVG").press("Enter")
     assert download.value.path().read_bytes().startswith(b"<svg")
-    page.screenshot(path="/tmp/cia.png")
     tab(page, "Compare domains").click()
     compared = page.get_by_label("Verb to compare")
     expect(compared).to_have_value("pay")

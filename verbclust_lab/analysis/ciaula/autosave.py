@@ -63,7 +63,9 @@ class Autosave:
         found = []
         for id, record in self._folder.abandoned().items():
             with suppress(LookupError, TypeError, ValueError):
-                found.append(Kept(id, str(record["name"]), int(record["typed"]), record["time"] + 0))
+                found.append(
+                    Kept(id, str(record["name"]), int(record["typed"]), record["time"] + 0)
+                )
         others = (kept for kept in found if not kept.id.startswith(self._folder.id))
         return sorted(others, key=lambda kept: -kept.when)
 

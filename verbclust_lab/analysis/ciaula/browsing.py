@@ -158,7 +158,9 @@ class Browsing:
             )
             view = replace(now, own={**now.own, name: instances}, name=name, tree=tree, step=step)
             typed = {**now.typed, name: now.typed.get(name, 0) + seen - len(now.tree)}
-            return f"adding {added}", replace(view, typed=typed, selected=int(tree.hierarchy.leaf[-1]))
+            return f"adding {added}", replace(
+                view, typed=typed, selected=int(tree.hierarchy.leaf[-1])
+            )
 
         self._edit(change)
 

@@ -56,8 +56,8 @@ function browserToolbar(page) {
   page.draw("spread", (uses) => verb === (verb = uses.verb) || (find.input.value = verb));
   return h(".vc-ci-bars",
     h(".vc-row", data, summary, find.element, undo, redo, page.part("upload"), page.part("corpus"), frames,
-      h("button", { title: "Download every class, with the listed ones marked", onclick: () => page.ask("controls", "tree") }, "Tree JSON"),
-      h("button", { title: "Download the listed classes", onclick: () => page.ask("controls", "classes", listed()) }, "Classes CSV")),
+      h("button", { title: "Download every class, with the listed ones marked", onclick: () => page.show().then(() => page.ask("controls", "tree")) }, "Tree JSON"),
+      h("button", { title: "Download the listed classes", onclick: () => page.show().then(() => page.ask("controls", "classes", listed())) }, "Classes CSV")),
     h(".vc-row",
       setting(page, "nu", "", "The weight of category utility against mnemonic inertia. Moving it rebuilds the tree."),
       choice(page, "split_verbs", "split verbs", "Let one verb's unlike uses part into classes of their own. This rebuilds the tree."),

@@ -29,14 +29,19 @@ export function connectBrowser(page) {
     redraw();
   };
 
-  /** @param {Record<string, any>} settings */
-  page.show = async (settings) => {
-    Object.assign(queued, settings);
-    while (!sent && Object.keys(queued).length) {
+  const send = async () => {
+    while (Object.keys(queued).length) {
       [sent, queued] = [queued, {}];
       await page.ask("controls", "show", sent);
       sent = null;
     }
+  };
+  let sending = send();
+
+  /** Resolves once every setting so far is in force. @param {Record<string, any>} [settings] */
+  page.show = (settings) => {
+    Object.assign(queued, settings);
+    return sent ? sending : (sending = send());
   };
 
   /**

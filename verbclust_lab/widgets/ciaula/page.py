@@ -13,6 +13,7 @@ import pandas as pd
 import traitlets
 
 from verbclust_lab.analysis.ciaula import exports
+from verbclust_lab.analysis.ciaula.autosave import Autosave
 from verbclust_lab.analysis.ciaula.browsing import Browsing, View
 from verbclust_lab.bundled.tables import INSTANCE_SETS
 from verbclust_lab.charts import ciaula as charts
@@ -21,6 +22,7 @@ from verbclust_lab.io.files.sources import File
 from verbclust_lab.widgets.base.page import Page
 from verbclust_lab.widgets.base.part import Part
 from verbclust_lab.widgets.ciaula import panels
+from verbclust_lab.widgets.ciaula.earlier import EarlierInstances
 from verbclust_lab.widgets.ciaula.figures import Figures
 from verbclust_lab.widgets.concordance.part import Lines
 from verbclust_lab.widgets.corpus.part import Corpus
@@ -122,7 +124,9 @@ class CiaulaPage(Page):
     def __init__(self, browsing: Browsing) -> None:
         self.browsing, self.shown = browsing, browsing.view
         self._drawing = threading.RLock()
+        self._autosave = Autosave(browsing)
         parts = {
+            "autosave": EarlierInstances(self._autosave),
             "controls": _Controls(browsing),
             "shape": _Panel(panels.shape, lambda v: (v.tree,)),
             "best": _Panel(panels.best, lambda v: (v.tree, v.level, _measured(v))),
@@ -163,6 +167,7 @@ class CiaulaPage(Page):
         # Class numbers mean nothing apart from their tree, so all views travel in one message.
         with self._drawing, self.hold_sync():
             self.shown = self.browsing.view
+            self._autosave.record()
             super().refresh()
 
     def _take(self, instances: pd.DataFrame, name: str) -> None:

@@ -12,8 +12,9 @@ def example_setting(request):
     if isinstance(request.node, pytest.DoctestItem):
         request.getfixturevalue("doctest_namespace")["vc"] = vc
         request.getfixturevalue("monkeypatch").chdir(request.getfixturevalue("tmp_path"))
-        if request.node.name.startswith(f"{vc.Analysis.__module__}.Analysis."):
-            _run_examples(vc.Analysis, request.getfixturevalue("doctest_namespace"))
+        for owner in (vc.Analysis, vc.Uses):
+            if request.node.name.startswith(f"{owner.__module__}.{owner.__name__}."):
+                _run_examples(owner, request.getfixturevalue("doctest_namespace"))
 
 
 def _run_examples(owner, namespace):

@@ -50,6 +50,9 @@ def load_verbs(name: str = "levin17") -> VerbData:
 
     "levin17" has 12 verbs from each of 17 classes: a reconstruction of the set of Vlachos et al.
     (2009), not their verbs or counts. "novels" has every verb with 50 or more occurrences.
+
+    >>> len(vc.load_verbs("levin17"))
+    204
     """
     _check_name(name, VERB_SETS)
     gold = load_classes(name)
@@ -81,6 +84,9 @@ def load_instances(name: str = "legal") -> pd.DataFrame:
     """Load uses of verbs from US statutes ("legal") or from contracts ("commercial").
 
     The columns are instance, verb, role, type and head. Roles and types were assigned by rule.
+
+    >>> list(vc.load_instances("legal"))
+    ['instance', 'verb', 'role', 'type', 'head']
     """
     _check_name(name, INSTANCE_SETS)
     return linked_back(_table(f"{name}.csv"), name, partial(load_uses, name))
@@ -91,6 +97,9 @@ def load_uses(name: str = "novels") -> Uses:
 
     Each use has its frame, its head words and its work's title, but not its sentence. Counts from
     a sample are not those of ``load_verbs``, which come from the whole corpus.
+
+    >>> vc.load_uses("legal").select("pay")
+    legal: a sample of ... uses of 1 verb in ...
     """
     _check_name(name, (*VERB_SETS, *INSTANCE_SETS))
     return _sample(name)

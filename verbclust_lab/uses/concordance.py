@@ -63,17 +63,32 @@ class Concordance:
         return len(self._rows)
 
     def page(self, number: int = 1, size: int = PAGE) -> list[Line]:
-        """Return one page of lines, counted from 1. Each has left, verb, right and source."""
+        """Return one page of lines, counted from 1. Each has left, verb, right and source.
+
+        >>> lines = vc.load_uses("legal").select("pay").concordance(sample=5)
+        >>> [line.verb for line in lines.page(2, size=3)]
+        ['pay', 'pay']
+        """
         if number < 1:
             raise ValueError(f"Pages are counted from 1, not {number}.")
         return lines(self._uses, self._rows[(number - 1) * size : number * size])
 
     def to_frame(self) -> pd.DataFrame:
-        """Return every line: left, node and right, its arguments, and its use's own columns."""
+        """Return every line: left, node and right, its arguments, and its use's own columns.
+
+        >>> lines = vc.load_uses("legal").select("pay").concordance(sample=5)
+        >>> set(lines.to_frame()["node"])
+        {'pay'}
+        """
         return pd.concat(self._tables(), ignore_index=True)
 
     def save(self, path: str | os.PathLike[str], *, replace: bool | None = None) -> Path:
-        """Write every line as CSV or xlsx, by the path's suffix."""
+        """Write every line as CSV or xlsx, by the path's suffix.
+
+        >>> lines = vc.load_uses("legal").select("pay").concordance(sample=5)
+        >>> lines.save("pay.csv").name
+        'pay.csv'
+        """
         content = self.to_bytes(Path(path).suffix.lower())
         return write_output(path, content, "a concordance", replace=replace)
 
@@ -105,6 +120,8 @@ class Concordance:
                 ],
             }
             table = pd.concat([pd.DataFrame(contexts), table], axis=1)
+            if self._uses.is_sample:
+                table["note"] = "A skeleton of head words, not the sentence"
             facts = store.documents.iloc[store.document_rows(rows)].reset_index(drop=True)
             apart = {name: f"{name} of document" for name in table.columns}
             yield table.join(facts.rename(columns=apart))

@@ -2,18 +2,49 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from verbclust_lab.uses.selected import spelled
+from verbclust_lab.steps.places import portable
+from verbclust_lab.uses.selected import Selected, spelled
 from verbclust_lab.uses.store import Store, Vectors, among, codes
 from verbclust_lab.verbdata import FAMILIES, family_of
+from verbclust_lab.wording import plural
 
 EXAMPLES = 5
 # A sentence of about this many tokens shows a verb's arguments and is still quick to read.
 BEST_LENGTH = 14
 _ROWS_AT_ONCE = 200_000
+
+
+def table(uses: Selected, min_count: int, by: str) -> dict[str, Any]:
+    """Give the parts of a VerbData with a row for each verb, or sense, that has so many uses."""
+    store, labels = uses.store, uses.labels(by)
+    sizes = np.bincount(labels.codes[uses.rows], minlength=len(labels.categories))
+    kept = np.flatnonzero(sizes >= min_count)
+    if not len(kept):
+        most = f"the commonest has {sizes.max():,}" if sizes.any() else "no use is selected"
+        raise ValueError(f"No {by} has {plural(min_count, 'use')}: {most}.")
+    kept = kept[labels.categories[kept].argsort()]
+    names = labels.categories[kept].tolist()
+    place = np.full(len(sizes), -1, dtype=np.int32)
+    place[kept] = np.arange(len(kept))
+    groups = np.full(len(store), -1, dtype=np.int32)
+    groups[uses.counted] = place[labels.codes[uses.counted]]
+    rows = np.flatnonzero(groups >= 0)
+    matrix, features = counts(store, rows, groups[rows], len(kept))
+    rows = rows[~store.attributive[rows]]
+    sentences = {names[at]: texts for at, texts in examples(store, rows, groups[rows]).items()}
+    parts = {"counts": matrix, "verbs": names, "features": features, "examples": sentences}
+    notes = list(store.notes)
+    if rare := int(((sizes > 0) & (sizes < min_count)).sum()):
+        notes.append(f"Left out {plural(rare, by)} with fewer than {min_count} uses.")
+    if uses.vectors is not None and (means := mean_vectors(uses.vectors, groups, len(kept))).any():
+        parts |= {"vectors": pd.DataFrame(means, names), "encoder": portable(uses.vectors.model)}
+    return parts | {"name": store.name, "notes": notes}
 
 
 def _membership(groups: np.ndarray, size: int) -> sparse.csr_array:

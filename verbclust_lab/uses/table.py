@@ -46,6 +46,10 @@ class Uses:
     A participle that only modifies a noun ("a broken cup") is not a use, but it adds to its verb's
     counts of arguments and forms. ``select(feature=...)`` therefore lists it, with the frame
     ATTRIBUTIVE, so that every count equals the number of its lines.
+
+    >>> uses = vc.load_uses("legal").select(["pay", "make"])
+    >>> uses
+    legal: a sample of ... uses of 2 verbs in ...
     """
 
     _selected: Selected
@@ -90,7 +94,11 @@ class Uses:
 
     @property
     def corrections(self) -> tuple[Any, ...]:
-        """The corrections so far, tied to their uses. ``senses`` takes them on any reading."""
+        """The corrections so far, tied to their uses. ``senses`` takes them on any reading.
+
+        >>> uses.senses().corrections
+        ()
+        """
         return self._selected.corrections
 
     @property
@@ -105,19 +113,31 @@ class Uses:
 
     @property
     def documents(self) -> pd.DataFrame:
-        """The documents that these uses are in, by name, with their file and metadata."""
+        """The documents that these uses are in, by name, with their file and metadata.
+
+        >>> "language" in uses.documents
+        True
+        """
         return self._store.documents.iloc[np.unique(self._store.document_rows(self._rows))]
 
     @property
     def arguments(self) -> pd.DataFrame:
-        """A row for each argument of each use, with its slot, marker, head, type and position."""
+        """A row for each argument of each use, with its slot, marker, head, type and position.
+
+        >>> "tax" in set(uses.arguments.query("slot == 'obj'")["head"])
+        True
+        """
         table = self._store.arguments_of(self._rows).reset_index(drop=True)
         named = {name: spelled(table[name]) for name in table.select_dtypes("category")}
         return table.assign(row=table["row"] + 1, **named).rename(columns={"row": "use"})
 
     @cached_property
     def instances(self) -> pd.DataFrame:
-        """CIAULA's table: instance, verb, role, type and head. An instance's id is its use's."""
+        """CIAULA's table: instance, verb, role, type and head. An instance's id is its use's.
+
+        >>> list(uses.instances)
+        ['instance', 'verb', 'role', 'type', 'head']
+        """
         table = derived.instances(self._store, self._rows)
         return linked_back(table, self.name, lambda: self)
 
@@ -125,6 +145,9 @@ class Uses:
         """Return a row for each use: use, verb, document, sentence, token, frame and text.
 
         From CoNLL-U, sentence is the sent_id and token is the ID. Otherwise both count from 1.
+
+        >>> sorted(set(uses.to_frame()["verb"]))
+        ['make', 'pay']
         """
         return self._selected.table(self._store.in_corpus_order(self._rows))
 
@@ -140,6 +163,9 @@ class Uses:
         corpus's categories. A use with no sense has its verb there. attributive, encoded,
         has_roles and labelled (the user gave this very line its sense) are flags. lot is a hash of
         the sentence and the verb's place in it, to sample by.
+
+        >>> uses.column("frame").value_counts().idxmax()
+        'NP'
         """
         store, rows, vectors = self._store, self._rows, self._selected.vectors
         if name not in COLUMNS:
@@ -190,6 +216,9 @@ class Uses:
 
         ``documents`` are named as in ``to_frame()``, or by their file. Any other keyword is a
         column of ``documents``, as in ``genre="news"``; ``metadata`` takes those as a mapping.
+
+        >>> set(uses.select("pay", frame="NP").to_frame()["frame"])
+        {'NP'}
         """
         given = {
             "verb": verb,
@@ -220,48 +249,17 @@ class Uses:
         """Count the features of each verb that has ``min_count`` uses. ``.uses`` leads back here.
 
         With ``by="sense"``, each sense that ``senses()`` found is a row instead.
+
+        >>> uses.verbs(min_count=5).verbs
+        ['make', 'pay']
         """
         check_min_count(min_count)
         if by == "sense" and not self.has_senses:
             raise ValueError("These uses have no senses yet: call uses.senses() first.")
-        store, labels = self._store, self._selected.labels(by)
-        sizes = np.bincount(labels.codes[self._rows], minlength=len(labels.categories))
-        kept = np.flatnonzero(sizes >= min_count)
-        if not len(kept):
-            most = f"the commonest has {sizes.max():,}" if len(self) else "no use is selected"
-            raise ValueError(f"No {by} has {plural(min_count, 'use')}: {most}.")
-        kept = kept[labels.categories[kept].argsort()]
-        names = labels.categories[kept].tolist()
-        place = np.full(len(sizes), -1, dtype=np.int32)
-        place[kept] = np.arange(len(kept))
-        groups = np.full(len(store), -1, dtype=np.int32)
-        groups[self._selected.counted] = place[labels.codes[self._selected.counted]]
-        rows = np.flatnonzero(groups >= 0)
-        counts, features = derived.counts(store, rows, groups[rows], len(kept))
-        rows = rows[~store.attributive[rows]]
-        examples = derived.examples(store, rows, groups[rows])
-        notes, vectors = list(self.notes), None
-        if rare := int(((sizes > 0) & (sizes < min_count)).sum()):
-            notes.append(f"Left out {plural(rare, by)} with fewer than {min_count} uses.")
-        if self._selected.vectors is not None:
-            means = derived.mean_vectors(self._selected.vectors, groups, len(kept))
-            vectors = pd.DataFrame(means, index=names) if means.any() else None
         asked = {"min_count": int(min_count), "by": by}
-        return VerbData(
-            counts,
-            verbs=names,
-            features=features,
-            vectors=vectors,
-            encoder=self._selected.vectors and portable(self._selected.vectors.model),
-            examples={names[group]: texts for group, texts in examples.items()},
-            name=self.name,
-            notes=notes,
-            uses=self,
-            steps=(
-                *self.steps,
-                Step("verbs", {k: v for k, v in asked.items() if v not in (1, "verb")}),
-            ),
-        )
+        step = Step("verbs", {name: own for name, own in asked.items() if own not in (1, "verb")})
+        parts = derived.table(self._selected, min_count, by)
+        return VerbData(**parts, uses=self, steps=(*self.steps, step))
 
     def suitable_min_count(self) -> int:
         """Choose a ``min_count`` that suits the corpus's size, unless ``extract`` was given one."""
@@ -285,6 +283,9 @@ class Uses:
         ``sort`` is "corpus", "left", "right", "verb", "frame" or "typical". ``contains`` keeps the
         lines with that text, in any case, and ``sample`` then draws so many at random. Typical
         lines are those with the ``features``, if any are given.
+
+        >>> uses.concordance("right", sample=3)
+        3 lines from a sample, with no sentences
         """
         return Concordance(self._selected, sort, contains, sample, seed, features)
 
@@ -299,7 +300,11 @@ class Uses:
         return self.select(verbs).concordance("typical", features=features).page(1, n)
 
     def reframe(self, **choices: Any) -> Uses:
-        """Change ``particles``, ``obliques``, ``case`` or ``pool``, with no new parse."""
+        """Change ``particles``, ``obliques``, ``case`` or ``pool``, with no new parse.
+
+        >>> [frame for frame in uses.reframe(obliques="none").column("frame") if "PP" in frame]
+        []
+        """
         if strange := set(choices) - set(asdict(self.framing)):
             known = ", ".join(asdict(self.framing))
             raise ValueError(f"There is no choice {min(strange)!r}. Choose among {known}.")
@@ -315,6 +320,8 @@ class Uses:
         ``model`` is a name or a folder; the default suits the language. The options are
         ``per_verb``, the most uses of a verb to encode (100, or None for all), ``cache`` and
         ``progress``.
+
+        >>> vc.extract("novels/").uses.encode(per_verb=50)  # doctest: +SKIP
         """
         encoded = encode(self._selected, model, **options)
         asked = {name: options[name] for name in options.keys() - {"cache", "progress"}}
@@ -331,6 +338,12 @@ class Uses:
 
         ``corrections`` apply to the senses that the uses have, if they have any. Each stays with
         the uses that it was made on, through ``encode``, ``reframe`` and a later ``senses()``.
+
+        >>> sensed = uses.senses()
+        >>> first = sensed.select("pay").to_frame()["sense"].iloc[0]
+        >>> mine = sensed.senses(corrections=[["rename", first, "money"]])
+        >>> "pay (money)" in mine.verbs(by="sense").verbs
+        True
         """
         # scikit-learn is slow to import.
         from verbclust_lab.uses.senses.corrections import corrected, with_senses
@@ -346,7 +359,11 @@ class Uses:
         return self._after(recorded("senses", {"corrections": corrections}, **found), sensed)
 
     def alternation(self, name: str, table: Table = None) -> pd.DataFrame:
-        """Rank verbs by the evidence that they have both variants of an alternation."""
+        """Rank verbs by the evidence that they have both variants of an alternation.
+
+        >>> "score" in vc.load_uses("legal").alternation("causative")
+        True
+        """
         return alternations.alternation(self._selected, name, table)
 
     def alternating(self, table: Table = None) -> dict[str, list[str]]:

@@ -75,10 +75,11 @@ class Page(ThemedWidget):
         """The same uses, before any senses that the page has found or corrected."""
         return self.uses
 
-    def take_uses(self, uses: Any) -> None:
-        """Show a new corpus."""
+    def take_uses(self, uses: Any) -> str | None:
+        """Show a new corpus. Return a sentence on any of it that is left out."""
         self._uses = uses
         self.refresh()
+        return None
 
     def shows(self, name: str) -> bool:
         """Say whether a part is in view. One that is not is left unpainted."""

@@ -131,7 +131,7 @@ class Corpus(Part):
                     work.progress()
                     uses, terms = read(work)
                 work.progress(None, "Opening the corpus…")
-                self.page.take_uses(uses)
+                left_out = self.page.take_uses(uses)
             finally:
                 started.wait()
                 if self._work is work:
@@ -140,7 +140,7 @@ class Corpus(Part):
             with suppress(ValueError):
                 folder = folder.relative_to(Path.cwd().resolve())
             kept = "" if shared_server() else f"The uses are kept in {folder}."
-            return " ".join(filter(None, [terms, *uses.notes, kept]))
+            return " ".join(filter(None, [terms, *uses.notes, left_out, kept]))
 
         started = threading.Event()
         self._work = self.page.work("Reading the corpus…", task)

@@ -36,11 +36,10 @@ async function openFraming(page) {
   const apply = async () => (await page.ask("framing", "apply", choices())) && close();
   const pool = h("input", { value: now.choices.pool ?? "", placeholder: "As suits the corpus", inputMode: "numeric", oninput: preview, onenter: apply });
   const choices = () => ({ particles: particles.value, obliques: obliques.value, case: cased.checked, pool: pool.value });
+  const fields = { particles: ["Particles", particles], obliques: ["Obliques", obliques], case: ["Show case", cased], pool: ["Pool frames rarer than", pool] };
   show(now);
   const close = page.sheet("What a frame shows",
-    h(".vc-framing",
-      h("label", "Particles", particles), h("label", "Obliques", obliques),
-      h("label", "Show case", cased), h("label", "Pool frames rarer than", pool)),
+    h(".vc-framing", now.offered.map((/** @type {keyof typeof fields} */ name) => h("label", fields[name]))),
     summary,
     h(".vc-row", h("span.vc-grow.vc-muted", "The corpus is not parsed again."), h("button.vc-primary", { onclick: apply }, "Use these frames")));
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -15,13 +16,16 @@ Choices = dict[str, Any]
 
 
 class FramingForm(Part):
-    """Hosts name it "framing"."""
+    """Hosts name it "framing". A choice that is not ``offered`` stays as it is."""
 
     script = Path(__file__).with_name("framing.js")
 
+    def __init__(self, offered: Sequence[str] = ("particles", "obliques", "case", "pool")) -> None:
+        self._offered = list(offered)
+
     def on_current(self) -> Choices:
         uses = self._uses()
-        return {"choices": asdict(uses.framing)} | _summary(uses)
+        return {"choices": asdict(uses.framing), "offered": self._offered} | _summary(uses)
 
     def on_preview(self, choices: Choices) -> Choices:
         return _summary(self._uses().reframe(**_checked(choices)))
@@ -31,8 +35,8 @@ class FramingForm(Part):
         after = before.reframe(**_checked(choices))
         if after is before:
             return "The frames are as they were."
-        self.page.take_uses(after)
-        return f"The corpus now has {plural(_summary(after)['frames'], 'frame')}."
+        said = self.page.take_uses(after) or ""
+        return f"The corpus now has {plural(_summary(after)['frames'], 'frame')}. {said}".strip()
 
     def _uses(self) -> Uses:
         uses = self.page.given_uses

@@ -15,6 +15,7 @@ from verbclust_lab.verbdata import VerbData
 from verbclust_lab.widgets.base.page import Page
 from verbclust_lab.widgets.base.part import Part
 from verbclust_lab.widgets.upload import VerbUpload
+from verbclust_lab.wording import plural
 
 # These read the whole table or corpus, and the clusters should not wait for that.
 _AFTER_THE_DRAWS = ("alternating", "doubts")
@@ -60,12 +61,19 @@ class Screen(Page):
     def knows_uses(self) -> bool:
         return self.analysis.snapshot().has_uses
 
-    def take_uses(self, uses: Any) -> None:
+    def take_uses(self, uses: Any) -> str | None:
         """Turn to a corpus. The same one with other frames keeps its gold classes."""
         earlier, table = self.analysis.snapshot().base, uses.verbs(uses.suitable_min_count())
         gold = {verb: earlier.classes[verb] for verb in table.verbs if verb in earlier.classes}
         keeps_gold = gold and continues(earlier, table)
         self.take_table(read_verbs(table, gold=gold) if keeps_gold else table)
+        if not (rare := uses.column("verb").nunique() - len(table)):
+            return None
+        return (
+            f"Clustering {len(table):,} of {plural(len(table) + rare, 'verb')}: the other {rare:,} "
+            f"have fewer than {uses.suitable_min_count()} uses. To change that, set “Fewest uses "
+            "of a verb” under Corpus…"
+        )
 
     def take_table(self, data: VerbData | None, links: Constraints | None = None) -> None:
         """Turn to another table, or add links to this one. A new version takes the work along."""

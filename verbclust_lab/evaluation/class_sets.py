@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from verbclust_lab.steps.record import Step
 from verbclust_lab.verbdata import VerbData
 
 # The classes of Sun, Korhonen and Krymolowski (2008), which Vlachos et al. (2009) clustered.
@@ -35,4 +36,4 @@ def class_set(data: VerbData, classes: Iterable[str], size: int, *, name: str = 
         if len(members) < size:
             raise ValueError(f"The class {wanted!r} has {len(members)} verbs left, not {size}.")
         gold.update(members[:size])
-    return data.select(gold)._replace(gold=gold, name=name or data.name)
+    return data.select(gold).replace(Step("gold"), gold=gold, name=name or data.name)

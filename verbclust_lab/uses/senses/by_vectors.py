@@ -21,7 +21,7 @@ INFLECTION = 0.7
 _MOST_GROUPED = 300
 
 
-def _means(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
+def group_means(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Average the points of each group. Groups are numbered from 0, with no gap."""
     weights = 1 / np.bincount(groups)[groups]
     return sparse.csr_array((weights, (groups, np.arange(len(groups))))) @ points
@@ -51,18 +51,18 @@ class Space:
         forms = pd.factorize(np.array([text[start:end].lower() for text, start, end in spans]))[0]
         points = self._values[self._places[rows]].astype(np.float64)
         points -= points.mean(axis=0)
-        points -= INFLECTION * _means(points, forms)[forms]
+        points -= INFLECTION * group_means(points, forms)[forms]
         return normalize(points / np.maximum(points.std(axis=0), 1e-6))
 
 
-def _nearest(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
+def nearest_centres(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
     return np.argmin((centres**2).sum(axis=1) - 2 * points @ centres.T, axis=1)
 
 
-def _settled(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
+def k_means(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Move every point to its nearest group, a few times. ``groups`` are of the first points."""
     for _ in range(5):
-        groups = _nearest(points, _means(points[: len(groups)], by_size(groups)))
+        groups = nearest_centres(points, group_means(points[: len(groups)], by_size(groups)))
     return by_size(groups)
 
 
@@ -71,7 +71,7 @@ def group_by_vectors(points: np.ndarray, versatile: bool) -> np.ndarray:
     first = points[:_MOST_GROUPED]
     gain = (GAIN if versatile else CLAUSAL_GAIN) * len(first) + CHANCE
     # Ward's height is the root of twice the squared distance that a split removes.
-    return _settled(points, fcluster(ward(first), np.sqrt(2 * gain), "distance"))
+    return k_means(points, fcluster(ward(first), np.sqrt(2 * gain), "distance"))
 
 
 def with_phrasal(cues: Cues, groups: np.ndarray) -> np.ndarray:
@@ -125,4 +125,4 @@ def halves(cues: Cues, rows: np.ndarray, clauses: np.ndarray, space: Space | Non
     if second.max() == 1:
         # Ward's last joins were tied.
         second = np.isclose(first, first[0]).all(axis=1)
-    return by_size(extended(cues, known, _settled(points, second))) > 0
+    return by_size(extended(cues, known, k_means(points, second))) > 0

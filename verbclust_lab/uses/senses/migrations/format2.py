@@ -17,7 +17,13 @@ from sklearn.utils.extmath import randomized_svd
 
 from verbclust_lab.uses.selected import Selected, same_names
 from verbclust_lab.uses.senses import by_rules
-from verbclust_lab.uses.senses.by_vectors import Space, _means, _nearest, _settled, extended
+from verbclust_lab.uses.senses.by_vectors import (
+    Space,
+    extended,
+    group_means,
+    k_means,
+    nearest_centres,
+)
 from verbclust_lab.uses.senses.corrections import Correcting
 from verbclust_lab.uses.senses.cues import Cues, by_size, by_verb, ranked, read_cues
 from verbclust_lab.uses.senses.labels import label
@@ -53,12 +59,12 @@ def _groups(cues: Cues, rows: np.ndarray, known: np.ndarray, space: Space | None
         return by_size(extended(cues, known, by_rules.group_by_rules(cues.take(known))))
     own, points = cues.take(encoded), space.points(rows[encoded])
     gain = (0.0375 if by_rules.is_versatile(own) else 0.07) * len(points[:300]) + 0.6
-    groups = _settled(points, fcluster(ward(points[:300]), np.sqrt(2 * gain), "distance"))
+    groups = k_means(points, fcluster(ward(points[:300]), np.sqrt(2 * gain), "distance"))
     phrasal = by_rules.phrasal_groups(own)
     if (plain := phrasal == 0).any():
         sized = by_size(groups[plain])
         kept = max(1, (np.bincount(sized) >= max(3, 0.05 * len(points))).sum())
-        nearest = _nearest(points[plain], _means(points[plain], sized)[:kept])
+        nearest = nearest_centres(points[plain], group_means(points[plain], sized)[:kept])
         phrasal[plain] = -1 - np.where(sized < kept, sized, nearest)
     return by_size(extended(cues, encoded, phrasal))
 
@@ -79,7 +85,7 @@ class _CorpusSpace(Space):
         if (np.bincount(verbs) > 1).sum() >= 16:
             points = (values - self._centre) / self._scale
             forms = pd.factorize(self._forms(rows) * (verbs.max() + 1) + verbs)[0]
-            ways = _means(points - _means(points, verbs)[verbs], forms)
+            ways = group_means(points - group_means(points, verbs)[verbs], forms)
             ways *= np.sqrt(np.bincount(forms))[:, None]
             self._inflections = randomized_svd(ways, 8, random_state=0)[2]
 
@@ -92,7 +98,7 @@ class _CorpusSpace(Space):
         points = (self._values[self._places[rows]] - self._centre) / self._scale
         if self._inflections is None:
             forms = self._forms(rows)
-            return points - 0.7 * _means(points - points.mean(axis=0), forms)[forms]
+            return points - 0.7 * group_means(points - points.mean(axis=0), forms)[forms]
         points -= points @ self._inflections.T @ self._inflections
         return points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
 

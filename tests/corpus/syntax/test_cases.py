@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import verbclust_lab as vc
+from tests.corpus.notation import conllu
 
 CASES = Path(__file__).parents[1] / "cases"
 # Each use as its verb, its frame, and the slot of each argument that is a common noun.
@@ -20,13 +21,24 @@ READINGS = {
         "folgen NP(Dat) iobj=kind",
         "sehen NP obj=kind",
     ],
+    "de_es_gibt": ["geben CL(es)-NP obj=fähre", "geben NP subj=kuh obj=milch"],
     "deponent_el": ["επισκέπτομαι NP subj=υπουργός obj=νησί", "έρχομαι INTRANS subj=γιατρός"],
+    "es_se": ["quejar REFL subj=vecino", "dormir REFL subj=niña", "dormir INTRANS subj=gato"],
+    "eu_participle": ["konpondu NP subj=arrantzale obj=sare", "nahi ukan INF"],
+    "ga_verbal_noun": ["bí INF subj=fear", "deisiú NP subj=fear obj=bád"],
     "he_demonstrative": ["טיפל PP(ב) subj=רופא ב=ילד", "טיפל PP(ב) subj=אחות ב=תינוק"],
     "it_pronoun_case": ["dipendere PP(da)", "dipendere PP(da) subj=raccolto da=pioggia"],
+    "it_reported": ["dire QUOTE subj=ragazzo", "dire QUOTE subj=donna"],
+    "ko_compound": [
+        "수리하다 NP subj=동생 obj=그물",
+        "수리하다 NP subj=형 obj=배",
+        "이다 PRED subj=형",
+    ],
     "korean": ["가다 PP(에) 에=학교"] * 2,
     "lemma_marks": ["netejar NP obj=forn", "instal·lar NP obj=forn", "esilämmittää NP obj=forn"],
     "light_verb_tr": ["kontrol et NP obj=otobüs"],
     "passive_ja": ["読む NP obj=本"],
+    "pl_iobj": ["mieć NP subj=sąsiad obj=łódka", "malować NP subj=sąsiad obj=łódka"],
     "plus_columns": ["mend NP obj=net"],
     "reflexive_de": ["freuen REFL"],
     "reflexive_passive_cs": ["stavět NP obj=dům"],
@@ -34,6 +46,8 @@ READINGS = {
     "spacy_newline": ["mend NP obj=net"],
     "sud_labels": ["ranger NP-PP(dans) obj=tasse dans=placard"],
     "sv_nominative": ["vänta PP(på) subj=flicka på=färja", "vänta PP(på) subj=pojke"],
+    "tiger_de": ["geben NP-NP(Dat) subj=mann iobj=kind obj=buch"],
+    "tr_noun_heads": ["tamir et NP subj=usta obj=çatı", "uyu INTRANS subj=çocuk"],
     "ud1_en": [
         "break NP subj=boy obj=cup",
         "leave INTRANS because_of=rain",
@@ -61,9 +75,11 @@ def test_a_treebank_is_read_as_its_linguists_would(case):
     assert ("form:passive" in found.verbs.features) == (case in PASSIVE)
 
 
-def test_another_scheme_is_refused_by_name():
-    with pytest.raises(ValueError, match="tiger_de.conllu has the labels .* TIGER"):
-        vc.extract(CASES / "tiger_de.conllu")
+def test_another_scheme_is_refused_by_name(tmp_path):
+    prague = "Pes/NOUN/Sb/2 spí=spát/VERB/Pred/0 v/ADP/AuxP/2 boudě/NOUN/Adv/3"
+    (tmp_path / "a.conllu").write_text(conllu(prague), encoding="utf-8")
+    with pytest.raises(ValueError, match="a.conllu has the labels .* Prague"):
+        vc.extract(tmp_path / "a.conllu")
 
 
 @pytest.fixture

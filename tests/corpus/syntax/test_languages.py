@@ -164,6 +164,70 @@ READINGS = {
         "γράφω NP obj=έργο",
         "έργο/NOUN/root/0 που/PRON:PronType=Rel/obj/3 γράφει=γράφω/VERB/acl:relcl/1",
     ),
+    "an enclitic object and a merged preposition": (
+        "it",
+        "aprire NP-PP(con) obj=PRONOUN con=chiave",
+        "aprirla=aprirlare/VERB:PronType=Prs/root/0 colla/ADP/case/3 chiave/NOUN/obl/1",
+    ),
+    "two enclitics": (
+        "it",
+        "dare NP-PP(a) a=PRONOUN obj=PRONOUN",
+        "darglielo=darglieloe/VERB:PronType=Prs/root/0",
+    ),
+    "a reflexive enclitic before another": (
+        "it",
+        "accorgere REFL-CL(ne)",
+        "accorgersene/VERB:PronType=Prs/root/0",
+    ),
+    "an enclitic of the subject's person": (
+        "it",
+        "alzare REFL subj=PERSONAL_PRONOUN",
+        "devo/AUX:Number=Sing|Person=1/aux/2 alzarmi/VERB:Person=1|PronType=Prs/root/0",
+    ),
+    "an enclitic of another person": (
+        "it",
+        "vedere NP obj=PERSONAL_PRONOUN",
+        "vuole/AUX:Number=Sing|Person=3/aux/2 vedermi/VERB:Person=1|PronType=Prs/root/0",
+    ),
+    "a clitic that stands for a phrase": (
+        "fr",
+        "parler PP(de) de=PRONOUN",
+        "en/PRON/iobj/2 parle=parler/VERB/root/0",
+    ),
+    "speech after a dash, with only a comma to end it": (
+        "fr",
+        "venir INTRANS; dire QUOTE subj=PRONOUN",
+        "—/P/punct/2 Viens=venir/VERB/root/0 ,/P/punct/4 dit=dire/VERB/parataxis/2 il/PRON/nsubj/4",
+    ),
+    "speech after a colon": (
+        "it",
+        "dire QUOTE; venire INTRANS",
+        "disse=dire/VERB/root/0 :/P/punct/1 —/P/punct/4 vieni=venire/VERB/parataxis/1",
+    ),
+    "a quoted word is no speech": (
+        "de",
+        "lesen NP obj=NAME; schlafen INTRANS subj=kind",
+        'lies=lesen/VERB/root/0 "~/P/punct/3 Emma~/PROPN/obj/1 "~/P/punct/3 ,/P/punct/7 '
+        "Kind/NOUN/nsubj/7 schläft=schlafen/VERB/parataxis/1",
+    ),
+    "TIGER's perfect passive": (
+        "de",
+        "flicken NP subj=mann obj=seil",
+        "Seil/NOUN/sb/2 ist=sein/AUX/ROOT/0 vom/ADP/sbp/5 Mann/NOUN/nk/3 "
+        "geflickt=flicken/VERB:VerbForm=Part/oc/6 worden=werden/AUX:VerbForm=Part/oc/2",
+    ),
+    "TIGER's future, prepositional object and conjuncts": (
+        "de",
+        "warten PP(auf+Acc) subj=gast auf+Acc=boot; lesen INTRANS subj=gast",
+        "Gast/NOUN/sb/2 wird=werden/AUX/ROOT/0 auf/ADP/op/6 das/DET:Case=Acc/nk/5 Boot/NOUN/nk/3 "
+        "warten/VERB:VerbForm=Inf/oc/2 und/CCONJ/cd/6 lesen/VERB:VerbForm=Inf/cj/7",
+    ),
+    "TIGER's copula, and haben as a main verb": (
+        "de",
+        "sagen S; haben NP obj=zeit",
+        "sag=sagen/VERB/ROOT/0 dass/SCONJ/cp/4 klug/ADV/pd/4 ist=sein/AUX:VerbForm=Fin/oc/1 "
+        "und/CCONJ/cd/1 hab=haben/AUX/cj/5 Zeit/NOUN/oa/6",
+    ),
     "SUD's auxiliaries and agent": (
         "fr",
         "manger NP subj=chat obj=pain",
@@ -278,9 +342,9 @@ def test_a_pipeline_with_universal_labels_is_read_and_another_refused():
     ]
     (tree,) = pipeline_trees([tokens], "sv", "mine")
     assert summary(occurrences(tree, {})) == "hjälpa NP(Dat) iobj=barn"
-    tiger = [tokens[0], *((*tokens[1][:5], label, False, "") for label in ("sb", "oa"))]
-    with pytest.raises(ValueError, match="The model 'mine' .* TIGER"):
-        pipeline_trees([tiger], "de", "mine")
+    alpino = [tokens[0], *((*tokens[1][:5], label, False, "") for label in ("su", "obj1"))]
+    with pytest.raises(ValueError, match="The model 'mine' .* Alpino"):
+        pipeline_trees([alpino], "nl", "mine")
 
 
 def test_nouns_that_keep_the_same_company_share_a_class():

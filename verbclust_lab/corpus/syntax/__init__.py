@@ -2,7 +2,7 @@
 
 Start with ``occurrences``, which calls the others in this order:
 
-- ``quotations``: which verbs report speech;
+- ``quotations`` and ``reported_speech``: which verbs report speech, in English and elsewhere;
 - ``predicates`` and ``reasons``: which tokens are uses, of which verb, and why the rest are not;
 - ``voice``: whether a clause is passive;
 - ``arguments`` and ``prepositions``: the arguments of an English verb;

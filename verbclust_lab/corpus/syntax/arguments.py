@@ -27,6 +27,7 @@ class Clause(NamedTuple):
     arguments: list[Argument]
     parts: list[Part]  # what the arguments could add to a frame
     complement: str
+    reflexive: int = UNSPOKEN  # a reflexive that is no argument
 
 
 def is_agent(tree: Tree, marker: str, noun: Noun) -> bool:

@@ -53,14 +53,23 @@ def _adposition(tree: Tree, noun: int) -> str:
     ):
         last = later[-1]
     words = noun_and_particles(tree, last)[1]
-    by_form = "spelled-by-form" in grammar.traits
     marked = last if words or tree.child(last, ("case",)) is not None else noun
     for child in tree.children[marked]:
         if tree.relations[child] == "case" and tree.tags[child] != "PUNCT":
             for word in (child, *(c for c in tree.children[child] if tree.relations[c] == "fixed")):
-                words += (tree.forms[word].lower() if by_form else tree.lemma(word)).split("+")
+                words += _spelled(tree, word).split("+")
+    if not words and tree.relations[noun] != "obj":
+        return grammar.fused.get(tree.forms[noun].lower(), "")
     kept = (grammar.same.get(word, word) for word in words if word and word not in grammar.topic)
     return "_".join(kept).replace(" ", "_")
+
+
+def _spelled(tree: Tree, adposition: int) -> str:
+    """Name an adposition without the article that it has merged with: "dalla", "au", "zum"."""
+    form, lemma = tree.forms[adposition].lower().replace("’", "'"), tree.lemma(adposition)
+    if form in tree.grammar.same or "spelled-by-form" in tree.grammar.traits:
+        return form
+    return lemma.partition(" ")[0] if tree.feature(adposition, "PronType") == "Art" else lemma
 
 
 def _case(tree: Tree, noun: int) -> str:

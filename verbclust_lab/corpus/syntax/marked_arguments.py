@@ -8,8 +8,8 @@ from verbclust_lab.corpus.syntax import clauses
 from verbclust_lab.corpus.syntax.arguments import UNSPOKEN, Argument, Clause, is_agent
 from verbclust_lab.corpus.syntax.case_marking import Flag, flag
 from verbclust_lab.corpus.syntax.predicates import is_serial
-from verbclust_lab.corpus.trees import morphemes
-from verbclust_lab.corpus.trees.nouns import SPEAKER, UNTYPED, describe
+from verbclust_lab.corpus.trees import enclitics, morphemes
+from verbclust_lab.corpus.trees.nouns import PRONOUN, SPEAKER, UNTYPED, describe
 from verbclust_lab.corpus.trees.tree import SUBJECTS, Tree
 from verbclust_lab.uses.frames.codings import ADJUNCT, ARGUMENT, CORE, Part
 
@@ -31,6 +31,7 @@ def marked_clause(
         dependents += [c for c in shared if c < verb and tree.relations[c] in _OBLIQUES]
     for word in dependents:
         reader.dependent(word)
+    reader.enclitics(complement)
     if passive:
         reader.promoted_object(complement)
     else:
@@ -44,7 +45,8 @@ def marked_clause(
                 reader.dependent(shared_object)
     order = ("subj", "iobj", "obj", "obl")
     arguments = sorted(reader.arguments, key=lambda argument: order.index(argument.relation))
-    return Clause(arguments, list(dict.fromkeys(reader.clitics)) + reader.parts, complement)
+    parts = list(dict.fromkeys(reader.clitics)) + reader.parts
+    return Clause(arguments, parts, complement, reader.reflexive)
 
 
 class _Reader:
@@ -54,6 +56,8 @@ class _Reader:
         self.arguments: list[Argument] = []
         self.parts: list[Part] = []
         self.clitics: list[Part] = []
+        self.reflexive = UNSPOKEN
+        self.impersonal = False
 
     def has(self, relation: str) -> bool:
         return any(argument.relation == relation for argument in self.arguments)
@@ -69,22 +73,51 @@ class _Reader:
         relation = tree.relations[word]
         if relation in ("advmod", "advcl") and morphemes.is_adverbial_noun(tree, word):
             relation = "obl"
-        if relation in _CLITICS:
+        if relation in ("nsubj", "expl") and self._is_dummy(word):
+            self.clitics.append(Part("clitic", self.grammar.dummy[tree.lemma(self.verb)]))
+            self.impersonal = True
+        elif relation in _CLITICS:
             self._clitic(word, relation)
         elif relation == "obl:agent" and self.passive:
             self._add("subj", word)
         elif relation in ("obj", "iobj", "obl:agent") or relation in _OBLIQUES:
             self._phrase(word, relation, flag(tree, word))
 
+    def _is_dummy(self, word: int) -> bool:
+        """Recognise the subject that makes another verb of "geben" in "es gibt"."""
+        dummy = self.grammar.dummy.get(self.tree.lemma(self.verb))
+        return dummy in (self.tree.lemma(word), self.tree.forms[word].lower())
+
+    def enclitics(self, complement: str) -> None:
+        """Read the pronouns that are written on the verb or its auxiliaries: "doverlo dire"."""
+        tree = self.tree
+        hosts = [self.verb, *(c for c in tree.children[self.verb] if tree.relations[c] == "aux")]
+        # The last is the object, if any is: "darglielo".
+        for clitic in reversed([c for host in hosts for c in enclitics.split(tree, host)[1]]):
+            kind = self.grammar.enclitic[clitic]
+            personal = kind in ("1", "2")
+            if kind == "refl" or (personal and (kind, "Sing") == self._person()):
+                self.clitics.append(Part("refl"))
+            elif kind == "clitic":
+                self.clitics.append(Part("clitic", clitic))
+            elif kind == "iobj" or self.has("obj") or complement in ("S", "WH", "QUOTE"):
+                noun, dative = SPEAKER if personal else PRONOUN, self.grammar.dative
+                self.arguments.append(Argument("iobj", dative, noun))
+                self.parts.append(Part("obl", dative, "", CORE))
+            else:
+                self.arguments.append(Argument("obj", "", SPEAKER if personal else PRONOUN))
+                self.parts.append(Part("obj"))
+
     def _clitic(self, word: int, relation: str) -> None:
         spellings = {self.tree.forms[word].lower(), self.tree.lemma(word)}
         inherent = sorted(spellings & self.grammar.clitic, key=self.tree.lemma(word).__ne__)
         if self._is_reflexive(word) or (relation == "expl:pv" and not inherent):
-            self._reflexive(self.tree.feature(word, "Case") == "Dat")
+            self._reflexive(word, self.tree.feature(word, "Case") == "Dat")
         elif inherent:
             self.clitics.append(Part("clitic", inherent[0]))
 
-    def _reflexive(self, dative: bool) -> None:
+    def _reflexive(self, word: int, dative: bool) -> None:
+        self.reflexive = word
         self.clitics.append(Part("refl", "", "Dat" if dative else ""))
 
     def _is_reflexive(self, word: int) -> bool:
@@ -100,8 +133,11 @@ class _Reader:
     def _person(self) -> tuple[str, str]:
         tree, verb = self.tree, self.verb
         agreeing = [c for c in tree.children[verb] if tree.relations[c] in ("nsubj", "aux")]
-        word = next((w for w in (verb, *agreeing) if tree.feature(w, "Person")), verb)
-        return tree.feature(word, "Person"), tree.feature(word, "Number")
+        for word in (verb, *agreeing):
+            # A token with an enclitic has the enclitic's person.
+            if tree.feature(word, "Person") and not enclitics.split(tree, word)[1]:
+                return tree.feature(word, "Person"), tree.feature(word, "Number")
+        return "", ""
 
     def _phrase(self, word: int, relation: str, marks: Flag) -> None:
         grammar, cases = self.grammar, marks.case.split(",")
@@ -115,7 +151,9 @@ class _Reader:
         bare = not marks.adposition and status != ADJUNCT
         dative = bare and (cases == ["Dat"] or (relation != "obj" and "Dat" in cases))
         if bare and (dative or status) and self._is_reflexive(word):
-            self._reflexive(dative or (relation == "iobj" and not marks.case))
+            # Spanish "se" has one shape for both cases, so only an object shows it to be dative.
+            beside = relation == "iobj" and self.tree.child(self.verb, ("obj",)) is not None
+            self._reflexive(word, cases == ["Dat"] or (beside and cases != ["Acc"]))
         elif grammar.dative and (dative or (bare and relation == "iobj")):
             # French "lui" is "à Marie" in another shape.
             self._oblique("iobj", word, Flag(grammar.dative, ""), CORE)
@@ -157,6 +195,8 @@ class _Reader:
     def subject(self) -> None:
         tree, verb = self.tree, self.verb
         own = tree.child(verb, SUBJECTS)
+        if self.impersonal:
+            return
         if own is not None:
             marks = flag(tree, own)
             self._add("subj", own, Flag("", marks.case))

@@ -11,7 +11,8 @@ from verbclust_lab.corpus.syntax import clauses, predicates, prepositions, reaso
 from verbclust_lab.corpus.syntax.arguments import Argument, english_clause
 from verbclust_lab.corpus.syntax.marked_arguments import marked_clause
 from verbclust_lab.corpus.syntax.predicates import is_word
-from verbclust_lab.corpus.syntax.quotations import is_quoted, mend_quotations
+from verbclust_lab.corpus.syntax.quotations import mend_quotations
+from verbclust_lab.corpus.syntax.reported_speech import reporting_verbs
 from verbclust_lab.corpus.syntax.voice import is_passive
 from verbclust_lab.corpus.trees import english, morphemes
 from verbclust_lab.corpus.trees.nouns import describe
@@ -35,6 +36,8 @@ class Occurrence:
     attributive: bool = False  # "a broken cup": it has an argument, but no clause and no frame
     word: int = -1
     language: str = "en"
+    particle_word: int = -1
+    reflexive_word: int = -1
 
     def coding(self) -> str:
         """Write all that a frame could show."""
@@ -59,7 +62,7 @@ def occurrences(
     if "VERB" not in tree.tags:
         return
     left_out = Counter() if left_out is None else left_out
-    reporting = mend_quotations(tree)
+    reporting = mend_quotations(tree) if tree.english else reporting_verbs(tree)
     verbs = {}
     for word, tag in enumerate(tree.tags):
         if tag == "VERB":
@@ -69,7 +72,7 @@ def occurrences(
                 verbs[word] = predicates.predicate(tree, word)
     for verb, lemma in verbs.items():
         use = Occurrence(lemma, word=verb, language=tree.language)
-        passive = verb not in reporting and is_passive(tree, verb)
+        passive = not (tree.english and verb in reporting) and is_passive(tree, verb)
         if predicates.is_attributive(tree, verb):
             left_out[reasons.ATTRIBUTIVE] += 1
             use.attributive = True
@@ -80,7 +83,7 @@ def occurrences(
         else:
             obliques = _read_modifiers(tree, verb, use)
             complement = "QUOTE" if verb in reporting else use.complement
-            use.arguments, use.parts, use.complement = (
+            use.arguments, use.parts, use.complement, use.reflexive_word = (
                 english_clause(tree, verb, obliques, passive, complement, overrides)
                 if tree.english
                 else marked_clause(tree, verb, passive, complement, overrides)
@@ -109,7 +112,7 @@ def _read_modifiers(tree: Tree, verb: int, use: Occurrence) -> list[tuple[str, i
                 tree.english and child > verb and lemma in english.PARTICLES
             ):
                 if not use.particle and is_word(lemma):
-                    use.particle = _particle(tree, child)
+                    use.particle, use.particle_word = _particle(tree, child), child
                 obliques += [("", oblique) for oblique in below]
             elif tree.english and lemma in english.PREPOSITIONAL_ADVERBS and below:
                 obliques.append((f"{lemma}_", below[0]))
@@ -138,8 +141,6 @@ def _particle(tree: Tree, word: int) -> str:
 def _complement(tree: Tree, clause: int) -> str:
     closed = tree.relations[clause] != "xcomp"
     first = tree.first_word(clause)
-    if closed and not tree.english and is_quoted(tree, clause):
-        return "QUOTE"
     if _is_question(tree, clause, first, closed):
         return "WH"
     copula = tree.child(clause, ("cop", "aux", "aux:pass"))
@@ -149,6 +150,8 @@ def _complement(tree: Tree, clause: int) -> str:
     if tree.tags[verbal] not in ("VERB", "AUX"):
         return "PRED" if tree.tags[clause] in NOMINALS else "ADJ"
     if not tree.english:
+        if "participle-infinitives" in tree.grammar.traits:
+            return "INF"
         return {"ing": "ING", "participle": "ADJ"}.get(tree.inflection(verbal), "INF")
     if tree.child(clause, ("mark",)) is not None:
         return "WH" if tree.lemma(first) in english.WH_WORDS else "INF"

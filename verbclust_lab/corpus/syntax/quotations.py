@@ -1,4 +1,4 @@
-"""Find the verbs that report direct speech.
+"""Find the English verbs that report direct speech.
 
 Parsers attach a quotation in many ways, and take the speaker of '"No," said Anne' for an object.
 The punctuation is more reliable than the tree, so the tree is mended to fit it.
@@ -12,7 +12,6 @@ _STRAIGHT = frozenset("\"'")
 _OPENING = frozenset({"“", "‘", "«", "„", "``", "`"})
 _CLOSING = frozenset({"”", "’", "»", "''", "´"})
 _MARKS = _STRAIGHT | _OPENING | _CLOSING
-_CORNERS = frozenset("「」『』")
 _PAUSES = frozenset({",", "!", "?", "—", "...", "…"})
 _LONGEST_SPEAKER = 8
 
@@ -30,22 +29,16 @@ def mend_quotations(tree: Tree) -> set[int]:
     for start in starts:
         verb = _reporting_verb(tree, start)
         if verb is not None:
-            end = next((mark for mark in marks if mark > verb), len(tree.forms))
-            if _isolate(tree, verb, start, end):
-                reporting.add(verb)
+            _isolate(tree, verb, start, next((m for m in marks if m > verb), len(tree.forms)))
+            reporting.add(verb)
     for before, mark in zip([-1, *marks], marks, strict=False):
         verb = _introducing_verb(tree, mark)
         # In '"No," said Anne, smiling, "never"' the speech only resumes.
         resumes = any(before < v < mark for v in reporting)
-        if verb is not None and not resumes and _isolate(tree, verb, 0, mark):
+        if verb is not None and not resumes:
+            _isolate(tree, verb, 0, mark)
             reporting.add(verb)
     return reporting
-
-
-def is_quoted(tree: Tree, clause: int) -> bool:
-    """Tell whether quotation marks enclose the clause, as UD attaches them to its head."""
-    marks = [child for child in tree.children[clause] if tree.forms[child] in _MARKS | _CORNERS]
-    return len(marks) > 1 and marks[0] < clause < marks[-1]
 
 
 def _closes(tree: Tree, mark: int) -> bool:
@@ -64,7 +57,7 @@ def _after_speech(tree: Tree, mark: int) -> int | None:
     if forms[mark].endswith((",´", "!´", "?´")):
         return mark + 1 if forms[mark][-2] == "," or forms[mark + 1].islower() else None
     if forms[mark + 1] == ",":
-        return None if tree.english else mark + 2
+        return None
     before = forms[mark - 1] if mark else tree.previous_word
     if before not in _PAUSES or not _closes(tree, mark):
         return None
@@ -86,7 +79,7 @@ def _reporting_verb(tree: Tree, start: int) -> int | None:
             return word if spoken else None
         # In the present, this order is mostly a definition: 'the term "State," includes'.
         narrated = tree.inflection(word) in ("past", "participle") or tree.lemma(word) == "say"
-        return word if narrated or not tree.english else None
+        return word if narrated else None
     return None
 
 
@@ -105,17 +98,9 @@ def _introducing_verb(tree: Tree, mark: int) -> int | None:
     return None
 
 
-def _isolate(tree: Tree, verb: int, start: int, end: int) -> bool:
-    """Cut the verb's clause down to these words, unless the tree is better evidence."""
+def _isolate(tree: Tree, verb: int, start: int, end: int) -> None:
+    """Cut the verb's clause down to these words."""
     relations = tree.relations
-    # Punctuation differs among languages, so outside English it only confirms what the tree says.
-    if not tree.english:
-        quoted = [
-            c for c in tree.children[verb] if not start <= c < end and relations[c] != "punct"
-        ]
-        if quoted:
-            return all(relations[c] in ("ccomp", "parataxis") for c in quoted)
-        return relations[verb] == "parataxis"
     for child in tree.children[verb]:
         if not start <= child < end or relations[child] == "ccomp":
             relations[child] = "parataxis"
@@ -126,4 +111,3 @@ def _isolate(tree: Tree, verb: int, start: int, end: int) -> bool:
             if verb < child < end and tree.tags[child] in NOMINALS and relations[child] != "obl":
                 relations[child] = "nsubj"
                 break
-    return True

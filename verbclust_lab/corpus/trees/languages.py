@@ -13,7 +13,7 @@ from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from babel import Locale
 from babel.core import get_global
@@ -21,6 +21,7 @@ from babel.core import get_global
 UNKNOWN = "und"
 # A language with no rows borrows these from all the others, since the words rarely collide.
 _BORROWED = ("agent", "subject", "object", "topic", "reflexive", "passive auxiliary", "preverb")
+_PAIRED = ("same", "governs", "fused", "dummy", "enclitic", "host", "typed tag")
 _USUAL_CASES = {"subject": {"Nom", "Erg", "Abs"}, "object": {"Acc", "Nom", "Abs"}}
 _SCRIPTS = {"HANGUL": "ko", "HIRAGANA": "ja", "KATAKANA": "ja"}
 _LEAST_COMMON_SHARE = 0.3
@@ -46,6 +47,10 @@ class Grammar(NamedTuple):
     deponent: tuple[str, ...]
     same: Mapping[str, str]
     governs: Mapping[str, str]
+    fused: Mapping[str, str]
+    dummy: Mapping[str, str]
+    enclitic: Mapping[str, str]
+    host: Mapping[str, str]
     typed_tag: Mapping[str, str]
 
 
@@ -69,18 +74,15 @@ def grammar(language: str) -> Grammar:
             ]
         # Turkish "de" and "da" are prepositions elsewhere.
         rows["topic"] = [word for word in rows["topic"] if not word.isascii()]
-    sets = {
-        field: frozenset(rows[field.replace("_", " ")]).union(_USUAL_CASES.get(field, ()))
-        for field in Grammar._fields[: Grammar._fields.index("dative")]
+    fields: dict[str, Any] = {
+        "dative": "".join(rows["dative"]),
+        "deponent": tuple(rows["deponent"]),
     }
-    return Grammar(
-        **sets,
-        dative="".join(rows["dative"]),
-        deponent=tuple(rows["deponent"]),
-        same=_pairs(rows["same"]),
-        governs=_pairs(rows["governs"]),
-        typed_tag=_pairs(rows["typed tag"]),
-    )
+    for field in Grammar._fields:
+        kind = field.replace("_", " ")
+        words = frozenset({*rows[kind], *_USUAL_CASES.get(kind, ())})
+        fields.setdefault(field, _pairs(rows[kind]) if kind in _PAIRED else words)
+    return Grammar(**fields)
 
 
 def _pairs(cells: list[str]) -> dict[str, str]:

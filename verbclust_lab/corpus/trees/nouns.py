@@ -52,6 +52,7 @@ class Noun(NamedTuple):
 
 
 SPEAKER = Noun("PERSONAL_PRONOUN", "HUMAN_ENTITY", "")
+PRONOUN = Noun("PRONOUN", "PRONOUN", "")
 UNTYPED = Noun("NOUN", "", "")
 
 
@@ -116,7 +117,7 @@ def _by_morphology(tree: Tree, word: int, lemma: str) -> Noun:
     if animacy in ("Hum", "Anim"):
         return _noun("PERSON", head)
     if tag in ("PRON", "DET"):
-        return Noun("PRONOUN", "PRONOUN", "")
+        return PRONOUN
     if tag == "PROPN":
         return Noun("NAME", "NAME", "")
     if tag in ("NUM", "SYM"):

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import chain
 
-from verbclust_lab.corpus.trees import spacy_labels, sud
+from verbclust_lab.corpus.trees import spacy_labels, sud, tiger
 from verbclust_lab.corpus.trees.tree import CLAUSES, Tree
 
 
@@ -59,7 +59,6 @@ _OTHER_SPACY = _labels(
 _ONLY_UD = _labels("cop fixed flat iobj mwe obj obl")
 _KNOWN = _UD | _ONLY_SPACY | _OTHER_SPACY | _RELATIONS.keys()
 _UNREAD = {
-    "TIGER": _labels("sb oa da nk mo oc pd svp mnr ag"),
     "the Prague Dependency Treebank": _labels("sb atr adv auxp auxc auxk auxv pred pnom"),
     "CoNLL-2008": _labels("sbj pmod vmod vc prd oprd tmp loc p"),
     "the Hamburg and Tübingen treebanks": _labels("subj obja objd objc pn pp s"),
@@ -77,6 +76,9 @@ def to_universal(trees: Sequence[Tree], file: str) -> None:
     if not sud.LABELS.isdisjoint(map(sud.base, seen)) and _known(seen, _KNOWN | sud.LABELS):
         for tree in trees:
             sud.to_universal(tree)
+    elif _from_tiger(seen):
+        for tree in trees:
+            tiger.to_universal(tree)
     elif not _known(seen, _KNOWN):
         raise ValueError(_refusal(file, seen))
     elif _from_spacy(trees, seen):
@@ -94,6 +96,11 @@ def is_universal(labels: Collection[str]) -> bool:
 def _known(seen: Counter[str], known: Collection[str]) -> bool:
     unknown = sum(count for label, count in seen.items() if sud.base(label) not in known)
     return unknown <= _MOST_UNKNOWN * seen.total()
+
+
+def _from_tiger(seen: Counter[str]) -> bool:
+    lowered = Counter({label.lower(): count for label, count in seen.items()})
+    return not _KNOWN.issuperset(lowered) and _known(lowered, tiger.LABELS)
 
 
 def _from_spacy(trees: Sequence[Tree], seen: Collection[str]) -> bool:
@@ -118,8 +125,8 @@ def _refusal(file: str, seen: Counter[str]) -> str:
     named = f"those of {scheme}" if len(_UNREAD[scheme] & lowered) > 1 else "of an unknown scheme"
     return (
         f"{file} has the labels {', '.join(label[:20] for label in unknown[:6])}, which are "
-        f"{named}. Only Universal Dependencies, SUD and spaCy's English labels are read: convert "
-        "the trees, or parse the text again with Stanza or UDPipe."
+        f"{named}. Only Universal Dependencies, SUD, TIGER and spaCy's English labels are read: "
+        "convert the trees, or parse the text again with Stanza or UDPipe."
     )
 
 
@@ -150,6 +157,7 @@ def _simplify(tree: Tree) -> None:
                 relations[word] = "obl"
     if not tree.english:
         _raise_light_verbs(tree)
+        _mend_labels(tree)
 
 
 def _is_flagged(tree: Tree, noun: int) -> bool:
@@ -157,14 +165,32 @@ def _is_flagged(tree: Tree, noun: int) -> bool:
 
 
 def _raise_light_verbs(tree: Tree) -> None:
-    """Persian treebanks may hang a light verb from its noun. Make the verb the clause's head."""
+    """Persian and Turkish treebanks may hang a light verb from its noun. Make it the head."""
     for verb, relation in enumerate(tree.relations):
         noun = tree.heads[verb]
-        if (
-            relation == "compound"
-            and tree.tags[verb] == "VERB"
-            and tree.tags[noun] in ("NOUN", "ADJ")
-            and tree.relations[noun] in CLAUSES
-            and verb > noun
-        ):
+        light = relation == "compound:lvc" or (
+            relation == "compound" and verb > noun and tree.relations[noun] in CLAUSES
+        )
+        if light and tree.tags[verb] == "VERB" and tree.tags[noun] in ("NOUN", "ADJ", "ADV", "X"):
             tree.promote(verb, "compound:lvc", ("amod", "det", "case", "nmod:poss"))
+
+
+def _mend_labels(tree: Tree) -> None:
+    """Settle what treebanks label in several ways."""
+    relations, tags = tree.relations, list(tree.tags)
+    for word, relation in enumerate(relations):
+        head = tree.heads[word]
+        if relation == "compound:prt" and (tags[word] == "PRON" or tree.feature(word, "Reflex")):
+            relations[word] = "expl:pv"
+        # Polish treebanks keep obj for objects that can become the subject of a passive.
+        elif relation == "iobj" and _has_direct_case(tree, word):
+            relations[word] = "obj" if tree.child(head, ("obj",)) is None else relation
+        elif tags[word] == "NOUN" and relation in CLAUSES and "verbal-nouns" in tree.grammar.traits:
+            tags[word] = "VERB" if tree.feature(word, "VerbForm") in ("Vnoun", "Inf") else "NOUN"
+    tree.tags = tags
+
+
+def _has_direct_case(tree: Tree, noun: int) -> bool:
+    """Where a preposition marks the dative, a pronoun's case is often tagged by its shape alone."""
+    bare = tree.child(noun, ("case",)) is None and not tree.grammar.dative
+    return bare and tree.feature(noun, "Case") in ("Acc", "Gen", "Ins", "Par")

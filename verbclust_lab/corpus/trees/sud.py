@@ -29,10 +29,16 @@ def base(label: str) -> str:
     return re.split("[:@]", label)[0]
 
 
-def to_universal(tree: Tree) -> None:
+def top_down(tree: Tree) -> list[int]:
+    """List the words so that each comes after its head."""
     order = [word for word, head in enumerate(tree.heads) if head == ROOT]
     for word in order:
         order += tree.children[word]
+    return order
+
+
+def to_universal(tree: Tree) -> None:
+    order = top_down(tree)
     for word in reversed(order):
         if tree.tags[word] in _FUNCTION_WORDS:
             _demote(tree, word)

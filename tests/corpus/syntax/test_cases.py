@@ -101,3 +101,25 @@ def test_a_clitic_with_a_curly_apostrophe_is_an_auxiliary(parse):
     uses = parse("curly_clitics.txt")
     for form, verbs in (("progressive", ["leave", "sing", "write"]), ("perfect", ["eat"])):
         assert uses.select(feature=f"form:{form}").to_frame()["verb"].tolist() == verbs
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("case", "model", "expected"),
+    [
+        ("german.txt", "de_core_news_md", "reparieren NP; helfen NP(Dat); warten PP(auf+Acc)"),
+        (
+            "enclitics_it.txt",
+            "it_core_news_md",
+            "aprire NP; chiudere NP; riuscire INF; aprire NP; alzare REFL; dipendere PP(da); "
+            "dipendere PP(da)",
+        ),
+    ],
+    ids=["german", "italian"],
+)
+def test_text_in_another_language(tmp_path, case, model, expected):
+    folder = Path(os.environ.get("VERBCLUST_TEST_MODEL", ".")).resolve().with_name(model)
+    if not folder.is_dir():
+        pytest.skip(f"{model} is not beside VERBCLUST_TEST_MODEL.")
+    table = vc.extract(CASES / case, model=folder, cache=tmp_path, progress=False).uses.to_frame()
+    assert "; ".join(table["verb"] + " " + table["frame"]) == expected

@@ -146,7 +146,9 @@ class _Reader:
         status = _OBLIQUES.get(relation, CORE)
         # A bare nominative or accusative that is no subject or object gives a time or a measure.
         measure = not marks.adposition and marks.case in ("Nom", "Acc")
-        if not status and (measure or marks.adposition in grammar.adjunct or self._is_time(word)):
+        adverb = marks == _UNMARKED and self.tree.tags[word] == "ADV"
+        plain = measure or adverb or marks.adposition in grammar.adjunct
+        if not status and (plain or self._is_time(word)):
             status = ADJUNCT
         bare = not marks.adposition and status != ADJUNCT
         dative = bare and (cases == ["Dat"] or (relation != "obj" and "Dat" in cases))

@@ -31,7 +31,7 @@ def base(label: str) -> str:
 
 def top_down(tree: Tree) -> list[int]:
     """List the words so that each comes after its head."""
-    order = [word for word, head in enumerate(tree.heads) if head == ROOT]
+    order = list(tree.roots)
     for word in order:
         order += tree.children[word]
     return order

@@ -125,6 +125,9 @@ def _relation(tree: Tree, word: int) -> str:
         return "root"
     if label == "sb":
         return "csubj" if clause else "nsubj"
+    # A true second accusative is oa2.
+    if label == "oa" and word != tree.dependents(head, "oa")[-1]:
+        return "dep"
     if label == "nk":
         return _INSIDE_A_PHRASE.get(tree.tags[word], "appos")
     if label == "oc":

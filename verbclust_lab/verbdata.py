@@ -14,6 +14,7 @@ import pandas as pd
 from scipy import sparse
 
 from verbclust_lab.steps.record import Step, Steps, recorded
+from verbclust_lab.wording import plural
 
 # A feature named "type:obj=GOODS" belongs to the family "type". Any other name is a frame.
 FAMILIES = ("frame", "type", "head", "form")
@@ -233,8 +234,28 @@ class VerbData:
     def row(self, verb: str) -> int:
         """Return the verb's row, or raise an error with its nearest spellings."""
         if verb not in self._rows:
-            raise unknown("verb", verb, self.verbs)
+            raise self.too_rare(verb) or unknown("verb", verb, self.verbs)
         return self._rows[verb]
+
+    @property
+    def min_count(self) -> int:
+        """The uses that a verb of the corpus needed, to be in this table."""
+        return max((step.options.get("min_count", 1) for step in self.steps), default=1)
+
+    def too_rare(self, verb: str) -> ValueError | None:
+        """Make the error for a verb that the corpus has, but with too few uses for this table."""
+        if self.min_count == 1 or self.uses is None:
+            return None
+        # A selection lacks the uses of other documents, and the whole corpus has the rarest verbs.
+        for uses in (self.uses, self.uses.whole().clauses()):
+            if count := int((uses.column("verb") == verb).sum()):
+                break
+        if not 0 < count < self.min_count:
+            return None
+        return ValueError(
+            f"{verb!r} is left out: it has {plural(count, 'use')}, and this table has the verbs "
+            f"with {self.min_count} or more. Lower min_count, or “Fewest uses of a verb”."
+        )
 
     def families(self) -> dict[str, np.ndarray]:
         """Return the columns of each feature family that the table has."""

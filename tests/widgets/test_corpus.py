@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import verbclust_lab as vc
+from tests.analysis.tiny import analysis
 from tests.corpus.notation import SLEEP, conllu
 from tests.uses.corpora import CORPUS, write_corpus
 from verbclust_lab.corpus.formats import parsing
@@ -14,6 +15,7 @@ from verbclust_lab.widgets.base.page import Page
 from verbclust_lab.widgets.concordance.part import Lines
 from verbclust_lab.widgets.corpus import part
 from verbclust_lab.widgets.corpus.part import Corpus
+from verbclust_lab.widgets.workbench.catalogue import assemble
 
 UPLOAD = File("a.conllu", CORPUS.encode())
 
@@ -117,3 +119,22 @@ def test_lines_need_uses_and_keep_to_their_pages(page, monkeypatch):
     options = sent[0]["options"] | {"contains": "BOY"}
     page.request("concordance", "view", sent[0]["key"], options, 99, 1)
     assert (sent[1]["matching"], sent[1]["number"]) == (2, 1)
+
+
+@pytest.mark.slow
+def test_the_fewest_uses_are_honoured_and_a_rare_verb_is_explained(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    verbs = ["rare", *[f"verb{a}{b}" for a in "abcdefg" for b in "abcdefgh"] * 2]
+    Path("de_a-ud-test.conllu").write_text(conllu(*(f"{verb}/VERB/root/0" for verb in verbs)))
+    screen = assemble(analysis(), ["toolbar", "inspector"])
+    assert "56 of 57 verbs" in read(screen, "folder", "de_a-ud-test.conllu")
+    assert screen.request("inspector", "verb", "Rare") is False
+    assert "it has 1 use, and this table has the verbs with 2 or more" in screen.error
+    assert screen.request("inspector", "verb", "absent") is False and "Unknown" in screen.error
+    read(screen, "folder", "de_a-ud-test.conllu", least="1")
+    assert len(screen.analysis.source) == 57
+    screen.request(
+        "framing", "apply", {"particles": "", "obliques": "none", "case": True, "pool": ""}
+    )
+    assert screen.uses.framing.obliques == "none" and len(screen.analysis.source) == 57
+    screen.close()

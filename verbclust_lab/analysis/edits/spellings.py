@@ -12,14 +12,23 @@ from itertools import chain
 from verbclust_lab.constraints import Constraints
 from verbclust_lab.io.classes.links import parse_links
 from verbclust_lab.io.tables.table import clean
-from verbclust_lab.verbdata import unknown
+from verbclust_lab.verbdata import VerbData, unknown
 from verbclust_lab.wording import some
 
 
 class Spellings:
-    """The verbs of a table, of which only the ``selected`` are accepted."""
+    """The verbs of a table, of which only the ``selected`` are accepted.
 
-    def __init__(self, verbs: Collection[str], selected: Collection[str] | None = None) -> None:
+    With the ``table`` itself, a verb that was too rare for it is not called unknown.
+    """
+
+    def __init__(
+        self,
+        verbs: Collection[str],
+        selected: Collection[str] | None = None,
+        table: VerbData | None = None,
+    ) -> None:
+        self._table = table
         self._verbs = set(verbs)
         self._selected = self._verbs if selected is None else set(selected)
 
@@ -47,7 +56,8 @@ class Spellings:
     def verb(self, typed: str) -> str:
         matches = self._matches(str(typed))
         if not matches:
-            raise unknown("verb", typed, self._selected)
+            rare = None if self._table is None else self._table.too_rare(_folded(str(typed)))
+            raise rare or unknown("verb", typed, self._selected)
         if len(matches) > 1:
             raise ValueError(f"{typed!r} could be {some(matches)}. Type it as the table has it.")
         if matches[0] not in self._selected:

@@ -133,19 +133,19 @@ class Snapshot:
 
     def verb(self, typed: str) -> str:
         """Find a selected verb as it was typed."""
-        return Spellings(self.source.verbs, self.data.verbs).verb(typed)
+        return Spellings(self.source.verbs, self.data.verbs, self.source).verb(typed)
 
     def row(self, typed: str) -> str:
         """Find a selected row. Where the rows are senses, a bare verb stands for its commonest."""
-        rows = Spellings(self.source.verbs, self.data.verbs).rows([typed])
+        rows = Spellings(self.source.verbs, self.data.verbs, self.source).rows([typed])
         return max(rows, key=lambda row: self.data.counts[[self.data.row(row)]].sum())
 
     def verbs(self, text: str) -> list[str]:
         """Find the verbs of a typed list anywhere in the table."""
-        return Spellings(self.source.verbs).verbs(text)
+        return Spellings(self.source.verbs, table=self.source).verbs(text)
 
     def links(self, text: str, kind: str | None = None) -> Constraints:
-        return Spellings(self.source.verbs).pasted(text, kind)
+        return Spellings(self.source.verbs, table=self.source).pasted(text, kind)
 
     def work_on(self, table: VerbData | str) -> Work:
         """Find the work on another table, given as itself, by its name or by its key."""

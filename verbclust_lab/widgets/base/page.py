@@ -75,7 +75,7 @@ class Page(ThemedWidget):
         """The same uses, before any senses that the page has found or corrected."""
         return self.uses
 
-    def take_uses(self, uses: Any) -> str | None:
+    def take_uses(self, uses: Any, min_count: int | None = None) -> str | None:
         """Show a new corpus. Return a sentence on any of it that is left out."""
         self._uses = uses
         self.refresh()

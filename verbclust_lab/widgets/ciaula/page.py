@@ -156,7 +156,7 @@ class CiaulaPage(Page):
     def knows_uses(self) -> bool:
         return self.browsing.view.instances.corpus is not None
 
-    def take_uses(self, uses: Any) -> None:
+    def take_uses(self, uses: Any, min_count: int | None = None) -> None:
         self._take(uses.instances, uses.name)
 
     def shows(self, name: str) -> bool:

@@ -95,7 +95,7 @@ class Corpus(Part):
                     raise ValueError(str(error).replace(f"{folder}{os.sep}", "")) from None
                 raise
 
-        self._start(read)
+        self._start(read, options)
 
     def on_folder(self, typed: str, form: Form) -> None:
         """Read a folder or file on the kernel's machine, or reopen what was read from one."""
@@ -105,11 +105,11 @@ class Corpus(Part):
         if not path.exists():
             raise ValueError(f"There is no folder or file {typed}. Names start from {Path.cwd()}.")
         if (path / MANIFEST).exists() and not _has_corpus_files(path):
-            self._start(lambda work: (read_uses(path), ""))
+            self._start(lambda work: (read_uses(path), ""), _options(form))
             return
         tables = [path / f"metadata{suffix}" for suffix in _TABLES]
         options = _options(form) | {"metadata": next(filter(Path.exists, tables), None)}
-        self._start(lambda work: (_extracted(path, options, work), ""))
+        self._start(lambda work: (_extracted(path, options, work), ""), options)
 
     def on_treebank(self, name: str, form: Form) -> None:
         options = _options(form)
@@ -119,9 +119,9 @@ class Corpus(Part):
             folder = download_treebank(name, release=release, progress=work.progress)
             return _extracted(folder, options, work), licence(folder)
 
-        self._start(read)
+        self._start(read, options)
 
-    def _start(self, read: Callable[[Work], tuple[Uses, str]]) -> None:
+    def _start(self, read: Callable[[Work], tuple[Uses, str]], options: dict[str, Any]) -> None:
         if self._work is not None and not self._work.cancelled.is_set():
             raise ValueError("A corpus is being read. Wait for it, or cancel it first.")
 
@@ -131,7 +131,8 @@ class Corpus(Part):
                     work.progress()
                     uses, terms = read(work)
                 work.progress(None, "Opening the corpus…")
-                left_out = self.page.take_uses(uses)
+                least = options.get("min_count") or uses.suitable_min_count()
+                left_out = self.page.take_uses(uses, least)
             finally:
                 started.wait()
                 if self._work is work:

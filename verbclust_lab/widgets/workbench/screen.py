@@ -61,9 +61,12 @@ class Screen(Page):
     def knows_uses(self) -> bool:
         return self.analysis.snapshot().has_uses
 
-    def take_uses(self, uses: Any) -> str | None:
-        """Turn to a corpus. The same one with other frames keeps its gold classes."""
-        earlier, table = self.analysis.snapshot().base, uses.verbs(uses.suitable_min_count())
+    def take_uses(self, uses: Any, min_count: int | None = None) -> str | None:
+        """Turn to a corpus. With other frames, it keeps its gold classes and its ``min_count``."""
+        earlier = self.analysis.snapshot().base
+        reframed = earlier.steps[:1] == uses.steps[:1]
+        min_count = min_count or (earlier.min_count if reframed else uses.suitable_min_count())
+        table = uses.verbs(min_count)
         gold = {verb: earlier.classes[verb] for verb in table.verbs if verb in earlier.classes}
         keeps_gold = gold and continues(earlier, table)
         self.take_table(read_verbs(table, gold=gold) if keeps_gold else table)
@@ -71,7 +74,7 @@ class Screen(Page):
             return None
         return (
             f"Clustering {len(table):,} of {plural(len(table) + rare, 'verb')}: the other {rare:,} "
-            f"have fewer than {uses.suitable_min_count()} uses. To change that, set “Fewest uses "
+            f"have fewer than {min_count} uses. To change that, set “Fewest uses "
             "of a verb” under Corpus…"
         )
 

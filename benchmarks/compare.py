@@ -1,9 +1,9 @@
 """Does the comparison of corpora find what is there, and nothing else?
 
-    python -m benchmarks.compare GUM_FOLDER_OR_ARCHIVE [--splits 20] [--bundled]
+    python -m benchmarks.compare UD_ENGLISH_EWT [--splits 10] [--bundled]
 
-Random halves of one corpus should flag next to no verb. Two verbs that change places in one half
-should both be found. Last, GUM's speech is set against its writing.
+Random parts of one corpus, equal or not, should flag next to no verb. Two verbs that change places
+in one part should both be found. Last, the treebank's reviews are set against its weblogs.
 """
 
 from __future__ import annotations
@@ -19,13 +19,11 @@ import verbclust_lab as vc
 from verbclust_lab.questions.compare import compare
 from verbclust_lab.uses.table import Uses
 
-# GUM names a document GUM_genre_title.
-SPOKEN = ("conversation", "court", "interview", "podcast", "speech", "vlog")
 
-
-def halves(uses: Uses, rng: np.random.Generator) -> tuple[Uses, Uses]:
+def parts(uses: Uses, share: float, rng: np.random.Generator) -> tuple[Uses, Uses]:
     names = rng.permutation(uses.documents.index.to_numpy(dtype=object))
-    return uses.select(documents=names[::2]), uses.select(documents=names[1::2])
+    first = round(share * len(names))
+    return uses.select(documents=names[:first]), uses.select(documents=names[first:])
 
 
 def swapped(uses: Uses, first: str, second: str) -> Uses:
@@ -35,12 +33,12 @@ def swapped(uses: Uses, first: str, second: str) -> Uses:
     return replace(uses, _selected=replace(uses._selected, store=traded))
 
 
-def trials(uses: Uses, splits: int) -> None:
+def trials(uses: Uses, share: float, splits: int) -> None:
     rng = np.random.default_rng(0)
     flagged, tested, found, others = [], [], [], []
     start = time.process_time()
     for _ in range(splits):
-        a, b = halves(uses, rng)
+        a, b = parts(uses, share, rng)
         table = compare(a, b)
         flagged.append(table["changed"].sum())
         tested.append((table["note"] == "").sum())
@@ -52,19 +50,19 @@ def trials(uses: Uses, splits: int) -> None:
     seconds = (time.process_time() - start) / splits / 2
     print(f"{uses!r}; {np.mean(tested):.0f} verbs tested; {seconds:.1f} s of CPU a comparison")
     spoilt = np.count_nonzero(flagged)
-    print(f"  random halves: {sum(flagged)} verbs flagged, in {spoilt} of {splits} splits")
+    print(f"  a random {share:.0%} against the rest: {sum(flagged)} verbs flagged, in {spoilt} of {splits} splits")
     print(
-        f"  two verbs with 25 uses a half swapped: {sum(found)} of {2 * splits} found, "
+        f"  two verbs with 25 uses a side swapped: {sum(found)} of {2 * splits} found, "
         f"and {sum(others)} others flagged"
     )
 
 
-def speech_against_writing(uses: Uses) -> None:
+def reviews_against_weblogs(uses: Uses) -> None:
     names = uses.documents.index
-    spoken = names.str.split("_").str[1].isin(SPOKEN)
-    table = compare(uses.select(documents=names[spoken]), uses.select(documents=names[~spoken]))
+    sides = (names[names.str.startswith(genre)] for genre in ("reviews", "weblog"))
+    table = compare(*(uses.select(documents=side) for side in sides))
     tested = table[table["note"] == ""]
-    print(f"\nSpeech (a, {spoken.sum()} documents) against writing (b, {(~spoken).sum()}):")
+    print(f"\nReviews (a) against weblogs (b), in {table.attrs['documents']} documents:")
     print(f"{table['changed'].sum()} of {len(tested)} verbs changed")
     with pd.option_context("display.width", 250, "display.max_colwidth", 70):
         print(tested.head(8).drop(columns="note").round(3).to_string())
@@ -72,16 +70,16 @@ def speech_against_writing(uses: Uses) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("gum")
-    parser.add_argument("--splits", type=int, default=20)
+    parser.add_argument("treebank")
+    parser.add_argument("--splits", type=int, default=10)
     parser.add_argument("--bundled", action="store_true", help="also halve the sample of novels")
     options = parser.parse_args()
-    uses = vc.extract(options.gum, language="en", jobs=1, progress=False).uses
-    uses = uses.select(documents=[n for n in uses.documents.index if n.startswith("GUM_")])
-    trials(uses, options.splits)
+    uses = vc.extract(options.treebank, language="en", jobs=1, progress=False).uses
+    for share in (0.5, 0.15):
+        trials(uses, share, options.splits)
     if options.bundled:
-        trials(vc.load_uses("novels"), max(options.splits // 4, 1))
-    speech_against_writing(uses)
+        trials(vc.load_uses("novels"), 0.5, max(options.splits // 5, 1))
+    reviews_against_weblogs(uses)
 
 
 if __name__ == "__main__":

@@ -42,10 +42,12 @@ def speeds(name: str, uses: vc.Uses) -> dict[str, float]:
     }
     found = {}
     for kind, read in passes.items():
-        read(windows[:2])
+        # The plain pass is slow, and its speed does not depend on the number of windows.
+        timed = windows[:: 8 if kind == "plain" else 1]
+        read(timed[:2])
         start = time.process_time()
-        read(windows)
-        found[kind] = len(windows) / (time.process_time() - start)
+        read(timed)
+        found[kind] = len(timed) / (time.process_time() - start)
     return found | {"times": found["ours"] / found["plain"]}
 
 

@@ -71,7 +71,7 @@ def expand(
     )
 
 
-class _Space:
+class Space:
     """The default recipe's points, with more weight for the fine distinctions that they lose."""
 
     def __init__(self, data: VerbData, kinds: tuple[str, ...] | None) -> None:
@@ -90,7 +90,15 @@ class _Space:
         self.crowding = 1 - crowd.fit(self.points).kneighbors()[0].mean(axis=1)
 
 
-_SPACES: WeakKeyDictionary[VerbData, dict[tuple[str, ...] | None, _Space]] = WeakKeyDictionary()
+_SPACES: WeakKeyDictionary[VerbData, dict[tuple[str, ...] | None, Space]] = WeakKeyDictionary()
+
+
+def space_of(data: VerbData, kinds: Any = None) -> Space:
+    """Place the verbs by a tuple of kinds of evidence, or by all, once for each table."""
+    known = _SPACES.setdefault(data, {})
+    if kinds not in known:
+        known[kinds] = Space(data, kinds)
+    return known[kinds]
 
 
 class Growth:
@@ -110,15 +118,11 @@ class Growth:
             raise ValueError(f"{data.verbs[min(both)]!r} is both a seed and rejected.")
         if len(data) < 2:
             raise ValueError("The table has no other verb to rank.")
-        kinds = (evidence,) if isinstance(evidence, str) else evidence and tuple(evidence)
-        self._kinds: Any = kinds
+        self._evidence = (evidence,) if isinstance(evidence, str) else evidence and tuple(evidence)
 
     @cached_property
-    def _space(self) -> _Space:
-        known = _SPACES.setdefault(self.data, {})
-        if self._kinds not in known:
-            known[self._kinds] = _Space(self.data, self._kinds)
-        return known[self._kinds]
+    def _space(self) -> Space:
+        return space_of(self.data, self._evidence)
 
     @cached_property
     def scores(self) -> pd.Series:

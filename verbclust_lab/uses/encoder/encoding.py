@@ -16,12 +16,14 @@ from platformdirs import user_cache_path
 from tqdm.auto import tqdm
 
 from verbclust_lab.uses.selected import Selected
-from verbclust_lab.uses.store import Store, Vectors
+from verbclust_lab.uses.store import Store, Vectors, codes
 from verbclust_lab.wording import plural
 
 ENGLISH = "google-bert/bert-base-uncased"
 MULTILINGUAL = "google-bert/bert-base-multilingual-cased"
 PER_VERB = 100
+# So many uses of so many of a corpus's commonest verbs are its reference.
+REFERENCE_USES, REFERENCE_VERBS = 16, 50
 # Uses are cut into windows, and those sorted by length, in rounds of this many.
 _ROUND = 20_000
 _NOTE = "The encoder"
@@ -50,6 +52,18 @@ def default_model(uses: Selected) -> str:
     return ENGLISH if languages == {"en"} else MULTILINGUAL
 
 
+def reference_rows(store: Store, per_verb: int = REFERENCE_USES) -> np.ndarray:
+    """Sample the whole corpus. These rows are encoded with any selection, and give it a scale."""
+    clauses = np.flatnonzero(~store.attributive)
+    lemmas = codes(store.uses["lemma"])[clauses]
+    names = store.uses["lemma"].cat.categories
+    commonest = np.lexsort((names, -np.bincount(lemmas, minlength=len(names))))[:REFERENCE_VERBS]
+    lots, rows = store.uses["lot"].to_numpy(), []
+    for own in (clauses[lemmas == lemma] for lemma in commonest):
+        rows += own[np.argsort(lots[own], kind="stable")[: min(per_verb, REFERENCE_USES)]].tolist()
+    return np.sort(rows)
+
+
 def encode(
     uses: Selected,
     model: _Path | None = None,
@@ -74,16 +88,19 @@ def encode(
     if not len(rows):
         raise ValueError("No use is selected, so there is nothing to encode.")
     name = default_model(uses) if model is None else os.path.expanduser(model)
+    every = np.union1d(rows, reference_rows(uses.store, per_verb or REFERENCE_USES))
     with tqdm(
-        desc="Encoding", total=len(rows), unit=" uses", delay=2, disable=progress is not True
+        desc="Encoding", total=len(every), unit=" uses", delay=2, disable=progress is not True
     ) as bar:
         report = progress if callable(progress) else lambda done, _: bar.update(done - bar.n)
-        vectors = encoded_rows(uses.store, rows, name, revision, cache, report)
+        vectors = encoded_rows(uses.store, every, name, revision, cache, report)
     notes = [note for note in uses.store.notes if not note.startswith(_NOTE)]
     if vectors.revision:
         notes.append(f"{_NOTE} was {name}, at revision {vectors.revision}.")
-    if len(vectors.rows) < len(rows):
-        notes.append(_unspelt(uses.store, rows, vectors.rows))
+    if not len(spelt := np.intersect1d(rows, vectors.rows)):
+        raise ValueError(f"The encoder {name!r} has no word pieces for these verbs.")
+    if len(spelt) < len(rows):
+        notes.append(_unspelt(uses.store, rows, spelt))
         warnings.warn(notes[-1], stacklevel=3)
     return replace(uses, store=replace(uses.store, notes=tuple(notes)), vectors=vectors)
 
@@ -130,6 +147,4 @@ def encoded_rows(
                 values[places[window]], spelt[places[window]] = vector, True
                 done += len(places[window])
             report(done, len(rows))
-    if not spelt.any():
-        raise ValueError(f"The encoder {name!r} has no word pieces for these verbs.")
     return Vectors(rows[spelt], values[spelt], name, revision=encoder.revision)

@@ -7,17 +7,23 @@ import pandas as pd
 from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, ward
 from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
 
+from verbclust_lab.uses.encoder.encoding import reference_rows
 from verbclust_lab.uses.selected import Selected
 from verbclust_lab.uses.senses.by_rules import LEAST_SENSE, least, phrasal_groups
 from verbclust_lab.uses.senses.cues import Cues, by_size
-from verbclust_lab.uses.store import Store, Vectors
+from verbclust_lab.uses.store import Store, Vectors, codes
 
-# A split must remove this share of the verb's variance, and ``CHANCE`` times one use's more. A verb
-# of complements needs stronger grounds.
-GAIN, CLAUSAL_GAIN, CHANCE = 0.045, 0.12, 2.0
-# Vectors group by inflection, so each word form moves this share of the way to its verb.
-INFLECTION = 0.7
+# A split must remove this much squared distance for each use, of the 1 that lies between a use and
+# the corpus's centre, and ``CHANCE`` more in all. A verb of complements needs stronger grounds.
+GAIN, CLAUSAL_GAIN, CHANCE = 0.0375, 0.07, 0.6
+# Vectors group by inflection. This many directions of it are removed, if this many verbs show them.
+INFLECTIONS, ENOUGH_VERBS = 8, 16
+# With fewer verbs, this share of the way from each word form to its verb is removed instead.
+OWN_INFLECTION = 0.7
+# About this share of the variance lies between verbs, so a corpus of few verbs lacks some.
+_BETWEEN_VERBS = 0.45
 _MOST_GROUPED = 300
 
 
@@ -28,12 +34,26 @@ def group_means(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 
 class Space:
-    """The vectors of uses. Each verb is placed by its own alone, whatever else was encoded."""
+    """The vectors of uses. The corpus's reference uses set the scale, whichever are selected."""
 
     def __init__(self, store: Store, vectors: Vectors) -> None:
         self._store, self._values = store, vectors.values
         self._places = np.full(len(store), -1)
         self._places[vectors.rows] = np.arange(len(vectors.rows))
+        rows = reference_rows(store)
+        rows = rows[self.has(rows)] if self.has(rows).any() else vectors.rows
+        values = self._values[self._places[rows]].astype(np.float64)
+        verbs = pd.factorize(codes(store.uses["lemma"])[rows])[0]
+        self._centre = values.mean(axis=0)
+        variance = values.var(axis=0) / (1 - _BETWEEN_VERBS / (verbs.max() + 1))
+        self._scale = np.sqrt(np.maximum(variance, 1e-12) * len(variance))
+        self._inflections = None
+        if (np.bincount(verbs) > 1).sum() >= ENOUGH_VERBS:
+            points = (values - self._centre) / self._scale
+            forms = pd.factorize(self._forms(rows) * (verbs.max() + 1) + verbs)[0]
+            ways = group_means(points - group_means(points, verbs)[verbs], forms)
+            ways *= np.sqrt(np.bincount(forms))[:, None]
+            self._inflections = randomized_svd(ways, INFLECTIONS, random_state=0)[2]
 
     @classmethod
     def of(cls, uses: Selected) -> Space | None:
@@ -45,14 +65,17 @@ class Space:
         return self._places[rows] >= 0
 
     def points(self, rows: np.ndarray) -> np.ndarray:
-        """Place some encoded uses of one verb around their centre, each at a distance of 1."""
+        """Place some encoded uses of one verb, with their inflection removed."""
+        points = (self._values[self._places[rows]] - self._centre) / self._scale
+        if self._inflections is None:
+            forms = self._forms(rows)
+            return points - OWN_INFLECTION * group_means(points - points.mean(axis=0), forms)[forms]
+        return normalize(points - points @ self._inflections.T @ self._inflections)
+
+    def _forms(self, rows: np.ndarray) -> np.ndarray:
         starts, ends = (self._store.uses[edge].to_numpy()[rows] for edge in ("start", "end"))
         spans = zip(self._store.texts(rows), starts, ends, strict=True)
-        forms = pd.factorize(np.array([text[start:end].lower() for text, start, end in spans]))[0]
-        points = self._values[self._places[rows]].astype(np.float64)
-        points -= points.mean(axis=0)
-        points -= INFLECTION * group_means(points, forms)[forms]
-        return normalize(points / np.maximum(points.std(axis=0), 1e-6))
+        return pd.factorize(np.array([text[start:end].lower() for text, start, end in spans]))[0]
 
 
 def nearest_centres(points: np.ndarray, centres: np.ndarray) -> np.ndarray:

@@ -51,7 +51,8 @@ def trials(uses: Uses, share: float, splits: int) -> None:
     print(f"{uses!r}; {np.mean(tested):.0f} verbs tested; {seconds:.1f} s of CPU a comparison")
     spoilt = np.count_nonzero(flagged)
     print(
-        f"  a random {share:.0%} against the rest: {sum(flagged)} verbs flagged, in {spoilt} of {splits} splits"
+        f"  a random {share:.0%} against the rest: {sum(flagged)} verbs flagged, "
+        f"in {spoilt} of {splits} splits"
     )
     print(
         f"  two verbs with 25 uses a side swapped: {sum(found)} of {2 * splits} found, "

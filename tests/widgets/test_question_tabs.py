@@ -73,6 +73,9 @@ def test_a_comparison_is_of_values_or_of_corpora_and_goes_with_its_corpus(page, 
         2,
     )
     assert page.request("compare", "values", "genre", ["news", "talk"], []) is False
+    page.take_uses(page.uses.senses())
+    page.wait()
+    assert page.compare["result"]["changed"] == 2
 
     page.take_uses(page.uses.select(genre="news"))
     page.wait()

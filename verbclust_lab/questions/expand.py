@@ -57,6 +57,13 @@ def expand(
     explain
         Return a DataFrame instead: score; nearest, the most similar seed; shared, the features
         that the verb shares with the seeds; classes, its gold classes; and new, if it has none.
+
+    Examples
+    --------
+    >>> counts = [[30, 1], [28, 2], [1, 30], [2, 28]]
+    >>> data = vc.VerbData(counts, verbs=["stare", "gaze", "walk", "run"], features=["at", "to"])
+    >>> vc.expand(data, ["stare"]).index[0]
+    'gaze'
     """
     data = as_verb_data(data)
     growth = Growth(data, seeds, rejected, evidence)

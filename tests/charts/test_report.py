@@ -1,11 +1,14 @@
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
+import pandas as pd
 import pytest
+from pypdf import PdfReader
 
 import verbclust_lab as vc
 from tests.analysis.sittings import QUICK, VERBS, afternoon, counts
 from verbclust_lab.charts import mixture
+from verbclust_lab.charts.images import _for_print, _svg
 
 
 class Page(HTMLParser):
@@ -62,3 +65,17 @@ def test_charts_are_saved_as_svg_and_png(tmp_path):
     assert vc.save_chart(chart, tmp_path / "c.PNG").read_bytes().startswith(b"\x89PNG")
     with pytest.raises(ValueError, match="'.gif'"):
         vc.save_chart(chart, tmp_path / "c.gif")
+
+
+@pytest.mark.slow
+def test_a_pdf_fits_a_column_with_text_of_seven_points_and_dashes_its_lines(tmp_path):
+    path = vc.save_chart(mixture.traces(afternoon().posterior()), tmp_path / "traces.pdf")
+    (page,) = PdfReader(path).pages
+    assert "log joint" in page.extract_text() and 10 * 240 / page.mediabox.width >= 7
+    table = pd.DataFrame({"link_probability": [0, 1], "same_class": [0, 1], "pairs": 5})
+    chart = vc.charts.calibration(one=table, other=table / 2)
+    dashes = [
+        _svg(spec).count('dasharray="4,2"')
+        for spec in (chart.to_dict(), _for_print(chart.to_dict()))
+    ]
+    assert dashes[0] == 0 < dashes[1]

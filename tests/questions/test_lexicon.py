@@ -1,6 +1,7 @@
 from io import BytesIO
 from pathlib import Path
 from xml.etree import ElementTree
+from zipfile import ZipFile
 
 import pandas as pd
 import pytest
@@ -16,7 +17,7 @@ def named(*classes):
     return pd.DataFrame(classes, columns=["name", "note", "verbs"])
 
 
-@pytest.mark.parametrize("kind", ["xlsx", "xml"])
+@pytest.mark.parametrize("kind", ["xlsx", "xml", "zip"])
 def test_a_lexicon_reads_back_as_gold_classes(kind):
     classes = named(
         ("=<make> & do", "a\x07note", ["créer", "pick up"]),
@@ -55,3 +56,18 @@ def test_examples_are_sentences_of_the_members_in_that_frame():
 def test_there_must_be_a_named_class():
     with pytest.raises(ValueError, match="Name one first"):
         lexicon_bytes(vc.VerbData(TABLE), named(), "xml")
+
+
+@pytest.mark.slow
+def test_nltk_reads_the_files_of_the_classes(tmp_path, monkeypatch):
+    import nltk
+
+    monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
+    classes = named(("Créer; faire 2", "", ["créer", "pick up"]), ("看", "", ["gaze"]))
+    ZipFile(BytesIO(lexicon_bytes(vc.VerbData(TABLE), classes, "zip"))).extractall(tmp_path)
+    verbnet = nltk.corpus.reader.VerbnetCorpusReader(str(tmp_path / "verbnet"), r".*\.xml")
+    assert verbnet.classids() == ["Creer_faire-1", "class-2"]
+    assert verbnet.lemmas() == ["créer", "gaze", "pick up"]
+    assert verbnet.classids(lemma="gaze") == ["class-2"]
+    assert [frame["description"]["primary"] for frame in verbnet.frames("1")] == ["NP", "PP"]
+    assert "pick up" in verbnet.pprint("Creer_faire-1")

@@ -1,5 +1,6 @@
 import pytest
 
+import verbclust_lab as vc
 from tests.analysis.sittings import afternoon
 from tests.io.workbooks import CASES
 from verbclust_lab import read_verbs
@@ -125,3 +126,22 @@ def test_instances_are_given_roles_and_a_blank_is_no_role_or_type():
 def test_a_table_past_the_limit_of_verbs_is_refused_as_it_is_read(monkeypatch):
     monkeypatch.setattr("verbclust_lab.dpmm.sampler.MAX_VERBS", 1)
     assert "the limit is 1" in Sheet().put("counts", b"verb,NP\nput,1\ngo,2\n")["error"]
+
+
+@pytest.mark.slow
+def test_a_lexicon_and_links_of_senses_are_read_for_rows_of_senses(tmp_path):
+    sheet = Sheet()
+    analysis = vc.Analysis(vc.load_uses("levin17").select(verb=["look", "walk"]).verbs())
+    analysis.rows_by("sense")
+    senses = [row for row in analysis.source.verbs if row.startswith("look (")][:2]
+    analysis.annotate(senses, name="look; see")
+    analysis.must_link(*senses)
+    sheet.page.analysis = analysis
+    sheet.put("gold", analysis.export_lexicon(tmp_path / "lexicon.xlsx").read_bytes())
+    sheet.put("links", analysis.export(tmp_path / "links.csv", what="links").read_bytes())
+    sheet.ask("confirm")
+    [(data, links)] = sheet.got
+    assert data.classes == dict.fromkeys(senses, ("look; see",)) and links == analysis.constraints
+    analysis.turn_to(data, carry=True)
+    reopened = vc.Analysis.open(analysis.to_bytes())
+    assert reopened.source.classes == data.classes and reopened.source.by == "sense"

@@ -751,22 +751,29 @@ class Analysis:
     def export(
         self, path: str | Path, *, what: str = "clusters", replace: bool | None = None
     ) -> Path:
-        """Write the "clusters", "links" or "names" as .csv, or all three as .xlsx.
+        """Write the "clusters", "links", "names" or "classes" as .csv, or all as .xlsx.
+
+        "classes" is ``class_table()``, which a name that ends in .tex or .docx also gives.
 
         >>> analysis.export("clusters.csv").name
         'clusters.csv'
         """
-        now = self.snapshot(wait=what == "clusters" or Path(path).suffix.lower() != ".csv")
+        now = self.snapshot(
+            wait=what not in ("links", "names") or Path(path).suffix.lower() != ".csv"
+        )
         return spreadsheets.export(now, path, what=what, replace=replace)
 
     def export_lexicon(self, path: str | Path, *, replace: bool | None = None) -> Path:
-        """Write the named classes with their frames and lines, as .xlsx or as VerbNet's .xml.
+        """Write the named classes with their frames and lines, or a dictionary of every verb.
+
+        The classes go to .xlsx, or as VerbNet's XML to .xml or, a file each, to .zip. The
+        dictionary, by lemma and then sense, goes to .json or as TEI Lex-0 to .tei.xml.
 
         >>> analysis.annotate(["stare", "gaze"], name="looking")
         >>> vc.read_gold(analysis.export_lexicon("lexicon.xml"))["gaze"]
         ('looking',)
         """
-        content = lexicon.export_bytes(self.snapshot(), Path(path).suffix.lower().lstrip("."))
+        content = lexicon.export_bytes(self.snapshot(), lexicon.kind_of(path))
         return write_output(path, content, "a lexicon", replace=replace)
 
     def report(self, path: str | Path, *, lines: int = 3, replace: bool | None = None) -> Path:

@@ -108,7 +108,7 @@ def coverage(
     table = posterior.coverage(np.arange(101) / 100, prob_single)
     base = alt.Chart(table, width=300, height=150).encode(x="prob_link:Q", tooltip=list(table))
     verbs = base.mark_area(color=BLUE, opacity=0.25, line={"color": BLUE}).encode(
-        y=alt.Y("verbs:Q", title="verbs covered", axis=alt.Axis(titleColor=BLUE))
+        y=alt.Y("verbs:Q", title="verbs covered (shaded)", axis=alt.Axis(titleColor=BLUE))
     )
     clusters = base.mark_line(color=AMBER).encode(
         y=alt.Y("clusters:Q", axis=alt.Axis(titleColor=AMBER))
@@ -199,7 +199,9 @@ def verb_profile(data: VerbData, verb: str, companions: Sequence[str] = ()) -> a
             x=alt.X("share:Q", title="share of occurrences", axis=alt.Axis(format="%")),
             y=alt.Y("frame:N", sort=list(frames.index), title=None),
             yOffset=alt.YOffset("of:N", sort=order),
-            color=alt.Color("of:N", title=None, scale=alt.Scale(domain=order, range=[BLUE, GREY])),
+            color=alt.Color(
+                "of:N", title=None, scale=alt.Scale(domain=order, range=[BLUE, "#c3c8d0"])
+            ),
             tooltip=["frame", "of", alt.Tooltip("share", format=".1%")],
         )
     )

@@ -26,6 +26,7 @@ from verbclust_lab.steps.record import shareable
 from verbclust_lab.uses.lines import Line
 from verbclust_lab.uses.table import Uses
 
+WIDE = 700
 MEASURES = {
     "clusters": "|K|",
     "homogeneity": "homogeneity",

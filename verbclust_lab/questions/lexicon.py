@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Sequence
+from io import BytesIO
 from typing import NamedTuple
 from xml.etree import ElementTree
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import numpy as np
 import pandas as pd
 from sklearn.preprocessing import normalize
 
+from verbclust_lab.io.classes.exported import verbs_cell
+from verbclust_lab.io.files.markup import add, xml_bytes, xml_text
 from verbclust_lab.io.files.spreadsheet import xlsx_bytes
 from verbclust_lab.verbdata import VerbData
 
 MOST_FRAMES, LEAST_SHARE, EXAMPLES = 8, 0.03, 3
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Frame(NamedTuple):
@@ -34,9 +38,7 @@ class Entry(NamedTuple):
 
 
 def lexicon_bytes(data: VerbData, classes: pd.DataFrame, kind: str) -> bytes:
-    """Write the classes, a table of name, note and verbs, as "xlsx" or "xml"."""
-    if kind not in ("xlsx", "xml"):
-        raise ValueError("A lexicon is written as .xlsx or .xml: end the name in one of them.")
+    """Write the classes, a table of name, note and verbs, as one of the ``WRITERS``."""
     named = classes[classes["name"].fillna("") != ""].fillna({"note": ""})
     if named.empty:
         raise ValueError("A lexicon holds the classes that have a name. Name one first.")
@@ -47,7 +49,7 @@ def lexicon_bytes(data: VerbData, classes: pd.DataFrame, kind: str) -> bytes:
         )
         for name, own in named.groupby("name", sort=False)
     ]
-    return _workbook(data, entries) if kind == "xlsx" else _xml(data, entries)
+    return WRITERS[kind](data, entries)
 
 
 def _entry(data: VerbData, name: str, note: str, verbs: Sequence[str]) -> Entry:
@@ -89,7 +91,7 @@ def _workbook(data: VerbData, entries: list[Entry]) -> bytes:
         for verb, uses in entry.members.items()
     ]
     framed = [(entry.name, frame) for entry in entries for frame in entry.frames]
-    frames = [(name, f.name, f.share, f.uses, ", ".join(f.verbs)) for name, f in framed]
+    frames = [(name, f.name, f.share, f.uses, verbs_cell(f.verbs)) for name, f in framed]
     examples = [(name, f.name, *example) for name, f in framed for example in f.examples]
     examples += [(e.name, "", text, "") for e in entries for text in _unframed(data, e)]
     return xlsx_bytes(
@@ -103,41 +105,56 @@ def _workbook(data: VerbData, entries: list[Entry]) -> bytes:
     )
 
 
-def _add(
-    parent: ElementTree.Element, tag: str, text: str = "", **marks: object
-) -> ElementTree.Element:
-    written = {name: _NOT_XML.sub("\ufffd", str(value)) for name, value in marks.items() if value}
-    child = ElementTree.SubElement(parent, tag, written)
-    child.text = _NOT_XML.sub("\ufffd", text) or None
-    return child
-
-
 def _xml(data: VerbData, entries: list[Entry]) -> bytes:
     root = ElementTree.Element("LEXICON")
     for entry in entries:
-        top = _add(root, "VNCLASS", ID=entry.name, note=entry.note)
-        members = _add(top, "MEMBERS")
-        for verb, uses in entry.members.items():
-            listed = " ".join(data.classes.get(verb, ()))
-            _add(members, "MEMBER", name=verb, uses=f"{uses:.12g}", listed_in=listed)
-        _add(top, "THEMROLES")
-        frames = _add(top, "FRAMES")
-        for frame in entry.frames:
-            element = _add(frames, "FRAME")
-            _add(
-                element,
-                "DESCRIPTION",
-                primary=frame.name,
-                share=frame.share,
-                uses=f"{frame.uses:.12g}",
-            )
-            examples = _add(element, "EXAMPLES")
-            for text, source in frame.examples:
-                _add(examples, "EXAMPLE", text, source=source)
-        if sentences := _unframed(data, entry):
-            examples = _add(top, "EXAMPLES")
-            for text in sentences:
-                _add(examples, "EXAMPLE", text)
-        _add(top, "SUBCLASSES")
-    ElementTree.indent(root)
-    return bytes(ElementTree.tostring(root, encoding="UTF-8", xml_declaration=True)) + b"\n"
+        _describe(add(root, "VNCLASS", ID=entry.name), data, entry)
+    return xml_bytes(root)
+
+
+def _class_files(data: VerbData, entries: list[Entry]) -> bytes:
+    """Zip a file for each class, named as VerbNet's are: NLTK takes a class's id from that."""
+    content = BytesIO()
+    with ZipFile(content, "w") as archive:
+        for number, entry in enumerate(entries, 1):
+            letters = unicodedata.normalize("NFKD", entry.name).encode("ascii", "ignore").decode()
+            name = f"{'_'.join(re.findall('[A-Za-z]+', letters))[:60] or 'class'}-{number}"
+            root = ElementTree.Element("VNCLASS", ID=name, name=xml_text(entry.name))
+            _describe(root, data, entry)
+            for examples in root.iterfind("FRAMES/FRAME/EXAMPLES"):
+                if not len(examples):  # NLTK cannot print a frame that has none.
+                    add(examples, "EXAMPLE", "(no example)")
+            file = ZipInfo(f"verbnet/{name}.xml")
+            file.external_attr = 0o644 << 16
+            archive.writestr(file, xml_bytes(root), ZIP_DEFLATED)
+    return content.getvalue()
+
+
+def _describe(top: ElementTree.Element, data: VerbData, entry: Entry) -> None:
+    if entry.note:
+        top.set("note", xml_text(entry.note))
+    members = add(top, "MEMBERS")
+    for verb, uses in entry.members.items():
+        listed = " ".join(data.classes.get(verb, ())) or None
+        # NLTK finds a member only by name and wn, in this order.
+        add(members, "MEMBER", name=verb, wn="", uses=f"{uses:.12g}", listed_in=listed)
+    add(top, "THEMROLES")
+    frames = add(top, "FRAMES")
+    for frame in entry.frames:
+        element = add(frames, "FRAME")
+        add(
+            element, "DESCRIPTION", primary=frame.name, share=frame.share, uses=f"{frame.uses:.12g}"
+        )
+        examples = add(element, "EXAMPLES")
+        for text, source in frame.examples:
+            add(examples, "EXAMPLE", text, source=source)
+        add(element, "SYNTAX")
+        add(element, "SEMANTICS")
+    if sentences := _unframed(data, entry):
+        examples = add(top, "EXAMPLES")
+        for text in sentences:
+            add(examples, "EXAMPLE", text)
+    add(top, "SUBCLASSES")
+
+
+WRITERS = {"xlsx": _workbook, "xml": _xml, "zip": _class_files}

@@ -1,19 +1,47 @@
-"""The named classes as a lexicon, whether their members are verbs or senses."""
+"""The lexicon and the dictionary, whether the classes' members are verbs or senses."""
 
 from __future__ import annotations
 
+import os
 from itertools import chain
+from pathlib import Path
 
 import pandas as pd
 
 from verbclust_lab.analysis.edits import senses
 from verbclust_lab.analysis.results.snapshot import Snapshot
-from verbclust_lab.questions.lexicon import lexicon_bytes
+from verbclust_lab.questions.dictionary import dictionary, json_bytes, tei_bytes
+from verbclust_lab.questions.lexicon import WRITERS, lexicon_bytes
 from verbclust_lab.verbdata import VerbData
 
 
 def export_bytes(now: Snapshot, kind: str) -> bytes:
-    return lexicon_bytes(members_table(now), now.names_frame(), kind)
+    """Write the lexicon by class ("xlsx", "xml", "zip"), or by lemma ("json", "tei", "tei.xml")."""
+    if kind in WRITERS:
+        return lexicon_bytes(members_table(now), now.names_frame(), kind)
+    if kind not in ("json", "tei", "tei.xml"):
+        raise ValueError(
+            "A lexicon is written as .xlsx, .xml or .zip, and a dictionary as .json or .tei.xml: "
+            "end the name in one of them."
+        )
+    members = [*chain.from_iterable(each.members for each in now.edits.classes if each.name)]
+    record = dictionary(_by_sense(now, members), [*now.data.verbs, *members], now.names_frame())
+    return json_bytes(record) if kind == "json" else tei_bytes(record)
+
+
+def kind_of(path: str | os.PathLike[str]) -> str:
+    name = Path(path).name.lower()
+    return "tei.xml" if name.endswith(".tei.xml") else Path(name).suffix.lstrip(".")
+
+
+def _by_sense(now: Snapshot, members: list[str]) -> VerbData:
+    """Return the table of senses if the user has worked with senses, and else that of verbs."""
+    if now.by == "sense" or (uses := now.base.uses) is None:
+        return now.source
+    on_senses = any(row.endswith(")") for row in {*members}.difference(now.base.verbs))
+    if uses.has_senses or now.edits.senses or on_senses:
+        return senses.table_by(now.source, "sense", now.edits.senses)
+    return now.source
 
 
 def members_table(now: Snapshot) -> VerbData:

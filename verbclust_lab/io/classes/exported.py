@@ -62,7 +62,7 @@ def _names(rows: Rows) -> Pairs:
             text for key, text in row.items() if re.fullmatch(r"verbs(continued\d+)?", key)
         )
         for verbs in csv.reader(cell.split("\n"), skipinitialspace=True):
-            pairs += [(verb, row["name"]) for verb in verbs]
+            pairs += [(verb, row["name"] or row["label"]) for verb in verbs]
     return pairs
 
 

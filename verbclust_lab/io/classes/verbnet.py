@@ -23,9 +23,12 @@ def read_verbnet(source: Source, *, version: str | None = None) -> dict[str, tup
             raise ValueError(f"{file.name} is not well-formed XML: {error}.") from None
         for top in root.iter("VNCLASS"):
             classes = folders.setdefault(PurePosixPath(file.name).parent.name, {})
+            exported = root.tag == "LEXICON" or "name" in top.attrib
             spelled = (clean(member.get("name", "")) for member in top.iter("MEMBER"))
-            names = {n if root.tag == "LEXICON" else n.lstrip("?") for n in spelled}
-            classes.setdefault(top.get("ID") or file.name, set()).update(names - {""})
+            names = {n if exported else n.lstrip("?") for n in spelled}
+            classes.setdefault(top.get("name") or top.get("ID") or file.name, set()).update(
+                names - {""}
+            )
     if not folders:
         raise ValueError("Found no VerbNet class: no XML file here has a VNCLASS element.")
     if version not in folders and (version is not None or len(folders) > 1):

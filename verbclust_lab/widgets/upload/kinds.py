@@ -79,13 +79,13 @@ class VerbUpload(Upload):
         refuse_oversize(data, draws=0)
         return Reading(data, _sizes(data), data.notes)
 
-    def _table(self, *slots: str) -> VerbData:
-        """Return the table as these slots leave it, or else the one on the page."""
+    def _table(self, *slots: str, as_shown: bool = False) -> VerbData:
+        """Return the table as these slots leave it, or else the page's, as given or as shown."""
         data = next((value for value in map(self._value, slots) if value is not None), None)
         if isinstance(data, Analysis):
             raise ValueError("A saved analysis brings its own classes and links: remove this file.")
         if data is None and (analysis := getattr(self.page, "analysis", None)):
-            data = analysis.snapshot().base
+            data = analysis.source if as_shown else analysis.snapshot().base
         if data is None:
             raise ValueError("Choose the counts first.")
         return data
@@ -105,8 +105,11 @@ class VerbUpload(Upload):
         )
 
     def _read_gold(self, file: File, **options: Any) -> Reading:
-        counts = self._table("vectors", "counts")
-        data = read_verbs(counts, gold=read_gold(file, verbs=counts.verbs, **options))
+        counts, shown = (self._table("vectors", "counts", as_shown=rows) for rows in (False, True))
+        gold = read_gold(file, verbs=[*counts.verbs, *shown.verbs], **options)
+        # Classes of senses belong to the rows of senses. Classes of verbs serve both kinds of row.
+        counts = shown if gold.keys() & {*shown.verbs}.difference(counts.verbs) else counts
+        data = read_verbs(counts, gold=gold)
         rows = [[verb, ", ".join(names)] for verb, names in data.classes.items()]
         classes = len({names[0] for names in data.classes.values()})
         summary = f"{plural(classes, 'class')} over {plural(len(rows), 'verb')}"
@@ -114,7 +117,9 @@ class VerbUpload(Upload):
         return Reading(data, summary, data.notes[len(counts.notes) :], listing)
 
     def _read_links(self, file: File, **options: Any) -> Reading:
-        links = read_links(file, verbs=self._table("vectors", "counts").verbs, **options)
+        links = read_links(
+            file, verbs=self._table("vectors", "counts", as_shown=True).verbs, **options
+        )
         sizes = [plural(len(links.must), "must-link"), plural(len(links.cannot), "cannot-link")]
         sizes += [plural(len(links.locked), "locked class")] * bool(links.locked)
         return Reading(links, ", ".join(sizes), listing=_head(links_table(links)))

@@ -12,9 +12,9 @@ from verbclust_lab.analysis.exports.spreadsheets import export_bytes
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.state import Analysis
 from verbclust_lab.analysis.storage.records import shared_server
-from verbclust_lab.charts import mixture
+from verbclust_lab.charts import mixture, overview
 from verbclust_lab.charts.images import chart_bytes
-from verbclust_lab.charts.report import report_html
+from verbclust_lab.charts.report import WIDE, report_html
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.io.files.writer import WouldReplace
 from verbclust_lab.widgets.base.work import Confirm, Work
@@ -83,8 +83,13 @@ class Files(Panel):
         posterior = now.clustering.draws.posterior
         if what == "report":
             return report_html(now).encode()
-        if what == "lexicon":
+        if what in ("lexicon", "dictionary"):
             return lexicon.export_bytes(now, suffix.lstrip("."))
+        if what in ("map", "tree"):
+            draw = overview.verb_map if what == "map" else overview.class_tree
+            clusters, labels = now.clustering.to_series(), now.clustering.labels()
+            size = {} if suffix == ".pdf" else {"width": WIDE}
+            return chart_bytes(draw(posterior, clusters, labels, **size), suffix)
         if what == "traces":
             return chart_bytes(mixture.traces(posterior), suffix)
         if what == "coverage":

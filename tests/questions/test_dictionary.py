@@ -1,0 +1,66 @@
+import json
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+
+import verbclust_lab as vc
+from tests.analysis.tiny import analysis
+
+VILLAGE = Path(__file__).parents[2] / "notebooks/samples/village.conllu"
+TEI, XML = {"": "http://www.tei-c.org/ns/1.0"}, "{http://www.w3.org/XML/1998/namespace}"
+
+
+def both(study, folder):
+    record = json.loads(study.export_lexicon(folder / "verbs.json").read_text("utf-8"))
+    return record, ElementTree.parse(study.export_lexicon(folder / "verbs.tei.xml")).getroot()
+
+
+@pytest.mark.slow
+def test_every_figure_and_example_is_the_corpuss_own(tmp_path):
+    uses = vc.extract(VILLAGE).uses
+    table, arguments = uses.to_frame(), uses.arguments
+    verbs = table["verb"].value_counts().index[:4].tolist()
+    record, root = both(vc.Analysis(uses.verbs().select(verbs)), tmp_path)
+    assert [entry["lemma"] for entry in record["entries"]] == sorted(verbs)
+    for entry, element in zip(record["entries"], root.iterfind(".//entry", TEI), strict=True):
+        (sense,), own = entry["senses"], table[table["verb"] == entry["lemma"]]
+        assert sense["uses"] == len(own) and sense["examples"] and sense["arguments"]
+        assert all(f["uses"] == (own["frame"] == f["frame"]).sum() for f in sense["frames"])
+        for example in sense["examples"]:
+            lines = own[(own["text"] == example["text"]) & (own["frame"] == example["frame"])]
+            assert any(example["source"].endswith(sentence) for sentence in lines["sentence"])
+        heads = arguments[arguments["use"].isin(own["use"])]["head"].tolist()
+        assert all(head in heads for slot in sense["arguments"].values() for head in slot["heads"])
+        assert element.get(f"{XML}lang") == "en"
+        assert element.findtext("form[@type='lemma']/orth", namespaces=TEI) == entry["lemma"]
+        quotes = [quote.text for quote in element.iterfind("sense/cit[@type='example']/quote", TEI)]
+        assert quotes == [example["text"] for example in sense["examples"]]
+
+
+@pytest.mark.slow
+def test_senses_stand_under_their_lemma_each_with_its_class(tmp_path):
+    senses = vc.load_uses("levin17").select(verb=["look", "walk"]).senses().verbs(by="sense")
+    study = vc.Analysis(senses)
+    look = [row for row in senses.verbs if row.startswith("look")]
+    study.annotate(look[-1:], name="<going> & co")
+    record, root = both(study, tmp_path)
+    assert [entry["lemma"] for entry in record["entries"]] == ["look", "walk"]
+    classes = {sense["sense"]: sense["classes"] for sense in record["entries"][0]["senses"]}
+    assert classes == {row: ["<going> & co"] * (row == look[-1]) for row in look} and len(look) > 1
+    assert record["examples_are_skeletons"] and root.get("type") == "lex-0"
+    assert [usg.text for usg in root.iterfind(".//usg[@subtype='class']", TEI)] == ["<going> & co"]
+    ids = [e.attrib[f"{XML}id"] for t in ("entry", "sense") for e in root.iterfind(f".//{t}", TEI)]
+    assert len({*ids}) == len(ids) == 2 + len(senses)
+
+
+def test_a_table_with_no_corpus_or_no_counts_makes_a_dictionary(tmp_path):
+    record, root = both(analysis(), tmp_path)
+    entries = {entry["lemma"]: entry["senses"][0] for entry in record["entries"]}
+    assert entries["gaze"]["examples"][0]["text"] == "She <i>gazed</i> at it."
+    assert "<b>x</b>" in root.itertext() and record["language"] == "und"
+    rated = vc.VerbData(vectors=pd.DataFrame({"a": [1.0, 2.0]}, ["go\x07", "say"]))
+    assert len(both(vc.Analysis(rated), tmp_path)[1].findall(".//entry", TEI)) == 2
+    with pytest.raises(ValueError, match=r"\.tei\.xml"):
+        analysis().export_lexicon(tmp_path / "verbs.txt")

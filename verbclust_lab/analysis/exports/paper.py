@@ -1,0 +1,194 @@
+"""The table of classes as it goes into a paper: LaTeX, Word, or a spreadsheet's cells."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from io import BytesIO
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from verbclust_lab.analysis.results.wording import feature_label
+from verbclust_lab.io.classes.exported import verbs_cell
+from verbclust_lab.io.files.markup import xml_text
+
+HEADINGS = ("Class", "Members, and an example", "Telling frames", "Nearest gold class")
+# Each column's share of the line.
+WIDTHS = (0.2, 0.44, 0.21, 0.15)
+CAPTION = (
+    "Verb classes in {}. After each member is how sure it is: the percentage of draws in which it "
+    "sits with the others, on average. After each frame is its mean share of their uses."
+)
+SKELETON = " (the skeleton of a sentence)"
+# LaTeX cannot break a page inside a row, so a large class takes several.
+MEMBERS_A_ROW = 30
+_COMMANDS = {
+    **{sign: f"\\{sign}" for sign in "#$%&}"},
+    **{sign: f"{{{sign}}}" for sign in "[]*"},
+    **{sign: f"{sign}{{}}" for sign in "-`'!?,"},  # Doubled, they would join into other signs.
+    "_": r"\_\allowbreak{}",
+    "{": r"\allowbreak\{",
+    "/": r"/\allowbreak{}",
+    "\\": r"\allowbreak\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\textquotedbl{}",
+}
+_LATEX = r"""% Compile this file by itself, or \input it in a paper that loads array, booktabs,
+% longtable and fontenc with T1. pdfLaTeX shows a letter that it lacks as its code: for other
+% scripts, use LuaLaTeX with a font that has them.
+\expandafter\ifx\csname @nodocument\endcsname\relax
+  \def\afterverbclasses{}
+\else
+  \documentclass{article}
+  \usepackage[margin=2.2cm]{geometry}
+  \usepackage{array,booktabs,longtable}
+  \ifdefined\Umathchar\usepackage{fontspec}\else\usepackage[T1]{fontenc}\fi
+  \IfFileExists{lmodern.sty}{\ifdefined\Umathchar\else\usepackage{lmodern}\fi}{}
+  \def\afterverbclasses{\end{document}}
+  \begin{document}
+\fi
+\begingroup\small\setlength{\LTcapwidth}{\linewidth}
+\def\lacking#1#2{\ifcsname u8:\detokenize{#1}\endcsname\else
+  \expandafter\def\csname u8:\detokenize{#1}\endcsname{[U+#2]\allowbreak}\fi}
+<letters>
+\begin{longtable}{<columns>}
+\caption{<caption>}\\
+\toprule
+<headings> \\
+\midrule
+\endfirsthead
+\toprule
+<headings> \\
+\midrule
+\endhead
+\bottomrule
+\endfoot
+<rows>
+\end{longtable}
+\endgroup
+\afterverbclasses
+"""
+
+
+class _Row(NamedTuple):
+    title: str
+    members: list[tuple[str, str]]  # a verb, and its sureness
+    example: str
+    frames: list[str]
+    gold: str
+
+
+def cells(table: pd.DataFrame) -> pd.DataFrame:
+    """Write the table's lists as text, for CSV and xlsx."""
+    return table.assign(
+        verbs=[*map(verbs_cell, table["verbs"])],
+        sureness=[", ".join(map(_share, each)) for each in table["sureness"]],
+        frames=["; ".join(_frames(each)) for each in table["frames"]],
+    )
+
+
+def _share(share: float) -> str:
+    return "–" if pd.isna(share) else "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def _frames(frames: list[tuple[str, float]]) -> list[str]:
+    return [f"{feature_label(name)} {_share(share)}" for name, share in frames]
+
+
+def _rows(table: pd.DataFrame) -> list[_Row]:
+    def row(each: Any) -> _Row:
+        sureness = (_share(share).rstrip("%") for share in each.sureness)
+        title, members = (
+            f"{each.cluster}. {each.name or each.label}",
+            zip(each.verbs, sureness, strict=True),
+        )
+        return _Row(
+            title, [*members], each.example.removesuffix(SKELETON), _frames(each.frames), each.gold
+        )
+
+    return [*map(row, table.itertuples())]
+
+
+def _columns(rows: list[_Row]) -> tuple[tuple[str, ...], list[float]]:
+    """With no gold class, that column's room goes to the others."""
+    count = len(HEADINGS) - (not any(row.gold for row in rows))
+    return HEADINGS[:count], [width / sum(WIDTHS[:count]) for width in WIDTHS[:count]]
+
+
+def _tex(text: str) -> str:
+    plain = "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
+    escaped = "".join(_COMMANDS.get(sign, sign) for sign in " ".join(plain.split()))
+    return re.sub(r"(?<=[-`'!?,])\{\}(?![-`',])", "", escaped)
+
+
+def _caption(table: pd.DataFrame, name: str, provisional: bool) -> str:
+    skeletons = any(example.endswith(SKELETON) for example in table["example"])
+    return (
+        CAPTION.format(name)
+        + " The examples are skeletons of sentences, with only their head words." * skeletons
+        + " Sampling stopped during burn-in, so the classes are provisional." * provisional
+    )
+
+
+def latex_bytes(table: pd.DataFrame, name: str, provisional: bool = False) -> bytes:
+    """Write a document of one long table, which a paper can also take in whole."""
+    rows, lines = _rows(table), []
+    headings, widths = _columns(rows)
+    for row in rows:
+        members = [rf"{_tex(verb)}~{{\scriptsize {_tex(sure)}}}" for verb, sure in row.members]
+        parts = [
+            ", ".join(members[at : at + MEMBERS_A_ROW])
+            for at in range(0, len(members), MEMBERS_A_ROW)
+        ]
+        listed = [f"{part}," for part in parts[:-1]] + parts[-1:]
+        listed[-1] += rf"\par\emph{{{_tex(row.example)}}}" * bool(row.example)
+        first = [rf"\textbf{{{_tex(row.title)}}}", listed[0], r"\par ".join(map(_tex, row.frames))]
+        lines.append(" & ".join([*first, _tex(row.gold)][: len(headings)]) + r" \\")
+        lines += [rf" & {part} \\" for part in listed[1:]] + [r"\addlinespace"]
+    ragged = r">{\raggedright\arraybackslash}"
+    filling = {
+        "columns": "".join(rf"{ragged}p{{\dimexpr{w:.3f}\linewidth-2\tabcolsep}}" for w in widths),
+        "caption": _tex(_caption(table, name, provisional)),
+        "headings": " & ".join(headings),
+        "rows": "\n".join(lines),
+    }
+    letters = sorted(letter for letter in {*"".join(filling.values())} if not letter.isascii())
+    filling["letters"] = "".join(rf"\lacking{{{c}}}{{{ord(c):04X}}}" + "%\n" for c in letters)
+    return re.sub(r"<(\w+)>", lambda found: filling[found[1]], _LATEX).encode()
+
+
+def word_bytes(table: pd.DataFrame, name: str, provisional: bool = False) -> bytes:
+    """Write a Word document of one table, whose headings repeat on each page."""
+    from docx import Document
+    from docx.oxml import OxmlElement
+    from docx.shared import Inches, Pt
+
+    document, rows = Document(), _rows(table)
+    document.core_properties.author = document.core_properties.comments = ""
+    document.styles["Normal"].font.size = Pt(9)
+    document.add_paragraph(xml_text(_caption(table, name, provisional)))
+    headings, widths = _columns(rows)
+    grid = document.add_table(1, len(headings), "Light List")
+    grid.autofit = False
+    for column, heading, width in zip(grid.columns, headings, widths, strict=True):
+        column.width = column.cells[0].width = Inches(6 * width)
+        column.cells[0].text = heading
+    grid.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
+    for row in rows:
+        title, members, frames, *gold = grid.add_row().cells
+        title.text, frames.text = xml_text(row.title), xml_text("\n".join(row.frames))
+        for at, (verb, sure) in enumerate(row.members):
+            members.paragraphs[0].add_run(", " * bool(at) + xml_text(verb) + "\xa0")
+            members.paragraphs[0].add_run(sure).font.size = Pt(7)
+        if row.example:
+            members.add_paragraph().add_run(xml_text(row.example)).italic = True
+        for cell in gold:
+            cell.text = xml_text(row.gold)
+    content = BytesIO()
+    document.save(content)
+    return content.getvalue()

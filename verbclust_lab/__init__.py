@@ -27,6 +27,8 @@ _HOMES = {
     "compare": "questions.compare",
     "Analysis": "analysis.state",
     "VerbClass": "analysis.edits.classes",
+    "agreement": "analysis.team",
+    "agreement_with_key": "analysis.team",
     "save_chart": "charts.images",
     "Workbench": "widgets.workbench",
     "CiaulaBrowser": "widgets.ciaula.browser",

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 import verbclust_lab as vc
@@ -89,3 +91,46 @@ def test_a_name_that_is_being_typed_outlives_the_kernel(lab):
     box.press("Enter")
     expect(card_with(page, "say").get_by_label("name of cluster")).to_have_text("speech")
     assert lab.python("print(bench.analysis.classes[0].name)") == "speech"
+
+
+STUDENTS = """
+data = vc.load_verbs().select(classes=["peer-30.3", "run-51.3.2"])
+def work(**classes):
+    made = vc.Analysis(data, chains=2, burn_in=5, draws=5)
+    for name, verbs in classes.items():
+        made.annotate(verbs.split(), name=name)
+    return made
+import os; os.makedirs("class", exist_ok=True)
+work(look="stare gaze peer", go="walk stroll march").save("class/ann.vclab")
+bob = work(see="stare gaze peer", go="walk stroll", **{"<b>fast</b>": "march dart"})
+bob.save("class/bob.vclab")
+open("class/cy.vclab", "w").write("not an analysis")
+(bench := vc.Workbench(work(look="stare gaze peer", go="walk stroll march")))
+"""
+
+
+def test_a_folder_is_marked_and_one_analysis_is_merged(lab):
+    page = lab.open(TINY, STUDENTS)
+    open_tab(page, "Build", "Agreement")
+    tab = page.locator(".vc-team")
+    rows = tab.locator("tbody tr")
+    type_in(tab.get_by_label("Analysis or folder"), "class\n")
+    expect(rows).to_have_text([re.compile(text) for text in ("ann.*1.00", "bob.*0.", "damaged")])
+
+    with page.expect_file_chooser() as chooser:
+        button(tab, "Choose analyses…").click()
+    chooser.value.set_files(lab.server.folder / "class/bob.vclab")
+    expect(rows).to_have_text(["marchgo<b>fast</b>"])
+    button(tab, "march").click()
+    expect(bench(page).get_by_role("dialog")).to_contain_text("march")
+    page.keyboard.press("Escape")
+
+    button(tab, "Merge into mine").click()
+    expect(rows).to_have_count(2)
+    button(tab, "Take theirs: march").click()
+    expect(card_with(page, "march", "dart")).to_contain_text("<b>fast</b>")
+    button(bench(page), "Undo").click()
+    expect(rows).to_have_count(2)
+    button(tab, "Keep all mine").click()
+    expect(tab).to_contain_text("No conflict is left")
+    assert lab.python("print(*bench.analysis.named()['name'])") == "look go <b>fast</b>"

@@ -14,6 +14,8 @@ results/
     What is read from the draws, up to the ``Snapshot`` that every panel and export reads.
 exports/, storage/
     Files made of a snapshot, and the files that an analysis is opened from.
+team, joining
+    How far two analyses agree, and merging one into the other.
 ciaula/
     The same for CIAULA's browser.
 """

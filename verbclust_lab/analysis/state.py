@@ -14,6 +14,7 @@ from typing import Any
 
 import pandas as pd
 
+from verbclust_lab.analysis import joining
 from verbclust_lab.analysis.edits import corrections, merging, naming, senses
 from verbclust_lab.analysis.edits.classes import VerbClass, by_precedence
 from verbclust_lab.analysis.edits.corrections import Step
@@ -32,8 +33,8 @@ from verbclust_lab.constraints import Constraints, Pair
 from verbclust_lab.dpmm.sampler import refuse_oversize
 from verbclust_lab.dpmm.settings import Settings
 from verbclust_lab.dpmm.summaries.posterior import Posterior
+from verbclust_lab.io.files.sources import File
 from verbclust_lab.io.files.writer import write_output
-from verbclust_lab.uses.succession import successors
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import VerbData, as_verb_data, unknown
 from verbclust_lab.wording import plural
@@ -527,13 +528,10 @@ class Analysis:
         made = after.corrections[-1]
 
         def correct(edits: Edits) -> Step:
-            heirs = successors(before, after)
-            # A verb that has just been split is still a verb, and keeps what was entered on it.
-            if self.source.by == "verb":
-                heirs = {old: heir for old, heir in heirs.items() if old not in self.source.verbs}
-            edits = replaced(edits.relabelled(heirs), senses=(*edits.senses, made))
-            senses.remember(self.source, edits.senses, after)
-            return edits, made.words
+            corrected = (*edits.senses, made)
+            senses.remember(self.source, corrected, after)
+            heirs = senses.heirs(self.source, edits.senses, corrected)
+            return replaced(edits.relabelled(heirs), senses=corrected), made.words
 
         self._workspace.enter(correct)
 
@@ -566,14 +564,42 @@ class Analysis:
         >>> analysis.copy_work("your data")
         'Copied the work on your data.'
         """
-        work, conflicts = self.snapshot().work_on(table), []
-
-        def copy(edits: Edits) -> Step:
-            edits, conflicts[:] = merging.merged(edits, work.history.edits)
-            return edits, f"copy the work on {work.table}"
-
-        self._workspace.enter(copy)
+        work = self.snapshot().work_on(table)
+        with self._workspace.changing():
+            edits, conflicts = merging.merged(self._workspace.edits, work.history.edits)
+            self._workspace.step(edits, f"copy the work on {work.table}")
         return f"Copied the work on {work.table}.{merging.left_out_sentence(conflicts)}"
+
+    def merge_from(
+        self, other: Analysis | archive.Saved, *, take: pd.DataFrame | None = None
+    ) -> pd.DataFrame:
+        """Add all of another analysis's links, classes and senses that fit, as one step.
+
+        It returns a row for each conflict, in which this analysis has had its way. Pass some of
+        those rows as ``take`` to decide them the other way.
+
+        >>> other = vc.Analysis(analysis.data)
+        >>> other.add_links(vc.Constraints(must=[("walk", "run")], cannot=[("stare", "gaze")]))
+        >>> analysis.must_link("stare", "gaze")
+        >>> conflicts = analysis.merge_from(other)
+        >>> conflicts["theirs"].tolist()
+        ['stare ≠ gaze']
+        >>> analysis.merge_from(other, take=conflicts).empty
+        True
+        """
+        theirs, label = _snapshot_of(other), "merge other work" if take is None else "take theirs"
+        with self._workspace.changing():
+            edits, conflicts = joining.joined(self.snapshot(), theirs, take)
+            self._workspace.step(edits, label)
+        return conflicts
+
+    def conflicts_with(self, other: Analysis | archive.Saved) -> pd.DataFrame:
+        """Return what ``merge_from`` would leave, and change nothing.
+
+        >>> analysis.conflicts_with(analysis.to_bytes()).empty
+        True
+        """
+        return joining.joined(self.snapshot(), _snapshot_of(other))[1]
 
     # Results
 
@@ -654,8 +680,8 @@ class Analysis:
         most typical first, and ``sureness`` their mean link probabilities with the rest.
         ``frames`` are the telling ones with their shares, and ``gold`` the nearest gold class.
 
-        >>> analysis.class_table()["label"].tolist()
-        ['gaze, glance, stare: PP(at)', 'run, stroll, walk: PP(to)']
+        >>> analysis.class_table().loc[0, ["size", "frames"]].tolist()
+        [3, [('PP(at)', 0.968)]]
         """
         return self.snapshot(wait=True).class_table()
 
@@ -730,8 +756,10 @@ class Analysis:
         return self._workspace.to_bytes()
 
     @staticmethod
-    def open(path: archive.Saved) -> Analysis:
+    def open(path: archive.Saved, *, quiet: bool = False) -> Analysis:
         """Read what ``save`` wrote. It has the same clusters, and can go on sampling.
+
+        It warns if the uses of its corpus are not found, unless it is ``quiet``.
 
         >>> vc.Analysis.open(analysis.save("study.vclab")).clusters().tolist()
         [1, 1, 1, 2, 2, 2]
@@ -744,7 +772,7 @@ class Analysis:
         analysis._workspace.resume(saved)
         if place is not None:
             analysis._workspace.files.note(place, file.content, analysis.source)
-        if lost := analysis.snapshot().lost_uses:
+        if not quiet and (lost := analysis.snapshot().lost_uses):
             warnings.warn(lost, stacklevel=2)
         return analysis
 
@@ -845,6 +873,14 @@ class Analysis:
         if not cards and (number := (shown := self._workspace.shown()).numbers().get(verb)):
             cards = [shown.card(number)]
         return drafts + cards if not (cards and cards[0].kept) else cards + drafts
+
+
+def _snapshot_of(other: Analysis | archive.Saved) -> Snapshot:
+    if isinstance(other, str | os.PathLike | bytes | File):
+        other = Analysis.open(other, quiet=True)
+    if not isinstance(other, Analysis):
+        raise ValueError(f"Give an Analysis, or the file that it was saved in; got {other!r:.60}.")
+    return other.snapshot()
 
 
 def _listed(verbs: Iterable[str]) -> Iterable[str]:

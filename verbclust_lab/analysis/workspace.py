@@ -109,8 +109,10 @@ class Workspace:
     def enter(self, change: Callable[[Edits], tuple[Edits, str]]) -> None:
         """Make one step of the undo stack. ``change`` gives the new edits and the step's label."""
         with self.changing():
-            edits, label = change(self.edits)
-            self.follow(self.history.entering(self._numbered(edits), label))
+            self.step(*change(self.edits))
+
+    def step(self, edits: Edits, label: str) -> None:
+        self.follow(self.history.entering(self._numbered(edits), label))
 
     def follow(self, history: History) -> None:
         """Make this the undo stack, and bring the sampler and the cards in line with it."""

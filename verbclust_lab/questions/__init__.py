@@ -1,1 +1,11 @@
-"""Questions that a linguist asks of a corpus, each answered by one call."""
+"""Questions that a linguist asks of a corpus, each answered by one call. Read in any order.
+
+expand
+    Which other verbs belong with these?
+compare, shuffling
+    Which verbs differ between two corpora?
+agreement
+    How far do two people's classes agree?
+lexicon, dictionary
+    The finished classes, by class and then by lemma and sense.
+"""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -58,6 +59,24 @@ def remember(table: VerbData, corrections: Corrections, uses: Uses) -> None:
     for old in list(found)[1:-_REMEMBERED]:
         del found[old]
     found[corrections] = uses
+
+
+def given_corrections(table: VerbData) -> Corrections:
+    """Return the corrections that the table's uses already had when it was made."""
+    with_senses = any(step.call == "senses" for step in table.given.steps)
+    return uses.corrections if with_senses and (uses := table.given.uses) else ()
+
+
+def heirs(table: VerbData, old: Corrections, new: Corrections) -> dict[str, str]:
+    """Map each sense that new corrections do away with to the one that takes most of its uses."""
+    found = successors(corrected(table, old), corrected(table, new))
+    # A verb that has just been split is still a verb, and keeps what was entered on it.
+    return {row: to for row, to in found.items() if table.by == "sense" or row not in table.verbs}
+
+
+def sentences(uses: Uses, ids: Iterable[int]) -> dict[int, str]:
+    lines = uses.lines(listed) if (listed := list(ids)) else []
+    return {line.use: (line.left + line.verb + line.right).strip() for line in lines}
 
 
 def as_said(table: VerbData, corrections: Corrections) -> list[tuple[Any, ...]]:

@@ -7,7 +7,7 @@ its uses again in another reading of the corpus, whatever their ids, frames or v
 from __future__ import annotations
 
 import base64
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,7 +29,16 @@ class Mark(NamedTuple):
     taught: bool
 
     def among(self, keys: np.ndarray) -> np.ndarray:
-        return np.isin(keys, np.frombuffer(base64.b64decode(self.keys), "<u4"))
+        return np.isin(keys, self.listed())
+
+    def listed(self) -> np.ndarray:
+        return np.frombuffer(base64.b64decode(self.keys), "<u4")
+
+    def only(self, keys: Iterable[int]) -> Mark:
+        """Give the same gloss to just these uses."""
+        return self._replace(
+            keys=base64.b64encode(np.array(sorted(keys), "<u4").tobytes()).decode()
+        )
 
 
 class Correction(NamedTuple):

@@ -27,8 +27,8 @@ class Workbench(ipywidgets.VBox):
         A VerbData, a DataFrame of verbs by features, or an Analysis. By default, levin17.
     panels
         Show only these: "toolbar", "thresholds", "cards", "links", "suggestion", "change",
-        "traces", "matrix", "inspector", "scores", "names", "grow", "alternations", "compare".
-        Workbenches on one Analysis stay in step.
+        "traces", "matrix", "inspector", "scores", "names", "grow", "team", "alternations",
+        "compare". Workbenches on one Analysis stay in step.
     **options
         Passed to ``Analysis``, unless ``data`` is one.
     """

@@ -18,6 +18,7 @@ from verbclust_lab.widgets.workbench.judging.scores import Scores
 from verbclust_lab.widgets.workbench.judging.traces import Convergence, TraceLayout, Traces
 from verbclust_lab.widgets.workbench.keeping.earlier import EarlierWork
 from verbclust_lab.widgets.workbench.keeping.files import Files
+from verbclust_lab.widgets.workbench.keeping.team import Team
 from verbclust_lab.widgets.workbench.reading.cards import Cards
 from verbclust_lab.widgets.workbench.reading.inspector import Inspector
 from verbclust_lab.widgets.workbench.reading.thresholds import Coverage, Thresholds
@@ -75,6 +76,7 @@ PANELS = {
     "scores": Entry({"scores": Scores}, "Scores", "Check"),
     "names": Entry({"names": Names}, "Names", "Build"),
     "grow": Entry({"grow": Grow}, "Grow a class", "Build", tall=True),
+    "team": Entry({"team": Team}, "Agreement", "Build", tall=True),
     "alternations": Entry({"alternations": Alternations}, "Alternations", "Explore", tall=True),
     "compare": Entry({"compare": Compare}, "Compare", "Explore", tall=True),
 }

@@ -7,13 +7,13 @@ dependencies:
   - altair>=6
   - anywidget>=0.9
   - arviz-stats>=0.8
-  - conllu>=6
   - filelock>=3.13
   - ipykernel!=7.0.0
   - ipywidgets>=8.1
   - jinja2>=3.1
   - joblib>=1.4
   - jupyterlab>=4.4.4
+  - lxml>=5
   - numba>=0.61
   - numpy>=2
   - openpyxl>=3.1
@@ -21,6 +21,7 @@ dependencies:
   - platformdirs>=4
   - pooch>=1.8
   - pyarrow>=17
+  - pypdf>=6
   - requests>=2.31
   - scikit-learn>=1.6
   - scipy>=1.15

@@ -17,8 +17,8 @@ from pathlib import Path
 import pandas as pd
 from platformdirs import user_cache_path
 
-from verbclust_lab.corpus.formats import parsing, treebanks
-from verbclust_lab.corpus.formats.documents import Documents
+from verbclust_lab.corpus.extraction.sources import Reader
+from verbclust_lab.corpus.parser import parsing
 from verbclust_lab.corpus.syntax.occurrences import occurrences
 from verbclust_lab.corpus.trees.spacy_labels import parsed_trees
 from verbclust_lab.corpus.trees.tree import Tree
@@ -52,9 +52,10 @@ def reparsed(texts: list[str], model: str, cache: Path) -> Iterable[tuple[int, T
 
 def paired_frames(treebank: Path, model: str, cache: Path) -> pd.DataFrame:
     pieces = []
-    for document in Documents([treebank], "utf-8", []):
-        for batch in treebanks.batches(document.name, document.lines):
-            trees = treebanks.read_trees(batch, True)
+    reader = Reader(language="en")
+    for source in reader.sources([treebank])[0]:
+        for found in reader.pieces(source, {}):
+            trees = list(found.piece.trees())
             texts = [" ".join(tree.text().split()) for tree in trees]
             routes = {"gold": enumerate(trees), "spacy": reparsed(texts, model, cache)}
             pieces.append(pd.DataFrame({key: pd.Series(frames(r)) for key, r in routes.items()}))

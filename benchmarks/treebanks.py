@@ -14,8 +14,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from verbclust_lab.corpus.formats import treebanks
-from verbclust_lab.corpus.formats.documents import Documents
+from verbclust_lab.corpus.extraction.sources import Reader
 from verbclust_lab.corpus.syntax.occurrences import Occurrence, occurrences
 from verbclust_lab.corpus.trees import languages
 from verbclust_lab.corpus.trees.tree import CLAUSES, Tree
@@ -47,12 +46,8 @@ class Treebank:
 
 def read(path: Path) -> dict[str, Treebank]:
     found: dict[str, Treebank] = defaultdict(Treebank)
-    for document in Documents([path], "utf-8", []):
-        language = None
-        for batch in treebanks.batches(document.name, document.lines):
-            language = language or treebanks.language_of(batch)
-            for tree in treebanks.read_trees(batch, language):
-                found[Path(document.name).parent.name].add(tree)
+    for file, tree in Reader().trees(path):
+        found[Path(file).parent.name or path.name].add(tree)
     return dict(sorted(found.items()))
 
 

@@ -45,7 +45,7 @@ def draw(uses: Uses, verbs: Collection[str], first: Collection[int] = (), more: 
     kept = np.concatenate([leading, drawn])
     sample = store.reordered(kept)
     sentences = store.sentences.take(store.sentence_rows(kept)).reset_index(drop=True)
-    own = sample.uses.assign(sentence=np.arange(len(kept), dtype=np.int32))
+    own = sample.uses.frame().assign(sentence=np.arange(len(kept), dtype=np.int32))
     return Uses(Selected(replace(sample, uses=own, sentences=sentences, min_count=1)))
 
 
@@ -76,23 +76,23 @@ def skeleton(
         return word in (verbs if slot == "conj" else nouns)
 
     safe = np.array([is_safe(*pair) for pair in zip(features.cat.categories, seen, strict=True)])
-    arguments = store.arguments.assign(head=_only(store.arguments["head"], nouns, ""))
+    arguments = store.arguments.frame().assign(head=_only(store.arguments["head"], nouns, ""))
     # Ranks keep the order of the lots, which are a hash of the sentence.
-    ranks = store.uses.groupby("verb", observed=True)["lot"].rank(method="first")
-    uses = store.uses.assign(lot=ranks.astype(np.uint32))
+    ranks = store.uses.frame().groupby("verb", observed=True)["lot"].rank(method="first")
+    uses = store.uses.frame().assign(lot=ranks.astype(np.uint32))
     if frames is not None:
         uses["frame"] = _only(uses["frame"], frames, POOLED)
     for table in (uses, arguments):
         table[["token", "start", "end"]] = np.int32(0)
-    blank = pd.Series("", index=store.sentences.index, dtype=store.sentences["text"].dtype)
+    blank = pd.Series("", index=range(len(store.sentences)), dtype=store.sentences["text"].dtype)
     documents = store.documents.set_axis(pd.Index(store.documents.index.map(titles)))
     bare = replace(
         store,
         documents=documents.rename_axis("document"),
-        sentences=store.sentences.assign(sent_id=blank, words=np.int32(0), text=blank),
+        sentences=store.sentences.frame().assign(sent_id=blank, words=np.int32(0), text=blank),
         uses=_without_unused(uses),
         arguments=_without_unused(arguments),
-        features=_without_unused(store.features[safe[codes(features)]]),
+        features=_without_unused(store.features.frame()[safe[codes(features)]]),
         name=name,
         notes=(NOTE,),
         source={"bundled": name},
@@ -117,4 +117,4 @@ def write(uses: Uses, data_folder: Path) -> None:
     folder = data_folder / f"{uses.name}_uses"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
-    write_uses(uses, folder, level=19)
+    write_uses(uses, folder)

@@ -84,6 +84,9 @@ _EXTRACTING = {
     "case": (_truth, "false to leave case out of the frames"),
     "pool": (int, "pool the frames that have fewer uses than this"),
     "cache": (str, "where parses are kept (default: OUT/parses)"),
+    "format": (str, "read every file as this format, whatever its ending"),
+    "drop_repeats": (bool, "leave out each sentence that repeats an earlier one"),
+    "replace": (bool, "write to OUT though it holds another corpus, or files by the same names"),
     "jobs": (int, "processes (default: one for each core)"),
 }
 
@@ -126,7 +129,7 @@ def _parser() -> argparse.ArgumentParser:
     cluster.set_defaults(run=_cluster)
 
     extract = commands.add_parser("extract", help="count a corpus's frames", allow_abbrev=False)
-    extract.add_argument("paths", metavar="PATH", nargs="+", help="text or CoNLL-U")
+    extract.add_argument("paths", metavar="PATH", nargs="+", help="files, folders or archives")
     extract.add_argument("--out", metavar="DIR", required=True, help="where the tables go")
     _add(extract, _EXTRACTING)
     extract.add_argument(

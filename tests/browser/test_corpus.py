@@ -18,7 +18,7 @@ ODD = conllu(
 START = """
 import os, threading
 import verbclust_lab as vc
-from verbclust_lab.corpus.formats import parsing
+from verbclust_lab.corpus.parser import parsing
 os.environ |= {{"VERBCLUST_TREEBANKS": {url!r}, "no_proxy": "127.0.0.1"}}
 os.environ["XDG_CACHE_HOME"] = os.path.abspath(".cache")
 released = threading.Event()

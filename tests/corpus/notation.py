@@ -4,7 +4,7 @@ TAG is a Penn tag, or a universal tag with features after a colon. A form that e
 space after it.
 """
 
-from verbclust_lab.corpus.formats import treebanks
+from verbclust_lab.corpus.formats.conllu import Batch
 from verbclust_lab.corpus.syntax.features import evidence
 from verbclust_lab.corpus.syntax.occurrences import occurrences
 from verbclust_lab.uses.frames.framing import frame_alone
@@ -50,8 +50,8 @@ def parsed(sentence):
 
 
 def uses(sentence, english=True, overrides=None):
-    batch = treebanks.Lines("test", 1, conllu(sentence).splitlines())
-    (tree,) = treebanks.read_trees(batch, english)
+    language = {True: "en", False: "und"}.get(english, english)
+    (tree,) = Batch("test", conllu(sentence), language).trees()
     return list(occurrences(tree, overrides or {}))
 
 

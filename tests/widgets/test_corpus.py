@@ -7,9 +7,11 @@ import pytest
 
 import verbclust_lab as vc
 from tests.analysis.tiny import analysis
+from tests.corpus.formats.reading import CASES
 from tests.corpus.notation import SLEEP, conllu
 from tests.uses.corpora import CORPUS, write_corpus
-from verbclust_lab.corpus.formats import parsing
+from verbclust_lab.corpus.parser import parsing
+from verbclust_lab.corpus.reopening import SavedUses
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.widgets.base.page import Page
 from verbclust_lab.widgets.concordance.part import Lines
@@ -138,3 +140,25 @@ def test_the_fewest_uses_are_honoured_and_a_rare_verb_is_explained(tmp_path, mon
     )
     assert screen.uses.framing.obliques == "none" and len(screen.analysis.source) == 57
     screen.close()
+def test_any_format_is_uploaded_and_what_was_read_is_shown(page, monkeypatch):
+    sent = []
+    monkeypatch.setattr(page, "emit", lambda event, value: sent.append(value))
+    table = File("tokens.csv", (CASES / "udpipe_table.csv").read_bytes())
+    assert read(page, "upload", [table]) == sent[-1]["notice"]
+    assert sent[-1]["verbs"] == [("mend", 1)]
+    assert [(line["verb"], line["frame"]) for line in sent[-1]["lines"]] == [("mended", "NP")]
+
+    repeated = File("a.dat", (CASES / "duplicates.conllu").read_bytes())
+    assert "The corpus form can leave repeats out" in read(page, "upload", [repeated])
+    read(page, "upload", [repeated], format="conllu", drop_repeats=True)
+    assert len(page.uses) == 2
+    assert page.request("corpus", "earlier")[0][1] == "a · format conllu · no repeats"
+
+
+def test_reading_a_folder_again_leaves_a_saved_table_its_lines(page):
+    write_corpus(Path("mine"))
+    read(page, "folder", "mine")
+    saved = SavedUses(page.uses.steps)
+    write_corpus(Path("mine"), conllu(SLEEP), "more.conllu")
+    read(page, "folder", "mine")
+    assert (len(page.uses), len(saved())) == (9, 8)

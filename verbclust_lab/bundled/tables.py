@@ -5,6 +5,7 @@ from __future__ import annotations
 import lzma
 from functools import cache, partial
 from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from verbclust_lab.bundled.senses import with_senses
 from verbclust_lab.bundled.vectors import verb_vectors
 from verbclust_lab.steps.record import Step
 from verbclust_lab.uses.backlink import linked_back
-from verbclust_lab.uses.folder import read_files
+from verbclust_lab.uses.folder import open_folder
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import VerbData
 
@@ -110,5 +111,5 @@ def _sample(name: str) -> Uses:
     if name == "levin17":
         return _sample("novels").select(list(load_classes(name).index.unique()))
     folder = _DATA.joinpath(f"{name}_uses")
-    read = read_files(f"the bundled {name}", lambda file: folder.joinpath(file).read_bytes())
+    read = open_folder(Path(str(folder)))
     return Uses(with_senses(read) if name == "novels" else read)

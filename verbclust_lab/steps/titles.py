@@ -11,7 +11,7 @@ from verbclust_lab.steps.record import Steps
 from verbclust_lab.wording import plural
 
 _FRAMING = {"particles": None, "obliques": None, "case": True, "pool": None}
-_READING = {"min_count": "fewest uses", "language": "language", "model": "model"}
+_READING = {"min_count": "fewest uses"} | {key: key for key in ("language", "model", "format")}
 _SELECTED = {"documents": "document"}
 
 
@@ -24,6 +24,7 @@ def title(name: str, steps: Steps) -> str:
             framing |= {choice: options[choice] for choice in framing.keys() & options.keys()}
         if call == "extract":
             words += [f"{word} {options[key]}" for key, word in _READING.items() if key in options]
+            words += ["no repeats"] if options.get("drop_repeats") else []
         if call == "encode" or options.get("encode"):
             words.append("encoded")
         if call == "select":

@@ -1,7 +1,8 @@
 """The single uses of verbs, and everything that is derived from them.
 
-Read ``store`` (a corpus by column), ``selected`` (some of its rows) and then ``table`` (``Uses``,
-which is all that other packages see). Below ``Uses``, and working on a ``Selected``, are
+Read ``store`` (a corpus, whose ``columns`` stay on disk until needed), ``selected`` (some of its
+rows) and then ``table`` (``Uses``, which is all that other packages see).
+Below ``Uses``, and working on a ``Selected``, are
 ``selection``, ``derived`` (counts and instances), ``lines`` and ``concordance``, and the folders
 ``frames``, ``constructions``, ``encoder`` and ``senses``. ``folder`` and ``file_set`` write and
 reopen a store, and ``replay`` repeats its steps. ``backlink`` leads from instances to their uses,

@@ -147,7 +147,7 @@ def _containing(uses: Selected, rows: np.ndarray, text: str) -> np.ndarray:
         texts, places = pa.array(skeletons, pa.string()), np.arange(len(rows))
     else:
         sentences, places = np.unique(uses.store.sentence_rows(rows), return_inverse=True)
-        texts = pa.array(uses.store.sentences["text"].take(sentences))
+        texts = pa.array(uses.store.sentences.fetch(sentences, ["text"])["text"])
     return np.asarray(pc.match_substring(texts, text, ignore_case=True), dtype=bool)[places]
 
 

@@ -9,7 +9,8 @@ import pandas as pd
 from scipy import sparse
 
 from verbclust_lab.steps.places import portable
-from verbclust_lab.uses.selected import Selected, spelled
+from verbclust_lab.uses.columns import spelled
+from verbclust_lab.uses.selected import Selected
 from verbclust_lab.uses.store import Store, Vectors, among, codes
 from verbclust_lab.verbdata import FAMILIES, family_of
 from verbclust_lab.wording import plural
@@ -78,22 +79,29 @@ def mean_vectors(vectors: Vectors, group_of_row: np.ndarray, size: int) -> np.nd
 
 def examples(store: Store, rows: np.ndarray, groups: np.ndarray) -> dict[int, list[str]]:
     """Give each group one sentence for each of its commonest frames."""
-    frames = store.uses["frame"]
-    width = len(frames.cat.categories)
-    pair_of_use, pairs = pd.factorize(groups.astype(np.int64) * width + codes(frames)[rows])
+    parts = (slice(at, at + _ROWS_AT_ONCE) for at in range(0, max(len(rows), 1), _ROWS_AT_ONCE))
+    merits = pd.concat(_merits(store, rows[part], groups[part]) for part in parts)
+    best = merits.groupby(["group", "frame"]).agg({"size": "sum", "min": "min"}).reset_index()
+    best = best.sort_values(["group", "size", "frame"], ascending=[True, False, True])
+    # A sentence may be the best for two frames, so a few more are read than are needed.
+    best = best.groupby("group").head(2 * EXAMPLES)
+    texts = store.texts(best["min"].to_numpy().astype(np.uint32))
+    found: dict[int, dict[str, None]] = {}
+    for group, text in zip(best["group"].tolist(), texts, strict=True):
+        if text and len(kept := found.setdefault(group, {})) < EXAMPLES:
+            kept[text] = None
+    return {group: list(kept) for group, kept in found.items()}
+
+
+def _merits(store: Store, rows: np.ndarray, groups: np.ndarray) -> pd.DataFrame:
+    """Count each group's uses of each frame, and find the best. A merit's low bits are its row."""
     words = store.sentences["words"].to_numpy()[store.sentence_rows(rows)]
     # Ties in length fall by lot, so the choice does not depend on the order of the files.
     merit = np.minimum(abs(words - BEST_LENGTH), 255).astype(np.uint64) << np.uint64(56)
     merit |= (store.uses["lot"].to_numpy()[rows] >> 8).astype(np.uint64) << np.uint64(32)
-    best = np.full(len(pairs), np.iinfo(np.uint64).max, dtype=np.uint64)
-    np.minimum.at(best, pair_of_use, merit | rows.astype(np.uint64))
-    order = np.lexsort((pairs, -np.bincount(pair_of_use), pairs // width))
-    texts = store.texts(best[order].astype(np.uint32))
-    found: dict[int, dict[str, None]] = {}
-    for group, text in zip((pairs[order] // width).tolist(), texts, strict=True):
-        if text and len(kept := found.setdefault(group, {})) < EXAMPLES:
-            kept[text] = None
-    return {group: list(kept) for group, kept in found.items()}
+    table = pd.DataFrame({"group": groups, "frame": codes(store.uses["frame"])[rows]})
+    table["merit"] = merit | rows.astype(np.uint64)
+    return table.groupby(["group", "frame"])["merit"].agg(["size", "min"])
 
 
 def instances(store: Store, rows: np.ndarray) -> pd.DataFrame:

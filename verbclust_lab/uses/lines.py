@@ -47,15 +47,16 @@ def lines(uses: Selected, rows: np.ndarray) -> list[Line]:
     """Lay out these rows of the store, in the order given."""
     store, table = uses.store, uses.table(rows)
     arguments: dict[int, list[Any]] = {}
-    for argument in store.arguments_of(rows).itertuples(index=False):
+    # Only a sample's skeletons need more than where each word stands.
+    of_argument = ["slot", "marker", "start", "end"] + ["head", "type"] * uses.is_sample
+    of_use = ["start", "end"] + ["particle", "lemma", "coding"] * uses.is_sample
+    for argument in store.fetch_arguments(rows, of_argument).itertuples(index=False):
         arguments.setdefault(argument.row + 1, []).append(argument)
-    places = store.uses.take(rows)[["start", "end", "particle", "lemma", "coding"]].itertuples(
-        index=False
-    )
+    places = store.uses.fetch(rows, of_use).itertuples(index=False)
     found = []
     for use, place in zip(table.itertuples(index=False), places, strict=True):
         own = arguments.get(use.use, [])
-        if text := use.text:
+        if (text := use.text) or not uses.is_sample:
             before, after = _marked(text, 0, place.start, own), _marked(text, place.end, None, own)
             verb = text[place.start : place.end] or f" [{use.verb}] "
         else:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from verbclust_lab.uses.columns import spelled
 from verbclust_lab.uses.frames.framing import Framing
 from verbclust_lab.uses.store import Store, Vectors, codes
 
@@ -105,14 +106,17 @@ class Selected:
     def table(self, rows: np.ndarray) -> pd.DataFrame:
         """Lay out these rows as ``Uses.to_frame`` does, in the order given."""
         store = self.store
-        uses, sentences = store.uses.take(rows), store.sentences.take(store.sentence_rows(rows))
+        uses = store.uses.fetch(rows, ["verb", "frame", "token"])
+        sentences = store.sentences.fetch(
+            store.sentence_rows(rows), ["document", "sent_id", "text"]
+        )
         columns = {
             "use": rows.astype(np.int64) + 1,
-            "verb": spelled(uses["verb"]),
+            "verb": uses["verb"].array,
             "document": store.documents.index.take(sentences["document"].to_numpy()).array,
             "sentence": sentences["sent_id"].astype(str).array,
             "token": uses["token"].to_numpy(dtype=np.int64),
-            "frame": spelled(uses["frame"]),
+            "frame": uses["frame"].array,
             "text": sentences["text"].astype(str).array,
         }
         table = pd.DataFrame(columns)
@@ -143,8 +147,3 @@ def same_names(first: pd.Categorical, second: pd.Categorical) -> bool:
     return np.array_equal(
         second.categories.get_indexer(first.categories)[first.codes], second.codes
     )
-
-
-def spelled(column: pd.Series) -> pd.api.extensions.ExtensionArray:
-    """Turn a categorical column into plain text, which groups and compares as users expect."""
-    return pd.Series(column.cat.categories.astype(str)).array.take(codes(column), allow_fill=True)

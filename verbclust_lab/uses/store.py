@@ -13,9 +13,11 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
+from verbclust_lab.uses.columns import Table
 from verbclust_lab.uses.frames.framing import Framing, framed
 
-NAME = pa.dictionary(pa.int32(), pa.string())
+# A column of names is categorical in memory. Other text is a large string.
+NAME = pa.string()
 # A token is counted from 1, as in CoNLL-U, and an unspoken one is 0. A span is in characters.
 _PLACE = {"token": pa.int32(), "start": pa.int32(), "end": pa.int32()}
 SCHEMAS = {
@@ -32,6 +34,8 @@ SCHEMAS = {
         | _PLACE
         | dict.fromkeys(("lemma", "coding", "particle"), NAME)
         | {"attributive": pa.bool_(), "lot": pa.uint32()}
+        # Where its particle and its reflexive start in the sentence, or -1.
+        | dict.fromkeys(("particle_at", "reflexive_at"), pa.int32())
     ),
     "arguments": pa.schema(
         {"row": pa.int32()}
@@ -67,25 +71,6 @@ def among(column: pd.Series, names: Any) -> np.ndarray:
     return wanted
 
 
-def frequent(verbs: pd.Categorical, attributive: np.ndarray, min_count: int) -> np.ndarray:
-    """Flag the rows of the verbs that have so many uses."""
-    sizes = np.bincount(verbs.codes[~attributive], minlength=len(verbs.categories))
-    return (sizes >= min_count)[verbs.codes]
-
-
-def as_frame(table: pa.Table) -> pd.DataFrame:
-    """Convert a column at a time, so that only one is ever held twice."""
-    columns = {}
-    for name in table.column_names:
-        column, table = table[name], table.drop_columns(name)
-        whole = column.unify_dictionaries().combine_chunks()
-        if whole.type == pa.large_string():
-            columns[name] = pd.Series(pd.arrays.ArrowExtensionArray(whole))
-        else:
-            columns[name] = whole.to_pandas()
-    return pd.DataFrame(columns, copy=False)
-
-
 @dataclass(frozen=True, eq=False)
 class Store:
     """The tables of ``SCHEMAS``, and the documents by name. A use's id is its row plus one.
@@ -95,16 +80,21 @@ class Store:
     """
 
     documents: pd.DataFrame
-    sentences: pd.DataFrame
-    uses: pd.DataFrame
-    arguments: pd.DataFrame
-    features: pd.DataFrame
+    sentences: Table
+    uses: Table
+    arguments: Table
+    features: Table
     framing: Framing = Framing()
     min_count: int = 1
     name: str = "your corpus"
     notes: tuple[str, ...] = ()
     # {"bundled": name}, or the paths and options of the call to extract, and its folder.
     source: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name in SCHEMAS:
+            if isinstance(table := getattr(self, name), pd.DataFrame):
+                object.__setattr__(self, name, Table(table))
 
     def __len__(self) -> int:
         return len(self.uses)
@@ -114,19 +104,23 @@ class Store:
         return replace(self, uses=self.uses.assign(verb=verbs, frame=frames), framing=framing)
 
     def frequent(self) -> np.ndarray:
-        return frequent(self.uses["verb"].array, self.attributive, self.min_count)
+        """Flag the rows of the verbs that have ``min_count`` uses."""
+        verbs = self.uses["verb"].array
+        sizes = np.bincount(verbs.codes[~self.attributive], minlength=len(verbs.categories))
+        return (sizes >= self.min_count)[verbs.codes]
 
     def reordered(self, rows: np.ndarray) -> Store:
         """Keep these rows, in this order."""
         tables = {}
         for name in ("arguments", "features"):
             places, sizes = _owned(getattr(self, name), rows)
-            kept = getattr(self, name).drop(columns="row").take(places)
+            kept = getattr(self, name).take(places).drop(columns="row")
             kept.index = pd.RangeIndex(len(kept))
             kept.insert(0, "row", np.repeat(np.arange(len(rows), dtype=np.int32), sizes))
             tables[name] = kept
         uses = self.uses.take(rows).reset_index(drop=True)
-        return replace(self, uses=uses, arguments=tables["arguments"], features=tables["features"])
+        arguments, features = Table(tables["arguments"]), Table(tables["features"])
+        return replace(self, uses=Table(uses), arguments=arguments, features=features)
 
     @cached_property
     def attributive(self) -> np.ndarray:
@@ -135,15 +129,19 @@ class Store:
     @cached_property
     def fingerprint(self) -> str:
         """Hash what was found, so that the same corpus read in the same way is recognised."""
-        digest = hashlib.sha256(np.ascontiguousarray(self.uses["lot"].to_numpy()).data)
-        names = [self.uses["verb"], self.uses["frame"], self.features["feature"]]
-        for column in (*names, self.arguments["role"], self.arguments["concept"]):
-            hashes = pd.util.hash_array(column.cat.categories.to_numpy(dtype=object))
-            digest.update(hashes.astype(np.uint32)[codes(column)].data)
+        digest = hashlib.sha256()
+        for run in self.uses.scan(["lot"]):
+            digest.update(run["lot"].to_numpy().tobytes())
+        hashed = [(self.uses, "verb"), (self.uses, "frame"), (self.features, "feature")]
+        for table, name in (*hashed, (self.arguments, "role"), (self.arguments, "concept")):
+            for run in table.scan([name]):
+                names = run[name].cat.categories.to_numpy(dtype=object)
+                hashes = pd.util.hash_array(names, categorize=False)
+                digest.update(hashes.astype(np.uint32)[codes(run[name])].data)
         return digest.hexdigest()[:20]
 
     def texts(self, rows: np.ndarray) -> list[str]:
-        return self.sentences["text"].take(self.sentence_rows(rows)).tolist()
+        return self.sentences.fetch(self.sentence_rows(rows), ["text"])["text"].tolist()
 
     def sentence_rows(self, rows: np.ndarray) -> np.ndarray:
         return self.uses["sentence"].to_numpy()[rows]
@@ -158,6 +156,10 @@ class Store:
     def arguments_of(self, rows: np.ndarray) -> pd.DataFrame:
         """Return the arguments of these rows, in the order of the rows."""
         return self.arguments.take(_owned(self.arguments, rows)[0])
+
+    def fetch_arguments(self, rows: np.ndarray, names: list[str]) -> pd.DataFrame:
+        """As ``arguments_of``, but only some columns, as plain text and straight from disk."""
+        return self.arguments.fetch(_owned(self.arguments, rows)[0], ["row", *names])
 
     def having(self, features: list[str]) -> np.ndarray:
         """Flag the rows that have any of the features, frames included."""
@@ -195,7 +197,7 @@ class Store:
         return sparse.csr_array((ones, columns, ends), shape=shape), self.feature_names
 
 
-def _owned(table: pd.DataFrame, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _owned(table: Table, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Find the entries of these uses in a table, in the uses' order, and how many each has."""
     owners = table["row"].to_numpy()
     rows = np.asarray(rows, dtype=owners.dtype)

@@ -19,13 +19,14 @@ from verbclust_lab.steps.places import located, portable
 from verbclust_lab.steps.record import Step, Steps, plain, reading, recorded
 from verbclust_lab.uses import derived
 from verbclust_lab.uses.backlink import Backlink, linked_back
+from verbclust_lab.uses.columns import spelled
 from verbclust_lab.uses.concordance import Concordance
 from verbclust_lab.uses.constructions import alternations
 from verbclust_lab.uses.constructions.variants import Table
 from verbclust_lab.uses.encoder.encoding import encode
 from verbclust_lab.uses.frames.framing import Framing
 from verbclust_lab.uses.lines import Line, lines, lines_html
-from verbclust_lab.uses.selected import TAUGHT, Selected, packed, spelled
+from verbclust_lab.uses.selected import TAUGHT, Selected, packed
 from verbclust_lab.uses.selection import flags, listed
 from verbclust_lab.uses.store import Store, codes
 from verbclust_lab.verbdata import VerbData, unknown

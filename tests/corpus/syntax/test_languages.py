@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 import verbclust_lab as vc
 from tests.corpus.notation import PUT, conllu, uses
 from tests.corpus.syntax.test_occurrences import any_tree, summary
-from verbclust_lab.corpus.formats import treebanks
-from verbclust_lab.corpus.formats.pipelines import pipeline_trees
+from verbclust_lab.corpus.formats.conllu import Batch
+from verbclust_lab.corpus.parser.pipelines import pipeline_trees
 from verbclust_lab.corpus.roles.noun_classes import induced
 from verbclust_lab.corpus.syntax import clauses
 from verbclust_lab.corpus.syntax.occurrences import occurrences
@@ -272,7 +272,7 @@ def test_constructions(construction):
 def test_a_plain_subject_is_active_in_a_language_with_a_middle_voice():
     middle = "πόρτα/NOUN/nsubj/2 βρίσκεται=βρίσκω/VERB:Voice=Pass/root/0"
     lines = conllu(middle, middle.replace("nsubj", "nsubj:pass")).splitlines()
-    trees = treebanks.read_trees(treebanks.Lines("a", 1, lines), "el")
+    trees = Batch("a", "\n".join(lines), "el").trees()
     assert [use.forms[0] for tree in trees for use in occurrences(tree, {})] == [
         "active",
         "passive",
@@ -281,7 +281,7 @@ def test_a_plain_subject_is_active_in_a_language_with_a_middle_voice():
 
 @given(any_tree(), st.sampled_from(["en", "de", "ja", "ko", "fi", "xx"]))
 def test_every_verb_is_a_use_or_has_a_reason(sentence, language):
-    (tree,) = treebanks.read_trees(treebanks.Lines("a", 1, conllu(sentence).splitlines()), language)
+    (tree,) = Batch("a", conllu(sentence), language).trees()
     left_out = Counter()
     found = [use for use in occurrences(tree, {}, left_out) if not use.attributive]
     assert len(found) + left_out.total() == tree.tags.count("VERB")

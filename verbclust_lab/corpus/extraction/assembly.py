@@ -1,8 +1,16 @@
-"""The pieces that the processes return, joined in order into one store."""
+"""The parts joined into the folder's tables, a run of pieces at a time.
+
+A first pass finds what depends on the whole corpus: its documents, its repeats, and the verb and
+frame of each pair of lemma and coding. The last pass writes the tables.
+"""
 
 from __future__ import annotations
 
+import hashlib
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,156 +18,182 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from verbclust_lab.corpus.extraction.columns import column_for
-from verbclust_lab.corpus.extraction.tallies import Tally
+from verbclust_lab.corpus.extraction.counting import Cells, Names
+from verbclust_lab.corpus.extraction.documents import Documents
+from verbclust_lab.corpus.extraction.parts import Parts
 from verbclust_lab.corpus.trees.nouns import ENTITY
+from verbclust_lab.uses.folder import TableWriter
+from verbclust_lab.uses.frames.codings import read_coding
 from verbclust_lab.uses.frames.framing import Framing, framed
-from verbclust_lab.uses.store import SCHEMAS, Store, frequent
+from verbclust_lab.uses.store import SCHEMAS
 
-# Metadata by these names would be taken for the columns that every document has.
-_OWN = ("document", "document_id", "file", "language", "sentence_id", "use")
+# Shorter sentences, such as "he said", recur in any text.
+LONG_SENTENCE = 10
+_SURVEYED = {
+    "sentences": ("document", "words", "digest"),
+    "uses": ("sentence", "lemma", "coding", "lot"),
+}
 
 
-class Source(NamedTuple):
-    """The file that a piece was cut from. Two files may have one name, but not one number."""
+class _Placed(NamedTuple):
+    """A run's tables, and the rows that its sentences and uses have in the whole corpus."""
 
-    number: int
-    name: str
-    language: str
+    tables: dict[str, pa.Table]
+    sentences: slice
+    uses: slice
 
 
 class Assembly:
-    def __init__(self) -> None:
-        self.sentences = self.unlemmatised = 0
+    """``drop_repeats`` is the fewest words of a repeated sentence that is left out, or 0."""
+
+    def __init__(self, parts: Parts, framing: Framing, min_count: int, drop_repeats: int) -> None:
+        self.counts: Counter[str] = Counter()
         self.left_out: Counter[str] = Counter()
-        self._tables: dict[str, dict[str, Any]] = {
-            name: {field.name: column_for(field.type) for field in schema}
-            for name, schema in SCHEMAS.items()
+        self._parts, self._documents, self._pairs = parts, Documents(), Names()
+        self._stamp = hashlib.sha256(repr((framing, min_count, drop_repeats)).encode())
+        found = self._survey()
+        self._pair, self._number = found["pair"], found["number"]
+        self._fresh = self._without_repeats(found["digest"], found["words"], drop_repeats)
+        used = np.unique(found["document"][self._fresh])
+        self.documents = self._documents.table(used)
+        self._document = np.searchsorted(used, found["document"]).astype(np.int32)
+        self._alive = np.repeat(self._fresh, found["uses"])
+
+        pairs = [pair.rpartition("\t") for pair in self._pairs.known]
+        lemmas, codings = [pair[0] for pair in pairs], [pair[2] for pair in pairs]
+        sizes = np.bincount(self._pair[self._alive], minlength=len(pairs))
+        self._languages = np.array([read_coding(coding).language for coding in codings], object)
+        self._verbs, self._frames = framed(lemmas, codings, framing, sizes)
+        clauses = sizes * [not read_coding(coding).attributive for coding in codings]
+        verbs = len(self._verbs.categories)
+        # The number of uses of each verb.
+        self.sizes = np.bincount(self._verbs.codes, clauses, verbs).astype(np.int64)
+        self._kept = (self.sizes >= min_count)[self._verbs.codes] & (clauses > 0)
+        self.kept = int(clauses[self._kept].sum())
+
+    @property
+    def stamp(self) -> str:
+        """A mark that every file of these results carries, and no other results do."""
+        return self._stamp.hexdigest()[:20]
+
+    def _survey(self) -> dict[str, np.ndarray]:
+        names = ("pair", "uses", "digest", "words", "number", "document")
+        found = {name: [np.zeros(0, dtype=np.int32)] for name in names}
+        for tables, about in self._parts.runs(_SURVEYED):
+            sentences, uses = tables["sentences"], tables["uses"]
+            pairs = pc.binary_join_element_wise(uses["lemma"], uses["coding"], "\t")
+            found["pair"].append(self._pairs.of_column(pairs))
+            sizes = np.bincount(uses["sentence"].to_numpy(), minlength=len(sentences))
+            found["uses"].append(sizes.astype(np.int32))
+            found["digest"].append(sentences["digest"].to_numpy().copy())
+            found["words"].append(sentences["words"].to_numpy().copy())
+            self._stamp.update(uses["lot"].to_numpy().tobytes() + found["pair"][-1].tobytes())
+            ends = np.cumsum([piece["rows"] for piece in about])[:-1]
+            for piece, own in zip(
+                about, np.split(sentences["document"].to_numpy(), ends), strict=True
+            ):
+                documents, numbers = self._documents.place(piece, own)
+                found["document"].append(documents)
+                found["number"].append(numbers)
+                self.counts.update(piece["counts"])
+                self.left_out.update(piece["left_out"])
+        return {name: np.concatenate(found.pop(name)) for name in names}
+
+    def _without_repeats(self, digests: np.ndarray, words: np.ndarray, least: int) -> np.ndarray:
+        repeats = np.ones(len(digests), dtype=bool)
+        repeats[np.unique(digests, return_index=True)[1]] = False
+        dropped = repeats & (words >= least) & (least > 0)
+        self.counts["repeats"] = int(repeats.sum())
+        self.counts["long repeats"] = int((repeats & (words >= LONG_SENTENCE)).sum())
+        self.counts["dropped repeats"] = int(dropped.sum())
+        return ~dropped
+
+    def write(self, folder: Path) -> None:
+        """Write the tables. The uses that are kept come first, and so have the ids from 1."""
+        types = self._induced_types()
+        sentence_ids = np.cumsum(self._fresh, dtype=np.int32) - 1
+        next_kept, next_other = 0, self.kept
+        with ExitStack() as files:
+            writers = {n: files.enter_context(TableWriter(folder, n, self.stamp)) for n in SCHEMAS}
+            for run in self._runs(dict.fromkeys(SCHEMAS)):
+                writers["sentences"].write(self._sentences(run))
+                pair, alive = self._pair[run.uses], self._alive[run.uses]
+                kept, other = alive & self._kept[pair], alive & ~self._kept[pair]
+                rows = np.where(kept, next_kept + kept.cumsum(), next_other + other.cumsum())
+                rows = rows.astype(np.int32) - 1
+                next_kept, next_other = next_kept + kept.sum(), next_other + other.sum()
+                uses = _pointing(run.tables["uses"], sentence_ids[run.sentences])
+                for name, names in (("verb", self._verbs), ("frame", self._frames)):
+                    spelled = pa.array(names.categories, pa.string()).take(names.codes[pair])
+                    uses = uses.append_column(name, spelled)
+                writers["uses"].write(uses.filter(kept), left_out=uses.filter(other))
+                owned = {"arguments": self._typed(run, types), "features": run.tables["features"]}
+                for name, table in owned.items():
+                    owners, table = table["row"].to_numpy(), _pointing(table, rows)
+                    writers[name].write(table.filter(kept[owners]), table.filter(other[owners]))
+
+    def _runs(self, wanted: dict[str, Any]) -> Iterator[_Placed]:
+        sentences = uses = slice(0, 0)
+        for tables, _ in self._parts.runs({"sentences": ["words"], "uses": ["sentence"]} | wanted):
+            sentences = slice(sentences.stop, sentences.stop + len(tables["sentences"]))
+            uses = slice(uses.stop, uses.stop + len(tables["uses"]))
+            yield _Placed(tables, sentences, uses)
+
+    def _sentences(self, run: _Placed) -> pa.Table:
+        table = run.tables["sentences"]
+        counted = pa.array(self._number[run.sentences]).cast(pa.large_string())
+        columns = {
+            "document": self._document[run.sentences],
+            "sent_id": pc.if_else(pc.equal(table["sent_id"], ""), counted, table["sent_id"]),
+            "words": table["words"],
+            "text": table["text"],
         }
-        self._sizes = dict.fromkeys(SCHEMAS, 0)
-        self._documents: list[dict[str, str]] = []
-        self._source: Source | None = None
-        # Of the file being read: its documents by id, the open one, and its sentences so far.
-        self._ids: dict[str, int] = {}
-        self._open = self._read = 0
+        return pa.table(columns).filter(self._fresh[run.sentences])
 
-    def add(self, source: Source, tally: Tally) -> None:
-        if source != self._source:
-            self._source, self._ids, self._read = source, {}, 0
-            self._begin(source, "")
-        sentences = tally.tables["sentences"]
-        numbers = sentences["document"].to_numpy()
-        opened = [self._open]
-        for _, name, metadata in tally.openings:
-            if name is not None:
-                self._begin(source, name)
-            described = self._documents[self._open]
-            described |= {f"meta_{k}" if k in _OWN else k: v for k, v in metadata.items()}
-            opened.append(self._open)
-        starts = [opening.sentence for opening in tally.openings]
-        documents = np.array(opened, dtype=np.int32)[np.searchsorted(starts, numbers, "right")]
-        counted = pa.array(numbers + self._read + 1).cast(pa.large_string())
-        ids = pc.if_else(pc.equal(sentences["sent_id"], ""), counted, sentences["sent_id"])
-        tables = {
-            "sentences": sentences.set_column(0, "document", [documents]).set_column(
-                1, "sent_id", ids
-            ),
-            "uses": _shifted(tally.tables["uses"], self._sizes["sentences"]),
-            "arguments": _shifted(tally.tables["arguments"], self._sizes["uses"]),
-            "features": _shifted(tally.tables["features"], self._sizes["uses"]),
+    def _untyped(self, run: _Placed) -> tuple[np.ndarray, np.ndarray]:
+        """Find the common nouns that nothing in their sentence types, and their uses' pairs."""
+        arguments = run.tables["arguments"]
+        flags = pc.and_(pc.equal(arguments["concept"], ENTITY), pc.not_equal(arguments["head"], ""))
+        owners = arguments["row"].to_numpy()
+        places = np.flatnonzero(flags.to_numpy() & self._alive[run.uses][owners])
+        return places, self._pair[run.uses][owners[places]]
+
+    def _induced_types(self) -> dict[tuple[str, str], str]:
+        """Type those nouns, in each language, by the company that they keep in the corpus."""
+        if (self._languages == "en").all():
+            return {}
+        # It brings in scikit-learn, which an English corpus should not wait for.
+        from verbclust_lab.corpus.roles.noun_classes import induced
+
+        cells = Cells(len(self._verbs.categories))
+        for run in self._runs({"arguments": ["row", "slot", "marker", "head", "concept"]}):
+            places, pairs = self._untyped(run)
+            nouns = run.tables["arguments"].take(places)
+            slots = pc.if_else(pc.equal(nouns["marker"], ""), nouns["slot"], nouns["marker"])
+            spoken = pa.array(self._languages[pairs], pa.string())
+            names = pc.binary_join_element_wise(spoken, slots, nouns["head"], "\t")
+            cells.add(self._verbs.codes[pairs], cells.names.of_column(names))
+        found = cells.counts.tocoo()
+        named = [name.split("\t", 2) for name in cells.names.known]
+        table = pd.DataFrame(named, columns=["language", "slot", "head"]).take(found.col)
+        return {
+            (str(language), head): kind
+            for language, own in table.assign(verb=found.row, n=found.data).groupby("language")
+            for head, kind in induced(own["verb"], own["slot"], own["head"], own["n"]).items()
         }
-        for name, table in tables.items():
-            for heading, column in self._tables[name].items():
-                column.extend(table[heading].combine_chunks())
-            self._sizes[name] += len(table)
-        self._read += tally.sentences
-        self.sentences += tally.sentences
-        self.unlemmatised += tally.unlemmatised
-        self.left_out += tally.left_out
 
-    def _begin(self, source: Source, name: str) -> None:
-        if not name or name not in self._ids:
-            self._ids[name] = len(self._documents)
-            self._documents.append(
-                {"document": name, "file": source.name, "language": source.language}
-            )
-        self._open = self._ids[name]
-
-    def is_empty(self) -> bool:
-        return not self._sizes["uses"]
-
-    def store(self, framing: Framing, min_count: int) -> Store:
-        """Join the pieces. The uses that are kept come first, and so have the ids from 1."""
-        sentences, uses = self._whole("sentences"), self._whole("uses")
-        used, rows = np.unique(sentences["document"], return_inverse=True)
-        sentences["document"] = rows.astype(np.int32)
-        documents = pd.DataFrame([self._documents[row] for row in used])
-        documents.index = pd.Index(_distinct_names(documents), name="document")
-        uses["verb"], uses["frame"] = framed(uses["lemma"], uses["coding"], framing)
-        kept = frequent(uses["verb"], uses["attributive"], min_count) & ~uses["attributive"]
-        places = np.where(kept, kept.cumsum(), kept.sum() + (~kept).cumsum()).astype(np.int32) - 1
-        tables = {"uses": _parted(uses, kept)}
-        for name in ("arguments", "features"):
-            columns = self._whole(name)
-            first, columns["row"] = kept[columns["row"]], places[columns["row"]]
-            tables[name] = _parted(columns, first)
-        store = Store(
-            documents.drop(columns="document"),
-            pd.DataFrame(sentences, copy=False),
-            tables["uses"],
-            tables["arguments"],
-            tables["features"],
-            framing,
-            min_count,
-        )
-        store.arguments["concept"] = _with_induced_types(store)
-        return store
-
-    def _whole(self, table: str) -> dict[str, Any]:
-        columns = self._tables.pop(table)
-        return {name: columns.pop(name).whole() for name in list(columns)}
+    def _typed(self, run: _Placed, types: dict[tuple[str, str], str]) -> pa.Table:
+        arguments = run.tables["arguments"]
+        if not types:
+            return arguments
+        places, pairs = self._untyped(run)
+        nouns = zip(self._languages[pairs], arguments["head"].take(places).to_pylist(), strict=True)
+        concepts = arguments["concept"].to_numpy().copy()
+        concepts[places] = [types.get(noun, ENTITY) for noun in nouns]
+        at = arguments.column_names.index("concept")
+        return arguments.set_column(at, "concept", pa.array(concepts, pa.string()))
 
 
-def _parted(columns: dict[str, Any], first: np.ndarray) -> pd.DataFrame:
-    """Put the flagged rows before the others, a column at a time."""
-    for name, column in columns.items():
-        values = getattr(column, "codes", column)
-        values = np.concatenate([values[first], values[~first]])
-        named = isinstance(column, pd.Categorical)
-        columns[name] = pd.Categorical.from_codes(values, dtype=column.dtype) if named else values
-    return pd.DataFrame(columns, copy=False)
-
-
-def _with_induced_types(store: Store) -> pd.Series:
-    """Type the common nouns that nothing else types by the company that they keep in the corpus."""
-    arguments = store.arguments
-    untyped = arguments[(arguments["concept"] == ENTITY) & (arguments["head"] != "")]
-    if untyped.empty:
-        return arguments["concept"]
-    # It brings in scikit-learn, which an English corpus should not wait for.
-    from verbclust_lab.corpus.roles.noun_classes import induced
-
-    concepts = arguments["concept"]
-    spoken = store.documents["language"].to_numpy()[store.document_rows(untyped["row"].to_numpy())]
-    for _, nouns in untyped.groupby(spoken):
-        heads, markers = nouns["head"].astype(str), nouns["marker"].astype(str)
-        slots = markers.where(markers != "", nouns["slot"].astype(str))
-        verbs = store.uses["verb"].take(nouns["row"]).astype(str)
-        types = heads.map(induced(verbs.to_numpy(), slots.to_numpy(), heads.to_numpy())).dropna()
-        concepts = concepts.cat.add_categories(sorted(set(types) - set(concepts.cat.categories)))
-        concepts.loc[types.index] = types.to_numpy(dtype=object)
-    return concepts
-
-
-def _shifted(table: pa.Table, by: int) -> pa.Table:
-    """Make the first column, which points into another table of the piece, point into the whole."""
-    return table.set_column(0, table.field(0), [table[0].to_numpy() + np.int32(by)])
-
-
-def _distinct_names(documents: pd.DataFrame) -> list[str]:
-    """Name a document by its id or else its file, and add what is needed to tell two apart."""
-    ids, files = documents["document"], documents["file"]
-    names = ids.where(ids != "", files)
-    names = names.where(~names.duplicated(keep=False) | (ids == ""), files + ": " + ids)
-    numbers = (names.groupby(names).cumcount() + 1).astype(str)
-    return names.where(~names.duplicated(keep=False), names + " #" + numbers).tolist()
+def _pointing(table: pa.Table, rows: np.ndarray) -> pa.Table:
+    """Make the first column, which points into another table of the run, point into the whole."""
+    return table.set_column(0, table.field(0), [rows[table[0].to_numpy()]])

@@ -13,7 +13,14 @@ from typing import Any
 
 from verbclust_lab.io.files.writer import WouldReplace, keep
 from verbclust_lab.uses.file_set import EARLIER, exchange
-from verbclust_lab.uses.folder import FILES, FORMAT, MANIFEST, VECTORS, later_release
+from verbclust_lab.uses.folder import (
+    FILES,
+    FORMAT,
+    MANIFEST,
+    VECTORS,
+    later_release,
+    write_manifest,
+)
 from verbclust_lab.wording import some
 
 
@@ -47,10 +54,8 @@ class Destination:
         """Put the draft in place. Uses that differ are kept, since a saved analysis needs them."""
         before = self.check()
         new = {name: digest(draft / name) for name in FILES if (draft / name).exists()}
-        new.pop(MANIFEST, None)
         places = {"corpus": [_relative(path, self.folder) for path in self.corpus], "files": new}
-        text = json.dumps(manifest | places, ensure_ascii=False, indent=1)
-        (draft / MANIFEST).write_text(text, "utf-8")
+        write_manifest(draft, manifest | places)
         own = self._own(before)
         old = {name: digest(self.folder / name) for name in own if name != MANIFEST}
         # Format 2 recorded no digests, so its tables of counts could have been edited.

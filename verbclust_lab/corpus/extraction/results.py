@@ -1,22 +1,27 @@
-"""What a corpus yields, as tables in memory and on disk."""
+"""What a corpus yields, and the tables that are written as CSV beside its uses."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from verbclust_lab.io.files.spreadsheet import csv_text
-from verbclust_lab.uses.folder import write_uses
+from verbclust_lab.corpus.extraction.counting import Cells
+from verbclust_lab.io.files.spreadsheet import csv_cell, csv_text
+from verbclust_lab.uses import derived
+from verbclust_lab.uses.store import Store, codes
 from verbclust_lab.uses.table import Uses
-from verbclust_lab.verbdata import VerbData
+from verbclust_lab.verbdata import FAMILIES, VerbData, family_of
 from verbclust_lab.wording import plural
 
 _ROWS_AT_ONCE = 100_000
+_VERBS_SHOWN = 12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,33 +52,73 @@ class Extraction:
     def __repr__(self) -> str:
         with_roles = self.uses.column("has_roles").sum()
         summary = f"{self.verbs!r}; {plural(int(with_roles), 'instance')} with roles"
-        return "\n".join([summary, *self.verbs.notes])
+        verbs = ", ".join(f"{verb} {n:,}" for verb, n in commonest_verbs(self.uses).items())
+        return "\n".join([summary, f"The commonest verbs: {verbs}.", *self.verbs.notes])
 
 
-def write_results(result: Extraction, draft: Path) -> dict[str, Any]:
-    """Write the uses and the tables derived from them, and return their manifest."""
-    data, uses, ids = result.verbs, result.uses, result.uses.ids
-    examples = [(verb, text) for verb in data.verbs for text in data.examples.get(verb, ())]
-    instances = (uses.select(use=ids[part]).instances for part in _parts(len(ids)))
-    _write_csv(draft / "counts.csv", _cells(data))
-    _write_csv(draft / "instances.csv", instances)
-    _write_csv(draft / "examples.csv", [pd.DataFrame(examples, columns=["verb", "sentence"])])
-    return write_uses(uses, draft)
+def commonest_verbs(uses: Uses) -> dict[str, int]:
+    """Count the uses of a few verbs. A corpus that was misread shows it here at once."""
+    sizes = pd.Series(uses.column("verb")).value_counts(sort=False)
+    return {str(verb): int(n) for verb, n in sizes[sizes > 0].nlargest(_VERBS_SHOWN).items()}
+
+
+def write_tables(store: Store, kept: int, folder: Path) -> None:
+    """Write what ``verbs()`` and ``instances`` give, without holding the corpus to count it.
+
+    The first ``kept`` rows of the store are its uses.
+    """
+    verbs = store.uses["verb"]
+    names = _cells(verbs.cat.categories)
+    _write(folder / "counts.csv", "verb,feature,count", _counts(store, kept, names))
+    _write(folder / "instances.csv", "instance,verb,role,type,head", _instances(store, kept, names))
+    found = derived.examples(store, np.arange(kept, dtype=np.int32), codes(verbs)[:kept])
+    examples = [(verbs.cat.categories[at], text) for at, texts in found.items() for text in texts]
+    table = pd.DataFrame(examples, columns=["verb", "sentence"])
+    (folder / "examples.csv").write_bytes(csv_text(table).encode())
+
+
+def _counts(store: Store, kept: int, names: pa.Array) -> Iterator[list[pa.Array]]:
+    verbs, frames, counted = codes(store.uses["verb"]), store.uses["frame"], store.frequent()
+    cells = Cells(len(names))
+    numbers = cells.names.numbers(frames.cat.categories)
+    for part in _parts(kept):
+        cells.add(verbs[part], numbers[codes(frames)[part]])
+    for run in store.features.scan(["row", "feature"]):
+        rows, features = run["row"].to_numpy(), run["feature"]
+        numbers = cells.names.numbers(features.cat.categories.tolist())[codes(features)]
+        cells.add(verbs[rows][counted[rows]], numbers[counted[rows]])
+    known = list(cells.names.known)
+    order = sorted(range(len(known)), key=lambda n: (FAMILIES.index(family_of(known[n])), known[n]))
+    found = cells.counts[:, order].sorted_indices().tocoo()
+    spelled = _cells(known).take(order)
+    for part in _parts(found.nnz):
+        yield [names.take(found.row[part]), spelled.take(found.col[part]), _text(found.data[part])]
+
+
+def _instances(store: Store, kept: int, names: pa.Array) -> Iterator[list[pa.Array]]:
+    shown = ["role", "concept", "head"]
+    for run in store.arguments.scan(["row", *shown]):
+        run = run[(run["row"] < kept) & (run["role"] != "")]
+        rows = run["row"].to_numpy()
+        named = (_cells(run[name].cat.categories.tolist()).take(codes(run[name])) for name in shown)
+        yield [_text(rows + 1), names.take(codes(store.uses["verb"])[rows]), *named]
 
 
 def _parts(size: int) -> Iterator[slice]:
-    return (slice(at, at + _ROWS_AT_ONCE) for at in range(0, size, _ROWS_AT_ONCE))
+    return (slice(at, min(at + _ROWS_AT_ONCE, size)) for at in range(0, size, _ROWS_AT_ONCE))
 
 
-def _cells(data: VerbData) -> Iterator[pd.DataFrame]:
-    cells, verbs, features = data.counts.tocoo(), pd.Index(data.verbs), pd.Index(data.features)
-    for part in _parts(cells.nnz):
-        names = {"verb": verbs[cells.row[part]], "feature": features[cells.col[part]]}
-        yield pd.DataFrame(names | {"count": cells.data[part].astype(int)})
+def _cells(names: Iterable[str]) -> pa.Array:
+    return pa.array(map(csv_cell, names), pa.string())
 
 
-def _write_csv(path: Path, parts: Iterable[pd.DataFrame]) -> None:
-    with path.open("wb") as stream:
-        for number, part in enumerate(parts):
-            text = csv_text(part)
-            stream.write((text.partition("\n")[2] if number else text).encode())
+def _text(numbers: np.ndarray) -> pa.Array:
+    return pa.array(numbers).cast(pa.string())
+
+
+def _write(path: Path, header: str, parts: Iterable[Sequence[pa.Array]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as stream:
+        stream.write(f"{header}\n")
+        for columns in parts:
+            lines = pc.binary_join_element_wise(*columns, ",").to_pylist()
+            stream.write("\n".join([*lines, ""]))

@@ -2,99 +2,103 @@
 
 from __future__ import annotations
 
+import gc
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from hashlib import blake2b
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from verbclust_lab.corpus.formats import parsing, treebanks
-from verbclust_lab.corpus.formats.pipelines import pipeline_trees
-from verbclust_lab.corpus.roles.rules import Rule, roles_by
+from verbclust_lab.corpus.formats.files import Piece
+from verbclust_lab.corpus.roles.rules import Roles, Rule, roles_by
 from verbclust_lab.corpus.syntax.features import evidence
 from verbclust_lab.corpus.syntax.occurrences import occurrences
 from verbclust_lab.corpus.trees.tree import Tree
 from verbclust_lab.uses.store import SCHEMAS
 
-
-class Opening(NamedTuple):
-    """The start of a document, or more of its metadata if ``name`` is None."""
-
-    sentence: int
-    name: str | None
-    metadata: Mapping[str, str]
+# A piece does not know its documents, so the column "document" holds the sentence's own number.
+# Its digest is what repeats are found by.
+TALLIED = SCHEMAS | {"sentences": SCHEMAS["sentences"].append(pa.field("digest", pa.int64()))}
 
 
-@dataclass
-class Tally:
-    """The tables of ``SCHEMAS`` for one piece, whose rows count from 0.
+class Tally(NamedTuple):
+    """The tables of one piece, whose rows count from 0. Only sentences with a verb are kept."""
 
-    Only sentences with a verb are kept. The piece does not know its documents, so their column
-    "document" holds the sentence's own number.
-    """
-
-    tables: dict[str, pa.Table] = field(default_factory=dict)
-    openings: list[Opening] = field(default_factory=list)
-    sentences: int = 0
-    unlemmatised: int = 0
-    left_out: Counter[str] = field(default_factory=Counter)
+    tables: dict[str, pa.Table]
+    # A sentence's number, the document that it opens or None, and that document's metadata.
+    openings: list[tuple[int, str | None, Mapping[str, str]]]
+    # Of "sentences", of "verbs", of those that are "unlemmatised", and of "blanked" uses.
+    counts: Counter[str]
+    left_out: Counter[str]
 
 
-def tally_trees(
-    trees: Iterable[Tree], rules: tuple[Rule, ...], overrides: Mapping[str, str]
-) -> Tally:
-    tally, roles_of = Tally(), roles_by(rules)
-    records: dict[str, list[tuple[Any, ...]]] = {name: [] for name in SCHEMAS}
-    sentences, uses, arguments, features = records.values()
+def tally(piece: Piece, rules: tuple[Rule, ...], noun_types: Mapping[str, str]) -> Tally:
+    with _no_collections():
+        return _tally(piece.trees(), roles_by(rules), noun_types)
+
+
+@contextmanager
+def _no_collections() -> Iterator[None]:
+    """Trees hold no cycles, and Python's search for some would take a fifth of the time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def _tally(trees: Iterable[Tree], roles_of: Roles, noun_types: Mapping[str, str]) -> Tally:
+    found = Tally({}, [], Counter(), Counter())
+    sentences: list[tuple[Any, ...]] = []
+    uses: list[tuple[Any, ...]] = []
+    arguments: list[tuple[Any, ...]] = []
+    owners: list[int] = []
+    features: list[str] = []
+    number, verbs, unlemmatised = -1, 0, 0
     for number, tree in enumerate(trees):
-        tally.sentences += 1
-        tally.unlemmatised += not tree.lemmatised and "VERB" in tree.tags
         if tree.document is not None or tree.metadata:
-            tally.openings.append(Opening(number, tree.document, tree.metadata))
-        found = list(occurrences(tree, overrides, tally.left_out))
-        if not found:
+            found.openings.append((number, tree.document, tree.metadata))
+        verbs += tree.tags.count("VERB")
+        unlemmatised += tree.unlemmatised
+        if tree.blanked:
+            found.counts["blanked"] += sum(not u.attributive for u in occurrences(tree, noun_types))
             continue
-        text, spans = tree.text(), tree.spans()
-        encoded = text.encode()
-        for use in found:
+        if not (own := list(occurrences(tree, noun_types, found.left_out))):
+            continue
+        text = tree.text()
+        encoded, spans = text.encode(), tree.spans()
+        spans.append((0, 0))  # An unspoken argument is the word -1.
+        for use in own:
             row, (start, end) = len(uses), spans[use.word]
-            lot = zlib.crc32(encoded, zlib.crc32(f"{start} ".encode()))
-            place = (len(sentences), use.word + 1, start, end)
-            uses.append((*place, use.verb, use.coding(), use.particle, use.attributive, lot))
-            features += [(row, name) for name in dict.fromkeys(evidence(use))]
-            has_roles = rules and not use.attributive
-            roles = roles_of(use) if has_roles else [""] * len(use.arguments)
-            for argument, role in zip(use.arguments, roles, strict=True):
-                noun, word = argument.noun, argument.word
-                arguments.append(
-                    (row, argument.relation, argument.marker, argument.case, noun.head, noun.type)
-                    + (noun.concept, role, argument.adjunct, word + 1)
-                    + (spans[word] if word >= 0 else (0, 0))
-                )
-        sentences.append((number, tree.sent_id, len(tree.forms), text))
-    for name, schema in SCHEMAS.items():
-        columns = list(zip(*records[name], strict=True)) or [()] * len(schema)
-        arrays = [pa.array(cells, kind) for cells, kind in zip(columns, schema.types, strict=True)]
-        tally.tables[name] = pa.table(arrays, schema=schema)
-    return tally
+            lot = zlib.crc32(encoded, zlib.crc32(b"%d " % start))
+            particle_at = spans[use.particle_word][0] if use.particle_word >= 0 else -1
+            reflexive_at = spans[use.reflexive_word][0] if use.reflexive_word >= 0 else -1
+            uses.append(
+                (len(sentences), use.word + 1, start, end, use.verb, use.coding(), use.particle)
+                + (use.attributive, lot, particle_at, reflexive_at)
+            )
+            names = dict.fromkeys(evidence(use))
+            features += names
+            owners += [row] * len(names)
+            for argument, role in zip(use.arguments, roles_of(use), strict=True):
+                slot, marker, (kind, concept, head), adjunct, word, case = argument
+                named = (row, slot, marker, case, head, kind, concept, role, adjunct, word + 1)
+                arguments.append(named + spans[word])
+        digest = int.from_bytes(blake2b(encoded, digest_size=8).digest(), signed=True)
+        sentences.append((number, tree.sent_id, len(tree.forms), text, digest))
+    found.counts.update(sentences=number + 1, verbs=verbs, unlemmatised=unlemmatised)
+    for name, records in (("sentences", sentences), ("uses", uses), ("arguments", arguments)):
+        found.tables[name] = _table(name, list(zip(*records, strict=True)))
+    found.tables["features"] = _table("features", [owners, features])
+    return found
 
 
-def tally_text(
-    passage: list[str],
-    language: str,
-    model: str,
-    cache: Path,
-    rules: tuple[Rule, ...],
-    overrides: Mapping[str, str],
-) -> Tally:
-    trees = pipeline_trees(parsing.parse(passage, model, cache), language, model)
-    return tally_trees(trees, rules, overrides)
-
-
-def tally_treebank(
-    batch: treebanks.Lines, language: str, rules: tuple[Rule, ...], overrides: Mapping[str, str]
-) -> Tally:
-    return tally_trees(treebanks.read_trees(batch, language), rules, overrides)
+def _table(name: str, columns: list[Any]) -> pa.Table:
+    schema = TALLIED[name]
+    typed = zip(columns or [()] * len(schema), schema.types, strict=True)
+    return pa.table([pa.array(cells, kind) for cells, kind in typed], schema=schema)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from verbclust_lab.corpus.formats.parsing import ParsedToken
+from verbclust_lab.corpus.parser.parsing import ParsedToken
 from verbclust_lab.corpus.trees.lemmas import mended_lemma
 from verbclust_lab.corpus.trees.nouns import describe
 from verbclust_lab.corpus.trees.tree import NOMINALS, ROOT, Tree

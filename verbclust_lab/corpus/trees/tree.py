@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from verbclust_lab.corpus.trees.languages import Grammar, grammar
@@ -36,6 +37,13 @@ _PENN_INFLECTIONS = {
 }
 
 
+@lru_cache(maxsize=10_000)
+def morphology(cell: str) -> Mapping[str, str]:
+    """Read features as CoNLL-U writes them: Case=Dat|Number=Sing."""
+    pairs = (feature.partition("=") for feature in cell.split("|"))
+    return {name: value for name, _, value in pairs if value not in ("", "_")}
+
+
 @dataclass(slots=True)
 class Tree:
     """One sentence, held by column. A word is its position from 0: its CoNLL-U ID less one."""
@@ -52,16 +60,15 @@ class Tree:
     # A parser often ends a sentence at the closing quotation mark, before "he asked".
     previous_word: str = ""
     written: str = ""
-    lemmatised: bool = True
+    unlemmatised: int = 0  # verbs whose form stands in for a lemma
+    blanked: bool = False  # words were taken out of it
     sent_id: str = ""
     # The id of the document that this sentence opens, which may be empty, or None if it opens none.
     document: str | None = None
-    metadata: Mapping[str, str] = field(default_factory=dict)
+    metadata: dict[str, str] = field(default_factory=dict)
     # A token that holds several words, such as "zum", by its first word: its last word and form.
-    contractions: Mapping[int, tuple[int, str]] = field(default_factory=dict)
+    contractions: dict[int, tuple[int, str]] = field(default_factory=dict)
     parsed: bool = False  # by spaCy, and not read from a treebank
-    # The relations of the sentences around it: what their scheme could have said here.
-    labels: frozenset[str] = frozenset({"nsubj:pass", "obl:agent"})
     english: bool = field(init=False)
     grammar: Grammar = field(init=False, repr=False)
     # Answers that many words of one sentence share.
@@ -81,6 +88,15 @@ class Tree:
             children[head].append(word)
         # ROOT is -1, so the last list has taken the roots.
         self.children, self.roots = children, children.pop()
+
+    def fill_lemmas(self) -> None:
+        """Let a word's form stand in for a lemma that is missing."""
+        lemmas = list(self.lemmas)
+        for word, lemma in enumerate(lemmas):
+            if lemma in ("_", ""):
+                lemmas[word] = self.forms[word]
+                self.unlemmatised += self.tags[word] == "VERB"
+        self.lemmas = lemmas
 
     def promote(self, word: int, relation: str, staying: Container[str]) -> None:
         """Put a word in the place of its head, which then hangs from it by ``relation``.
@@ -146,34 +162,39 @@ class Tree:
     def text(self) -> str:
         if self.written:
             return self.written
-        return "".join(form + " " * self.spaces[last] for _, last, form in self._tokens()).strip()
+        words = zip(*self._tokens(), strict=True)
+        return "".join(
+            [form + " " if space else form for form, space in words if form is not None]
+        ).strip()
 
     def spans(self) -> list[tuple[int, int]]:
         """Locate each word in ``text()``. One that the text lacks gets an empty span."""
-        text, at = self.text(), 0
+        find, at, reach = self.text().find, 0, _LONGEST_GAP
         spans: list[tuple[int, int]] = []
-        unmatched = 0
-        for first, last, form in self._tokens():
+        for form in self._tokens()[0]:
+            if form is None:
+                spans.append(spans[-1])
             # The bound keeps a word that the text spells otherwise from matching far ahead.
-            start = text.find(form, at, at + unmatched + len(form) + _LONGEST_GAP)
-            if start < 0:
-                spans += [(at, at)] * (last + 1 - first)
-                unmatched += len(form) + 1
-                continue
-            at, unmatched = start + len(form), 0
-            if first == last:
-                spans.append((start, at))
-            elif "".join(self.forms[first : last + 1]) == form:
-                for piece in self.forms[first : last + 1]:
-                    spans.append((start, start + len(piece)))
-                    start += len(piece)
+            elif (start := find(form, at, at + reach + (size := len(form)))) < 0:
+                spans.append((at, at))
+                reach += size + 1
             else:
-                spans += [(start, at)] * (last + 1 - first)
+                at, reach = start + size, _LONGEST_GAP
+                spans.append((start, at))
+        for first, (last, form) in self.contractions.items():
+            start, end = spans[first]
+            if start < end and "".join(self.forms[first : last + 1]) == form:
+                for word in range(first, last + 1):
+                    spans[word] = (start, start := start + len(self.forms[word]))
         return spans
 
-    def _tokens(self) -> Iterator[tuple[int, int, str]]:
-        last = -1
-        for word, form in enumerate(self.forms):
-            if word > last:
-                last, form = self.contractions.get(word, (word, form))
-                yield word, last, form
+    def _tokens(self) -> tuple[Sequence[str | None], Sequence[bool]]:
+        """Give the forms and spaces as written. A contraction's later words have the form None."""
+        if not self.contractions:
+            return self.forms, self.spaces
+        forms: list[str | None] = list(self.forms)
+        spaces = list(self.spaces)
+        for first, (last, form) in self.contractions.items():
+            forms[first : last + 1] = [form] + [None] * (last - first)
+            spaces[first] = spaces[last]
+        return forms, spaces

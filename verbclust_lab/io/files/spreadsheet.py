@@ -26,10 +26,10 @@ def unguarded(cell: str) -> str:
 
 def csv_text(frame: pd.DataFrame) -> str:
     """Return the columns, without the index, as CSV."""
-    return "".join((",".join(map(_csv_cell, row)) or '""') + "\n" for row in _rows(frame))
+    return "".join((",".join(map(csv_cell, row)) or '""') + "\n" for row in _rows(frame))
 
 
-def _csv_cell(value: Any) -> str:
+def csv_cell(value: Any) -> str:
     text = "" if value is None else str(value)
     text = f"'{text}" if isinstance(value, str) and _FORMULA.match(text) else text
     # Spreadsheets also end a cell at a semicolon, tab or lone return, which csv leaves unquoted.

@@ -3,6 +3,7 @@
 
 /** @import { Page } from "../base/page.js" */
 import { fill, h } from "../base/dom.js";
+import { count, slotLabel } from "../base/format.js";
 import { freshId } from "../base/page.js";
 
 const SOME_TREEBANKS = [
@@ -11,9 +12,23 @@ const SOME_TREEBANKS = [
   "Persian-Seraji", "Polish-PDB", "Portuguese-Bosque", "Russian-GSD", "Spanish-AnCora", "Swedish-Talbanken", "Turkish-BOUN",
 ];
 
+/**
+ * The commonest verbs and a few parsed lines, which go under the notice of what was read.
+ * @typedef {[string, string][]} Spans
+ * @param {{verbs: [string, number][], lines: {before: Spans, verb: string, after: Spans, frame: string, rtl: boolean}[]}} read
+ */
+function glimpse({ verbs, lines }) {
+  /** @param {Spans} spans */
+  const marked = (spans) => h("span", spans.map(([text, slot]) => (slot ? h("u", { title: slotLabel(slot) }, text) : text)));
+  return h(".vc-glimpse", { role: "group", "aria-label": "what was read" },
+    h(".vc-clip", h("span.vc-muted", "Commonest verbs: "), verbs.map(([verb, uses]) => [h("bdi", verb), h("span.vc-muted", ` ${count(uses)}  `)])),
+    lines.map((line) => h(".vc-glimpse-line", { dir: line.rtl ? "rtl" : "ltr" },
+      h(".vc-glimpse-before", marked(line.before)), h(".vc-clip", h("b", line.verb), marked(line.after)), h(".vc-clip.vc-muted", line.frame))));
+}
+
 /** @param {Page} page */
 function corpusForm(page) {
-  const { model, release } = page.get("corpus");
+  const { model, release, formats } = page.get("corpus");
   let close = () => {};
   /** @param {string} label @param {string} placeholder */
   const box = (label, placeholder, more = {}) => h("input", { "aria-label": label, placeholder, spellcheck: false, ...more });
@@ -22,9 +37,13 @@ function corpusForm(page) {
     language: box("language", "found by itself"),
     encoding: box("encoding", "UTF-8"),
     model: box("spaCy model", model),
+    format: h("select", { "aria-label": "corpus format" }, h("option", { value: "" }, "by its ending"),
+      formats.map((/** @type {string} */ value) => h("option", { value }, value))),
+    release: box("UD release", release, { size: 4, title: "The release of Universal Dependencies", onenter: () => fetchTreebank() }),
   };
   const encode = h("input", { type: "checkbox" });
-  const form = () => ({ ...Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, field.value])), encode: encode.checked });
+  const repeats = h("input", { type: "checkbox" });
+  const form = () => ({ ...Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, field.value])), encode: encode.checked, drop_repeats: repeats.checked });
   /** @param {Promise<any>} asked */
   const begin = async (asked) => (await asked) && close();
 
@@ -43,7 +62,7 @@ function corpusForm(page) {
       begin(page.upload("corpus", "upload", event.dataTransfer?.files ?? [], form()));
     },
   }, h("button.vc-primary", { autofocus: true, onclick: () => files.click() }, "Choose files…"), files,
-  h("span.vc-muted", "or drop them here: text, CoNLL-U, or a zip or tar archive. Add a table to give each document a genre or a year."));
+  h("span.vc-muted", "or drop them here: text, CoNLL-U, TEI, Word, PDF, HTML, vertical files, CHAT, ELAN, or an archive of them. Add a table to give each document a genre or a year."));
 
   const readFolder = () => begin(page.ask("corpus", "folder", folder.value, form()));
   const folder = box("corpus folder", page.notebook ? "a folder or file, from this notebook’s folder" : "a folder beside this page", { onenter: readFolder });
@@ -58,12 +77,13 @@ function corpusForm(page) {
     drop,
     h(".vc-corpus-ways",
       h("b", "Folder"), folder, h("button", { onclick: readFolder }, "Read"),
-      h("b", "Treebank"), treebank, h("button", { onclick: fetchTreebank }, "Download"), names),
-    h("p.vc-muted", `Treebanks come from Universal Dependencies ${release}, on GitHub, each with its own licence.`),
+      h("b", "Treebank"), h(".vc-corpus-treebank", treebank, fields.release), h("button", { onclick: fetchTreebank }, "Download"), names),
+    h("p.vc-muted", "Treebanks come from that release of Universal Dependencies, on GitHub, each with its own licence."),
     earlier,
     h(".vc-corpus-options",
       labelled("Fewest uses of a verb", fields.least), labelled("Language code", fields.language),
-      labelled("Encoding", fields.encoding), labelled("spaCy model, for text", fields.model)),
+      labelled("Format", fields.format), labelled("Encoding", fields.encoding), labelled("spaCy model, for text", fields.model)),
+    h("label.vc-row", repeats, "Leave out sentences that repeat an earlier one"),
     h("label.vc-row", encode, h("span", "Add an encoder’s vectors ", h("span.vc-muted", "(better classes and senses, but slower; it downloads a model)"))),
   ];
 
@@ -82,5 +102,6 @@ function corpusForm(page) {
 export default function drawCorpus(page) {
   const open = corpusForm(page);
   page.on("corpus", open);
+  page.on("read", (read) => (page.detail = { notice: read.notice, element: glimpse(read) }));
   return h("button", { onclick: open, title: "Read your own text or a treebank" }, "Corpus…");
 }

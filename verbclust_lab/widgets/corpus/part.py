@@ -18,7 +18,9 @@ from typing import Any
 from verbclust_lab.analysis.storage.records import shared_server
 from verbclust_lab.corpus.downloads import RELEASE, download_treebank, licence
 from verbclust_lab.corpus.extraction.extract import extract
-from verbclust_lab.corpus.formats.parsing import MODEL
+from verbclust_lab.corpus.extraction.results import commonest_verbs
+from verbclust_lab.corpus.formats import endings, udpipe
+from verbclust_lab.corpus.parser.parsing import MODEL
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.io.files.writer import write_atomically
 from verbclust_lab.steps.record import reading
@@ -29,6 +31,7 @@ from verbclust_lab.widgets.base.part import Part
 from verbclust_lab.widgets.base.work import Work
 
 _READ = ".read"
+_LINES_SHOWN = 3
 _TABLES = (".csv", ".tsv", ".xlsx")
 # All runs in a kernel share joblib's processes, which a cancelled run ends.
 _reading = threading.Lock()
@@ -44,8 +47,8 @@ class Corpus(Part):
     def __init__(self) -> None:
         self._work: Work | None = None
 
-    def paint(self) -> dict[str, str]:
-        return {"model": MODEL, "release": RELEASE}
+    def paint(self) -> dict[str, Any]:
+        return {"model": MODEL, "release": RELEASE, "formats": list(endings.FORMATS)}
 
     def on_earlier(self) -> list[tuple[str, str]]:
         """List the folder and name of each corpus that was read here before, the latest first."""
@@ -57,11 +60,11 @@ class Corpus(Part):
     def on_upload(self, files: list[File], form: Form) -> None:
         """Read uploaded files. A table among them describes the documents."""
         files = [File(PureWindowsPath(file.name).name, file.content) for file in files]
-        tables = [file.name for file in files if file.name.lower().endswith(_TABLES)]
+        tables = [file.name for file in files if _is_metadata(file)]
         texts = [file.name for file in files if file.name not in tables]
         if not texts or len(tables) > 1:
             raise ValueError(
-                "Choose text, CoNLL-U or an archive, with at most one table that describes the "
+                "Choose a corpus's files or an archive, with at most one table that describes the "
                 "documents. A table of counts or instances goes through Upload."
             )
         if len({file.name.casefold() for file in files}) < len(files):
@@ -100,7 +103,7 @@ class Corpus(Part):
     def on_folder(self, typed: str, form: Form) -> None:
         """Read a folder or file on the kernel's machine, or reopen what was read from one."""
         if not (typed := typed.strip().strip("\"'")):
-            raise ValueError("Type the name of a folder that holds text or CoNLL-U.")
+            raise ValueError("Type the name of a folder that holds a corpus.")
         path = _allowed(Path(typed).expanduser())
         if not path.exists():
             raise ValueError(f"There is no folder or file {typed}. Names start from {Path.cwd()}.")
@@ -141,7 +144,10 @@ class Corpus(Part):
             with suppress(ValueError):
                 folder = folder.relative_to(Path.cwd().resolve())
             kept = "" if shared_server() else f"The uses are kept in {folder}."
-            return " ".join(filter(None, [terms, *uses.notes, left_out, kept]))
+            notice = " ".join(filter(None, [terms, *uses.notes, left_out, kept]))
+            notice = notice.replace("drop_repeats=True leaves", "The corpus form can leave")
+            self.page.emit("read", {"notice": notice} | _glimpse(uses))
+            return notice
 
         started = threading.Event()
         self._work = self.page.work("Reading the corpus…", task)
@@ -160,7 +166,8 @@ def _words(manifest: Path) -> list[str]:
 
 
 def _options(form: Form) -> dict[str, Any]:
-    typed = {name: str(form.get(name) or "").strip() for name in ("language", "encoding", "model")}
+    names = ("language", "format", "encoding", "model")
+    typed = {name: str(form.get(name) or "").strip() for name in names}
     options: dict[str, Any] = {name: text for name, text in typed.items() if text}
     if "model" in options:
         _allowed(Path(options["model"]).expanduser())
@@ -168,7 +175,7 @@ def _options(form: Form) -> dict[str, Any]:
         if not least.isdecimal() or int(least) < 1:
             raise ValueError(f"The fewest uses of a verb must be a whole number, not “{least}”.")
         options["min_count"] = int(least)
-    return options | {"encode": bool(form.get("encode"))}
+    return options | {name: bool(form.get(name)) for name in ("encode", "drop_repeats")}
 
 
 def _extracted(source: Path, options: dict[str, Any], work: Work) -> Uses:
@@ -177,6 +184,22 @@ def _extracted(source: Path, options: dict[str, Any], work: Work) -> Uses:
     name = source.resolve().name.partition(".")[0]
     out = _named(_home(), _safe(name), [str(source.resolve()), given])
     return extract(source, out, cache=_home() / ".parses", progress=work.progress, **options).uses
+
+
+def _glimpse(uses: Uses) -> dict[str, Any]:
+    """Give the commonest verbs and a few lines from all over, which show a bad reading at once."""
+    ids = uses.ids
+    spread = sorted({len(ids) * (2 * n + 1) // (2 * _LINES_SHOWN) for n in range(_LINES_SHOWN)})
+    lines = [
+        {"before": line.before, "verb": line.verb, "after": line.after}
+        | {"frame": line.frame, "rtl": line.rtl}
+        for line in uses.lines(ids[spread])
+    ]
+    return {"verbs": list(commonest_verbs(uses).items()), "lines": lines}
+
+
+def _is_metadata(file: File) -> bool:
+    return file.name.lower().endswith(_TABLES) and not udpipe.is_token_table(file.content)
 
 
 def _home() -> Path:
@@ -194,7 +217,9 @@ def _safe(name: str) -> str:
 
 
 def _has_corpus_files(folder: Path) -> bool:
-    return any(file.suffix.lower() in (".txt", ".conllu") for file in folder.iterdir())
+    """Tell a corpus that has its results beside it from a folder of results alone."""
+    names = (file.name for file in folder.iterdir() if file.is_file() and file.name[0] != ".")
+    return any(endings.by_ending(name) not in (None, "udpipe") for name in names)
 
 
 def _allowed(path: Path) -> Path:

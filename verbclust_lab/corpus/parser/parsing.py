@@ -11,25 +11,19 @@ import hashlib
 import json
 import os
 import re
-import textwrap
 import zlib
-from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from importlib import invalidate_caches
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+from platformdirs import user_cache_path
 
 from verbclust_lab.io.files.writer import write_atomically
 
 MODEL = "en_core_web_sm"
-PASSAGE_CHARACTERS = 200_000
-# The parser's memory grows with the length of one paragraph.
-PARAGRAPH_CHARACTERS = 20_000
-# Sudachi, which cuts Japanese into words, takes at most 49,149 bytes at once.
-PARAGRAPH_BYTES = 45_000
-_DASH = re.compile(r"-{2,}|—")
 # The English models misread "she’s", which they know only with a straight apostrophe.
 _APOSTROPHE = re.compile(r"(?<=\w)’(?=\w)")
 # The English models were trained on text that keeps these on their word: "re-read", "co-write".
@@ -41,47 +35,11 @@ _MODEL_FILES = ("model", "config.cfg", "meta.json", "patterns", "lookups.bin")
 ParsedToken = tuple[Any, ...]
 
 
-def paragraphs(lines: Iterable[str]) -> Iterator[str]:
-    """Join lines up to each blank one, and set dashes apart so that they end a word."""
-    held: list[str] = []
-    size = 0
-    for line in lines:
-        words = " ".join(_DASH.sub(" — ", line).replace("_", "").split())
-        if held and (not words or size + len(words) > PARAGRAPH_CHARACTERS):
-            yield " ".join(held)
-            held, size = [], 0
-        if len(words) > PARAGRAPH_CHARACTERS:
-            yield from textwrap.wrap(words, PARAGRAPH_CHARACTERS)
-        elif words:
-            held.append(words)
-            size += len(words)
-    if held:
-        yield " ".join(held)
+class Parser(NamedTuple):
+    """A spaCy model, by its name or folder, and the folder where its parses are kept."""
 
-
-def _within_bytes(text: str) -> Iterator[str]:
-    """Cut text that is too long for a tokenizer, after a sentence if it can be."""
-    while len(encoded := text.encode()) > PARAGRAPH_BYTES:
-        start = encoded[:PARAGRAPH_BYTES].decode(errors="ignore")
-        cut = max(map(start.rfind, "。！？.!?")) + 1 or len(start)
-        yield text[:cut]
-        text = text[cut:].lstrip()
-    if text:
-        yield text
-
-
-def passages(lines: Iterable[str]) -> Iterator[list[str]]:
-    """Group paragraphs into the units that are parsed and cached."""
-    held: list[str] = []
-    size = 0
-    for paragraph in (piece for whole in paragraphs(lines) for piece in _within_bytes(whole)):
-        held.append(paragraph)
-        size += len(paragraph)
-        if size >= PASSAGE_CHARACTERS:
-            yield held
-            held, size = [], 0
-    if held:
-        yield held
+    model: str = MODEL
+    cache: Path = user_cache_path("verbclust-lab") / "parses"
 
 
 def located(model: str | os.PathLike[str]) -> str:
@@ -104,7 +62,7 @@ def language_of(model: str) -> str:
     return "en"
 
 
-def _identity(model: str) -> str:
+def identity(model: str) -> str:
     """Hash the model's files: its name does not tell one trained model from the next."""
     folder = _package(model) or Path(model)
     files = [f for f in sorted(folder.rglob("*")) if f.name in _MODEL_FILES and f.is_file()]
@@ -120,12 +78,12 @@ def _digest(files: tuple[tuple[Path, int, int], ...]) -> str:
 
 
 def _pipeline(model: str) -> Any:
-    return _loaded(model, _identity(model))
+    return _loaded(model, identity(model))
 
 
 @lru_cache(maxsize=1)
-def _loaded(model: str, identity: str) -> Any:
-    """Load the model. Its identity is a key, so that one trained again in place is loaded again."""
+def _loaded(model: str, files: str) -> Any:
+    """Load the model. Its files are a key, so that one trained again in place is loaded again."""
     download = f"python -m spacy download {model if model.isidentifier() else MODEL}"
     try:
         import spacy
@@ -165,7 +123,7 @@ def _lemma(token: Any, pipeline: Any) -> str:
 
 def parse(passage: list[str], model: str, cache_folder: Path) -> list[list[ParsedToken]]:
     """Return the passage's sentences, parsing them only if the cache lacks them."""
-    key = hashlib.sha256("\n".join([_identity(model), *passage]).encode()).hexdigest()
+    key = hashlib.sha256("\n".join([identity(model), *passage]).encode()).hexdigest()
     path = cache_folder / f"{key[:32]}.json.gz"
     # A file that is missing or was cut short is made again.
     with suppress(OSError, EOFError, ValueError, zlib.error):

@@ -5,20 +5,9 @@ from importlib.util import find_spec
 import pytest
 
 import verbclust_lab as vc
-from verbclust_lab.corpus.formats import documents, parsing
+from verbclust_lab.corpus.parser import parsing
 
 MODEL = os.environ.get("VERBCLUST_TEST_MODEL") or (find_spec("en_core_web_sm") and "en_core_web_sm")
-
-
-def test_paragraphs_join_lines_and_set_dashes_apart():
-    lines = ["She _ran_--and\n", "fell.\n", "\n", "\n", "He stayed.\n"]
-    assert list(parsing.paragraphs(lines)) == ["She ran — and fell.", "He stayed."]
-
-
-def test_a_text_without_line_breaks_is_cut_and_loses_no_word():
-    cut = [p for passage in parsing.passages(["word " * 100_000]) for p in passage]
-    assert max(map(len, cut)) <= parsing.PARAGRAPH_CHARACTERS
-    assert sum(len(paragraph.split()) for paragraph in cut) == 100_000
 
 
 def test_missing_spacy_says_what_to_install(tmp_path, monkeypatch):
@@ -27,12 +16,14 @@ def test_missing_spacy_says_what_to_install(tmp_path, monkeypatch):
         parsing.parse(["She ran."], "any", tmp_path)
 
 
+@pytest.mark.slow
 def test_a_missing_model_is_named(tmp_path):
     pytest.importorskip("spacy")
     with pytest.raises(ValueError, match="cannot load the model 'no_such_model'"):
         parsing.parse(["She ran."], "no_such_model", tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not MODEL, reason="needs en_core_web_sm, or VERBCLUST_TEST_MODEL")
 def test_text_is_parsed_once_and_then_read_from_the_cache(tmp_path, monkeypatch):
     text = tmp_path / "story.txt"
@@ -88,22 +79,3 @@ def test_a_cache_file_that_was_cut_short_is_parsed_again(tmp_path, parses, kept)
     for _ in range(2):
         assert parsing.parse(["She ran."], "any", tmp_path) == []
     assert len(parses) == 2
-
-
-def test_a_file_without_line_breaks_is_streamed_and_cut_between_sentences(tmp_path, monkeypatch):
-    monkeypatch.setattr(documents, "LONGEST_LINE", 1000)
-    text = "The dogs bark at the door. " * 20_000
-    (tmp_path / "a.txt").write_text(text)
-    for document in documents.Documents([tmp_path / "a.txt"], "utf-8", []):
-        first = next(document.lines)
-        assert document.bytes_read() < len(text) / 10
-        lines = [first, *document.lines]
-    assert "".join(lines) == text
-    assert all(len(line) <= 1000 and line.endswith("door. ") for line in lines)
-
-
-def test_japanese_is_cut_between_sentences_to_what_its_tokenizer_takes():
-    text = "船頭は縄を直した。" * 2_200
-    cut = [paragraph for passage in parsing.passages([text]) for paragraph in passage]
-    assert "".join(cut) == text
-    assert all(len(piece.encode()) <= 49_149 and piece.endswith("。") for piece in cut)

@@ -12,7 +12,7 @@ import pytest
 import verbclust_lab as vc
 from tests.corpus.notation import GERMAN, PUT, SLEEP, conllu, parsed
 from verbclust_lab.corpus.extraction import results
-from verbclust_lab.corpus.formats import parsing
+from verbclust_lab.corpus.parser import parsing
 
 TEXT = conllu(PUT, SLEEP, SLEEP)
 
@@ -198,9 +198,9 @@ def interrupted_then_resumed(folder, cache, monkeypatch):
     first, second = Parser(interrupt_at=2), Parser()
     monkeypatch.setattr(parsing, "_sentences", first)
     with pytest.raises(KeyboardInterrupt):
-        vc.extract(folder, cache=cache, jobs=1)
+        vc.extract(folder, cache=cache, language="en", jobs=1)
     monkeypatch.setattr(parsing, "_sentences", second)
-    return vc.extract(folder, cache=cache, jobs=1), second.seen
+    return vc.extract(folder, cache=cache, language="en", jobs=1), second.seen
 
 
 def test_an_interrupted_run_resumes(tmp_path, monkeypatch):
@@ -209,14 +209,7 @@ def test_an_interrupted_run_resumes(tmp_path, monkeypatch):
     assert result.verbs.to_frame().loc["bark", "INTRANS"] == 3
 
 
-def test_text_in_another_language_is_reported(tmp_path, monkeypatch):
-    monkeypatch.setattr(parsing, "_sentences", Parser())
-    written(tmp_path / "en.txt", "The dogs bark at the door. " * 10)
-    written(tmp_path / "fr.txt", "Les chiens aboient devant la porte. " * 10)
-    notes = vc.extract(tmp_path, cache=tmp_path / "cache", jobs=1).verbs.notes
-    assert "does not look it: fr.txt." in notes[-1].replace("'", "")
-
-
+@pytest.mark.slow
 def test_processes_give_the_same_tables_and_the_same_errors(tmp_path):
     for number in range(6):
         written(tmp_path / f"{number}.conllu", conllu(*[PUT] * number, SLEEP))
@@ -229,12 +222,13 @@ def test_processes_give_the_same_tables_and_the_same_errors(tmp_path):
         vc.extract(tmp_path, jobs=2)
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_takes_the_work_over(tmp_path, monkeypatch):
     distributed = pytest.importorskip("distributed")
     folder, cache = tmp_path / "in", tmp_path / "cache"
     interrupted_then_resumed(folder, cache, monkeypatch)
     for number in range(3):
-        written(folder / f"{number}.conllu", conllu(*[PUT] * number, SLEEP))
+        written(folder / f"trees{number}.conllu", conllu(*[PUT] * number, SLEEP))
     local = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": str(tmp_path)}
     with (
         distributed.LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster,

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from verbclust_lab.corpus.formats.treebanks import morphology
 from verbclust_lab.corpus.trees import schemes
 from verbclust_lab.corpus.trees.spacy_labels import parsed_trees
-from verbclust_lab.corpus.trees.tree import ROOT, Tree
+from verbclust_lab.corpus.trees.tree import ROOT, Tree, morphology
 
 
 def pipeline_trees(sentences: Sequence[Sequence[Any]], language: str, model: str) -> Iterable[Tree]:
@@ -23,9 +22,9 @@ def pipeline_trees(sentences: Sequence[Sequence[Any]], language: str, model: str
 
 def _tree(tokens: Sequence[Any], language: str) -> Tree:
     forms, lemmas, tags, penn, parents, labels, spaces, *features = zip(*tokens, strict=True)
-    return Tree(
+    tree = Tree(
         forms,
-        [lemma or form for form, lemma in zip(forms, lemmas, strict=True)],
+        lemmas,
         tags,
         penn,
         [ROOT if head == word else head for word, head in enumerate(parents)],
@@ -33,6 +32,7 @@ def _tree(tokens: Sequence[Any], language: str) -> Tree:
         spaces,
         [morphology(cell or "_") for column in features for cell in column],
         language,
-        lemmatised=any(lemmas),
         parsed=True,
     )
+    tree.fill_lemmas()
+    return tree

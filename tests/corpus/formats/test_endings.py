@@ -1,0 +1,75 @@
+import shutil
+
+import pytest
+
+import verbclust_lab as vc
+from tests.corpus.formats.reading import CASES, frames, saved, texts
+from tests.corpus.notation import SLEEP, conllu
+from verbclust_lab.corpus.formats.endings import checked
+
+BRACKETS = "( (S (NP (NNP Ann))\n  (VP (VBD mended) (NP (DT the) (NN rope)))))"
+SUBTITLES = "1\n00:00:01,000 --> 00:00:02,000\nAnn mended the rope.\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "named"),
+    [
+        ("a.mrg", BRACKETS, "bracketed trees"),
+        ("a.txt", BRACKETS, "bracketed trees"),
+        ("a.srt", SUBTITLES, "subtitles"),
+        ("a", SUBTITLES, "subtitles"),
+        ("a.txt", r"{\rtf1 Ann mended it.}", "RTF"),
+        ("a.txt", '{"text": "Ann mended it."}', "JSON"),
+        ("ca01", "The/at jury/nn said/vbd it/pps did/dod find/vb that/cs many/ap ./.", "word/TAG"),
+        ("a.txt", "<p>Ann mended it.</p>", "HTML.*format='html'"),
+        ("a.txt", "tei.xml", "XML.*format='tei'"),
+        ("a.txt", "vertical.vrt", "vertical"),
+        ("a.txt", "chat.cha", "CHAT"),
+        ("a.txt", "elan.eaf", "ELAN"),
+        ("a.txt", "udpipe_table.csv", "table of tokens"),
+        ("a.txt", "letter.pdf", "PDF"),
+        ("a.txt", "conll2009.conll", "CoNLL-2009"),
+        ("a.odt", "letter.docx", "OpenDocument"),
+        ("a.story", "Ann mended it.", r"\.story.*format='text'"),
+        ("a.xml", "<corpus><s>Ann mended it.</s></corpus>", "XML, but not TEI"),
+        ("a.csv", "verb,NP\nmend,1\n", "not udpipe's table"),
+        ("a.docx", "Ann mended it.", "no Word document"),
+        ("a.pdf", "%PDF-1.4 cut", "PDF that cannot be read"),
+        ("a.cha", "Ann mended it.", "CHAT"),
+        ("a.eaf", "tei.xml", "not ELAN"),
+    ],
+)
+def test_nothing_else_is_parsed_as_prose(tmp_path, name, content, named):
+    case = CASES / content if " " not in content and "\n" not in content else None
+    with pytest.raises(ValueError, match=f"{name}.*{named}"):
+        texts(saved(tmp_path / name, case.read_bytes() if case else content))
+
+
+def test_format_overrules_the_ending(tmp_path):
+    file = saved(tmp_path / "a.dat", (CASES / "vertical.vrt").read_bytes())
+    for path, format in ((file, "vertical"), (tmp_path, ".vrt")):
+        assert texts(path, format=checked(format))[0].startswith("The f")
+    assert frames(vc.extract(saved(tmp_path / "b.xml", conllu(SLEEP)), format="CoNLL-U").uses)
+    with pytest.raises(ValueError, match="format must be one of conllu"):
+        vc.extract(file, format="penn")
+
+
+@pytest.mark.parametrize("given", ["folder", "zip", "xztar", "each file"])
+def test_a_release_of_ud_is_counted_once(tmp_path, given):
+    folder = tmp_path / "UD_English-Toy"
+    for name in ("en_toy-ud-test.conllu", "not-to-release/sources/a.conllu"):
+        saved(folder / name, conllu(SLEEP))
+    for name in ("en_toy-ud-test.txt", "README.md", "stats.xml", "eval.log"):
+        saved(folder / name, "The children slept.")
+    paths = {"folder": folder, "each file": sorted(folder.iterdir())}
+    path = paths.get(given) or shutil.make_archive(tmp_path / "ud", given, tmp_path, folder.name)
+    uses = vc.extract(path, model="no_such_model").uses
+    assert len(uses) == 1
+    assert "not-to-release/" in " ".join(uses.notes) and "bare text" in " ".join(uses.notes)
+
+
+def test_a_folder_names_what_it_skips(tmp_path):
+    for name, content in {"a.srt": SUBTITLES, "b.xml": "<a/>", "c.csv": "verb,NP\n"}.items():
+        saved(tmp_path / name, content)
+    with pytest.raises(ValueError, match="subtitles.*'a.srt'.*'b.xml', 'c.csv'"):
+        vc.extract(tmp_path)

@@ -1,0 +1,130 @@
+import io
+import zipfile
+
+import pytest
+
+from tests.corpus.formats.reading import CASES, paragraphs, saved, texts
+from verbclust_lab.corpus.formats import pdf
+
+HEADER = """<teiHeader><fileDesc><titleStmt><title>The  Ferry</title><author>Ann</author>
+</titleStmt><sourceDesc><bibl><date>1901</date></bibl><bibl type="firstEdition">1850</bibl>
+</sourceDesc></fileDesc><profileDesc><textDesc><size key="short"/></textDesc></profileDesc>
+</teiHeader>"""
+
+
+def tei(body, header="", attributes=""):
+    return f"<TEI {attributes}>{header}<text><front>No</front><body>{body}</body></text></TEI>"
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (
+            "<head>One</head><p>She men<pb/>ded<note>No</note> it<!-- no -->.</p>",
+            ["One", "She mended it."],
+        ),
+        (
+            "<p>She <choice><sic>mnd</sic><corr>mended</corr></choice> <del>no</del>it</p>",
+            ["She mended it"],
+        ),
+        ("<p>She men-\n <lb break='no'/>ded the<lb/>ro-<lb/>pe</p>", ["She mended the rope"]),
+        (
+            "<sp><speaker>Ann</speaker><lg><l>I mend</l><l>the rope</l></lg></sp>",
+            ["I mend the rope"],
+        ),
+        ("<s><w>She</w><w>ran</w><pc>.</pc></s>", ["She ran."]),
+        ("<p>It said <floatingText><body><p>Go</p></body></floatingText></p>", ["It said", "Go"]),
+    ],
+)
+def test_tei_gives_the_authors_words(tmp_path, body, expected):
+    assert texts(saved(tmp_path / "a.xml", tei(body))) == expected
+
+
+def test_each_text_of_a_tei_corpus_is_a_document_with_its_header(tmp_path):
+    both = tei("<p>One</p>", HEADER, "xml:id='ferry'") + tei("<p>Two</p>")
+    first, second = paragraphs(saved(tmp_path / "a.xml", f"<teiCorpus>{both}</teiCorpus>"))
+    assert (first.document, second.document, second.metadata) == ("ferry", "a.xml 2", {})
+    assert first.metadata == {
+        "title": "The Ferry",
+        "author": "Ann",
+        "year": "1850",
+        "size": "short",
+    }
+
+
+def test_xml_loads_no_entity(tmp_path):
+    mine = saved(tmp_path / "mine.dtd", "<!ENTITY more 'loaded'>")
+    for declared in (f"[<!ENTITY more SYSTEM '{mine.as_uri()}'>]", f"SYSTEM '{mine.as_uri()}'"):
+        with pytest.raises(
+            ValueError, match=r"a\.xml, line 1: the XML entity &more; is not loaded"
+        ):
+            texts(saved(tmp_path / "a.xml", f"<!DOCTYPE TEI {declared}>" + tei("<p>&more;</p>")))
+    named = "<!DOCTYPE TEI SYSTEM 'absent.dtd'>" + tei("<p>caf&eacute; &amp; tea</p>")
+    assert texts(saved(tmp_path / "a.xml", named)) == ["café & tea"]
+    with pytest.raises(ValueError, match=r"a\.xml is not well-formed XML"):
+        texts(saved(tmp_path / "a.xml", tei("<p>")))
+
+
+@pytest.mark.parametrize("charset", ["", "windows-1252"])
+def test_html_gives_the_running_text(tmp_path, charset):
+    page = (
+        f"<head>{charset and f'<meta charset={charset}>'}<title>Tea</title><style>p {{}}</style>"
+        "</head><nav>Go home</nav><h1>Café</h1><p>She <b>men</b>ded<br>it &amp; ran."
+        "<script>run()</script><ul><li>One<li>Two</ul>"
+    )
+    found = paragraphs(saved(tmp_path / "a.html", page.encode(charset or "utf-8")))
+    assert [paragraph.text for paragraph in found] == ["Café", "She mended it & ran.", "One", "Two"]
+    assert found[0].metadata == {"title": "Tea"}
+
+
+def test_word_accepts_tracked_changes_and_reads_tables(tmp_path):
+    body = (
+        "<p><r><t>She men</t></r><del><r><delText>no</delText></r></del><ins><r><t>ded</t><tab/>"
+        "<instrText>PAGE</instrText><t>it.</t></r></ins></p><tbl><tc><p><r><t>Go</t></r></p></tc></tbl>"
+    )
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr("word/document.xml", f"<document xmlns='w'>{body}</document>")
+    assert texts(saved(tmp_path / "a.docx", stream.getvalue())) == ["She mended it.", "Go"]
+
+
+def test_a_pdfs_sentence_runs_on_over_its_page_numbers_and_running_heads(monkeypatch):
+    pages = [
+        "The Ferry 1\nOpening\nThe ferryman and his daughter exam-\n1",
+        "The Ferry 2\nined the rope and painted the boat.\n- 2 -",
+    ]
+    monkeypatch.setattr(pdf, "_pages", lambda file: pages)
+    assert texts(CASES / "letter.pdf") == [
+        "Opening",
+        "The ferryman and his daughter examined the rope and painted the boat.",
+    ]
+    pages[:] = [""]
+    with pytest.raises(ValueError, match="PDF with no text"):
+        texts(CASES / "letter.pdf")
+
+
+def test_chat_drops_its_codes(tmp_path):
+    turn = "*CHI:\t&-um <I did> [//] I goed [: went] to the ice+cream\n\tshop &=laughs +...\n"
+    (found,) = paragraphs(saved(tmp_path / "a.cha", f"@Begin\n{turn}%mor:\tn|x .\n@End\n"))
+    assert found[:3] == ("I went to the ice cream shop .", "a.cha: CHI", {"speaker": "CHI"})
+
+
+def test_elan_reads_speech_in_order_of_time_and_no_translation(tmp_path):
+    def tier(name, about, place, text):
+        kind = "REF" if "PARENT" in about else "ALIGNABLE"
+        return (
+            f"<TIER TIER_ID='{name}' {about}><ANNOTATION><{kind}_ANNOTATION {place}>"
+            f"<ANNOTATION_VALUE>{text}</ANNOTATION_VALUE></{kind}_ANNOTATION></ANNOTATION></TIER>"
+        )
+
+    tiers = [
+        "<TIME_ORDER><TIME_SLOT TIME_SLOT_ID='1'/><TIME_SLOT TIME_SLOT_ID='2'/></TIME_ORDER>",
+        tier("ref@A", "", "ANNOTATION_ID='a' TIME_SLOT_REF1='2'", "001"),
+        tier("ft@A", "PARENT_REF='ref@A'", "ANNOTATION_REF='a'", "elle court"),
+        tier("tx@A", "PARENT_REF='ref@A'", "ANNOTATION_REF='a'", "she runs"),
+        tier("other", "PARTICIPANT='Bo'", "ANNOTATION_ID='b' TIME_SLOT_REF1='1'", "who runs"),
+        tier("Gestures", "", "ANNOTATION_ID='c' TIME_SLOT_REF1='1'", "points left"),
+    ]
+    file = saved(tmp_path / "a.eaf", f"<ANNOTATION_DOCUMENT>{''.join(tiers)}</ANNOTATION_DOCUMENT>")
+    found = [(paragraph.metadata["speaker"], paragraph.text) for paragraph in paragraphs(file)]
+    assert found == [("Bo", "who runs"), ("A", "she runs")]

@@ -1,0 +1,44 @@
+"""What was read and what was left out, in sentences for the user."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from verbclust_lab.corpus.extraction.assembly import LONG_SENTENCE, Assembly
+from verbclust_lab.corpus.extraction.sources import Remarks
+from verbclust_lab.corpus.syntax import reasons
+from verbclust_lab.wording import plural, some
+
+
+def notes_on(found: Assembly, remarks: Iterable[Remarks], min_count: int) -> Iterator[str]:
+    counts, sizes = found.counts, found.sizes
+    uses = plural(int(sizes.sum()), "use")
+    yield f"Read {plural(counts['sentences'], 'sentence')} with {uses} of verbs."
+    if found.left_out:
+        yield reasons.note(found.left_out)
+    if counts["blanked"]:
+        yield f"Left out {plural(counts['blanked'], 'use')} in sentences that a gap (@ @) cuts off."
+    if counts["dropped repeats"]:
+        dropped = plural(counts["dropped repeats"], "sentence")
+        yield f"Left out {dropped} that repeated an earlier one word for word."
+    elif repeats := counts["repeats"]:
+        yield (
+            f"{plural(repeats, 'sentence')} with a verb repeat{'s' * (repeats == 1)} an earlier "
+            f"one word for word ({counts['long repeats']:,} of {LONG_SENTENCE} words or more). "
+            "drop_repeats=True leaves repeats out."
+        )
+    if (rare := sizes[(sizes > 0) & (sizes < min_count)]).size:
+        yield (
+            f"Left out {plural(len(rare), 'verb')} with fewer than {min_count} occurrences "
+            f"({plural(int(rare.sum()), 'use')})."
+        )
+    files: Remarks = {}
+    for of_source in remarks:
+        for remark, names in of_source.items():
+            files.setdefault(remark, []).extend(names)
+    yield from (f"{remark}: {some(names)}." for remark, names in files.items())
+    if counts["unlemmatised"]:
+        yield (
+            f"Found no lemmas for {counts['unlemmatised']:,} of {plural(counts['verbs'], 'verb')}: "
+            "word forms stand in."
+        )

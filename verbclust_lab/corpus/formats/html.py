@@ -1,0 +1,51 @@
+"""A web page: its running text, without scripts, menus and forms."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from lxml import etree
+
+from verbclust_lab.corpus.formats import markup
+from verbclust_lab.corpus.formats.files import CorpusFile
+from verbclust_lab.corpus.formats.markup import Element
+from verbclust_lab.corpus.formats.passages import Paragraph, Passage, passages
+from verbclust_lab.io.files.sources import File
+
+_BLOCKS = markup.names(
+    "address article aside blockquote caption dd div dt figcaption h1 h2 h3 h4 h5 h6 header hr "
+    "li main p pre section td th"
+)
+_NOT_THE_TEXT = markup.names(
+    "button footer head iframe math nav noscript rt script select style svg template textarea"
+)
+_CHARSET = re.compile(rb"<meta[^>]+charset\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
+
+
+def read(file: CorpusFile) -> Iterator[Passage]:
+    return passages(file, paragraphs(file))
+
+
+def paragraphs(file: CorpusFile) -> Iterator[Paragraph]:
+    content = file.content()
+    declared = _CHARSET.search(content, 0, 4_096)
+    text = File(file.name, content).text(file.encoding or (declared and declared[1].decode()))
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    root = etree.fromstring(text.encode(), parser) if text.strip() else None
+    for fault in parser.error_log.filter_from_fatals():
+        raise ValueError(
+            f"{file.name}, line {fault.line}: the HTML cannot be read ({fault.message})."
+        )
+    if root is not None:
+        title = " ".join(root.findtext("head/title", "").split())
+        for paragraph in markup.paragraphs(root, _BLOCKS, _stand_in):
+            yield Paragraph(paragraph, metadata={"title": title} if title else {})
+
+
+def _stand_in(element: Element) -> str | None:
+    if element.tag == "br":
+        return "\n"
+    # Project Gutenberg's pages give their header and licence this class.
+    hidden = "hidden" in element.attrib or "pg-boilerplate" in element.get("class", "")
+    return "" if hidden or element.tag in _NOT_THE_TEXT else None

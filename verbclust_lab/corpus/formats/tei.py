@@ -1,0 +1,98 @@
+"""TEI (tei-c.org): the body of each text is read, and its header gives the metadata."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from verbclust_lab.corpus.formats import markup
+from verbclust_lab.corpus.formats.files import CorpusFile, OtherFormat
+from verbclust_lab.corpus.formats.markup import Element, tag
+from verbclust_lab.corpus.formats.passages import Paragraph, Passage, passages
+
+_TEXTS = ("TEI", "TEI.2")
+_BLOCKS = markup.names(
+    "ab argument byline cell closer dateline div div1 div2 div3 epigraph head item label lg "
+    "opener p s salute signed sp stage trailer u"
+)
+# An editor's words, a page's furniture, and what the author struck out.
+_NOT_THE_TEXT = markup.names(
+    "castList del desc figDesc figure formula fw gap incident kinesic note rdg speaker "
+    "teiHeader vocal"
+)
+# Of the two readings in a <choice>, the parser is given the other.
+_AS_PRINTED = ("abbr", "orig", "sic")
+_DATES = (
+    ".//{*}bibl[@type='firstEdition']",
+    ".//{*}creation",
+    ".//{*}sourceDesc//{*}date",
+    ".//{*}publicationStmt/{*}date",
+)
+
+
+def read(file: CorpusFile) -> Iterator[Passage]:
+    return passages(file, paragraphs(file))
+
+
+def paragraphs(file: CorpusFile) -> Iterator[Paragraph]:
+    root = markup.xml(file.name, file.content(), file.encoding)
+    texts = list(root.iter(*(f"{{*}}{name}" for name in _TEXTS)))
+    if not any(text.find(".//{*}body") is not None for text in texts):
+        raise OtherFormat(
+            f"{file.name} is XML, but not TEI with a <body>: it opens with <{tag(root)[:40]}>. "
+            "Save its text alone as .txt, or name its format, such as format='html'."
+        )
+    for number, text in enumerate(texts, 1):
+        name = text.get("{http://www.w3.org/XML/1998/namespace}id", f"{file.short_name} {number}")
+        document, metadata = name if len(texts) > 1 else None, _metadata(text)
+        for body in text.iter("{*}body"):
+            # A letter inside a novel has a body of its own, which the novel's takes in.
+            if next(body.iterancestors("{*}body"), None) is None:
+                _mark_breaks(body)
+                for paragraph in markup.paragraphs(body, _BLOCKS, _stand_in):
+                    yield Paragraph(re.sub(r"-?\s*\0\s*", "", paragraph), document, metadata)
+
+
+def _mark_breaks(body: Element) -> None:
+    """Part lines of verse, and words that are elements with no space between them."""
+    for line in body.iter("{*}l"):
+        line.tail = f" {line.tail or ''}"
+    for word in body.iter("{*}w"):
+        before = word.getprevious()
+        parted = before is not None and tag(before) in ("w", "pc") and not before.tail
+        if parted and word.get("join") not in ("left", "both") and before.get("join") != "right":
+            before.tail = " "
+
+
+def _stand_in(element: Element) -> str | None:
+    name = tag(element)
+    if name in ("lb", "pb", "cb"):
+        # A NUL, which XML cannot hold, marks a break inside a word.
+        return "\0" if element.get("break") == "no" else "\n" * (name == "lb")
+    unchosen = name in _AS_PRINTED and tag(element.getparent()) == "choice"
+    return "" if unchosen or name in _NOT_THE_TEXT else None
+
+
+def _metadata(text: Element) -> dict[str, str]:
+    header = text.find("{*}teiHeader")
+    if header is None:
+        return {}
+    found = {
+        name: _words(header.find(f".//{{*}}titleStmt/{{*}}{name}")) for name in ("title", "author")
+    }
+    dates = (header.find(path) for path in _DATES)
+    written = (f"{d.get('when', '')} {_dated(d)}" for d in dates if d is not None)
+    found["year"] = next((year[0] for d in written if (year := re.search(r"\b\d{4}\b", d))), "")
+    found["keywords"] = "; ".join(map(_words, header.iterfind(".//{*}keywords//{*}term")))
+    # ELTeC gives the author's gender, the period and the like in this way.
+    found |= {tag(fact): fact.get("key") for fact in header.iterfind(".//{*}textDesc/*[@key]")}
+    return {name: value for name, value in found.items() if value}
+
+
+def _dated(source: Element) -> str:
+    date = source.find(".//{*}date")
+    return _words(source) if date is None else f"{date.get('when', '')} {_words(date)}"
+
+
+def _words(element: Element | None) -> str:
+    return "" if element is None else " ".join(" ".join(element.itertext()).split())

@@ -1,7 +1,6 @@
-"""Extraction from cached parses, and the concordance on what it finds.
+"""The memory of an extraction, and the concordance on what it finds.
 
 python -m benchmarks.uses extract CORPUS OUT --cache PARSES   peak memory, and the CPU time
-python -m benchmarks.uses growth CORPUS --cache PARSES        a corpus against a tenth of it
 python -m benchmarks.uses click OUT                           reopening, and a click's lines
 """
 
@@ -9,7 +8,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import tempfile
 import threading
 import time
 from contextlib import suppress
@@ -41,7 +39,7 @@ class Usage:
         self.wall = time.perf_counter() - self._start
 
     def _watch(self) -> None:
-        while not self._over.wait(0.2):
+        while not self._over.wait(0.1):
             self._sample()
 
     def _sample(self) -> None:
@@ -53,34 +51,15 @@ class Usage:
         self.peak = max(self.peak, memory)
 
     def __str__(self) -> str:
-        return f"{self.cpu:.1f} s of CPU, {self.wall:.1f} s in all, peak {self.peak / 1e9:.2f} GB"
-
-
-def _files(options: argparse.Namespace) -> list[Path]:
-    return sorted(options.corpus.glob("*.txt"))[: options.files]
-
-
-def _parsing(options: argparse.Namespace) -> dict[str, Any]:
-    return {"model": options.model, "cache": options.cache, "progress": False}
+        return f"{self.cpu:.1f} s of CPU, {self.wall:.1f} s in all, peak {self.peak / 1e6:,.0f} MB"
 
 
 def extract(options: argparse.Namespace) -> None:
+    read = vc.extract
+    chosen = {name: getattr(options, name) for name in ("model", "cache", "jobs")}
     with Usage() as usage:
-        uses = vc.extract(_files(options), options.out, **_parsing(options)).uses
-    print(f"{uses}: {usage}")
-
-
-def growth(options: argparse.Namespace) -> None:
-    """Time every tenth file and then all, in one process that has already loaded its tables."""
-    files, costs = _files(options), []
-    vc.extract(min(files, key=lambda file: file.stat().st_size), jobs=1, **_parsing(options))
-    for chosen in (files[::10], files):
-        with tempfile.TemporaryDirectory() as out, Usage() as usage:
-            uses = vc.extract(chosen, out, jobs=1, **_parsing(options)).uses
-        size = sum(file.stat().st_size for file in chosen)
-        costs.append(usage.cpu / size)
-        print(f"{size / 1e6:.1f} MB, {len(uses):,} uses: {usage}")
-    print(f"Ten times the text costs {10 * costs[1] / costs[0]:.1f} times the CPU time.")
+        found = read(options.corpus, options.out, progress=False, **chosen)
+    print(found.uses.notes[0], usage)
 
 
 def click(options: argparse.Namespace) -> None:
@@ -91,14 +70,19 @@ def click(options: argparse.Namespace) -> None:
     read_uses = vc.read_uses
     with Usage() as usage:
         uses = read_uses(options.out)
-    print(f"Reopened {uses}: {usage}")
+    print(f"Reopened: {usage}")
+    with Usage() as usage:
+        size = len(uses)
+    print(f"Counted its {size:,} uses: {usage}")
     page = Page({"concordance": Lines()})
     page.take_uses(uses)
     sent: list[Any] = []
     page.emit = lambda _, value: sent.append(json.loads(json.dumps(value)))  # type: ignore[method-assign, assignment, misc]
     ranked = uses._store.uses["verb"].value_counts().index.tolist()
     clicks = {
-        "the first click, a verb and a frame": {"verb": ranked[100], "feature": "NP"},
+        "the first click, a verb": {"verb": ranked[200]},
+        "a rare verb": {"verb": ranked[1000]},
+        "a verb and a frame": {"verb": ranked[100], "feature": "NP"},
         "the commonest verb": {"verb": ranked[0]},
         "a head word on a card of 30": {"verb": ranked[50:80], "feature": "head:obj=hand"},
         "a type on a card of the 30 commonest": {"verb": ranked[:30], "feature": "type:subj=NAME"},
@@ -118,7 +102,7 @@ def click(options: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
-    for run, places in ((extract, ("corpus", "out")), (growth, ("corpus",)), (click, ("out",))):
+    for run, places in ((extract, ("corpus", "out")), (click, ("out",))):
         command = commands.add_parser(run.__name__)
         command.set_defaults(run=run)
         for place in places:
@@ -126,7 +110,7 @@ def main() -> None:
         if "corpus" in places:
             command.add_argument("--cache", type=Path, help="the folder of parses")
             command.add_argument("--model", default="en_core_web_sm")
-            command.add_argument("--files", type=int, help="take only the first so many")
+            command.add_argument("--jobs", type=int, default=-1)
     options = parser.parse_args()
     options.run(options)
 

@@ -6,6 +6,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from tests.browser.lab import button, type_in
+from tests.corpus.formats.reading import CASES
 from tests.corpus.notation import conllu
 from tests.corpus.treebank_server import serving
 
@@ -78,10 +79,26 @@ def test_from_a_corpus_to_its_lines_in_the_workbench(lab):
         expect(view).to_contain_text("Licence: CC BY-SA 4.0")
         expect(view.get_by_label("first verb")).to_have_value("")
 
-    open_form(view)
+        open_form(view)
+        upload(view, "film.srt", b"1\n00:00:01,000 --> 00:00:02,000\nShe ran.\n")
+        expect(view.get_by_role("alert")).to_contain_text("film.srt looks like subtitles")
+        open_form(view)
+        view.get_by_label("corpus format").select_option("udpipe")
+        view.get_by_label("Leave out sentences that repeat").check()
+        lab.page.screenshot(path="/tmp/corpus/form.png")
+        upload(view, "tokens.csv", (CASES / "udpipe_table.csv").read_bytes())
+        glimpse = view.get_by_label("what was read")
+        expect(glimpse).to_contain_text("Commonest verbs: mend 1")
+        expect(glimpse.locator("u")).to_have_text(["ferryman", "rope"])
+        open_form(view)
+        view.get_by_label("corpus format").select_option("")
+        view.get_by_label("Leave out sentences that repeat").uncheck()
+
     upload(view, "village.zip", zipped("village.conllu", "\n".join([VILLAGE] * 8) + "\n" + ODD))
     expect(view.locator('.vc-chip[data-verb="lend"]').first).to_be_visible()
     expect(view.locator(".vc-cards")).to_have_attribute("data-provisional", "false")
+    expect(glimpse.locator(".vc-glimpse-line")).to_have_count(3)
+    lab.page.screenshot(path="/tmp/corpus/read.png")
     figure = view.locator(".vc-card:has([data-verb=put]) [data-uses]").first
     count = int(figure.get_attribute("data-uses"))
     figure.click()

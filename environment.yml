@@ -22,6 +22,7 @@ dependencies:
   - pooch>=1.8
   - pyarrow>=17
   - pypdf>=6
+  - python-docx>=1.1
   - requests>=2.31
   - scikit-learn>=1.6
   - scipy>=1.15

@@ -78,7 +78,7 @@ def click(options: argparse.Namespace) -> None:
     page.take_uses(uses)
     sent: list[Any] = []
     page.emit = lambda _, value: sent.append(json.loads(json.dumps(value)))  # type: ignore[method-assign, assignment, misc]
-    ranked = uses._store.uses["verb"].value_counts().index.tolist()
+    ranked = uses.column("verb").value_counts().index.tolist()
     clicks = {
         "the first click, a verb": {"verb": ranked[200]},
         "a rare verb": {"verb": ranked[1000]},

@@ -140,7 +140,7 @@ class Table:
 
     def _read(self, rows: np.ndarray, names: list[str]) -> dict[str, pd.Series]:
         distinct, places = np.unique(rows, return_inverse=True)
-        tables, first = [], 0
+        tables, first = list[pa.Table](), 0
         for file in self._files:
             own = distinct[(distinct >= first) & (distinct < first + file.size)]
             tables += map(_plain, file.rows(own - first, names))

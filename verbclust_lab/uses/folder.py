@@ -187,7 +187,7 @@ def open_folder(folder: Path) -> Selected:
     with _explaining(folder / MANIFEST):
         stamp, source = manifest.get("stamp", manifest["fingerprint"]), dict(manifest["source"])
         framing, encoder = dict(manifest["framing"]), manifest["encoder"]
-        about = {name: manifest[name] for name in ("min_count", "name", "notes")}
+        min_count, name, notes = (manifest[key] for key in ("min_count", "name", "notes"))
     documents = _whole(folder / "documents.parquet", stamp).drop_columns("document_id").to_pandas()
     if manifest["format"] < 3 and (documents["language"] != "en").any():
         # That was then the default outside English.
@@ -197,7 +197,9 @@ def open_folder(folder: Path) -> Selected:
         **open_tables(folder, stamp),
         framing=Framing(**framing),
         source=source if "bundled" in source else source | {"folder": str(folder.resolve())},
-        **(about | {"notes": tuple(about["notes"])}),
+        min_count=min_count,
+        name=name,
+        notes=tuple(notes),
     )
     # The stamps were checked, and hashing millions of rows again would only slow the opening.
     store.__dict__["fingerprint"] = manifest["fingerprint"]

@@ -111,7 +111,8 @@ class Reader:
         files, own = dict(folder_files(folder)), set(outputs)
         trees = _treebanks(files)
         for name, file in files.items():
-            if own.isdisjoint([full := file.resolve(), *full.parents]):
+            full = file.resolve()
+            if own.isdisjoint([full, *full.parents]):
                 packed = endings.ending(name) in _ARCHIVES
                 if reason := _apart(name, lambda: trees) or (not packed and self._unread(name)):
                     skipped[reason].append(name)
@@ -123,10 +124,9 @@ class Reader:
     ) -> Iterator[tuple[str, IO[bytes]]]:
         @cache
         def trees() -> set[str]:
-            names: list[str] = []
             with source.path.open("rb") as again:
-                list(unpack(again, lambda name: bool(names.append(name))))
-            return _treebanks(names)
+                found = unpack(again, lambda name: endings.by_ending(name) == "conllu")
+                return _treebanks(name for name, _ in found)
 
         def wanted(name: str) -> bool:
             if reason := _apart(name, trees) or self._unread(name):

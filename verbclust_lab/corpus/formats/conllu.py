@@ -87,7 +87,7 @@ def _batches(file: CorpusFile) -> Iterator[Batch]:
 
 
 def _in_their_language(file: CorpusFile, batches: Iterator[Batch]) -> Iterator[Batch]:
-    language = file.language
+    language = file.language or ""
     for number, batch in enumerate(batches):
         if not number:
             start = batch.text[: batch.text.find("\n\n#", _CHARACTERS_TO_JUDGE) + 1 or None]
@@ -97,13 +97,13 @@ def _in_their_language(file: CorpusFile, batches: Iterator[Batch]) -> Iterator[B
                     f"The words of {file.name} are withheld: every FORM is _. Some treebanks are "
                     "licensed without their text. Its README says how to put the words back."
                 )
-            if language is None and (language := _language_of(file.name, rows)) != "en":
+            if not language and (language := _language_of(file.name, rows)) != "en":
                 named = "" if language == languages.UNKNOWN else f"{languages.name(language)}, "
                 file.remarks.append(
                     f"Read as {named}not English, so without WordNet's types (if that is wrong, "
                     "name the language, such as 'en')"
                 )
-        yield batch._replace(language=language or languages.UNKNOWN)
+        yield batch._replace(language=language)
 
 
 def _language_of(name: str, rows: list[tuple[str, ...]]) -> str:

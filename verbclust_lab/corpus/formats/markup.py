@@ -65,8 +65,8 @@ def paragraphs(
             held.append(node)
         elif node.tag is etree.Entity:
             held.append(html5[f"{node.name};"])
-        elif (text := stand_in(node)) is not None:
-            held.append(text)
+        elif (instead := stand_in(node)) is not None:
+            held.append(instead)
         else:
             edge = [None] * (tag(node) in blocks)
             inside = [part for child in node for part in (child, child.tail or "")]

@@ -35,8 +35,8 @@ _NARROWEST_MARGIN = 50
 
 
 def read(file: CorpusFile, by_line: bool | None = None) -> Iterator[Passage]:
-    lines = chain.from_iterable(io.StringIO(unbroken(block)) for block in file.blocks())
-    lines = _without_gutenberg(file, lines)
+    mended = chain.from_iterable(io.StringIO(unbroken(block)) for block in file.blocks())
+    lines = _without_gutenberg(file, mended)
     start = list(islice(lines, _LINES_TO_JUDGE))
     if by_line is None and (by_line := _has_a_sentence_a_line(start)):
         file.remarks.append("Ended a sentence at each line's end (format='paragraphs' joins lines)")

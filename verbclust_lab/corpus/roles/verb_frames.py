@@ -220,7 +220,7 @@ def _name(role: str, filler: Filler, transitive: bool) -> str:
 def _best_reading(name: str, clause: bool, *fillers: Filler) -> tuple[float, list[tuple[int, str]]]:
     """Weigh a class by its best frame, and give that frame's roles by their fillers' places."""
     present = frozenset(_CORE).intersection([filler.relation for filler in fillers])
-    weight, roles = 0.0, []
+    weight, roles = 0.0, list[str]()
     for frame, prior in _possible(name, present, clause):
         if (reading := _reading(frame, prior, fillers, present))[0] > weight:
             weight, roles = reading
@@ -238,8 +238,8 @@ def verbnet_roles(verb: str, particle: str, clause: bool, fillers: Sequence[Fill
         if name:
             weight, roles = _best_reading(name, clause, *fillers)
             total += weight * (count + 1)
-            for role in roles:
-                votes[role] += weight * (count + 1)
+            for placed in roles:
+                votes[placed] += weight * (count + 1)
     agreed = [""] * len(fillers)
     for (at, role), weight in votes.items():
         if weight > _AGREEMENT * total:

@@ -140,7 +140,7 @@ class Corpus(Part):
                 started.wait()
                 if self._work is work:
                     self._work = None
-            folder = uses.folder
+            folder = uses.folder or Path()
             with suppress(ValueError):
                 folder = folder.relative_to(Path.cwd().resolve())
             kept = "" if shared_server() else f"The uses are kept in {folder}."

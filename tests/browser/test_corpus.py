@@ -85,7 +85,6 @@ def test_from_a_corpus_to_its_lines_in_the_workbench(lab):
         open_form(view)
         view.get_by_label("corpus format").select_option("udpipe")
         view.get_by_label("Leave out sentences that repeat").check()
-        lab.page.screenshot(path="/tmp/corpus/form.png")
         upload(view, "tokens.csv", (CASES / "udpipe_table.csv").read_bytes())
         glimpse = view.get_by_label("what was read")
         expect(glimpse).to_contain_text("Commonest verbs: mend 1")
@@ -98,7 +97,6 @@ def test_from_a_corpus_to_its_lines_in_the_workbench(lab):
     expect(view.locator('.vc-chip[data-verb="lend"]').first).to_be_visible()
     expect(view.locator(".vc-cards")).to_have_attribute("data-provisional", "false")
     expect(glimpse.locator(".vc-glimpse-line")).to_have_count(3)
-    lab.page.screenshot(path="/tmp/corpus/read.png")
     figure = view.locator(".vc-card:has([data-verb=put]) [data-uses]").first
     count = int(figure.get_attribute("data-uses"))
     figure.click()

@@ -140,6 +140,8 @@ def test_the_fewest_uses_are_honoured_and_a_rare_verb_is_explained(tmp_path, mon
     )
     assert screen.uses.framing.obliques == "none" and len(screen.analysis.source) == 57
     screen.close()
+
+
 def test_any_format_is_uploaded_and_what_was_read_is_shown(page, monkeypatch):
     sent = []
     monkeypatch.setattr(page, "emit", lambda event, value: sent.append(value))

@@ -8,7 +8,7 @@ TOOLS = Path(__file__).resolve().parent / "js"
 ROOT = TOOLS.parents[1]
 TYPE_CHECK = (
     "--noEmit --allowJs --noImplicitAny --noUnusedLocals --noUnusedParameters --skipLibCheck "
-    "--target es2023 --module preserve"
+    "--target es2024 --module preserve"
 )
 
 

@@ -279,9 +279,8 @@ class Lab:
             }"""
         )
         self.command("notebook:run-all-cells")
-        assert (
-            self.page.locator(".jp-OutputArea-output:has-text('Traceback')").all_inner_texts() == []
-        )
+        failures = self.page.locator(".jp-OutputArea-output:has-text('Traceback')")
+        assert not (shown := failures.all_inner_texts()), shown[0]
 
     def command(self, name, **arguments):
         self.page.evaluate(

@@ -2,8 +2,8 @@
 
 Read ``bench`` (the public widget), ``catalogue`` (the list of panels), ``screen`` (the page that
 hosts them) and ``panel`` (their base class). The sub-packages hold the panels, by what the user is
-doing: ``running``, ``reading``, ``steering``, ``judging`` and ``keeping``. ``totals`` counts the
-uses behind their figures.
+doing: ``running``, ``reading``, ``surveying``, ``steering``, ``judging`` and ``keeping``.
+``totals`` counts the uses behind their figures.
 """
 
 from verbclust_lab.widgets.workbench.bench import Workbench

@@ -26,11 +26,17 @@ class Workbench(ipywidgets.VBox):
     data
         A VerbData, a DataFrame of verbs by features, or an Analysis. By default, levin17.
     panels
-        Show only these: "toolbar", "thresholds", "cards", "links", "suggestion", "change",
-        "traces", "matrix", "inspector", "scores", "names", "grow", "team", "alternations",
-        "compare". Workbenches on one Analysis stay in step.
+        Show only these, such as "thresholds", "cards" or "map". The manual lists them all.
+        Workbenches on one Analysis stay in step.
     **options
         Passed to ``Analysis``, unless ``data`` is one.
+
+    Examples
+    --------
+    >>> bench = vc.Workbench(vc.VerbData([[9, 0], [8, 1], [0, 9]]), recipe="raw", panels=["map"])
+    >>> bench
+    Workbench('your data', 3 verbs)
+    >>> bench.close()
     """
 
     def __init__(

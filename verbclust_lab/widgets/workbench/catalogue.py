@@ -34,13 +34,16 @@ from verbclust_lab.widgets.workbench.steering.links import (
     Suggestion,
 )
 from verbclust_lab.widgets.workbench.steering.names import Names
+from verbclust_lab.widgets.workbench.surveying.map import Map
+from verbclust_lab.widgets.workbench.surveying.tree import Tree
 
 
 class Entry(NamedTuple):
     """The parts that make a panel.
 
     With a ``title`` it is a tab, drawn by the part of the panel's name. It stands under a ``task``:
-    "Check", "Explore" or "Build". A ``tall`` tab takes most of the cards' height.
+    "Check", "Explore" or "Build". A ``tall`` tab takes most of the cards' height. With a title
+    and no task, it is shown in the cards' place.
     """
 
     parts: dict[str, type[Part]]
@@ -51,7 +54,11 @@ class Entry(NamedTuple):
 
 # By the names that ``Workbench(panels=...)`` takes. Parts are painted in this order.
 PANELS = {
-    "cards": Entry({"cards": Cards, "corrections": Corrections, "alternating": Alternating}),
+    "cards": Entry(
+        {"cards": Cards, "corrections": Corrections, "alternating": Alternating}, "Cards"
+    ),
+    "map": Entry({"cards": Cards, "map": Map}, "Map"),
+    "tree": Entry({"cards": Cards, "tree": Tree}, "Tree"),
     "thresholds": Entry({"thresholds": Thresholds, "coverage": Coverage}),
     "links": Entry({"links": Links, "doubts": Doubts}),
     "suggestion": Entry({"suggestion": Suggestion}),
@@ -92,9 +99,11 @@ def assemble(analysis: Analysis, panels: Collection[str]) -> Screen:
     """Make a screen of the named panels."""
     chosen = {name: entry for name, entry in PANELS.items() if name in panels}
     kinds = ALWAYS | {name: kind for entry in chosen.values() for name, kind in entry.parts.items()}
+    areas = {name: entry.title for name, entry in chosen.items() if entry.title and not entry.task}
     tabs = {
         name: {"title": title, "task": task, "tall": tall}
         for name, (_, title, task, tall) in chosen.items()
-        if title
+        if task
     }
-    return Screen(analysis, {name: kind() for name, kind in kinds.items()}, list(chosen), tabs)
+    parts = {name: kind() for name, kind in kinds.items()}
+    return Screen(analysis, parts, list(chosen), areas, tabs)

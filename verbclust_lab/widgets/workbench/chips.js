@@ -34,7 +34,7 @@ export function vocabulary(page) {
 }
 
 /** A click makes a verb one end of the next link, and shows it in the inspector. */
-function pick(page, verb) {
+export function pick(page, verb) {
   const [a, b] = page.picked;
   const dropped = a === verb || b === verb;
   page.picked = dropped ? [a === verb ? b : a, ""] : a && !b ? [a, verb] : [verb, ""];
@@ -42,6 +42,14 @@ function pick(page, verb) {
   if (dropped || !page.has("inspector")) return;
   page.ask("inspector", "verb", verb);
   if (page.model.get("tab")) page.set("tab", "inspector");
+}
+
+/** What the search box finds, as a test of a verb with its card's label and number; or null if it is empty. */
+export function sought(page) {
+  const query = page.search.value.trim().toLowerCase();
+  const exact = page.gold.has(query);
+  return query ? (verb, label = "", number = NaN) => (exact ? verb === query : verb.toLowerCase().includes(query) || label.toLowerCase().includes(query))
+    || label.toLowerCase() === query || page.gold.get(verb)?.toLowerCase() === query || +query.replace("#", "") === number : null;
 }
 
 export function chip(page, verb, suffix) {

@@ -1,9 +1,9 @@
 import { fill, h } from "../base/dom.js";
+import { area, viewSwitch } from "./area.js";
 import { vocabulary } from "./chips.js";
 import { dock } from "./dock.js";
 import { keyboard } from "./focus.js";
 import { earlierOffer } from "./keeping/earlier.js";
-import { cardsPanel } from "./reading/cards.js";
 import { thresholdsPanel } from "./reading/thresholds.js";
 import { toolbarPanel } from "./running/toolbar.js";
 import { changePanel, linkForm, linkList, suggestionPanel } from "./steering/links.js";
@@ -27,13 +27,14 @@ export default function drawScreen(page) {
   page.has = (panel) => page.get("panels").includes(panel);
   const panel = (name, draw) => page.has(name) && draw(page);
   const verbs = vocabulary(page);
-  const main = [panel("cards", cardsPanel), dock(page)].filter(Boolean);
+  const clusters = area(page);
+  const main = [clusters, dock(page)].filter(Boolean);
   const rail = [
     panel("links", linkForm), panel("suggestion", suggestionPanel),
     panel("links", linkList), panel("change", changePanel),
   ].filter(Boolean);
-  root.classList.toggle("vc-whole", page.has("cards") && main.length > 1 && rail.length > 0);
-  fill(root, verbs, panel("toolbar", toolbarPanel), panel("thresholds", thresholdsPanel),
+  root.classList.toggle("vc-whole", main.length > 1 && rail.length > 0);
+  fill(root, verbs, panel("toolbar", toolbarPanel), page.has("thresholds") && thresholdsPanel(page, clusters && viewSwitch(page)),
     !main.length && messages(page),
     h(".vc-body", main.length > 0 && h(".vc-main", messages(page), main), rail.length > 0 && h(".vc-rail", rail)));
   keyboard(page);

@@ -25,19 +25,27 @@ class Screen(Page):
     """Shows one analysis. Other parts reach it as ``page.analysis``."""
 
     script = Path(__file__).with_name("screen.js")
-    settable = (*Page.settable, "tab")
+    settable = (*Page.settable, "area", "tab")
     panels = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    areas = traitlets.Dict().tag(sync=True)
+    area = traitlets.Unicode().tag(sync=True)
     tabs = traitlets.Dict().tag(sync=True)
     tab = traitlets.Unicode().tag(sync=True)
 
     def __init__(
-        self, analysis: Analysis, parts: dict[str, Part], panels: list[str], tabs: dict[str, str]
+        self,
+        analysis: Analysis,
+        parts: dict[str, Part],
+        panels: list[str],
+        areas: dict[str, str],
+        tabs: dict[str, dict[str, Any]],
     ) -> None:
         self.analysis = analysis
         self._inspected = ""
         if "toolbar" in panels:
             parts["upload"] = VerbUpload(self.take_table, on_open=self.attach)
-        super().__init__(parts, panels=panels, tabs=tabs, tab=next(iter(tabs), ""))
+        area, tab = next(iter(areas), ""), next(iter(tabs), "")
+        super().__init__(parts, panels=panels, areas=areas, area=area, tabs=tabs, tab=tab)
         analysis.watch(self.refresh)
 
     @property
@@ -99,7 +107,8 @@ class Screen(Page):
     def shows(self, name: str) -> bool:
         if name in _AFTER_THE_DRAWS:
             return self.analysis.snapshot().settled is not None
-        return name not in self.tabs or name == self.tab
+        # The map and the tree read the cards' values.
+        return name in ("cards", self.area, self.tab) or name not in self.areas | self.tabs
 
     def close(self) -> None:
         if getattr(self, "parts", None):

@@ -98,14 +98,9 @@ export function arrange(parent, wanted, fixed) {
   wanted.forEach((child, at) => parent.children[at] === child || parent.insertBefore(child, parent.children[at] ?? null));
 }
 
-export function cardsPanel(page) {
-  const search = h("input", { type: "search", placeholder: "Find a verb, class or name", "aria-label": "Search", oninput: restart });
+export function cardsPanel(page, element) {
   const only = h("select", { "aria-label": "Show", onchange: restart },
     ["all clusters", "splits and joins", "named"].map((text) => h("option", text)));
-  const readings = [
-    ["consensus", "Consensus", "Only the groups that hold in nearly every draw"],
-    ["partition", "Best partition", "Every verb placed, with how sure its place is"],
-  ].map(([value, text, title]) => h("button", { value, title, onclick: () => page.ask("cards", "show", value) }, text));
   const advice = h("p.vc-advice.vc-muted", "Percentages say how often a verb is drawn with its card. "
     + "Publish this if every verb needs a class, and the consensus if only sure classes count.");
   const summary = h("span.vc-muted.vc-clip.vc-grow");
@@ -113,8 +108,6 @@ export function cardsPanel(page) {
   const more = h("button.vc-more", { onclick: extend });
   const rest = h(".vc-rest");
   const scroller = h(".vc-scroll", advice, grid, more, rest);
-  const element = h(".vc-cards", h(".vc-row.vc-cards-head", h(".vc-heading", "Clusters"), summary,
-    h(".vc-segments", readings), only, search), scroller);
   correctable(page, element, scroller);
   let views = new Map();
   let limit = CARD_BATCH;
@@ -131,18 +124,18 @@ export function cardsPanel(page) {
   }
 
   function draw() {
-    keepingFocus(scroller, paint);
+    if (page.get("area") === "cards") keepingFocus(scroller, paint);
   }
 
   function paint() {
     const now = page.model.get("cards");
-    const query = search.value.trim().toLowerCase();
+    const query = page.search.value.trim().toLowerCase();
     const has = (text) => text?.toLowerCase().includes(query);
     const hit = (verb) => query && (has(verb) || page.gold.get(verb)?.toLowerCase() === query);
     const linked = new Set(now?.linked);
     const sure = new Map((now?.cards ?? []).flatMap((card) => card.sure?.map((share, at) => [card.verbs[at], share]) ?? []));
-    const verbChip = (verb) => {
-      const view = chip(page, verb, sure.has(verb) ? percent(sure.get(verb)) : undefined);
+    const verbChip = (verb, tag) => {
+      const view = chip(page, verb, sure.has(verb) ? percent(sure.get(verb)) : tag);
       view.classList.toggle("vc-unsure", sure.get(verb) < 0.5);
       view.classList.toggle("vc-hit", !!hit(verb) || linked.has(verb));
       return view;
@@ -153,7 +146,9 @@ export function cardsPanel(page) {
       if (sure.size) sorted.sort((a, b) => sure.get(b) - sure.get(a));
       const sought = (verb) => !!hit(verb) || linked.has(verb);
       if (verbs.length > most) sorted.sort((a, b) => sought(b) - sought(a));
-      return some(sorted, most, (verb) => verbChip(verb));
+      // A run of one gold class says which only once.
+      const repeats = new Set(sure.size ? [] : sorted.filter((verb, at) => at && page.gold.get(verb) === page.gold.get(sorted[at - 1])));
+      return some(sorted, most, (verb) => verbChip(verb, repeats.has(verb) ? "" : undefined));
     };
     const passes = (card) => [true, card.joins.length + card.splits.length, card.is_class][only.selectedIndex];
     const found = (now?.cards ?? []).filter((card) => passes(card) && (!query || card.verbs.some(hit) || card.waiting.some(has) || has(card.label) || has(card.note)
@@ -204,13 +199,11 @@ export function cardsPanel(page) {
     only.options[1].hidden = !gold;
     summary.title = summary.textContent = !now ? "" : now.provisional ? "provisional until the draws are complete"
       : gold ? `${marked("splits")} split a class, ${marked("joins")} join classes` : "";
-    for (const each of readings) each.ariaPressed = each.value === (now?.view ?? "consensus");
     advice.hidden = now?.view !== "partition";
-    element.dataset.probLink = now?.prob_link ?? "";
-    element.dataset.provisional = now?.provisional ?? true;
   }
 
   page.watch("vocabulary has_lines", () => ((views = new Map()), draw()));
-  page.watch("cards", draw);
-  return element;
+  page.watch("cards area", draw);
+  page.on("search", restart);
+  return { element: scroller, tools: [summary, only] };
 }

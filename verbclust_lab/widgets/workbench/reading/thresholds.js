@@ -5,7 +5,7 @@ import { goldBreakdown } from "../judging/breakdown.js";
 // Table 2 of Vlachos et al. (2009).
 const PRESETS = [[0.99, 0.01], [0.95, 0.05], [0.9, 0.1], [0.85, 0.15]];
 
-export function thresholdsPanel(page) {
+export function thresholdsPanel(page, viewSwitch) {
   const slider = (name) => h("input", { type: "range", min: 0, max: 1, step: 0.01, "aria-label": name, oninput: send });
   const sliders = [slider("prob_link"), slider("prob_single")];
   const outputs = [h("output"), h("output")];
@@ -56,7 +56,7 @@ export function thresholdsPanel(page) {
     const points = (now?.shares ?? [0, 0]).map((share, at, all) => `${(100 * at) / (all.length - 1)}% ${100 - 100 * share}%`);
     fill(curve, h("i", { style: `clip-path: polygon(0 100%, ${points}, 100% 100%)` }), h("span", "verbs covered"));
   });
-  return h(".vc-thresholds",
+  return h(".vc-thresholds", viewSwitch,
     h("label.vc-link-slider", { title: "Verbs that share a cluster in more than this share of the draws are joined." },
       h(".vc-named", h("span.vc-muted", "prob_link"), outputs[0]), h(".vc-grow", curve, sliders[0])),
     h("label.vc-single-slider", { title: "A verb that shares a cluster with no other more often than this is a singleton." },

@@ -143,7 +143,7 @@ class CiaulaPage(Page):
             "behind": Figures(),
             "concordance": Lines(),
             "corpus": Corpus(),
-            "framing": FramingForm(),
+            "framing": FramingForm(offered=("particles",)),
             "upload": InstanceUpload(self._take),
         }
         super().__init__(parts, plane=_plane())

@@ -67,7 +67,9 @@ def precision(points: np.ndarray, labels: pd.Series, rivals: np.ndarray) -> floa
 def quality(name: str, uses: vc.Uses, table: pd.DataFrame) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as cache:
         vectors = uses.encode(name, per_verb=None, cache=cache, progress=False)._selected.vectors
-    table, values = table.set_index("use").loc[vectors.rows + 1], vectors.values.astype(float)
+    asked = np.isin(vectors.rows + 1, table["use"])
+    table = table.set_index("use").loc[vectors.rows[asked] + 1]
+    values = vectors.values[asked].astype(float)
     points = (values - values.mean(axis=0)) / values.std(axis=0)
     points /= np.linalg.norm(points, axis=1, keepdims=True)
     verbs = table["verb"].to_numpy(dtype=object)

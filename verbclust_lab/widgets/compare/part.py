@@ -15,7 +15,7 @@ from verbclust_lab.questions.compare import Comparison
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.widgets.base.part import Part, number
 from verbclust_lab.widgets.base.work import Work
-from verbclust_lab.widgets.corpus.part import Corpus, _reading
+from verbclust_lab.widgets.corpus.part import READING, Corpus
 
 _BUNDLED = ("novels", "legal", "commercial")
 _MOST_VALUES = 200
@@ -31,7 +31,7 @@ class _SecondCorpus(Corpus):
 
     def _start(self, read: Callable[[Work], tuple[Uses, str]]) -> None:
         def alone(work: Work) -> Uses:
-            with _reading:
+            with READING:
                 return read(work)[0]
 
         self._compare.against(alone)

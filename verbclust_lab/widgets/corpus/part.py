@@ -34,7 +34,7 @@ _READ = ".read"
 _LINES_SHOWN = 3
 _TABLES = (".csv", ".tsv", ".xlsx")
 # All runs in a kernel share joblib's processes, which a cancelled run ends.
-_reading = threading.Lock()
+READING = threading.Lock()
 Form = dict[str, Any]
 
 
@@ -130,7 +130,7 @@ class Corpus(Part):
 
         def task(work: Work) -> str:
             try:
-                with _reading:
+                with READING:
                     work.progress()
                     uses, terms = read(work)
                 work.progress(None, "Opening the corpus…")

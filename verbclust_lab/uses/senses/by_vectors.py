@@ -40,10 +40,8 @@ class Space:
         self._store, self._values = store, vectors.values
         self._places = np.full(len(store), -1)
         self._places[vectors.rows] = np.arange(len(vectors.rows))
-        rows = reference_rows(store)
-        rows = rows[self.has(rows)] if self.has(rows).any() else vectors.rows
+        rows, verbs = self.reference(vectors)
         values = self._values[self._places[rows]].astype(np.float64)
-        verbs = pd.factorize(codes(store.uses["lemma"])[rows])[0]
         self._centre = values.mean(axis=0)
         variance = values.var(axis=0) / (1 - _BETWEEN_VERBS / (verbs.max() + 1))
         self._scale = np.sqrt(np.maximum(variance, 1e-12) * len(variance))
@@ -60,6 +58,12 @@ class Space:
         """Return None unless uses have vectors of their own: bundled ones share their sense's."""
         vectors = uses.vectors
         return None if vectors is None or vectors.shared is not None else cls(uses.store, vectors)
+
+    def reference(self, vectors: Vectors) -> tuple[np.ndarray, np.ndarray]:
+        """Choose the rows that set the scale, and number their verbs."""
+        rows = reference_rows(self._store)
+        rows = rows[self.has(rows)] if self.has(rows).any() else vectors.rows
+        return rows, pd.factorize(codes(self._store.uses["lemma"])[rows])[0]
 
     def has(self, rows: np.ndarray) -> np.ndarray:
         return self._places[rows] >= 0

@@ -13,7 +13,6 @@ from itertools import count as counting
 import numpy as np
 import pandas as pd
 from scipy.cluster.hierarchy import fcluster, ward
-from sklearn.utils.extmath import randomized_svd
 
 from verbclust_lab.uses.selected import Selected, same_names
 from verbclust_lab.uses.senses import by_rules
@@ -27,7 +26,7 @@ from verbclust_lab.uses.senses.by_vectors import (
 from verbclust_lab.uses.senses.corrections import Correcting
 from verbclust_lab.uses.senses.cues import Cues, by_size, by_verb, ranked, read_cues
 from verbclust_lab.uses.senses.labels import label
-from verbclust_lab.uses.store import Store, Vectors, codes
+from verbclust_lab.uses.store import Vectors, codes
 
 
 def find_senses(uses: Selected) -> pd.Categorical:
@@ -37,7 +36,7 @@ def find_senses(uses: Selected) -> pd.Categorical:
             arrays = np.load(stream, allow_pickle=False)
             numbers = np.repeat(arrays["first"], arrays["sizes"]) + arrays["ranks"]
             return pd.Categorical.from_codes(numbers, arrays["labels"].tolist())
-    cues, space = read_cues(store, rows), _CorpusSpace.of(uses)
+    cues, space = read_cues(store, rows), _OldSpace.of(uses)
     names: list[str] = []
     numbers = np.full(len(store), -1, dtype=np.int32)
     for verb, places in by_verb(store, rows):
@@ -69,38 +68,13 @@ def _groups(cues: Cues, rows: np.ndarray, known: np.ndarray, space: Space | None
     return by_size(extended(cues, encoded, phrasal))
 
 
-class _CorpusSpace(Space):
-    """Vectors on the scale of the whole corpus, less its eight directions of inflection."""
+class _OldSpace(Space):
+    """The scale was set by whichever uses had been encoded."""
 
-    def __init__(self, store: Store, vectors: Vectors) -> None:
-        super().__init__(store, vectors)
-        lots = store.uses["lot"].to_numpy()[vectors.rows]
+    def reference(self, vectors: Vectors) -> tuple[np.ndarray, np.ndarray]:
+        lots = self._store.uses["lot"].to_numpy()[vectors.rows]
         rows = vectors.rows[np.argsort(lots, kind="stable")[:20_000]]
-        values = self._values[self._places[rows]].astype(np.float64)
-        verbs = pd.factorize(codes(store.uses["verb"])[rows])[0]
-        self._centre = values.mean(axis=0)
-        variance = values.var(axis=0) / (1 - 0.45 / (verbs.max() + 1))
-        self._scale = np.sqrt(np.maximum(variance, 1e-12) * len(variance))
-        self._inflections = None
-        if (np.bincount(verbs) > 1).sum() >= 16:
-            points = (values - self._centre) / self._scale
-            forms = pd.factorize(self._forms(rows) * (verbs.max() + 1) + verbs)[0]
-            ways = group_means(points - group_means(points, verbs)[verbs], forms)
-            ways *= np.sqrt(np.bincount(forms))[:, None]
-            self._inflections = randomized_svd(ways, 8, random_state=0)[2]
-
-    def _forms(self, rows: np.ndarray) -> np.ndarray:
-        starts, ends = (self._store.uses[edge].to_numpy()[rows] for edge in ("start", "end"))
-        spans = zip(self._store.texts(rows), starts, ends, strict=True)
-        return pd.factorize(np.array([text[start:end].lower() for text, start, end in spans]))[0]
-
-    def points(self, rows: np.ndarray) -> np.ndarray:
-        points = (self._values[self._places[rows]] - self._centre) / self._scale
-        if self._inflections is None:
-            forms = self._forms(rows)
-            return points - 0.7 * group_means(points - points.mean(axis=0), forms)[forms]
-        points -= points @ self._inflections.T @ self._inflections
-        return points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
+        return rows, pd.factorize(codes(self._store.uses["verb"])[rows])[0]
 
 
 def _marks(cues: Cues, column: np.ndarray, own: np.ndarray) -> list[str]:
@@ -157,5 +131,5 @@ def _free_label(verb: str, cues: Cues, own: np.ndarray, taken: Collection[str]) 
 
 
 class OldCorrecting(Correcting):
-    space = staticmethod(_CorpusSpace.of)
+    space = staticmethod(_OldSpace.of)
     free_label = staticmethod(_free_label)

@@ -23,7 +23,7 @@ from verbclust_lab.uses.selected import Selected
 from verbclust_lab.uses.store import codes
 from verbclust_lab.wording import plural
 
-ORDERS = ("corpus", "left", "right", "verb", "frame", "typical")
+ORDERS = ("corpus", "left", "right", "verb", "frame", "typical", "instructive")
 PAGE = 50
 MOST_IN_A_WORKBOOK = 100_000
 _ROWS_AT_ONCE = 20_000
@@ -40,13 +40,13 @@ class Concordance:
     def __init__(
         self,
         uses: Selected,
-        sort: str = "corpus",
+        sort: str | np.ndarray = "corpus",
         contains: str = "",
         sample: int | None = None,
         seed: int = 0,
         features: Sequence[str] = (),
     ) -> None:
-        if sort not in ORDERS:
+        if not isinstance(sort, np.ndarray) and sort not in ORDERS:
             raise ValueError(f"sort must be one of {', '.join(map(repr, ORDERS))}, not {sort!r}.")
         if sample is not None and (not isinstance(sample, Integral) or sample < 1):
             raise ValueError(f"A sample is a whole number of lines, at least 1, not {sample!r}.")
@@ -61,6 +61,11 @@ class Concordance:
 
     def __len__(self) -> int:
         return len(self._rows)
+
+    @property
+    def ids(self) -> np.ndarray:
+        """The ids of the lines' uses, in order."""
+        return self._rows + 1
 
     def page(self, number: int = 1, size: int = PAGE) -> list[Line]:
         """Return one page of lines, counted from 1. Each has left, verb, right and source.
@@ -120,6 +125,9 @@ class Concordance:
                 ],
             }
             table = pd.concat([pd.DataFrame(contexts), table], axis=1)
+            if "sense" in table:
+                # With it, a sense that is typed over in a spreadsheet reads back as a label.
+                table["guess"] = self._uses.guesses(rows)
             if self._uses.is_sample:
                 table["note"] = "A skeleton of head words, not the sentence"
             facts = store.documents.iloc[store.document_rows(rows)].reset_index(drop=True)
@@ -151,9 +159,18 @@ def _containing(uses: Selected, rows: np.ndarray, text: str) -> np.ndarray:
     return np.asarray(pc.match_substring(texts, text, ignore_case=True), dtype=bool)[places]
 
 
-def _sorted(uses: Selected, rows: np.ndarray, sort: str, features: Sequence[str]) -> np.ndarray:
+def _sorted(
+    uses: Selected, rows: np.ndarray, sort: str | np.ndarray, features: Sequence[str]
+) -> np.ndarray:
+    if isinstance(sort, np.ndarray):
+        return _led_by(sort[np.isin(sort - 1, rows)] - 1, rows)
     if sort == "corpus" or not len(rows):
         return rows
+    if sort == "instructive":
+        # scikit-learn is slow to import.
+        from verbclust_lab.uses.senses.guessing import most_instructive
+
+        return _led_by(most_instructive(uses, rows), rows)
     if sort == "typical":
         return _by_typicality(uses, rows, features)
     if sort in ("verb", "frame"):
@@ -202,8 +219,11 @@ def _by_typicality(uses: Selected, rows: np.ndarray, features: Sequence[str]) ->
     words = store.sentences["words"].to_numpy()[store.sentence_rows(ranked)]
     merit = (matrix @ weights + 1e-6) / (1 + abs(words - BEST_LENGTH) / (2 * BEST_LENGTH))
     turns = pd.Series(-merit).groupby(codes(store.uses["verb"])[ranked]).rank(method="first")
-    first = ranked[np.argsort(-merit / turns.to_numpy(), kind="stable")]
-    return np.concatenate([first, rows[~np.isin(rows, ranked, kind="table")]])
+    return _led_by(ranked[np.argsort(-merit / turns.to_numpy(), kind="stable")], rows)
+
+
+def _led_by(first: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    return np.concatenate([first, rows[~np.isin(rows, first, kind="table")]])
 
 
 def _thinned(rows: np.ndarray) -> np.ndarray:

@@ -123,7 +123,14 @@ class Selected:
         table.loc[store.attributive[rows], "frame"] = ATTRIBUTIVE
         if self.senses is not None:
             table["sense"] = spelled(pd.Series(self.senses[rows]))
+            if self.standings is not None and (self.standings == TAUGHT).any():
+                table["guess"] = self.guesses(rows)
         return table
+
+    def guesses(self, rows: np.ndarray) -> pd.Series:
+        """Repeat the sense of each of these rows, unless the user has labelled that very row."""
+        assert self.senses is not None
+        return pd.Series(spelled(pd.Series(self.senses[rows]))).mask(self.standing(rows) == TAUGHT)
 
 
 def packed(senses: pd.Categorical) -> dict[str, Any]:

@@ -28,6 +28,7 @@ from verbclust_lab.uses.frames.framing import Framing
 from verbclust_lab.uses.lines import Line, lines, lines_html
 from verbclust_lab.uses.selected import TAUGHT, Selected, packed
 from verbclust_lab.uses.selection import flags, listed
+from verbclust_lab.uses.senses.label_tables import read_labels
 from verbclust_lab.uses.store import Store, codes
 from verbclust_lab.verbdata import VerbData, unknown
 from verbclust_lab.wording import plural
@@ -272,7 +273,7 @@ class Uses:
 
     def concordance(
         self,
-        sort: str = "corpus",
+        sort: str | np.ndarray = "corpus",
         *,
         contains: str = "",
         sample: int | None = None,
@@ -281,9 +282,10 @@ class Uses:
     ) -> Concordance:
         """Align the uses on their verb, to read in a notebook or to ``save`` as CSV or xlsx.
 
-        ``sort`` is "corpus", "left", "right", "verb", "frame" or "typical". ``contains`` keeps the
-        lines with that text, in any case, and ``sample`` then draws so many at random. Typical
-        lines are those with the ``features``, if any are given.
+        ``sort`` is "corpus", "left", "right", "verb", "frame", "typical" or "instructive", or the
+        ``ids`` of another concordance. Typical lines have the ``features``, if any are given, and
+        instructive ones are the best to label next with a sense. ``contains`` keeps the lines with
+        that text, in any case, and ``sample`` then draws so many at random.
 
         >>> uses.concordance("right", sample=3)
         3 lines from a sample, with no sentences
@@ -334,22 +336,32 @@ class Uses:
             encoded,
         )
 
-    def senses(self, *, corrections: Sequence[Sequence[Any]] | None = None) -> Uses:
+    def senses(
+        self, *, corrections: Sequence[Sequence[Any]] | None = None, labels: Any = None
+    ) -> Uses:
         """Group each verb's uses into senses. ``to_frame()`` gains the column sense.
 
-        ``corrections`` apply to the senses that the uses have, if they have any. Each stays with
-        the uses that it was made on, through ``encode``, ``reframe`` and a later ``senses()``.
+        ``labels`` is a table or file with the columns use and sense. Those uses get those senses,
+        and the other uses of their verbs are guessed from them. Labels and ``corrections`` apply to
+        the senses that the uses have, if they have any. Each stays with the uses that it was made
+        on, through ``encode``, ``reframe`` and a later ``senses()``.
 
         >>> sensed = uses.senses()
         >>> first = sensed.select("pay").to_frame()["sense"].iloc[0]
         >>> mine = sensed.senses(corrections=[["rename", first, "money"]])
         >>> "pay (money)" in mine.verbs(by="sense").verbs
         True
+        >>> one, other = uses.select("make").ids[:2]
+        >>> taught = uses.senses(labels={one: "create", other: "cause"})
+        >>> taught.select("make").verbs(by="sense").verbs
+        ['make (cause)', 'make (create)']
         """
         # scikit-learn is slow to import.
         from verbclust_lab.uses.senses.corrections import corrected, with_senses
 
         sensed, found = self._selected, {}
+        if labels is not None:
+            corrections = [*(corrections or ()), ["label", *read_labels(labels, sensed)]]
         if corrections is None or not self.has_senses:
             sensed = with_senses(sensed)
             found = {} if self.is_sample else packed(sensed.found)

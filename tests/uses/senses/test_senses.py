@@ -90,6 +90,7 @@ def test_a_correction_that_does_not_apply_says_why(sensed, correction, message):
         sensed.senses(corrections=[correction])
 
 
+@pytest.mark.slow
 @given(
     st.lists(
         st.tuples(st.sampled_from(["merge", "split", "rename", "move"]), *[st.integers(0, 52)] * 2),

@@ -2,6 +2,7 @@
 
 A user says ["merge", sense, into], ["split", sense], ["rename", sense, name] or
 ["move", use, into]. The first of these on a verb also keeps its other uses where they are.
+["label", uses, senses] marks only those uses, and the verb's others are guessed from them.
 """
 
 from __future__ import annotations
@@ -28,7 +29,8 @@ LONGEST_NAME = 60
 _SHAPES = {"merge": (str, str), "split": (str,), "rename": (str, str), "move": (int, str)}
 _MALFORMED = (
     "corrections must be a list of ['merge', sense, into], ['split', sense], "
-    "['rename', sense, name] and ['move', use, into], or the corrections of other uses."
+    "['rename', sense, name], ['move', use, into] and ['label', uses, senses], or the "
+    " corrections of other uses."
 )
 
 
@@ -138,8 +140,32 @@ def corrected(uses: Selected, corrections: Any, kind: type[Correcting] = Correct
 
 def _tied(uses: Selected, said: tuple[Any, ...], kind: type[Correcting]) -> Correction:
     action, *arguments = said
+    if action == "label" and len(arguments) == 2:
+        return Correction(TIED, said, tuple(_labelling(uses, *arguments)))
     if tuple(map(type, arguments)) != _SHAPES.get(action):
         raise ValueError(_MALFORMED)
     verb = kind(uses, arguments[-1] if action == "move" else arguments[0])
     getattr(verb, action)(*arguments)
     return Correction(TIED, said, tuple(verb.marks()))
+
+
+def _labelling(uses: Selected, ids: Any, names: Any) -> Iterator[Mark]:
+    """Mark one use or several, with one sense or one each. Letter case makes no other sense."""
+    assert uses.senses is not None
+    ids = ids if isinstance(ids, tuple) else (ids,)
+    names = names if isinstance(names, tuple) else (names,) * len(ids)
+    if not ids or len(ids) != len(names) or not all(isinstance(name, str) for name in names):
+        raise ValueError(_MALFORMED)
+    if strange := [use for use in ids if type(use) is not int or not 1 <= use <= len(uses.store)]:
+        raise ValueError(f"There is no use {strange[0]!r}. Ids run from 1 to {len(uses.store):,}.")
+    rows = np.array(ids) - 1
+    spellings = {sense.casefold(): sense for sense in uses.senses.categories}
+    groups: dict[str, list[int]] = {}
+    for row, verb, name in zip(rows, uses.store.uses["verb"].take(rows), names, strict=True):
+        whole = name == verb and verb in uses.senses.categories
+        sense = verb if whole else label(verb, checked_gloss(verb, name))
+        groups.setdefault(gloss_of(verb, spellings.setdefault(sense.casefold(), sense)), []).append(
+            row
+        )
+    for gloss, own in groups.items():
+        yield from marking(uses.store, np.array(own), gloss, taught=True)

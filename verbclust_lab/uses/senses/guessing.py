@@ -1,35 +1,102 @@
-"""The senses of a verb's other uses, guessed from those whose sense the user has settled."""
+"""The senses of a verb's other uses, guessed from examples, and the uses best to ask about next.
+
+Both come from one linear Gaussian process that is fitted to each sense's indicator (least-squares
+classification; Rasmussen and Williams 2006, section 6.5).
+"""
 
 from __future__ import annotations
 
 import numpy as np
-from scipy import sparse
-from sklearn.linear_model import LogisticRegression
+import pandas as pd
+from scipy import linalg, sparse
 from sklearn.preprocessing import normalize
 
-from verbclust_lab.uses.selected import Selected
+from verbclust_lab.uses.selected import TAUGHT, Selected
 from verbclust_lab.uses.senses.by_vectors import Space
+from verbclust_lab.uses.senses.cues import by_verb, read_cues
+from verbclust_lab.uses.store import codes
+from verbclust_lab.verbdata import family_of
 
-# The inverse of the penalty on the weights.
-_FREEDOM = 30.0
+# The variances of a label's noise and of a sense's base rate. That of a use's features is 1.
+_NOISE, _BASE_RATE = 0.3, 0.3
+_MOST_EXAMPLES, _MOST_CANDIDATES = 2000, 500
+# So many lines are offered for each of so many verbs.
+_OFFERED, _MOST_VERBS = 20, 10
 
 
 def described(uses: Selected, rows: np.ndarray, space: Space | None) -> sparse.csr_array:
-    """Describe some uses of one verb by their features, and by the vectors of those with one."""
-    features = uses.store.matrix(rows)[0]
-    blocks = [normalize(features[:, np.unique(features.indices)])]
-    if space is not None and (encoded := space.has(rows)).any():
+    """Describe some uses of one verb by construction, arguments, found sense and any vector."""
+    features, names = uses.store.matrix(rows)
+    # Tense and voice say little of the sense.
+    kept = [column for column in np.unique(features.indices) if family_of(names[column]) != "form"]
+    cues = read_cues(uses.store, np.sort(rows)).take(np.argsort(np.argsort(rows)))
+    kinds = [cues.particle, cues.shape, cues.complement, cues.preposition, cues.object_kind]
+    kinds += [] if uses.found is None else [uses.found.codes[rows]]
+    blocks = [normalize(sparse.hstack([features[:, kept], *map(_indicators, kinds)]))]
+    blocks.append(sparse.csr_array(np.full((len(rows), 1), np.sqrt(_BASE_RATE))))
+    if space is not None and len(encoded := np.flatnonzero(space.has(rows))):
         points = space.points(rows[encoded])
-        vectors = np.zeros((len(rows), points.shape[1]))
-        vectors[encoded] = points - points.mean(axis=0)
-        blocks.append(sparse.csr_array(vectors))
-    return sparse.hstack(blocks, format="csr")
+        places = sparse.eye_array(len(rows), format="csc")[:, encoded]
+        blocks.append(places @ sparse.csr_array(normalize(points - points.mean(axis=0))))
+    return sparse.csr_array(sparse.hstack(blocks))
+
+
+def _indicators(values: np.ndarray) -> sparse.csr_array:
+    columns = pd.factorize(values)[0]
+    return sparse.csr_array((np.ones(len(columns)), (np.arange(len(columns)), columns)))
+
+
+def _scores(points: sparse.csr_array, senses: np.ndarray, weights: np.ndarray) -> pd.DataFrame:
+    """Score every point for each sense. The examples are the points with a weight."""
+    known = np.flatnonzero(weights)[:_MOST_EXAMPLES]
+    examples, wanted = points[known], pd.get_dummies(senses[known], dtype=float)
+    covariance = (examples @ examples.T).toarray() + np.diag(_NOISE / weights[known])
+    fitted = examples.T @ linalg.solve(covariance, wanted.to_numpy(), assume_a="pos")
+    return pd.DataFrame(points @ fitted, columns=wanted.columns)
 
 
 def guessed(points: sparse.csr_array, senses: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Give each point the likeliest sense, by logistic regression on those with some weight."""
-    known = np.flatnonzero(weights)
-    if len(set(senses[known])) == 1:
-        return np.full(len(senses), senses[known[0]], dtype=object)
-    model = LogisticRegression(C=_FREEDOM, max_iter=500)
-    return model.fit(points[known], senses[known], weights[known]).predict(points)
+    return _scores(points, senses, weights).idxmax(axis=1).to_numpy(dtype=object)
+
+
+def most_instructive(uses: Selected, rows: np.ndarray) -> np.ndarray:
+    """Choose among these rows those whose labels would teach most, taking the verbs in turn."""
+    store, space, offers = uses.store, Space.of(uses), []
+    verbs = codes(store.uses["verb"])
+    rows = np.sort(rows[(uses.standing(rows) != TAUGHT) & ~store.attributive[rows]])
+    taught = (
+        uses.counted[:0] if uses.standings is None else np.flatnonzero(uses.standings == TAUGHT)
+    )
+    for _, places in sorted(by_verb(store, rows), key=lambda own: -len(own[1]))[:_MOST_VERBS]:
+        known, others = taught[verbs[taught] == verbs[rows[places[0]]]], rows[places]
+        if space is not None:
+            others = others[np.argsort(~space.has(others), kind="stable")]
+        own = np.concatenate([known[:_MOST_CANDIDATES], others[:_MOST_CANDIDATES]])
+        senses = np.array(uses.labels("sense")[own], dtype=object)
+        chosen = _asked(described(uses, own, space), senses, np.isin(own, known))
+        offers += list(enumerate(own[chosen]))
+    return np.array([row for _, row in sorted(offers, key=lambda offer: offer[0])], dtype=np.int64)
+
+
+def _asked(points: sparse.csr_array, senses: np.ndarray, taught: np.ndarray) -> list[int]:
+    """Take in turn the point whose label would remove most variance (Cohn et al. 1996).
+
+    A point counts for more, as a question and as a beneficiary, the closer its best two senses.
+    """
+    covariance, doubt = (points @ points.T).toarray(), np.ones(len(taught))
+    if len(set(senses[taught])) > 1:
+        second, best = np.sort(_scores(points, senses, taught * 1.0), axis=1)[:, -2:].T
+        doubt = np.exp(second - best)
+
+    def observe(at: int) -> None:
+        covariance[:] -= np.outer(covariance[at], covariance[at]) / (covariance[at, at] + _NOISE)
+
+    for at in np.flatnonzero(taught):
+        observe(at)
+    asked: list[int] = []
+    for _ in range(min(_OFFERED, (~taught).sum())):
+        gains = doubt * (doubt @ covariance**2) / (covariance.diagonal() + _NOISE)
+        gains[taught], gains[asked] = -1, -1
+        asked.append(int(gains.argmax()))
+        observe(asked[-1])
+    return asked

@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from verbclust_lab.uses.store import Store, among, codes
+from verbclust_lab.wording import plural
 
 TIED = "tied"
 # The second copy of a sentence has its lot plus this, the third plus twice this, and so on.
@@ -52,6 +53,8 @@ class Correction(NamedTuple):
     def words(self) -> str:
         """What undoing it would take back."""
         action, what = self.said[:2]
+        if action == "label":
+            return f"label {plural(len(what) if isinstance(what, tuple) else 1, 'line')}"
         return "move a line" if action == "move" else f"{action} {what}"
 
     @classmethod

@@ -18,6 +18,7 @@ from verbclust_lab.uses.store import codes
 
 # As examples for guessing, all the kept uses of a sense together weigh as much as so many lines.
 _SENSE_WEIGHT = 3
+_MOST_KEPT = 100
 
 
 def gloss_of(verb: str, name: str) -> str:
@@ -39,6 +40,7 @@ def settled(uses: Selected, added: Sequence[Correction]) -> Selected:
     space = cache(lambda: Space.of(uses))
     for lemma in sorted({mark.lemma for correction in added for mark in correction.marks}):
         rows, keys = keyed(store, lemma)
+        rows, keys = rows[keys.argsort(kind="stable")], np.sort(keys)
         verbs = np.where(uses.found.codes[rows] >= 0, codes(store.uses["verb"])[rows], -1)
         for code in np.unique(verbs[verbs >= 0]):
             own, verb = rows[verbs == code], store.uses["verb"].cat.categories[code]
@@ -82,6 +84,7 @@ def _examples(
     if pd.isna(glosses[~taught]).all() and (len(own) < 2 or own & set(found)):
         glosses = np.where(taught, glosses, found)
     kept = pd.Series(glosses).mask(taught)
+    kept = kept.where(kept.groupby(kept).cumcount() < _MOST_KEPT)
     weights = np.minimum(_SENSE_WEIGHT / kept.map(kept.value_counts()), 1).fillna(0)
     return glosses, np.where(taught, 1, weights)
 

@@ -1,0 +1,82 @@
+"""How many of a verb's other uses get their PropBank roleset from 20 labelled ones.
+
+python -m benchmarks.teaching UD_ENGLISH_EWT SENSES.csv [--encode] [--cache FOLDER]
+
+SENSES.csv has the columns sentence, token, verb and roleset.
+"""
+
+import argparse
+
+import pandas as pd
+
+import verbclust_lab as vc
+
+LABELS, AT_ONCE, DRAWS = 20, 5, 10
+LEAST_USES, POLYSEMOUS, COMMONEST = 40, 0.85, 15
+
+
+def polysemous(uses: vc.Uses, gold: pd.DataFrame) -> pd.DataFrame:
+    """List the uses of the polysemous verbs: use, verb, and the roleset as sense."""
+    table = uses.to_frame().merge(gold.drop(columns="verb"), on=["sentence", "token"])
+    table = table[["use", "verb"]].assign(sense=table["roleset"])
+    return table.groupby("verb").filter(
+        lambda own: (
+            len(own) >= LEAST_USES and own["sense"].value_counts(normalize=True).max() < POLYSEMOUS
+        )
+    )
+
+
+def accuracy(taught: vc.Uses, gold: pd.DataFrame) -> pd.Series:
+    """Give for each verb the share of its unlabelled uses that have the right sense."""
+    others = gold[~gold["use"].map(taught.column("labelled"))]
+    found = others["use"].map(taught.column("sense")).astype(str)
+    return (found == others["verb"] + " (" + others["sense"] + ")").groupby(others["verb"]).mean()
+
+
+def at_random(sensed: vc.Uses, gold: pd.DataFrame) -> pd.Series:
+    draws = (gold.groupby("verb").sample(LABELS, random_state=seed) for seed in range(DRAWS))
+    return sum(accuracy(sensed.senses(labels=labels), gold) for labels in draws) / DRAWS
+
+
+def as_offered(sensed: vc.Uses, gold: pd.DataFrame) -> pd.Series:
+    for _ in range(LABELS // AT_ONCE):
+        offered = [
+            use
+            for _, own in gold.groupby("verb")
+            for use in sensed.select(use=own["use"]).concordance("instructive").ids[:AT_ONCE]
+        ]
+        sensed = sensed.senses(labels=gold[gold["use"].isin(offered)])
+    return accuracy(sensed, gold)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("treebank")
+    parser.add_argument("senses")
+    parser.add_argument("--encode", action="store_true", help="also with the encoder")
+    parser.add_argument("--cache", help="where vectors are kept")
+    options = parser.parse_args()
+    uses = vc.extract(options.treebank, jobs=1, progress=False).uses
+    gold = polysemous(uses, pd.read_csv(options.senses))
+    uses = uses.select(gold["verb"].unique())
+    versions = {"no encoder": uses}
+    if options.encode:
+        versions["100 encoded a verb"] = uses.encode(cache=options.cache, progress=False)
+        versions["all encoded"] = uses.encode(per_verb=None, cache=options.cache, progress=False)
+    by_verb = gold.groupby("verb")["sense"]
+    found = {"commonest sense": by_verb.agg(lambda own: own.value_counts(normalize=True).max())}
+    for name, version in versions.items():
+        sensed = version.senses()
+        found[f"{name}, at random"] = at_random(sensed, gold)
+        found[f"{name}, as offered"] = as_offered(sensed, gold)
+    table = pd.DataFrame(found)
+    means = {
+        f"{len(table)} verbs": table.mean(),
+        f"the {COMMONEST} commonest": table.loc[by_verb.size().nlargest(COMMONEST).index].mean(),
+        "weighted by uses": table.mul(by_verb.size(), axis=0).sum() / len(gold),
+    }
+    print(pd.DataFrame(means).round(3))
+
+
+if __name__ == "__main__":
+    main()

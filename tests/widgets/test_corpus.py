@@ -86,7 +86,7 @@ def test_one_visitors_failure_leaves_anothers_upload_of_the_same_files(page, mon
         return extracted(source, options, work)
 
     monkeypatch.setattr(part, "_extracted", first_is_cancelled)
-    monkeypatch.setattr(part, "_reading", nullcontext())  # Each visitor has a kernel of their own.
+    monkeypatch.setattr(part, "READING", nullcontext())  # Each visitor has a kernel of their own.
     page.request("corpus", "upload", [UPLOAD], {})
     assert began.wait(60)
     other = Page({"corpus": Corpus()})

@@ -1,5 +1,10 @@
+import multiprocessing
+import time
+from contextlib import contextmanager
+
 import numpy as np
 import pandas as pd
+import pytest
 
 import verbclust_lab as vc
 
@@ -37,3 +42,20 @@ def afternoon(data=None):
     analysis.advance(100)
     analysis.annotate("gaze", name="@look <script>", note='Says "look",\nthen -ish')
     return analysis
+
+
+@contextmanager
+def killed_afterwards(work):
+    """Run ``work(stall)`` in another process until it stalls, and kill that after the block."""
+    if "fork" not in multiprocessing.get_all_start_methods():
+        pytest.skip("needs fork")
+    processes = multiprocessing.get_context("fork")
+    stalled = processes.Event()
+    process = processes.Process(target=work, args=[lambda *_: (stalled.set(), time.sleep(600))])
+    process.start()
+    try:
+        assert stalled.wait(60)
+        yield
+    finally:
+        process.kill()
+        process.join()

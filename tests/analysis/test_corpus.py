@@ -62,18 +62,21 @@ def test_a_saved_analysis_finds_its_uses_or_says_where_it_looked(study, tmp_path
     assert again.data.uses is not None and not any("Looked" in n for n in again.source.notes)
 
 
+@pytest.mark.slow
 def test_the_script_extracts_with_the_same_choices_of_frames(uses):
     sitting = analysis(uses.reframe(obliques="none").verbs())
     again = repeated(vc.Analysis.open(sitting.to_bytes()))
     assert again.data.uses.framing.obliques == "none"
 
 
+@pytest.mark.slow
 def test_the_report_quotes_typical_lines_and_reads_features_out(uses, tmp_path):
     sitting = analysis(uses.verbs())
     text = Path(sitting.report(tmp_path / "r.html")).read_text("utf-8")
     assert "<b>walk</b> into" in text and "type:" not in text.partition("<pre>")[0]
 
 
+@pytest.mark.slow
 def test_links_and_names_follow_senses_through_corrections_undo_and_saving(uses):
     sitting = analysis(uses.verbs())
     sitting.must_link("run", "own")

@@ -21,6 +21,7 @@ def test_it_gives_the_draws_and_first_numbers_of_cluster():
     pd.testing.assert_series_equal(sitting.scores(), vc.score(verb_data().classes, posterior))
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_the_speed_of_the_machine(monkeypatch):
     def sitting():
         each = analysis()

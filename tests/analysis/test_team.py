@@ -35,6 +35,7 @@ def test_a_verb_left_out_of_a_shared_class_counts_and_an_unshared_class_does_not
     assert found.classes.items == 8 and 0.4 < found.kappa < 0.7 and not found.of_clusters
 
 
+@pytest.mark.slow
 def test_a_folder_is_marked_against_a_key_whatever_is_in_it(tmp_path):
     (tmp_path / "late").mkdir()
     person(a=LOOK, b=MOVE).save(tmp_path / "ann.vclab")

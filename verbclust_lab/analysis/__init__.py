@@ -6,6 +6,8 @@ state
     ``Analysis``, the one object that scripts and widgets use.
 workspace
     Keeps the table, the undo stack, the sampler and the clusters in step.
+lookup
+    Finds the card that a call means.
 edits/
     What the user enters, as one immutable value.
 runner, evidence

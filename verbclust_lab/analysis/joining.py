@@ -50,7 +50,7 @@ def _frame(conflicts: list[merging.Conflict], table: VerbData) -> pd.DataFrame:
     ):
         lots = uses.column("lot")
         ids = {lot: use for use, lot in lots[lots.isin(keys)][::-1].items()}
-        texts |= senses.sentences(uses, ids.values())
+        texts.update(senses.sentences(uses, ids.values()).items())
     rows = []
     for kind, subject, mine, theirs, _, key in conflicts:
         use = ids.get(key)

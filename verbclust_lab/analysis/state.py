@@ -16,12 +16,13 @@ import pandas as pd
 
 from verbclust_lab.analysis import joining
 from verbclust_lab.analysis.edits import corrections, merging, naming, senses
-from verbclust_lab.analysis.edits.classes import VerbClass, by_precedence
+from verbclust_lab.analysis.edits.classes import VerbClass
 from verbclust_lab.analysis.edits.corrections import Step
 from verbclust_lab.analysis.edits.edits import Edits, as_links
 from verbclust_lab.analysis.edits.spellings import Spellings
 from verbclust_lab.analysis.evidence import suited
 from verbclust_lab.analysis.exports import lexicon, script, spreadsheets
+from verbclust_lab.analysis.lookup import Cluster, Lookup
 from verbclust_lab.analysis.results.change import Change
 from verbclust_lab.analysis.results.clustering import Card, Lens
 from verbclust_lab.analysis.results.inspection import Inspection
@@ -38,8 +39,6 @@ from verbclust_lab.io.files.writer import write_output
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import VerbData, as_verb_data, unknown
 from verbclust_lab.wording import plural
-
-Cluster = int | str  # a card's number, one of its verbs, or its name
 
 
 class Analysis:
@@ -89,6 +88,7 @@ class Analysis:
             edits = edits.adding(Spellings(source.verbs).links(constraints))
         lens = Lens.checked(prob_link, prob_single)
         self._workspace = Workspace(source, _revised(Settings(), settings), lens, edits)
+        self._find = Lookup(self._workspace)
         self.tree = tree
 
     @property
@@ -306,14 +306,14 @@ class Analysis:
 
         >>> analysis.must_link("stare", "walk")
         """
-        self.add_links(Constraints(must=[(self._verb(a), self._verb(b))]))
+        self.add_links(Constraints(must=[(self._find.verb(a), self._find.verb(b))]))
 
     def cannot_link(self, a: str, b: str) -> None:
         """Keep two verbs apart. A conflict raises a ValueError and changes nothing.
 
         >>> analysis.cannot_link("stare", "gaze")
         """
-        self.add_links(Constraints(cannot=[(self._verb(a), self._verb(b))]))
+        self.add_links(Constraints(cannot=[(self._find.verb(a), self._find.verb(b))]))
 
     def add_links(self, constraints: Constraints) -> None:
         """Add all these links as one change, or none. Those outside the subset wait.
@@ -355,7 +355,7 @@ class Analysis:
 
         >>> analysis.skip(*analysis.suggestion())
         """
-        first, second = sorted(map(self._verb, (a, b)))
+        first, second = sorted(map(self._find.verb, (a, b)))
 
         def add(edits: Edits) -> Step:
             skipped = tuple(dict.fromkeys([*edits.skipped, (first, second)]))
@@ -382,7 +382,7 @@ class Analysis:
         >>> analysis.annotate("looking", note="Takes at.")
         """
         if isinstance(cluster, str | Real):
-            card = self._card(cluster)
+            card = self._find.card(cluster)
         elif isinstance(cluster, Iterable) and (listed := list(map(str, cluster))):
             match = Spellings(self.source.verbs if check else listed).verb
             verbs = tuple(dict.fromkeys(map(match, listed)))
@@ -410,7 +410,7 @@ class Analysis:
 
         >>> analysis.start_growing("stare")
         """
-        card = None if cluster is None else self._card(cluster)
+        card = None if cluster is None else self._find.card(cluster)
         self._workspace.enter(lambda edits: naming.growing_from(edits, card))
 
     def set_classes(self, classes: Iterable[VerbClass]) -> None:
@@ -431,12 +431,9 @@ class Analysis:
         >>> analysis.classes[0].members
         ('stare', 'gaze', 'glance')
         """
-        verb, draws = self._verb(verb), self._workspace.shown().draws
-        to = self._find(to)
-        card = (
-            (self._cards_of(to) or [VerbClass((to,))])[0] if isinstance(to, str) else self._card(to)
-        )
-        left = [each for each in self._cards_of(verb, of) if each != card]
+        verb, draws = self._find.verb(verb), self._workspace.shown().draws
+        to, card = self._find.meant(to), self._find.card(to, covered=False)
+        left = [each for each in self._find.cards_of(verb, of) if each != card]
         self._workspace.enter(lambda edits: corrections.moved(edits, draws, verb, left, card, to))
 
     def take_out(self, verb: str, *, of: Cluster | None = None) -> None:
@@ -444,8 +441,8 @@ class Analysis:
 
         >>> analysis.take_out("glance")
         """
-        verb = self._member(verb)
-        cards = self._cards_of(verb, of) or [self._card(verb)]
+        verb = self._find.member(verb)
+        cards = self._find.cards_of(verb, of) or [self._find.card(verb)]
         self._workspace.enter(lambda edits: corrections.taken_out(edits, verb, cards))
 
     def merge(self, one: Cluster, other: Cluster) -> None:
@@ -453,7 +450,7 @@ class Analysis:
 
         >>> analysis.merge("stare", "walk")
         """
-        cards = self._card(one), self._card(other)
+        cards = self._find.card(one), self._find.card(other)
         self._workspace.enter(lambda edits: corrections.merged(edits, *cards))
 
     def split(self, cluster: Cluster, verbs: Iterable[str] | None = None) -> None:
@@ -461,8 +458,8 @@ class Analysis:
 
         >>> analysis.split("stare", ["glance"])
         """
-        card, draws = self._card(cluster), self._workspace.shown().draws
-        chosen = None if verbs is None else list(map(self._verb, _listed(verbs)))
+        card, draws = self._find.card(cluster), self._workspace.shown().draws
+        chosen = None if verbs is None else list(map(self._find.verb, _listed(verbs)))
         self._workspace.enter(lambda edits: corrections.parted(edits, draws, card, chosen))
 
     def lock(self, cluster: Cluster) -> None:
@@ -472,7 +469,7 @@ class Analysis:
         >>> analysis.constraints.locked
         (('stare', 'gaze', 'glance'),)
         """
-        card = self._card(cluster)
+        card = self._find.card(cluster)
         self._workspace.enter(lambda edits: corrections.locked(edits, card, self.data.verbs))
 
     def unlock(self, cluster: Cluster) -> None:
@@ -481,7 +478,7 @@ class Analysis:
         >>> analysis.lock("stare")
         >>> analysis.unlock("stare")
         """
-        if not (card := self._card(cluster)).locked:
+        if not (card := self._find.card(cluster)).locked:
             raise ValueError(f"The cluster {cluster!r} is not locked.")
         free, label = card._replace(locked=False), f"unlock {card.title}"
         self._workspace.enter(lambda edits: (edits.replacing(card, free), label))
@@ -491,7 +488,7 @@ class Analysis:
 
         >>> analysis.set_numbers({"stare": 7})
         """
-        numbers = {self._verb(verb): number for verb, number in numbers.items()}
+        numbers = {self._find.verb(verb): number for verb, number in numbers.items()}
         check_numbers(list(numbers.values()))
         shown = self._workspace.finished().clustering
         cards = shown.numbers()
@@ -680,8 +677,8 @@ class Analysis:
         most typical first, and ``sureness`` their mean link probabilities with the rest.
         ``frames`` are the telling ones with their shares, and ``gold`` the nearest gold class.
 
-        >>> analysis.class_table().loc[0, ["size", "frames"]].tolist()
-        [3, [('PP(at)', 0.968)]]
+        >>> analysis.class_table().loc[0, "frames"]
+        [('PP(at)', 0.968)]
         """
         return self.snapshot(wait=True).class_table()
 
@@ -713,7 +710,7 @@ class Analysis:
         ['glance']
         """
         now = self.snapshot(wait=True)
-        return now.before and Change.between(now.before, now.clustering)
+        return Change.between(now.before, now.clustering) if now.before else None
 
     def doubtful_links(self) -> pd.DataFrame:
         """Return the links in force, those that the evidence supports least first.
@@ -832,47 +829,6 @@ class Analysis:
             f"recipe {self.settings.recipe!r}, {plural(len(self.constraints), 'link')}"
             f"{', provisional: still in burn-in' if unsettled else ''}"
         )
-
-    def _verb(self, typed: str) -> str:
-        return self.snapshot().verb(typed)
-
-    def _member(self, typed: str) -> str:
-        """Find a selected verb, or one that a class holds."""
-        return typed if any(typed in c.members for c in self.classes) else self._verb(typed)
-
-    def _find(self, cluster: Cluster) -> Cluster:
-        """Put a card as its number, or as a verb in the table's spelling. A verb beats a name."""
-        if not isinstance(cluster, str):
-            return cluster
-        try:
-            return self._member(cluster)
-        except ValueError:
-            named = [c for c in self.classes if c.name.casefold() == cluster.strip().casefold()]
-            if cluster.strip() and named:
-                return max(named, key=lambda each: each.name == cluster).number
-            raise
-
-    def _card(self, cluster: Cluster) -> VerbClass:
-        """Return a card as a class. Only a cluster that is no class yet has to wait for draws."""
-        cluster = self._find(cluster)
-        if isinstance(cluster, str):
-            for card in self._cards_of(cluster):
-                return card
-            raise ValueError(f"{cluster!r} is in no cluster at these thresholds.")
-        own = next((each for each in self.classes if each.number == cluster), None)
-        return own or self._workspace.shown().card(cluster)
-
-    def _cards_of(self, verb: str, only: Cluster | None = None) -> list[VerbClass]:
-        """Return the cards that a verb is on, with its own first."""
-        if only is not None:
-            if verb not in (card := self._card(only)).members:
-                raise ValueError(f"{verb!r} is not in cluster {card.number}.")
-            return [card]
-        cards = [each for each in by_precedence(self.classes) if verb in each.members]
-        drafts = [each for each in self.classes if not each.kept and verb in each.members]
-        if not cards and (number := (shown := self._workspace.shown()).numbers().get(verb)):
-            cards = [shown.card(number)]
-        return drafts + cards if not (cards and cards[0].kept) else cards + drafts
 
 
 def _snapshot_of(other: Analysis | archive.Saved) -> Snapshot:

@@ -205,8 +205,8 @@ class Edits:
             tied[group].append(verb)
         homes, grown = defaultdict(set), {each: each for each in self.classes}
         for each in kept:
-            for group in map(groups.get, each.members):
-                homes[group].add(each)
+            for verb in groups.keys() & each.members:
+                homes[groups[verb]].add(each)
         placed = set(chain.from_iterable(each.members for each in kept))
         for group in sorted({groups[verb] for verb in linked}):
             if len(homes[group]) == 1:

@@ -115,6 +115,17 @@ def table_by(table: VerbData, by: str, corrections: Corrections) -> VerbData:
     return made
 
 
+def tables_holding(rows: Iterable[str], table: VerbData, made: Corrections) -> list[VerbData]:
+    """List a table and, if some of these rows need it, that of the other kind: verbs first."""
+    lacking = set(rows).difference(table.verbs)
+    # A sense is written with its gloss in brackets. Other absent verbs are no reason to find any.
+    if lacking and table.by == "sense" and (table.given.by == "verb" or table.uses):
+        return [table_by(table, "verb", made), table]
+    if any(row.endswith(")") for row in lacking) and table.uses:
+        return [table, table_by(table, "sense", made)]
+    return [table]
+
+
 def subset_of(table: VerbData, subset: VerbData, old: Corrections, new: Corrections) -> VerbData:
     """Select from a table that was made under new corrections what a subset had under the old."""
     before, after = corrected(table, old), corrected(table, new)

@@ -50,19 +50,16 @@ def members_table(now: Snapshot) -> VerbData:
     The present rows are verbs or senses, but a class may have been named on the other kind.
     """
     members = set(chain.from_iterable(each.members for each in now.edits.classes))
-    if members <= set(now.source.verbs):
-        return now.source
-    base, absent = now.base, members.difference(now.base.verbs)
-    # A sense is written with its gloss in brackets. Other absent verbs are no reason to find any.
-    senses_matter = any(row.endswith(")") for row in (*absent, *base.verbs))
-    if not (absent and senses_matter and base.uses):
-        return base if members <= set(base.verbs) else now.source
-    uses, parts = senses.corrected(now.source, now.edits.senses), []
-    for table in (base, now.source, uses.verbs(by="sense"), uses.verbs(by="verb")):
+    tables, parts = senses.tables_holding(members, now.source, now.edits.senses), []
+    for table in tables:
+        if len(tables) == 1 or members <= set(table.verbs):
+            return table
+    for table in tables:
         if rows := [row for row in table.verbs if row in members]:
             parts.append(table.select(rows).to_frame())
             members.difference_update(rows)
     if not parts:
-        return base
-    gold = now.source.classes | base.classes
-    return VerbData(pd.concat(parts).fillna(0), gold=gold, name=base.name, uses=uses)
+        return now.source
+    by_verb, by_sense = tables
+    counts, gold = pd.concat(parts).fillna(0), by_sense.classes | by_verb.classes
+    return VerbData(counts, gold=gold, name=by_verb.name, uses=by_sense.uses)

@@ -167,7 +167,7 @@ class Snapshot:
         return table.astype({"cluster": "Int64", "locked": bool})
 
     def class_table(self) -> pd.DataFrame:
-        return class_table(self.clustering)
+        return class_table(self.clustering, self.source, self.edits.senses)
 
     def to_frame(self) -> pd.DataFrame:
         """Return a row for each selected verb. One in several classes has all their names."""
@@ -193,7 +193,8 @@ class Snapshot:
         table = pd.DataFrame(rows, columns=["verb", "cluster", "status", "name", "note"])
         if data.gold is not None:
             table["gold"] = table["verb"].map(data.gold)
-        table["label"] = table["cluster"].map(clustering.labels()).fillna("")
+        labels = clustering.labels()
+        table["label"] = [labels.get(number, "") for _, number, *_ in rows]
         best = {verb: n for n, verbs in clustering.partition().items() for verb in verbs}
         table["partition"] = table["verb"].map(best).astype("Int64")
         table["sure"] = table["verb"].map(clustering.sureness()).round(3)

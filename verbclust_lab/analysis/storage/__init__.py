@@ -6,8 +6,8 @@ archive, checks
     The zip of JSON and arrays, and checks on the values in it.
 tables
     A table in stored form, with the steps that made it.
-stored_work
-    All that the user chose and entered, which both formats hold.
+stored_work, work_by_table
+    All that the user chose and entered, which both formats hold; the work on other tables.
 saving, replacing
     The .vclab file, and when it may be replaced.
 records, autosave

@@ -77,7 +77,8 @@ class Team(Panel):
         self._read({path.name: path})
 
     def on_choose(self, name: str) -> None:
-        self._chosen, self._merged, self._kept = name, False, ()
+        self._chosen, self._merged = name, False
+        self._kept: tuple[tuple[str, ...], ...] = ()
 
     def on_key(self, by_gold: bool) -> None:
         self._by_gold = by_gold

@@ -91,7 +91,7 @@ class Grow(Panel):
         if not (growing and growing.members and (name.strip() or growing.name)):
             raise ValueError("A class needs some verbs and a name.")
         write_on(self.analysis, growing.number, "name", name.strip() or growing.name, confirmed)
-        kept = self.now.edits.growing
+        kept = self.now.edits.growing or growing
         return f"Kept {plural(len(kept.members), 'verb')} as {kept.title}, on card #{kept.number}."
 
     def on_lexicon(self, kind: str) -> None:

@@ -1,6 +1,5 @@
 import json
-import subprocess
-import sys
+import os
 import zipfile
 from functools import reduce
 from io import BytesIO
@@ -11,7 +10,7 @@ import numpy as np
 import pytest
 
 from tests.analysis import tiny
-from tests.analysis.sittings import QUICK, USES, afternoon, counts
+from tests.analysis.sittings import QUICK, USES, afternoon, counts, killed_afterwards
 from verbclust_lab import Analysis, VerbData
 from verbclust_lab.analysis.storage import archive
 from verbclust_lab.recipes.choice import RawCounts
@@ -133,6 +132,7 @@ def test_parts_that_do_not_fit_together_are_refused(saved):
             Analysis.open(content)
 
 
+@pytest.mark.slow
 def test_no_changed_byte_goes_unnoticed(saved):
     manifest, arrays = archive.read_archive(saved)
     refused = 0
@@ -154,26 +154,18 @@ def test_the_size_limit_holds_for_reading_and_writing(saved, monkeypatch):
             act()
 
 
-STALLED_SAVE = """
-import os, sys, time, verbclust_lab as vc
-analysis = vc.Analysis.open(sys.argv[1])
-analysis.annotate(["put"], name="later")
-def stall(*arguments, **options):
-    print("half written", flush=True)
-    time.sleep(600)
-os.fsync = stall
-analysis.save(sys.argv[1])
-"""
-
-
 def test_killing_a_save_leaves_the_earlier_file_whole(saved, tmp_path):
     path = tmp_path / "work.vclab"
     path.write_bytes(saved)
-    command = [sys.executable, "-c", STALLED_SAVE, str(path)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as saver:
-        progress = saver.stdout.readline()
-        saver.kill()
-    assert progress == "half written\n" and len(list(tmp_path.iterdir())) == 2
+    analysis = Analysis.open(path)
+    analysis.annotate(["put"], name="later")
+
+    def save(stall):
+        os.fsync = stall
+        analysis.save(path)
+
+    with killed_afterwards(save):
+        assert len(list(tmp_path.iterdir())) == 2
     assert path.read_bytes() == saved
     Analysis.open(path).save(path)
 
@@ -233,6 +225,7 @@ def leaves(value, path=()):
             yield from leaves(value[key], (*path, key))
 
 
+@pytest.mark.slow
 def test_an_edited_manifest_is_refused_on_opening_or_else_works(saved):
     manifest, arrays = archive.read_archive(saved)
     manifest["tree"], refused = None, 0

@@ -28,6 +28,7 @@ def with_names():
     return sitting
 
 
+@pytest.mark.slow
 def test_every_export_holds_what_the_card_shows(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     sitting = analysis()

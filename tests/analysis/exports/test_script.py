@@ -31,6 +31,7 @@ def test_a_file_with_options_and_links_made_midway_even_after_reopening(gold, tm
     assert_repeats(vc.Analysis.open(analysis.save("kept.vclab")))
 
 
+@pytest.mark.slow
 def test_a_paused_subset_of_bundled_data():
     data = vc.load_verbs("levin17")
     links = vc.Constraints(must=list(zip(data.verbs[:8], data.verbs[12:20], strict=True)))
@@ -65,6 +66,7 @@ def test_numbers_waiting_links_and_a_change_taken_back_are_repeated():
     assert namespace["analysis"].snapshot().edits.links == analysis.snapshot().edits.links
 
 
+@pytest.mark.slow
 def test_a_bundled_table_is_never_recounted_from_its_sample_of_uses():
     data = vc.load_verbs("levin17").select(["put", "walk", "look"])
     sample = vc.Analysis(data.uses.select(verb=data.verbs).verbs(), **QUICK)

@@ -85,6 +85,7 @@ def test_of_two_that_save_together_one_is_refused(path):
     assert vc.Analysis.open(path).constraints == winner.constraints
 
 
+@pytest.mark.slow
 def test_no_export_takes_the_place_of_the_counts_or_of_a_saved_analysis(path, tmp_path):
     counts = tmp_path / "study.xlsx"
     table().rename_axis("verb").to_excel(counts)

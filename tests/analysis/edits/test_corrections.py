@@ -63,6 +63,7 @@ def test_a_locked_card_costs_no_link_and_refuses_changes():
         (lambda a: a.lock(3), "locked=["),
     ],
 )
+@pytest.mark.slow
 def test_each_correction_is_one_step_that_is_saved_and_scripted(call, told, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     sitting = analysis()
@@ -87,6 +88,7 @@ def test_the_best_partition_places_every_verb_and_says_how_surely():
     assert card_of(again, "wander").sure["wander"] < 0.8
 
 
+@pytest.mark.slow
 def test_the_link_that_the_evidence_contradicts_is_pointed_out():
     data = vc.load_verbs("levin17").select(classes=["peer-30.3", "put-9.1", "run-51.3.2"])
     one, other, _ = data.gold.index.groupby(data.gold).values()

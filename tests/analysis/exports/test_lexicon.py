@@ -19,6 +19,8 @@ def test_the_lexicon_is_the_same_under_either_kind_of_rows(tmp_path):
     for by in ("sense", "verb"):
         sitting.rows_by(by)
         books.append(pd.read_excel(sitting.export_lexicon(tmp_path / "l.xlsx"), sheet_name=None))
+        described = sitting.class_table().set_index("name").loc[["verbs", "senses"]]
+        assert described["frames"].all() and described["example"].all()
     counted = books[0]["classes"].set_index("verb")["uses"]
     assert counted["run"] == len(uses.select("run")) >= counted[senses].sum()
     assert counted[senses].min() > 0

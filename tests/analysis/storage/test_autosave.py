@@ -1,12 +1,11 @@
 import json
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 import verbclust_lab as vc
+from tests.analysis.sittings import killed_afterwards
 from tests.analysis.tiny import GROUPS, analysis, table, verb_data
 from verbclust_lab.analysis.storage.autosave import Autosave
 
@@ -79,25 +78,16 @@ def test_a_live_record_is_its_owners_alone(bench, folder):
     assert [offer.id for offer in other.earlier()] == [path.stem]
 
 
-KERNEL = """
-import time
-from tests.analysis.tiny import analysis
-from verbclust_lab.analysis.storage.autosave import Autosave
-sitting = analysis()
-Autosave.of(sitting)
-sitting.annotate(["gaze"], name="Looking")
-print("entered", flush=True)
-time.sleep(600)
-"""
-
-
 def test_a_killed_kernel_frees_its_record(bench):
+    def work(stall):
+        other = analysis()
+        other.annotate(["gaze"], name="Looking")
+        Autosave.of(other)
+        stall()
+
     sitting, autosave = bench()
-    command = [sys.executable, "-c", KERNEL]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=HERE.parents[1]) as kernel:
-        kernel.stdout.readline()
+    with killed_afterwards(work):
         while_alive = autosave.earlier()
-        kernel.kill()
     assert while_alive == []
     autosave.restore(autosave.earlier()[0].id)
     assert sitting.named()["name"].tolist() == ["Looking"]

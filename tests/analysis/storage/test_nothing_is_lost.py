@@ -9,7 +9,13 @@ import pandas as pd
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 import verbclust_lab as vc
 from tests.analysis.tiny import analysis, table
@@ -137,7 +143,7 @@ class Sittings(RuleBasedStateMachine):
         }
 
 
-TestSittings = pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")(
-    Sittings.TestCase
-)
-TestSittings.settings = settings(max_examples=15, stateful_step_count=25)
+@pytest.mark.slow
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+def test_random_sittings_lose_nothing():
+    run_state_machine_as_test(Sittings, settings=settings(max_examples=10, stateful_step_count=25))

@@ -1,4 +1,4 @@
-"""The map and the tree of classes."""
+"""The map, the tree of classes and the flows."""
 
 from itertools import combinations
 from math import dist
@@ -62,8 +62,17 @@ def test_the_map_follows_the_page_and_acts_on_its_verbs(lab):
     expect(view.locator(".vc-status")).to_contain_text("Done")
     button(view.locator(".vc-cards-head"), "Map").click()
     first = settle(lab)
-    assert {"<b>x</b>", "gaze"} <= {label["text"] for label in first["labels"]}
-    assert not any(overlap(*pair) for pair in combinations(first["labels"], 2))
+    x, y = first["at"]["<b>x</b>"]
+    canvas.hover(position={"x": x, "y": y})
+    expect(readout).to_contain_text("<b>x</b> · #")
+    page.mouse.wheel(0, -900)
+    readout.hover()
+    close = settle(lab)
+    assert dist(close["at"]["<b>x</b>"], (x, y)) < 6
+    assert {"<b>x</b>", "run", "walk", "stroll"} <= {label["text"] for label in close["labels"]}
+    for labels in (first["labels"], close["labels"]):
+        assert not any(overlap(*pair) for pair in combinations(labels, 2))
+    button(view.locator(".vc-map"), "Show all verbs").click()
     assert first["hollow"] == ["wander"]
     view.get_by_role("slider", name="prob_link").press("End")
     covered = lab.python("bench.wait(); print(*bench.analysis.clusters().index)").split()
@@ -119,7 +128,7 @@ def test_the_map_follows_the_page_and_acts_on_its_verbs(lab):
     assert settle(lab)["at"].keys() == {"gaze", "stare", "glance"}
 
 
-def test_the_tree_folds_and_is_cut_at_the_level_that_is_set(lab):
+def test_the_tree_folds_and_follows_the_level_and_two_results_stand_side_by_side(lab):
     page = lab.open(BENCH)
     view = page.locator(".vc-bench")
     tree, rows = view.locator(".vc-tree"), view.locator(".vc-tree-row")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import re
 import unicodedata
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -12,8 +13,11 @@ import numpy as np
 from verbclust_lab.uses.frames.codings import read_coding
 from verbclust_lab.uses.selected import Selected
 
-# Some text, and the slot of the argument that it is the head of, or "".
+# Some text, and what it is: the slot of the argument that it heads, "particle", "reflexive" or "".
 Span = tuple[str, str]
+_Mark = tuple[int, int, str]
+# A clitic may begin with a hyphen or end in an apostrophe.
+_WORD = re.compile(r"[-'’]?[^\s.,;:!?\"“”«»()…—–'’-]*(?:['’](?=\w))?")
 
 
 class Line(NamedTuple):
@@ -49,15 +53,22 @@ def lines(uses: Selected, rows: np.ndarray) -> list[Line]:
     arguments: dict[int, list[Any]] = {}
     # Only a sample's skeletons need more than where each word stands.
     of_argument = ["slot", "marker", "start", "end"] + ["head", "type"] * uses.is_sample
-    of_use = ["start", "end"] + ["particle", "lemma", "coding"] * uses.is_sample
+    of_use = ["start", "end"] + (
+        ["particle", "lemma", "coding"] if uses.is_sample else ["particle_at", "reflexive_at"]
+    )
     for argument in store.fetch_arguments(rows, of_argument).itertuples(index=False):
         arguments.setdefault(argument.row + 1, []).append(argument)
     places = store.uses.fetch(rows, of_use).itertuples(index=False)
     found = []
     for use, place in zip(table.itertuples(index=False), places, strict=True):
         own = arguments.get(use.use, [])
-        if (text := use.text) or not uses.is_sample:
-            before, after = _marked(text, 0, place.start, own), _marked(text, place.end, None, own)
+        text = use.text
+        if not uses.is_sample:
+            marks = _marks(text, own, place)
+            before, after = (
+                _marked(text, 0, place.start, marks),
+                _marked(text, place.end, None, marks),
+            )
             verb = text[place.start : place.end] or f" [{use.verb}] "
         else:
             before, after = _skeleton(own, place.particle, place.coding)
@@ -72,21 +83,28 @@ def _slot(argument: Any) -> str:
     return argument.marker or argument.slot
 
 
-def _marked(text: str, start: int, end: int | None, arguments: list[Any]) -> list[Span]:
+def _marks(text: str, arguments: list[Any], place: Any) -> list[_Mark]:
+    marks = [(argument.start, argument.end, _slot(argument)) for argument in arguments]
+    for start, kind in ((place.particle_at, "particle"), (place.reflexive_at, "reflexive")):
+        if start >= 0 and (word := _WORD.match(text, start)):
+            marks.append((start, word.end(), kind))
+    return sorted(marks)
+
+
+def _marked(text: str, start: int, end: int | None, marks: list[_Mark]) -> list[Span]:
     end = len(text) if end is None else end
     spans = []
-    for argument in sorted(arguments, key=lambda argument: argument.start):
-        if start <= argument.start < argument.end <= end:
-            spans += [(text[start : argument.start], "")]
-            spans += [(text[argument.start : argument.end], _slot(argument))]
-            start = argument.end
+    for first, last, kind in marks:
+        if start <= first < last <= end:
+            spans += [(text[start:first], ""), (text[first:last], kind)]
+            start = last
     return [span for span in [*spans, (text[start:end], "")] if span[0]]
 
 
 def _skeleton(arguments: list[Any], particle: str, coding: str) -> tuple[list[Span], list[Span]]:
     """Set out the clause in the active voice. A name or a pronoun shows only as its type."""
     before: list[Span] = []
-    after: list[Span] = [(f" {particle}", "")] if particle else []
+    after: list[Span] = [(" ", ""), (particle, "particle")] if particle else []
     for argument in arguments:
         kind = _STAND_INS.get(argument.type) or argument.type.lower().replace("_", " ")
         head = (argument.head or f"‹{kind}›", _slot(argument))

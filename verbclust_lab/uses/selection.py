@@ -12,9 +12,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from verbclust_lab.uses.frames.framing import parts_of
 from verbclust_lab.uses.store import Store, among, codes
 from verbclust_lab.verbdata import unknown
 from verbclust_lab.wording import some
+
+_ROWS_AT_ONCE = 200_000
 
 
 def listed(values: Any) -> list[Any]:
@@ -28,6 +31,8 @@ def listed(values: Any) -> list[Any]:
 def _plain(value: Any) -> Any:
     if isinstance(value, os.PathLike):
         return os.fspath(value)
+    if isinstance(value, tuple | set | list):
+        return listed(value)
     if isinstance(value, str):
         # The corpus was read with its accents composed.
         return unicodedata.normalize("NFC", str(value))
@@ -45,6 +50,13 @@ def flags(
         chosen = np.zeros(len(store), dtype=bool)
         chosen[ids - 1] = True
         return chosen[rows]
+    if condition == "having":
+        chosen = np.ones(len(rows), dtype=bool)
+        for value in values:
+            chosen &= _with_any(store, listed(value))[rows]
+        return chosen
+    if condition == "without":
+        return ~_with_any(store, [name for value in values for name in listed(value)])[rows]
     if condition == "documents":
         return named_documents(store.documents, values)[store.document_rows(rows)]
     if condition == "metadata":
@@ -67,6 +79,42 @@ def flags(
         # A use with no sense is counted under its verb.
         hits[0] &= codes(columns[1])[rows] < 0
     return np.logical_or.reduce(hits)
+
+
+def _with_any(store: Store, names: list[str]) -> np.ndarray:
+    """Flag the rows that have any of these frames, parts of frames or features."""
+    parts = _frames_by_part(store)
+    frames, features = store.uses["frame"], store.features["feature"]
+    _check(
+        "feature",
+        names,
+        [frames.cat.categories, features.cat.categories.append(pd.Index([*parts]))],
+    )
+    return store.having([*names, *(frame for name in names for frame in parts.get(name, ()))])
+
+
+def _frames_by_part(store: Store) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
+    for frame in filter(None, store.uses["frame"].cat.categories):
+        for part in parts_of(frame):
+            found.setdefault(f"part:{part}", set()).add(frame)
+    return found
+
+
+def feature_counts(store: Store, rows: np.ndarray) -> pd.Series:
+    """Count the rows that have each frame, part of a frame and feature, commonest first."""
+    names, sums = store.feature_names, np.zeros(len(store.feature_names), dtype=np.int64)
+    for at in range(0, len(rows), _ROWS_AT_ONCE):
+        sums += np.bincount(store.matrix(rows[at : at + _ROWS_AT_ONCE])[0].indices, None, len(sums))
+    counts = pd.Series(sums, names)
+    parts = {
+        part: counts[list(frames)].sum()
+        for part, frames in _frames_by_part(store).items()
+        # A part that only ever stands alone says no more than its frame.
+        if frames != {part.removeprefix("part:")}
+    }
+    counts = pd.concat([counts, pd.Series(parts, dtype=np.int64)])
+    return counts[counts > 0].sort_values(ascending=False, kind="stable").rename("uses")
 
 
 def _check(kind: str, names: Iterable[Any], known: list[pd.Index]) -> None:

@@ -21,13 +21,13 @@ from verbclust_lab.uses import derived
 from verbclust_lab.uses.backlink import Backlink, linked_back
 from verbclust_lab.uses.columns import spelled
 from verbclust_lab.uses.concordance import Concordance
-from verbclust_lab.uses.constructions import alternations
+from verbclust_lab.uses.constructions import alternations, association
 from verbclust_lab.uses.constructions.variants import Table
 from verbclust_lab.uses.encoder.encoding import encode
 from verbclust_lab.uses.frames.framing import Framing
 from verbclust_lab.uses.lines import Line, lines, lines_html
 from verbclust_lab.uses.selected import TAUGHT, Selected, packed
-from verbclust_lab.uses.selection import flags, listed
+from verbclust_lab.uses.selection import feature_counts, flags, listed
 from verbclust_lab.uses.senses.label_tables import read_labels
 from verbclust_lab.uses.store import Store, codes
 from verbclust_lab.verbdata import VerbData, unknown
@@ -209,6 +209,8 @@ class Uses:
         documents: _Names = None,
         *,
         frame: _Names = None,
+        having: str | Iterable[str | Iterable[str]] | None = None,
+        without: _Names = None,
         sense: _Names = None,
         use: int | Iterable[int] | None = None,
         metadata: Mapping[str, Any] | None = None,
@@ -216,17 +218,23 @@ class Uses:
     ) -> Uses:
         """Keep the uses that meet every condition. Each takes one value, or a list of any of them.
 
+        A use must have every feature in ``having``, and none in ``without``. These also take
+        frames, and parts of frames such as "part:PP(into)". A list inside ``having`` is a choice.
+
         ``documents`` are named as in ``to_frame()``, or by their file. Any other keyword is a
         column of ``documents``, as in ``genre="news"``; ``metadata`` takes those as a mapping.
 
         >>> set(uses.select("pay", frame="NP").to_frame()["frame"])
         {'NP'}
+        >>> active = uses.select("pay", having=["part:PP(to)", "part:NP"], without="form:passive")
         """
         given = {
             "verb": verb,
             "feature": feature,
             "documents": documents,
             "frame": frame,
+            "having": having,
+            "without": without,
             "sense": sense,
         }
         query: dict[str, Any] = {
@@ -370,6 +378,56 @@ class Uses:
             if (tied := sensed.corrections[len(self.corrections) :]) != tuple(corrections):
                 found["tied"] = tied
         return self._after(recorded("senses", {"corrections": corrections}, **found), sensed)
+
+    def feature_counts(self) -> pd.Series:
+        """Count the uses that have each frame, part of a frame and feature, commonest first.
+
+        >>> uses.feature_counts()["NP"] == len(uses.select(frame="NP"))
+        np.True_
+        """
+        return feature_counts(self._store, self._selected.clauses)
+
+    def association(
+        self,
+        *conditions: _Names,
+        against: Mapping[str, Any] | Uses | None = None,
+        by: str = "verb",
+        **keywords: Any,
+    ) -> pd.DataFrame:
+        """Rank verbs from those that a construction attracts most to those that it repels most.
+
+        The construction is given by ``select``'s arguments, and is set against all the other uses.
+        ``against`` is a second construction instead: a dict of such arguments, or a selection.
+        ``by="sense"`` ranks senses. docs/questions.md describes the columns.
+
+        >>> vc.load_uses("legal").association(frame="NP-INF").index[0]
+        'design'
+        """
+        if by == "sense" and not self.has_senses:
+            raise ValueError("These uses have no senses yet: call uses.senses() first.")
+        if isinstance(against, Uses) and not self.same_corpus(against):
+            raise ValueError("against must be from this corpus. vc.compare compares two corpora.")
+        second = self.select(**against) if isinstance(against, Mapping) else against
+        sides = self._sides(self.select(*conditions, **keywords), second)
+        return association.association(self._selected, *sides, by)
+
+    def contrast(self, first: str | Iterable[str], second: _Names = None) -> pd.DataFrame:
+        """Rank frames from those of a first group of verbs or senses to those of a second.
+
+        With no second group, the first is set against all the other verbs.
+
+        >>> vc.load_uses("legal").contrast(["require", "authorize"], ["pay", "receive"]).index[0]
+        'NP-INF'
+        """
+        sides = self._sides(self.select(first), None if second is None else self.select(second))
+        return association.contrast(self._selected, *sides)
+
+    def _sides(self, first: Uses, second: Uses | None) -> tuple[np.ndarray, np.ndarray]:
+        if not isinstance(second, Uses | None):
+            raise ValueError(f"against must be like {{'frame': 'NP'}}, not {second!r}.")
+        rows = first._selected.clauses
+        rest = np.setdiff1d(self._selected.clauses, rows, assume_unique=True)
+        return association.apart(rows, rest if second is None else second._selected.clauses)
 
     def alternation(self, name: str, table: Table = None) -> pd.DataFrame:
         """Rank verbs by the evidence that they have both variants of an alternation.

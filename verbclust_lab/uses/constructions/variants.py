@@ -15,6 +15,7 @@ import pandas as pd
 from verbclust_lab.io.files.sources import Source
 from verbclust_lab.io.tables.cells import read_cells
 from verbclust_lab.uses.frames.codings import read_coding
+from verbclust_lab.uses.frames.framing import parts_of
 from verbclust_lab.uses.store import Store, codes
 from verbclust_lab.wording import some
 
@@ -161,7 +162,7 @@ def showing(store: Store, rows: np.ndarray, variant: Variant) -> np.ndarray:
 @lru_cache(maxsize=50_000)
 def _fits(frame: str, pattern: str) -> bool:
     """A star stands for any text within one part, so PP(*) is a single phrase."""
-    parts, wanted = (re.split(r"-(?![^(]*\))", text) for text in (frame, pattern))
+    parts, wanted = parts_of(frame), parts_of(pattern)
     return len(parts) == len(wanted) and all(map(fnmatchcase, parts, wanted))
 
 

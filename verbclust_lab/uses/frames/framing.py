@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -110,6 +111,11 @@ def frame_alone(coding: str) -> str:
     """Name the frame of one use, with its particle and with no pooling."""
     read = read_coding(coding)
     return "-".join(_shown(read, read.particle, Framing(), ()))
+
+
+def parts_of(frame: str) -> list[str]:
+    """Split a frame at its hyphens, but for those inside brackets."""
+    return re.split(r"-(?![^(]*\))", frame)
 
 
 def _spread(values: list[str], pair_of_use: np.ndarray) -> pd.Categorical:

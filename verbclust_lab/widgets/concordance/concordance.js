@@ -22,7 +22,7 @@ const TYPING_PAUSE = 300;
 /** @param {[string, string][]} spans */
 function marked(spans) {
   return spans.map(([text, slot]) => {
-    const kind = ["subj", "obj", "iobj"].includes(slot) ? slot : "obl";
+    const kind = ["subj", "obj", "iobj", "particle", "reflexive"].includes(slot) ? slot : "obl";
     return slot ? h(`mark.vc-${kind}`, { title: slotLabel(slot) }, text) : text;
   });
 }
@@ -109,7 +109,7 @@ function openLines(page, opened) {
     opened.skeleton && h("p.vc-muted", "This is a sample, and its sentences are not shipped. Each line is a skeleton: the head words of the active clause, with ‹types› for names and pronouns."),
     list,
     h(".vc-row.vc-line-tools",
-      h(".vc-row.vc-grow", [["subj", "subject"], ["obj", "object"], ["iobj", "indirect object"], ["obl", "oblique"]].map(([kind, name]) => h(`mark.vc-${kind}`, name))),
+      h(".vc-row.vc-grow", [["subj", "subject"], ["obj", "object"], ["iobj", "indirect object"], ["obl", "oblique"], ["particle", "particle"], ["reflexive", "reflexive"]].map(([kind, name]) => h(`mark.vc-${kind}`, name))),
       paging, download(".csv", "Lines as CSV"), download(".xlsx", "Lines as xlsx")));
 }
 

@@ -2,8 +2,8 @@
 
     python -m benchmarks.frame_agreement FOLDER_OR_ARCHIVE [--model MODEL]
 
-Each sentence of an English treebank is parsed again from its raw text. Uses are paired within a
-sentence by their lemma and order, so a wrong tag or lemma counts as a missed use.
+Each sentence of a treebank in the model's language is parsed again from its raw text. Uses are
+paired within a sentence by their lemma and order, so a wrong tag or lemma counts as a missed use.
 """
 
 from __future__ import annotations
@@ -19,8 +19,8 @@ from platformdirs import user_cache_path
 
 from verbclust_lab.corpus.extraction.sources import Reader
 from verbclust_lab.corpus.parser import parsing
+from verbclust_lab.corpus.parser.pipelines import pipeline_trees
 from verbclust_lab.corpus.syntax.occurrences import occurrences
-from verbclust_lab.corpus.trees.spacy_labels import parsed_trees
 from verbclust_lab.corpus.trees.tree import Tree
 from verbclust_lab.uses.frames.framing import frame_alone
 
@@ -42,7 +42,8 @@ def frames(trees: Iterable[tuple[int, Tree]]) -> Frames:
 def reparsed(texts: list[str], model: str, cache: Path) -> Iterable[tuple[int, Tree]]:
     """Parse the texts. The parser may cut one into several trees, which keep its number."""
     sentence, left = -1, 0
-    for tree in parsed_trees(parsing.parse(texts, model, cache)):
+    parsed = parsing.parse(texts, model, cache)
+    for tree in pipeline_trees(parsed, parsing.language_of(model), model):
         if left <= 0:
             sentence += 1
             left = len(texts[sentence].replace(" ", ""))
@@ -52,7 +53,7 @@ def reparsed(texts: list[str], model: str, cache: Path) -> Iterable[tuple[int, T
 
 def paired_frames(treebank: Path, model: str, cache: Path) -> pd.DataFrame:
     pieces = []
-    reader = Reader(language="en")
+    reader = Reader(language=parsing.language_of(model))
     for source in reader.sources([treebank])[0]:
         for found in reader.pieces(source, {}):
             trees = list(found.piece.trees())

@@ -72,6 +72,11 @@ def _spelled(tree: Tree, adposition: int) -> str:
     return lemma.partition(" ")[0] if tree.feature(adposition, "PronType") == "Art" else lemma
 
 
+def _agrees(tree: Tree, word: int) -> bool:
+    """A pronoun that serves as a determiner, and a particle such as 的, have cases of their own."""
+    return tree.tags[word] != "PRON" and tree.lemma(word) not in tree.grammar.topic
+
+
 def _case(tree: Tree, noun: int) -> str:
     # In Czech "pět mužů" the numeral has the phrase's case, and puts its noun in the genitive.
     governor = tree.child(noun, ("nummod:gov",))
@@ -85,8 +90,7 @@ def _case(tree: Tree, noun: int) -> str:
             tree.feature(child, "Case")
             for relation in _AGREEING
             for child in tree.children[noun]
-            # A pronoun that serves as a determiner keeps a case of its own.
-            if tree.relations[child] == relation and tree.tags[child] != "PRON"
+            if tree.relations[child] == relation and _agrees(tree, child)
         )
         case = next((other for other in agreeing if other and "," not in other), case)
     # Hindi treebanks call the stem before any postposition Acc, and the other stem Nom.

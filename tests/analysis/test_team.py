@@ -2,9 +2,11 @@
 
 from contextlib import suppress
 
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.metrics import cohen_kappa_score
 
 import verbclust_lab as vc
 from tests.analysis.tiny import GROUPS, analysis, table, verb_data
@@ -138,3 +140,22 @@ def test_a_merge_loses_nothing_of_mine_and_accounts_for_all_their_links(mine, th
     assert {x.key for x in other.snapshot().edits.links} <= {
         x.key for x in one.snapshot().edits.links
     }
+
+
+@pytest.mark.slow
+def test_labels_from_two_spreadsheets_give_cohens_kappa_on_the_lines_in_both(tmp_path):
+    uses = extracted(tmp_path)
+    ids, mine = uses.select("run").ids[:13], ["move", "manage"] * 6
+    theirs = [*mine[1:10], "move", "manage", "move"]
+    theirs[0] = "move"
+    one, other = (
+        uses.senses(labels=pd.DataFrame({"use": lines, "sense": labels}))
+        for lines, labels in ((ids[:12], mine), (ids[1:], theirs))
+    )
+    ann, bob = (analysis(each.verbs()) for each in (one, other))
+    for found in (vc.agreement(one, other), vc.agreement(ann, bob)):
+        assert found.kappa == pytest.approx(cohen_kappa_score(mine[1:], theirs[:11]))
+        assert found.senses.items == 11 and found.disagreements["use"].tolist() == [ids[1]]
+    assert ann.merge_from(bob)["use"].tolist() == [ids[1]]
+    assert ann.find_senses().column("labelled")[ids].all()
+    assert ann.find_senses().column("sense")[ids[1]] == "run (manage)"

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 import verbclust_lab as vc
 from tests.browser.lab import button, open_tab, type_in
-from tests.browser.test_workbench import TINY, bench, card_with, chip, finished
+from tests.browser.test_workbench import TINY, bench, card_with, chip, finished, link, save_as
 
 BENCH = """
 import verbclust_lab as vc
@@ -134,3 +134,33 @@ def test_a_folder_is_marked_and_one_analysis_is_merged(lab):
     button(tab, "Keep all mine").click()
     expect(tab).to_contain_text("No conflict is left")
     assert lab.python("print(*bench.analysis.named()['name'])") == "look go <b>fast</b>"
+
+
+def test_restore_after_opening_an_older_save_gives_the_last_state(lab):
+    page = lab.open(TINY, "(bench := vc.Workbench(analysis()))")
+    view = bench(page)
+
+    def name(text):
+        finished(page)
+        card_with(page, "say").get_by_label("name of cluster").click()
+        type_in(card_with(page, "say").locator("input"), f"{text}\n")
+        expect(card_with(page, "say").get_by_label("name of cluster")).to_have_text(text)
+
+    link(page, "gaze", "wander", "Must")
+    expect(card_with(page, "gaze", "wander")).to_have_count(1)
+    name("old")
+    save_as(page, "study")
+    expect(view).to_contain_text("Saved ")
+    button(view, "Remove gaze = wander").click()
+    expect(card_with(page, "gaze", "wander")).to_have_count(0)
+    name("new")
+
+    lab.kill_kernel()
+    lab.run_all()
+    button(view, "Files…").click()
+    type_in(view.get_by_label("File name"), "study")
+    button(view, "Open").click()
+    expect(view.locator(".vc-link")).to_have_count(1)
+    button(view, "Restore").click()
+    expect(view.locator(".vc-link")).to_have_count(0)
+    expect(card_with(page, "say").get_by_label("name of cluster")).to_have_text("new")

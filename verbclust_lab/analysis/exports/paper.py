@@ -178,7 +178,9 @@ def word_bytes(table: pd.DataFrame, name: str, provisional: bool = False) -> byt
     for column, heading, width in zip(grid.columns, headings, widths, strict=True):
         column.width = column.cells[0].width = Inches(6 * width)
         column.cells[0].text = heading
-    grid.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
+    document.element.body.xpath("w:tbl/w:tr")[0].get_or_add_trPr().append(
+        OxmlElement("w:tblHeader")
+    )
     for row in rows:
         title, members, frames, *gold = grid.add_row().cells
         title.text, frames.text = xml_text(row.title), xml_text("\n".join(row.frames))

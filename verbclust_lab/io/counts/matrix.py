@@ -106,8 +106,8 @@ class Matrix:
         plain, _ = examine([*self.features], sample, [*self.verbs[:SAMPLE_ROWS]])
         frames = np.flatnonzero([":" not in name for name in self.features])
         frames = frames[~np.isin(frames, [*plain])]
-        largest = frames[[self.sums[:, frames].sum(axis=0).argmax()]] if len(frames) > 2 else []
-        for at in largest:
+        if len(frames) > 2:
+            at = int(frames[self.sums[:, frames].sum(axis=0).argmax()])
             own, rest = sample[:, at], sample[:, frames].sum(axis=1) - sample[:, at]
             if np.allclose(own, rest) and (np.count_nonzero(sample, axis=1) > 2).sum() > 2:
                 self._ask_if_totals([self.features[at]], "frames", told)

@@ -46,10 +46,10 @@ def _plainly_named(names: np.ndarray, table: np.ndarray) -> Iterator[tuple[int, 
     if not frames.any() and rates.sum() > 1:
         frames = rates  # Each frame is given as a rate.
     elif not rates.all():
-        yield from ((at, "a rate, by its heading") for at in np.flatnonzero(rates))
+        yield from ((at, "a rate, by its heading") for at in np.flatnonzero(rates).tolist())
     sums = table[:, frames].sum(axis=1)
     shares = frames.sum() > 1 and (_about(sums, 1) or _about(sums, 100))
-    for at in np.flatnonzero(totals) if frames.any() else ():
+    for at in np.flatnonzero(totals).tolist() if frames.any() else ():
         adds_up = frames.sum() > 1 and np.allclose(table[:, at], sums, 0.005)
         sure = h.says(names[at], h.TOTAL) and not h.says(names[at], _ALSO_FRAMES)
         if adds_up or shares or (sure and np.all(table[:, [at]] >= table[:, frames])):

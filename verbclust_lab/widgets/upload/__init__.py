@@ -1,4 +1,8 @@
-"""The upload sheet of the workbench and of the CIAULA browser."""
+"""The upload sheet of the workbench and of the CIAULA browser.
+
+``panel`` is the sheet, and ``slot`` one file on it. ``kinds`` says which files each screen takes.
+``wording`` puts the readers' questions in a linguist's words.
+"""
 
 from verbclust_lab.widgets.upload.kinds import InstanceUpload, VerbUpload
 

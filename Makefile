@@ -2,18 +2,25 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP ?= $(BIN)/python -m pip
 
-.PHONY: lab test lint lint-js notebooks wheel-check
+.PHONY: lab quick test lint lint-js notebooks wheel-check
 
 # Open JupyterLab on the first notebook. ARGS goes to Jupyter: make lab ARGS=--port=8890
 lab: .venv/installed
 	$(BIN)/verbclust-lab $(ARGS)
 
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -rfEs \
+	--numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder
+
+# Run the tests that need no browser, parser or compiled kernel.
+quick: .venv/installed-dev
+	$(PYTEST) -m "not slow" tests
+
 # Run the unit, documentation and browser tests, and every notebook against its saved outputs.
 # A file stays with one worker, as a notebook's cells must.
 test: .venv/installed-dev
-	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -rfEs --durations=5 \
-		--numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder \
-		--nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg notebooks tests
+	$(PYTEST) --durations=5 --doctest-modules --ignore=notebooks/refresh.py \
+		--nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg \
+		notebooks tests verbclust_lab
 	@$(BIN)/python -c "from tests.browser.lab import find_chromium; find_chromium() or \
 		print('The browser tests were SKIPPED: put Chromium on PATH to run them.')"
 

@@ -10,6 +10,7 @@ from verbclust_lab.widgets.alternations.part import Alternating, Alternations
 from verbclust_lab.widgets.base.part import Part
 from verbclust_lab.widgets.compare.part import Compare
 from verbclust_lab.widgets.concordance.part import Lines
+from verbclust_lab.widgets.constructions.part import Constructions
 from verbclust_lab.widgets.corpus.part import Corpus
 from verbclust_lab.widgets.framing.part import FramingForm
 from verbclust_lab.widgets.senses.part import Senses
@@ -85,6 +86,7 @@ PANELS = {
     "grow": Entry({"grow": Grow}, "Grow a class", "Build", tall=True),
     "team": Entry({"team": Team}, "Agreement", "Build", tall=True),
     "alternations": Entry({"alternations": Alternations}, "Alternations", "Explore", tall=True),
+    "constructions": Entry({"constructions": Constructions}, "Constructions", "Explore", tall=True),
     "compare": Entry({"compare": Compare}, "Compare", "Explore", tall=True),
 }
 ALWAYS: dict[str, type[Part]] = {

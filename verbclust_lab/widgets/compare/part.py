@@ -29,7 +29,7 @@ class _SecondCorpus(Corpus):
         super().__init__()
         self._compare = compare
 
-    def _start(self, read: Callable[[Work], tuple[Uses, str]]) -> None:
+    def _start(self, read: Callable[[Work], tuple[Uses, str]], options: dict[str, Any]) -> None:
         def alone(work: Work) -> Uses:
             with READING:
                 return read(work)[0]

@@ -60,7 +60,7 @@ export default function drawConstructions(page) {
     if (document.activeElement !== find) find.value = now.typed;
     sides.forEach((button, at) => (button.ariaPressed = `${at === now.side && !now.typed}`));
     const about = [question.first, question.second].map((side, at) => `${"AB"[at]}: ${sideLabel(side, now.names[at])} (${count(now.sizes[at])})`);
-    summary.title = summary.textContent = `${about.join(". ")}.${now.sample ? " Counted in a sample." : ""}`;
+    summary.title = summary.textContent = `${now.sample ? "In a sample. " : ""}${about.join(". ")}.`;
     body.scrollTop = 0;
     return fill(body, now.rows.length ? h("table.vc-table",
       h("thead", h("tr", h("th", question.of_groups ? "Frame" : "Verb"), HEADINGS.map(([text, title]) => h("th", { title }, text)))),

@@ -17,6 +17,7 @@ from verbclust_lab.widgets.base.part import Part, number
 from verbclust_lab.wording import some
 
 _MOST_ROWS, _MOST_FEATURES = 100, 30
+_WHOLE_WORD = 20
 _SLOTS = {"subject": "subj", "object": "obj", "indirect": "iobj"}
 # The keywords of ``Uses.select`` that make one side.
 Side = dict[str, list[str]]
@@ -90,7 +91,8 @@ class Constructions(Part):
         # "np" should bring the frame NP before the commoner parts and frames that hold it.
         endings = counts.index.str.casefold().str.replace(r"^(form:|.*=)", "", regex=True)
         whole = endings == (typed.casefold().split() or [""])[-1]
-        ordered = pd.concat([counts[whole], counts[~whole]]).head(_MOST_FEATURES)
+        merit = counts.to_numpy() * np.where(whole, _WHOLE_WORD, 1)
+        ordered = counts.iloc[np.argsort(-merit, kind="stable")[:_MOST_FEATURES]]
         return [(name, int(count)) for name, count in ordered.items()]
 
     def on_count(self, sides: list[Side]) -> list[int]:

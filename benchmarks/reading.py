@@ -21,6 +21,8 @@ from pathlib import Path
 
 from verbclust_lab.corpus.trees.spacy_labels import parsed_trees
 
+# What is left of spaCy's labels, which would have the file read as spaCy's once more.
+_NOT_UD = ("pobj", "pcomp", "prep", "agent")
 _WORD = re.compile(r"^\d+\t", re.MULTILINE)
 # Each reader's imports, and then the line that is timed.
 _READERS = {
@@ -81,10 +83,11 @@ def _texts(source: Path) -> Iterator[str]:
 def _conllu(sentences: list[list[list[object]]]) -> Iterator[str]:
     for number, tree in enumerate(parsed_trees(sentences), 1):
         yield f"# sent_id = {number}\n# text = {tree.text()}\n"
+        labels = ["dep" if label in _NOT_UD else label for label in tree.relations]
         for word, form in enumerate(tree.forms):
             cells = (word + 1, form, tree.lemmas[word], tree.tags[word], tree.penn[word], "_")
             note = "_" if tree.spaces[word] else "SpaceAfter=No"
-            cells += (tree.heads[word] + 1, tree.relations[word], "_", note)
+            cells += (tree.heads[word] + 1, labels[word], "_", note)
             yield "\t".join(map(str, cells)) + "\n"
         yield "\n"
 

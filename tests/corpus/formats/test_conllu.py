@@ -96,7 +96,7 @@ def test_a_blank_line_inside_a_whitespace_token_ends_no_sentence(monkeypatch):
     monkeypatch.setattr(conllu_format, "BATCH_LINES", 2)
     text = conllu("go/VB/ROOT/0").strip() + "\n2\t\n\n\t\n\n\tSPACE\t_SP\t_\t1\tdep\t_\t_\n"
     (piece,) = batches(text)
-    assert list(piece.trees()[0].tags) == ["VERB", "SPACE"]
+    assert list(next(piece.trees()).tags) == ["VERB", "SPACE"]
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ def tally(piece: Piece, rules: tuple[Rule, ...], noun_types: Mapping[str, str]) 
 
 @contextmanager
 def _no_collections() -> Iterator[None]:
-    """Trees hold no cycles, and Python's search for some would take a fifth of the time."""
+    """Trees hold no cycles, and Python's search for some would slow the reading."""
     collecting = gc.isenabled()
     gc.disable()
     try:

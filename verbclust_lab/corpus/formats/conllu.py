@@ -15,7 +15,7 @@ from verbclust_lab.corpus.formats.conllu_lines import (
     Words,
 )
 from verbclust_lab.corpus.formats.files import CorpusFile
-from verbclust_lab.corpus.trees import english, languages, schemes
+from verbclust_lab.corpus.trees import english, languages
 from verbclust_lab.corpus.trees.nouns import wordnet_types
 from verbclust_lab.corpus.trees.tree import Tree
 
@@ -40,11 +40,8 @@ class Batch(NamedTuple):
     numbers: Sequence[int] = range(1, 2**31)  # of its lines in the file
     columns: tuple[str, ...] = COLUMNS  # as CoNLL-U Plus declared them, before these lines
 
-    def trees(self) -> list[Tree]:
-        """Read the sentences, in UD's relations whether the file has those, SUD's or spaCy's."""
-        trees = Words(self.file, self.text, self.numbers, self.columns).trees(self.language)
-        schemes.to_universal(trees, self.file)
-        return trees
+    def trees(self) -> Iterator[Tree]:
+        return Words(self.file, self.text, self.numbers, self.columns).trees(self.language)
 
 
 def is_conllu(start: str) -> bool:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from verbclust_lab.corpus.trees import schemes
 from verbclust_lab.corpus.trees.tree import ROOT, Tree, morphology
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
@@ -18,9 +21,13 @@ LONGEST_SENTENCE = 10_000
 DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)")
 # spaCy keeps a line break as a token, and writing it out breaks the token's own line.
 BROKEN_LINE = re.compile(r"\d+\t\s*")
+# So few trees stay in the processor's cache while they are read.
+_TREES_AT_ONCE = 50
 _NEEDED = ("ID", "FORM", "UPOS", "HEAD", "DEPREL")
 # A multiword token ("don't") and an empty node stand beside the words of the tree.
 _NOT_A_WORD = re.compile(r"(\d{1,5})([-.])(\d{1,5})\t([^\t]*)(?:\t[^\t]*){7}\t([^\t]*)")
+# Its first word, its end, and its lines that are no word.
+_Sentence = tuple[int, int, list[str]]
 
 
 class Words:
@@ -31,21 +38,34 @@ class Words:
     ) -> None:
         self._file, self._numbers = file, numbers
         standard = columns[:10] == COLUMNS and "global.columns" not in text
-        if not (standard and self._split(text) and self._is_tidy()):
+        padded = " \t" in text or "\t " in text
+        if not (standard and not padded and self._split(text)):
             self._split("\n".join(self._standard_lines(text, columns)))
 
     def rows(self) -> list[tuple[str, ...]]:
         """Give each word's ID, FORM, LEMMA, UPOS and XPOS."""
         return list(zip(*map(self._column, COLUMNS[:5]), strict=True))
 
-    def trees(self, language: str) -> list[Tree]:
+    def trees(self, language: str) -> Iterator[Tree]:
+        """Give the sentences, in UD's relations whatever scheme the file has."""
         sentences = list(self._sentences())
         heads, labels = self._heads([end - start for start, end, _ in sentences])
-        forms, lemmas, tags, penn = (tuple(self._column(name)) for name in COLUMNS[1:5])
+        trees, seen = self._as_written(sentences, heads, labels, language), Counter(labels)
+        while some := list(islice(trees, _TREES_AT_ONCE)):
+            schemes.to_universal(some, self._file, seen)
+            yield from some
+
+    def _as_written(
+        self, sentences: list[_Sentence], heads: list[int], labels: list[str], language: str
+    ) -> Iterator[Tree]:
+        forms, lemmas = (tuple(self._column(name).tolist()) for name in ("FORM", "LEMMA"))
+        tags, penn = (tuple(self._column(name, sys.intern).tolist()) for name in ("UPOS", "XPOS"))
         features = self._column("FEATS", morphology).tolist()
         joined = pc.match_substring(self._cells("MISC"), "SpaceAfter=No")
-        spaces, lacks_lemmas = pc.invert(joined).to_numpy(False).tolist(), {"_", ""} & set(lemmas)
-        trees = []
+        spaces, lacks_lemmas = (
+            pc.invert(joined).to_numpy(False).tolist(),
+            {"_", ""}.intersection(lemmas),
+        )
         for start, end, lines in sentences:
             own = slice(start, end)
             words = forms[own], lemmas[own], tags[own], penn[own]
@@ -53,8 +73,7 @@ class Words:
             if lacks_lemmas and not lacks_lemmas.isdisjoint(tree.lemmas):
                 tree.fill_lemmas()
             _describe(tree, lines)
-            trees.append(tree)
-        return trees
+            yield tree
 
     def _split(self, text: str) -> bool:
         """Cut the text into cells. Return whether each line is of a kind that the standard has."""
@@ -67,10 +86,6 @@ class Words:
         self._others = lines.filter(~is_word).to_numpy(False).tolist()
         self._words_before = np.cumsum(is_word)[~is_word].tolist()
         return all(not line or line[0] == "#" or _NOT_A_WORD.match(line) for line in self._others)
-
-    def _is_tidy(self) -> bool:
-        """Tell whether no cell is padded with spaces."""
-        return pc.ascii_trim(self._flat, " ").equals(self._flat)
 
     def _standard_lines(self, text: str, columns: tuple[str, ...]) -> Iterator[str]:
         """Rewrite each line as the standard has it, so that every line keeps its number."""
@@ -103,14 +118,16 @@ class Words:
     def _cells(self, name: str) -> pa.Array:
         return self._flat.take(self._starts + COLUMNS.index(name))
 
-    def _column(self, name: str, read: Callable[[str], Any] = sys.intern) -> np.ndarray:
+    def _column(
+        self, name: str, read: Callable[[str], Any] | None = None, kind: type = object
+    ) -> np.ndarray:
         """Read each distinct cell once."""
         coded = self._cells(name).dictionary_encode()
-        distinct = np.fromiter(map(read, coded.dictionary.to_numpy(False)), object)
+        distinct = coded.dictionary.to_numpy(False)
+        distinct = np.fromiter(map(read, distinct), kind) if read else distinct
         return distinct[coded.indices.to_numpy()]
 
-    def _sentences(self) -> Iterator[tuple[int, int, list[str]]]:
-        """Give each sentence's first word, its end, and its lines that are no word."""
+    def _sentences(self) -> Iterator[_Sentence]:
         start, lines = 0, []
         for line, end in zip(self._others, self._words_before, strict=True):
             if line:
@@ -124,7 +141,7 @@ class Words:
         size = np.repeat(sizes, sizes).astype(int)
         first = np.repeat(np.cumsum(sizes) - sizes, sizes).astype(int)
         words = np.arange(len(first)) - first
-        ids, heads = (self._column(name, _word).astype(int) for name in ("ID", "HEAD"))
+        ids, heads = (self._column(name, _word, int) for name in ("ID", "HEAD"))
         for at in np.flatnonzero(words == LONGEST_SENTENCE)[:1]:
             raise self._fault_in(
                 at, f"the sentence is past the limit of {LONGEST_SENTENCE:,} words"
@@ -141,10 +158,11 @@ class Words:
                 f"the head {self._column('HEAD')[at][:20]!r} is not 0 or a word of this sentence "
                 f"(1 to {size[at]}). The file needs dependency trees",
             )
-        labels = self._column("DEPREL")
+        labels = self._column("DEPREL", sys.intern)
         # spaCy makes a root its own head.
-        heads[(heads == words) & (labels == "ROOT")] = ROOT
-        labels[(heads == ROOT) & (labels != "ROOT")] = "root"
+        capitals = pc.equal(self._cells("DEPREL"), "ROOT").to_numpy(False)
+        heads[(heads == words) & capitals] = ROOT
+        labels[(heads == ROOT) & ~capitals] = "root"
         # Each step doubles how far up every word looks. The last entry stands for above the root.
         above = np.append(np.where(heads == ROOT, ROOT, first + heads), ROOT)
         for _ in range(max(sizes, default=0).bit_length()):

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from verbclust_lab.corpus.roles.verb_frames import TELLING_TYPES, Filler, verbnet_roles
 from verbclust_lab.corpus.syntax.occurrences import Occurrence
-from verbclust_lab.corpus.trees.nouns import Noun
 
 # An "intr" is a subject whose verb has no object. Rules for "subj" fit it too.
 RELATIONS = ("subj", "obj", "iobj", "obl", "intr")
@@ -60,7 +59,7 @@ class Roles:
         self._rules = rules
         self._named = {head for rule in rules for head in rule.heads}
         self._types = TELLING_TYPES.union(*(rule.types for rule in rules))
-        self._of_argument = lru_cache(20_000)(self._filler)
+        self._filler = lru_cache(20_000)(Filler)
         self._of_clause = lru_cache(50_000)(self._assign)
         self._of_noun = lru_cache(20_000)(self._fitting_noun)
         self._of_place = lru_cache(5_000)(self._fitting_place)
@@ -72,13 +71,11 @@ class Roles:
         """
         if use.attributive or not use.arguments:
             return ("",) * len(use.arguments)
-        fillers = [self._of_argument(*argument[:3]) for argument in use.arguments]
+        fillers = []
+        for relation, marker, (kind, concept, head), _, _, _ in use.arguments:
+            kind, head = kind if kind in self._types else "", head if head in self._named else ""
+            fillers.append(self._filler(relation, marker, kind, concept, head))
         return self._of_clause(use.verb, use.particle, bool(use.complement), *fillers)
-
-    def _filler(self, relation: str, marker: str, noun: Noun) -> Filler:
-        kind = noun.type if noun.type in self._types else ""
-        head = noun.head if noun.head in self._named else ""
-        return Filler(relation, marker, kind, noun.concept, head)
 
     def _fitting_place(self, relation: str, marker: str, transitive: bool) -> list[Rule]:
         return [rule for rule in self._rules if rule.fits_place(relation, marker, transitive)]

@@ -10,13 +10,15 @@ import gzip
 import json
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
 
-class Filler(NamedTuple):
-    """All that an argument's role depends on."""
+@dataclass(frozen=True, eq=False, slots=True)
+class Filler:
+    """All that an argument's role depends on. Like arguments share one, so it is a quick key."""
 
     relation: str
     marker: str
@@ -25,7 +27,8 @@ class Filler(NamedTuple):
     head: str  # empty unless a rule names the noun, so that like clauses are worked out once
 
 
-class _Slot(NamedTuple):
+@dataclass(frozen=True, eq=False, slots=True)
+class _Slot:
     relation: str
     prepositions: frozenset[str]
     role: str
@@ -216,7 +219,7 @@ def _name(role: str, filler: Filler, transitive: bool) -> str:
     return "OBJECT" if name in _OBJECTS and filler.relation == "obj" else name
 
 
-@lru_cache(maxsize=30_000)
+@lru_cache(maxsize=40_000)
 def _best_reading(name: str, clause: bool, *fillers: Filler) -> tuple[float, list[tuple[int, str]]]:
     """Weigh a class by its best frame, and give that frame's roles by their fillers' places."""
     present = frozenset(_CORE).intersection([filler.relation for filler in fillers])
@@ -228,18 +231,36 @@ def _best_reading(name: str, clause: bool, *fillers: Filler) -> tuple[float, lis
     return weight, [(at, _name(r, fillers[at], transitive)) for at, r in enumerate(roles) if r]
 
 
-def verbnet_roles(verb: str, particle: str, clause: bool, fillers: Sequence[Filler]) -> list[str]:
-    """Give each filler its role, or "" where VerbNet lacks the verb or leaves the role in doubt."""
+@lru_cache(maxsize=10_000)
+def _senses(verb: str, particle: str) -> tuple[list[tuple[str, int, frozenset[str]]], float]:
+    """List a verb's classes with their weights and prepositions, and weigh its other senses."""
     verbs = _table()["verbs"]
     senses = verbs.get(f"{verb}_{particle}") or verbs.get(verb, {})
-    votes: dict[tuple[int, str], float] = defaultdict(float)
-    total = _UNLISTED * senses.get("", 0)
-    for name, count in senses.items():
-        if name:
-            weight, roles = _best_reading(name, clause, *fillers)
-            total += weight * (count + 1)
-            for placed in roles:
-                votes[placed] += weight * (count + 1)
+    classes = [(name, count + 1, _prepositions(name)) for name, count in senses.items() if name]
+    return classes, _UNLISTED * senses.get("", 0)
+
+
+@cache
+def _prepositions(name: str) -> frozenset[str]:
+    return frozenset().union(*(frame.by_preposition for frame in _frames(name)))
+
+
+def verbnet_roles(verb: str, particle: str, clause: bool, fillers: Sequence[Filler]) -> list[str]:
+    """Give each filler its role, or "" where VerbNet lacks the verb or leaves the role in doubt."""
+    classes, total = _senses(verb, particle)
+    votes: dict[tuple[int, str], float] = {}
+    for name, commonness, prepositions in classes:
+        # An oblique that the class knows nothing of has no bearing on the other roles.
+        places, known = [], []
+        for at, filler in enumerate(fillers):
+            if filler.relation != "obl" or filler.marker in prepositions:
+                places.append(at)
+                known.append(filler)
+        weight, roles = _best_reading(name, clause, *known)
+        total += (weight := weight * commonness)
+        for at, role in roles:
+            placed = (places[at], role)
+            votes[placed] = votes.get(placed, 0) + weight
     agreed = [""] * len(fillers)
     for (at, role), weight in votes.items():
         if weight > _AGREEMENT * total:

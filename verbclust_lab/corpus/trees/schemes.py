@@ -70,9 +70,12 @@ _UNREAD = {
 _MOST_UNKNOWN = 0.1
 
 
-def to_universal(trees: Sequence[Tree], file: str) -> None:
-    """Relabel the trees in place, or refuse them if their scheme is not one that we read."""
-    seen = Counter(chain.from_iterable(tree.relations for tree in trees))
+def to_universal(trees: Sequence[Tree], file: str, seen: Counter[str] | None = None) -> None:
+    """Relabel the trees in place, or refuse them if their scheme is not one that we read.
+
+    ``seen`` counts the labels of a longer stretch that they are from, to judge the scheme by.
+    """
+    seen = seen or Counter(chain.from_iterable(tree.relations for tree in trees))
     if not sud.LABELS.isdisjoint(map(sud.base, seen)) and _known(seen, _KNOWN | sud.LABELS):
         for tree in trees:
             sud.to_universal(tree)

@@ -8,7 +8,7 @@ import { fill, h } from "./dom.js";
  * @typedef {object} Host
  * @property {HTMLElement} root
  * @property {any} model
- * @property {{notice: string, element: HTMLElement}} [detail] Shown under that notice.
+ * @property {{notice: string, element: HTMLElement}} [detail] Shown above that notice.
  * @property {(name: string) => any} get
  * @property {(name: string, value: any) => void} set
  * @property {(names: string, draw: (...values: any[]) => any) => () => void} watch
@@ -131,7 +131,7 @@ export function messageLines(page) {
   /** @param {string} lost @param {string} error @param {string} notice */
   const say = (lost, error, notice) => fill(said,
     line("error", lost), line("error", error, dismiss("error")),
-    line("notice", notice && [notice, page.detail?.notice === notice && page.detail.element], dismiss("notice")));
+    line("notice", notice && [page.detail?.notice === notice && page.detail.element, notice], dismiss("notice")));
   /** @param {{key: number, label: string, share: number | null, cancellable: boolean}[]} works */
   function advance(works) {
     for (const [key, row] of bars) {

@@ -13,7 +13,7 @@ const SOME_TREEBANKS = [
 ];
 
 /**
- * The commonest verbs and a few parsed lines, which go under the notice of what was read.
+ * The commonest verbs and a few parsed lines, which go above the notice of what was read.
  * @typedef {[string, string][]} Spans
  * @param {{verbs: [string, number][], lines: {before: Spans, verb: string, after: Spans, frame: string, rtl: boolean}[]}} read
  */

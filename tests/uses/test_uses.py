@@ -129,7 +129,7 @@ def test_reframing_gives_what_extracting_gives(tmp_path):
 
 
 def test_documents_and_numbers_run_on_across_pieces_and_stay_apart(tmp_path, monkeypatch, uses):
-    monkeypatch.setattr(conllu_format, "BATCH_LINES", 5)
+    monkeypatch.setattr(conllu_format, "BATCH_CHARACTERS", 100)
     write_corpus(tmp_path / "a")
     pd.testing.assert_frame_equal(vc.extract(tmp_path, jobs=1).uses.to_frame(), uses.to_frame())
     write_corpus(tmp_path / "b", document("news", PUT))

@@ -64,7 +64,7 @@ def test_only_a_new_or_changed_text_is_read(tmp_path, opened):
 def test_small_parts_and_lines_from_disk_change_nothing(tmp_path, monkeypatch):
     file = write_corpus(tmp_path, CORPUS * 3)
     whole = vc.extract(file, tmp_path / "whole", min_count=4).uses
-    monkeypatch.setattr(conllu_format, "BATCH_LINES", 20)
+    monkeypatch.setattr(conllu_format, "BATCH_CHARACTERS", 600)
     monkeypatch.setattr(parts, "_USES_AT_ONCE", 5)
     monkeypatch.setattr(columns, "_SMALL_FILE", 0)
     monkeypatch.setattr(columns, "_ROWS_AT_ONCE", 7)

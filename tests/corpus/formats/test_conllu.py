@@ -48,7 +48,7 @@ def test_a_fault_is_named_by_file_and_line(old, new, message):
 
 
 def test_batches_end_with_a_sentence_and_keep_line_numbers(monkeypatch):
-    monkeypatch.setattr(conllu_format, "BATCH_LINES", 7)
+    monkeypatch.setattr(conllu_format, "BATCH_CHARACTERS", 200)
     cut = batches(conllu(SLEEP, SLEEP, SLEEP))
     assert [(piece.numbers[0], piece.text.count("\n")) for piece in cut] == [(1, 10), (11, 5)]
 
@@ -77,7 +77,7 @@ def test_words_are_found_in_the_text_through_contractions():
 
 
 def test_declared_columns_hold_in_any_order_and_in_later_batches(monkeypatch):
-    monkeypatch.setattr(conllu_format, "BATCH_LINES", 3)
+    monkeypatch.setattr(conllu_format, "BATCH_CHARACTERS", 3)
     sentence = ["1\tnsubj\t2\tdogs\tNOUN", "2\troot\t0\tbark\tVERB", ""]
     lines = ["# global.columns = ID DEPREL HEAD FORM UPOS", *sentence, *sentence]
     found = [piece.trees() for piece in batches("\n".join(lines))]
@@ -93,7 +93,7 @@ def test_extra_columns_are_passed_over():
 
 
 def test_a_blank_line_inside_a_whitespace_token_ends_no_sentence(monkeypatch):
-    monkeypatch.setattr(conllu_format, "BATCH_LINES", 2)
+    monkeypatch.setattr(conllu_format, "BATCH_CHARACTERS", 2)
     text = conllu("go/VB/ROOT/0").strip() + "\n2\t\n\n\t\n\n\tSPACE\t_SP\t_\t1\tdep\t_\t_\n"
     (piece,) = batches(text)
     assert list(next(piece.trees()).tags) == ["VERB", "SPACE"]

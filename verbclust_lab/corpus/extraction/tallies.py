@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
 from verbclust_lab.corpus.formats.files import Piece
@@ -57,13 +58,15 @@ def _tally(trees: Iterable[Tree], roles_of: Roles, noun_types: Mapping[str, str]
     sentences: list[tuple[Any, ...]] = []
     uses: list[tuple[Any, ...]] = []
     arguments: list[tuple[Any, ...]] = []
-    owners: list[int] = []
+    ends = [0]  # of each use's features
     features: list[str] = []
     number, verbs, unlemmatised = -1, 0, 0
     for number, tree in enumerate(trees):
         if tree.document is not None or tree.metadata:
             found.openings.append((number, tree.document, tree.metadata))
-        verbs += tree.tags.count("VERB")
+        if not (tagged := tree.tags.count("VERB")):
+            continue
+        verbs += tagged
         unlemmatised += tree.unlemmatised
         if tree.blanked:
             found.counts["blanked"] += sum(not u.attributive for u in occurrences(tree, noun_types))
@@ -82,9 +85,8 @@ def _tally(trees: Iterable[Tree], roles_of: Roles, noun_types: Mapping[str, str]
                 (len(sentences), use.word + 1, start, end, use.verb, use.coding(), use.particle)
                 + (use.attributive, lot, particle_at, reflexive_at)
             )
-            names = dict.fromkeys(evidence(use))
-            features += names
-            owners += [row] * len(names)
+            features += dict.fromkeys(evidence(use))
+            ends.append(len(features))
             for argument, role in zip(use.arguments, roles_of(use), strict=True):
                 slot, marker, (kind, concept, head), adjunct, word, case = argument
                 named = (row, slot, marker, case, head, kind, concept, role, adjunct, word + 1)
@@ -94,6 +96,7 @@ def _tally(trees: Iterable[Tree], roles_of: Roles, noun_types: Mapping[str, str]
     found.counts.update(sentences=number + 1, verbs=verbs, unlemmatised=unlemmatised)
     for name, records in (("sentences", sentences), ("uses", uses), ("arguments", arguments)):
         found.tables[name] = _table(name, list(zip(*records, strict=True)))
+    owners = np.repeat(np.arange(len(uses), dtype=np.int32), np.diff(ends))
     found.tables["features"] = _table("features", [owners, features])
     return found
 

@@ -8,7 +8,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from verbclust_lab.corpus.formats.conllu_lines import (
-    BROKEN_LINE,
     COLUMNS,
     DECLARATION,
     LONGEST_SENTENCE,
@@ -19,7 +18,9 @@ from verbclust_lab.corpus.trees import english, languages
 from verbclust_lab.corpus.trees.nouns import wordnet_types
 from verbclust_lab.corpus.trees.tree import Tree
 
-BATCH_LINES = 30_000
+BATCH_CHARACTERS = 1_500_000
+_SENTENCES_IN_A_BATCH = 2_000
+_SENTENCE_END = re.compile(r"^ *[^#\s].*\n(?:[^\S\n]*\n)+(?= *[#\d])", re.MULTILINE)
 _WORD_LINE = re.compile(
     r"^([\d.-]+(\t[^\t\n]*){5}\t(\d+|_)\t[^\t\n]*\t|# ?(sent_id|newdoc|global\.columns)\b)", re.M
 )
@@ -37,7 +38,7 @@ class Batch(NamedTuple):
     file: str
     text: str
     language: str = languages.UNKNOWN
-    numbers: Sequence[int] = range(1, 2**31)  # of its lines in the file
+    numbers: Sequence[int] = range(1, 2**40)  # of its lines in the file
     columns: tuple[str, ...] = COLUMNS  # as CoNLL-U Plus declared them, before these lines
 
     def trees(self) -> Iterator[Tree]:
@@ -58,7 +59,7 @@ def rewritten(file: CorpusFile, sentences: Iterable[list[Numbered]]) -> Iterator
     """Make batches of another format's sentences, each rewritten as lines of CoNLL-U."""
 
     def batches(sentences: Iterator[list[Numbered]]) -> Iterator[Batch]:
-        while some := list(islice(sentences, BATCH_LINES // 15 or 1)):
+        while some := list(islice(sentences, _SENTENCES_IN_A_BATCH)):
             numbered = (line for lines in some for line in (*lines, (0, "")))
             numbers, lines = zip(*numbered, strict=True)
             yield Batch(file.name, "\n".join(lines), numbers=numbers)
@@ -67,27 +68,35 @@ def rewritten(file: CorpusFile, sentences: Iterable[list[Numbered]]) -> Iterator
 
 
 def _batches(file: CorpusFile) -> Iterator[Batch]:
-    lines, first, columns = file.lines(), 1, COLUMNS
-    while held := list(islice(lines, BATCH_LINES)):
-        last = next((line for line in reversed(held) if line.strip()), "#")
-        for line in islice(lines, LONGEST_SENTENCE):
-            held.append(line)
-            if line.strip():
-                last = line
-            elif not (BROKEN_LINE.fullmatch(last) or last.startswith("#")):
-                break
-        text = "".join(held)
-        yield Batch(file.name, text, numbers=range(first, first + len(held)), columns=columns)
-        first += len(held)
+    first, columns = 1, COLUMNS
+    for text in _whole_sentences(file.blocks()):
+        yield Batch(file.name, text, numbers=range(first, 2**40), columns=columns)
+        first += text.count("\n")
         for declared in DECLARATION.findall(text) if "global.columns" in text else ():
             columns = tuple(declared.upper().split())
+
+
+def _whole_sentences(blocks: Iterable[str]) -> Iterator[str]:
+    held = ""
+    for block in blocks:
+        held += block
+        while end := _SENTENCE_END.search(held, BATCH_CHARACTERS):
+            yield held[: end.end()]
+            held = held[end.end() :]
+        # With no end in sight, the reader of lines will name the fault.
+        if len(held) > BATCH_CHARACTERS + 200 * LONGEST_SENTENCE:
+            yield held
+            held = ""
+    if held:
+        yield held
 
 
 def _in_their_language(file: CorpusFile, batches: Iterator[Batch]) -> Iterator[Batch]:
     language = file.language or ""
     for number, batch in enumerate(batches):
         if not number:
-            start = batch.text[: batch.text.find("\n\n#", _CHARACTERS_TO_JUDGE) + 1 or None]
+            end = _SENTENCE_END.search(batch.text, _CHARACTERS_TO_JUDGE)
+            start = batch.text[: end and end.end()]
             rows = Words(file.name, start, batch.numbers, batch.columns).rows()
             if rows and not any(row[1].strip("_") or row[2].strip("_") for row in rows):
                 raise ValueError(

@@ -20,9 +20,10 @@ COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DE
 LONGEST_SENTENCE = 10_000
 DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)")
 # spaCy keeps a line break as a token, and writing it out breaks the token's own line.
-BROKEN_LINE = re.compile(r"\d+\t\s*")
+_BROKEN_LINE = re.compile(r"\d+\t\s*")
 # So few trees stay in the processor's cache while they are read.
-_TREES_AT_ONCE = 50
+_TREES_AT_ONCE = 100
+_TAB, _NEWLINE, _SPACE = b"\t\n "
 _NEEDED = ("ID", "FORM", "UPOS", "HEAD", "DEPREL")
 # A multiword token ("don't") and an empty node stand beside the words of the tree.
 _NOT_A_WORD = re.compile(r"(\d{1,5})([-.])(\d{1,5})\t([^\t]*)(?:\t[^\t]*){7}\t([^\t]*)")
@@ -31,15 +32,14 @@ _Sentence = tuple[int, int, list[str]]
 
 
 class Words:
-    """The lines of words, which Arrow cuts into cells, and the few other lines among them."""
+    """The lines of words, cut into cells without a loop, and the few other lines among them."""
 
     def __init__(
         self, file: str, text: str, numbers: Sequence[int], columns: tuple[str, ...]
     ) -> None:
         self._file, self._numbers = file, numbers
         standard = columns[:10] == COLUMNS and "global.columns" not in text
-        padded = " \t" in text or "\t " in text
-        if not (standard and not padded and self._split(text)):
+        if not (standard and self._split(text)):
             self._split("\n".join(self._standard_lines(text, columns)))
 
     def rows(self) -> list[tuple[str, ...]]:
@@ -76,23 +76,37 @@ class Words:
             yield tree
 
     def _split(self, text: str) -> bool:
-        """Cut the text into cells. Return whether each line is of a kind that the standard has."""
-        lines = pc.split_pattern(pa.array([text + "\n"]), "\n").flatten()
-        rows = pc.split_pattern(lines, "\t")
-        self._flat, starts = rows.flatten(), rows.offsets.to_numpy()
-        numbered = pc.ascii_is_decimal(self._flat.take(starts[:-1])).to_numpy(False)
-        is_word = numbered & (np.diff(starts) >= len(COLUMNS))
-        self._lines, self._starts = np.flatnonzero(is_word), starts[:-1][is_word]
-        self._others = lines.filter(~is_word).to_numpy(False).tolist()
+        """Find the cells. Return whether each line is as the standard has it."""
+        self._bytes = f"\n{text}\n\n".encode()
+        signs = np.frombuffer(self._bytes, np.uint8)
+        # Each cell lies between two of these.
+        self._breaks = np.flatnonzero((signs == _TAB) | (signs == _NEWLINE)).astype(np.int32)
+        ends = np.flatnonzero(signs[self._breaks] == _NEWLINE)
+        starts, ends = ends[:-1], ends[1:]
+        numbered = pc.ascii_is_decimal(self._between(starts, starts + 1)).to_numpy(False)
+        is_word = numbered & (ends - starts >= len(COLUMNS))
+        self._lines, self._starts = np.flatnonzero(is_word), starts[is_word]
+        self._others = self._between(starts[~is_word], ends[~is_word]).to_numpy(False).tolist()
         self._words_before = np.cumsum(is_word)[~is_word].tolist()
+        tabs = self._breaks[signs[self._breaks] == _TAB]
+        if (signs[tabs - 1] == _SPACE).any() or (signs[tabs + 1] == _SPACE).any():
+            return False
         return all(not line or line[0] == "#" or _NOT_A_WORD.match(line) for line in self._others)
+
+    def _between(self, first: np.ndarray, last: np.ndarray) -> pa.Array:
+        """Give the text from each of these breaks to its last, by taking every other stretch."""
+        edges = np.zeros(2 * len(first) + 1, dtype=np.int32)
+        edges[1::2], edges[2::2] = self._breaks[first] + 1, self._breaks[last]
+        buffers = pa.py_buffer(edges), pa.py_buffer(self._bytes)
+        stretches = pa.StringArray.from_buffers(len(edges) - 1, *buffers)
+        return stretches.take(np.arange(1, len(stretches), 2))
 
     def _standard_lines(self, text: str, columns: tuple[str, ...]) -> Iterator[str]:
         """Rewrite each line as the standard has it, so that every line keeps its number."""
         broken = ""
         for at, line in enumerate(text.split("\n")):
             stripped = line.strip()
-            if broken or BROKEN_LINE.fullmatch(line):
+            if broken or _BROKEN_LINE.fullmatch(line):
                 whole = f"{broken}\t_\t_\t{stripped}" if broken and stripped else "#"
                 stripped, broken = whole, (broken or stripped) * (whole == "#")
             if declared := DECLARATION.match(stripped):
@@ -116,7 +130,8 @@ class Words:
         return row
 
     def _cells(self, name: str) -> pa.Array:
-        return self._flat.take(self._starts + COLUMNS.index(name))
+        first = self._starts + COLUMNS.index(name)
+        return self._between(first, first + 1)
 
     def _column(
         self, name: str, read: Callable[[str], Any] | None = None, kind: type = object

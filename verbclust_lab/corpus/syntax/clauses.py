@@ -68,12 +68,10 @@ def antecedent(tree: Tree, verb: int) -> int | None:
 
 def referent(tree: Tree, verb: int, noun: int) -> int:
     """Replace a relative pronoun by its antecedent."""
-    if noun < verb and (
-        tree.feature(noun, "PronType").endswith("Rel")
-        or (tree.english and tree.lemma(noun) in english.RELATIVE_PRONOUNS)
-    ):
-        modified = antecedent(tree, verb)
-        return noun if modified is None else modified
+    if noun < verb and (modified := antecedent(tree, verb)) is not None:
+        relative = tree.feature(noun, "PronType").endswith("Rel")
+        if relative or (tree.english and tree.lemma(noun) in english.RELATIVE_PRONOUNS):
+            return modified
     return noun
 
 

@@ -18,10 +18,12 @@ _LONGEST_SPEAKER = 8
 
 def mend_quotations(tree: Tree) -> set[int]:
     """Return the reporting verbs, after cutting the quoted words loose from them."""
-    unquoted = _MARKS.isdisjoint(tree.forms) and "´" not in "".join(tree.forms)
-    if unquoted and tree.previous_word not in _MARKS:
+    signs = _MARKS
+    if "´" in "".join(tree.forms):
+        signs |= {form for form in tree.forms if form.endswith("´")}
+    if signs.isdisjoint(tree.forms) and tree.previous_word not in _MARKS:
         return set()
-    marks = [word for word, form in enumerate(tree.forms) if form in _MARKS or form[-1:] == "´"]
+    marks = [word for word, form in enumerate(tree.forms) if form in signs]
     starts = [start for mark in marks if (start := _after_speech(tree, mark)) is not None]
     if tree.previous_word in _MARKS and tree.forms[0].islower():
         starts.append(0)
@@ -34,8 +36,7 @@ def mend_quotations(tree: Tree) -> set[int]:
     for before, mark in zip([-1, *marks], marks, strict=False):
         verb = _introducing_verb(tree, mark)
         # In '"No," said Anne, smiling, "never"' the speech only resumes.
-        resumes = any(before < v < mark for v in reporting)
-        if verb is not None and not resumes:
+        if verb is not None and not any(before < v < mark for v in reporting):
             _isolate(tree, verb, 0, mark)
             reporting.add(verb)
     return reporting

@@ -66,27 +66,21 @@ def wordnet_types() -> dict[str, str]:
 
 def describe(tree: Tree, word: int, overrides: Mapping[str, str]) -> Noun:
     """Type the noun phrase that the word heads."""
-    if tree.english:
-        word = _quantified(tree, word)
-    tag = tree.tags[word]
-    lemma = tree.lemma(word) if tree.english else morphemes.noun_and_particles(tree, word)[0]
-    if tree.english and _is_mentioned(tree, word):
-        return _noun("COMMUNICATION")
-    if lemma in overrides:
-        return _noun(overrides[lemma], lemma if tag == "NOUN" or _is_title(tree, word) else "")
     if not tree.english:
+        lemma = morphemes.noun_and_particles(tree, word)[0]
+        if lemma in overrides:
+            return _overridden(tree, word, lemma, overrides[lemma])
         return _by_morphology(tree, word, lemma)
-    form = tree.forms[word]
-    if tag in ("PRON", "DET") or form.lower() in english.PRONOUN_TYPES:
-        return _noun(english.PRONOUN_TYPES.get(form.lower(), "PRONOUN"))
-    if tag in ("NUM", "SYM"):
-        return _noun("TIME" if _is_year(form) else "QUANTITY")
-    if tag not in ("NOUN", "PROPN"):
-        return _noun("NOUN")
+    if tree.children[word]:
+        word = _quantified(tree, word)
+    if tree.relations[word] == "nsubj" and _is_mentioned(tree, word):
+        return _noun("COMMUNICATION")
+    form, lemma = tree.forms[word], tree.lemmas[word].lower()
+    if lemma in overrides:
+        return _overridden(tree, word, lemma, overrides[lemma])
+    if plain := _out_of_context(form, lemma, tree.tags[word], word == 0):
+        return plain
     types = wordnet_types()
-    if tag == "NOUN" and (word == 0 or not form[0].isupper()):
-        kind = types.get(lemma) or types.get(_singular(lemma), "NOUN")
-        return _noun(kind, lemma if lemma.isalpha() else "")
     # A capital marks a name, but also a title or a defined term: "the Secretary", "Products".
     common = _singular(lemma)
     kind = overrides.get(common) or types.get(common, "")
@@ -95,6 +89,25 @@ def describe(tree: Tree, word: int, overrides: Mapping[str, str]) -> Noun:
     if form.title() in types:
         return _noun(types[form.title()])
     return Noun("NAME", _noun(kind or "NAME").concept, "")
+
+
+def _overridden(tree: Tree, word: int, lemma: str, kind: str) -> Noun:
+    return _noun(kind, lemma if tree.tags[word] == "NOUN" or _is_title(tree, word) else "")
+
+
+@lru_cache(maxsize=20_000)
+def _out_of_context(form: str, lemma: str, tag: str, opens_sentence: bool) -> Noun | None:
+    """Type an English word by itself. A noun with a capital needs its phrase, and gives None."""
+    if tag in ("PRON", "DET") or form.lower() in english.PRONOUN_TYPES:
+        return _noun(english.PRONOUN_TYPES.get(form.lower(), "PRONOUN"))
+    if tag in ("NUM", "SYM"):
+        return _noun("TIME" if _is_year(form) else "QUANTITY")
+    if tag not in ("NOUN", "PROPN"):
+        return _noun("NOUN")
+    if tag == "NOUN" and (opens_sentence or not form[:1].isupper()):
+        kind = wordnet_types().get(lemma) or wordnet_types().get(_singular(lemma), "NOUN")
+        return _noun(kind, lemma if lemma.isalpha() else "")
+    return None
 
 
 def _by_morphology(tree: Tree, word: int, lemma: str) -> Noun:
@@ -140,11 +153,7 @@ def _noun(kind: str, head: str = "") -> Noun:
 
 def _is_mentioned(tree: Tree, word: int) -> bool:
     """In '"Owner" means any person' the subject is a word, whatever that word denotes."""
-    return (
-        tree.relations[word] == "nsubj"
-        and tree.forms[word + 1 : word + 2] in (('"',), ("”",))
-        and word < tree.heads[word]
-    )
+    return word < tree.heads[word] and tree.forms[word + 1] in ('"', "”")
 
 
 def _is_title(tree: Tree, word: int) -> bool:
@@ -165,6 +174,6 @@ def _singular(lemma: str) -> str:
 def _quantified(tree: Tree, word: int) -> int:
     if tree.tags[word] in ("NOUN", "PROPN") and tree.lemma(word) not in english.PARTITIVES:
         return word
-    whole = tree.child(word, ("nmod",)) if tree.children[word] else None
+    whole = tree.child(word, ("nmod",))
     case = None if whole is None else tree.child(whole, ("case",))
     return whole if whole is not None and case is not None and tree.lemma(case) == "of" else word

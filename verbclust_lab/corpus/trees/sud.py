@@ -5,8 +5,6 @@ SUD makes adpositions, subordinators and auxiliaries the heads of their phrases.
 
 from __future__ import annotations
 
-import re
-
 from verbclust_lab.corpus.trees.tree import NOMINALS, ROOT, Tree
 
 LABELS = frozenset({"subj", "comp", "mod", "udep", "unk"})
@@ -26,7 +24,7 @@ _WHOLE_LABELS = {
 
 
 def base(label: str) -> str:
-    return re.split("[:@]", label)[0]
+    return label.partition(":")[0].partition("@")[0]
 
 
 def top_down(tree: Tree) -> list[int]:

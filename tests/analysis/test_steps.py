@@ -160,3 +160,18 @@ def test_a_script_repeats_tables_given_as_options_and_a_selection_of_rows(tmp_pa
         exec(work.to_python(), script)
         assert script["data"].to_frame().equals(data.to_frame())
         assert script["data"].classes == data.classes and "vclab" not in work.to_python()
+
+
+def test_labels_are_one_step_of_undo_and_are_saved_and_scripted(uses, study, monkeypatch):
+    monkeypatch.chdir(study)
+    work = analysis(uses.verbs())
+    work.rows_by("sense")
+    before = work.source.verbs
+    assert work.label_senses(pd.DataFrame({"use": [1, 4], "sense": ["compete", "manage"]})) == 2
+    again, script = vc.Analysis.open(work.to_bytes()), {}
+    exec(again.to_python(), script)
+    for other in (again, script["analysis"]):
+        assert other.find_senses().to_frame().equals(work.find_senses().to_frame())
+    assert "run (manage)" in again.source.verbs and again.snapshot().undo == "label 2 lines"
+    again.undo()
+    assert again.source.verbs == before

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pandas as pd
 from playwright.sync_api import expect
 
 from tests.browser.lab import button, open_tab, type_in
@@ -71,3 +72,46 @@ def test_a_verbs_senses_are_read_corrected_and_clustered(lab):
     expect(view.locator(".vc-work")).to_have_count(0)
     rows = lab.python("bench.wait(); print(*bench.analysis.data.verbs, sep='|')")
     assert rows == "break|eat|run (<b>manage)|sleep"
+
+
+def test_senses_are_taught_by_keyboard_and_from_a_file(lab, tmp_path):
+    page = lab.open(BENCH)
+    view, keys = page.locator(".vc-page"), page.keyboard
+    open_tab(view, "Explore", "Verb inspector")
+    type_in(view.get_by_label("verb to inspect"), "run\n")
+    expect(view.locator(".vc-inspection")).to_contain_text("PRT(out)")
+    button(view, "Senses…").click()
+    button(view, "Teach…").click()
+    sheet = view.get_by_role("dialog", name="Teach the senses of run")
+    guesses, labelled = sheet.locator(".vc-guess"), sheet.locator(".vc-labelled")
+    expect(guesses).to_have_count(50)
+    type_in(sheet.get_by_label("filter lines"), "firm\n")
+    expect(guesses).to_have_count(8)
+    sheet.get_by_label("lines", exact=True).focus()
+    for key in ("ArrowDown", "Shift+ArrowDown", "Shift+ArrowDown", "n"):
+        keys.press(key)
+    keys.type("<i>manage\n")
+    expect(labelled).to_have_text(["<i>manage"] * 3)
+    keys.type("44")
+    expect(labelled).to_have_count(5)
+    keys.press("Control+z")
+    expect(labelled).to_have_count(4)
+
+    type_in(sheet.get_by_label("filter lines"), "race\n")
+    expect(labelled).to_have_count(0)
+    sheet.get_by_label("select the line").nth(1).click()
+    sheet.get_by_label("select the line").nth(2).click(modifiers=["Shift"])
+    keys.type("ncompete\n")
+    expect(guesses).to_have_text(["compete?"] * 6)
+    with page.expect_download() as download:
+        button(sheet, "Lines as CSV").click()
+    table = pd.read_csv(download.value.path())
+    assert table["guess"].isna().tolist() == [False, True, True, *[False] * 5]
+    table.loc[0, "sense"] = "flee"
+    table.to_csv(tmp_path / "mine.csv")
+    sheet.get_by_label("Table of labels").set_input_files(tmp_path / "mine.csv")
+    expect(labelled).to_have_text(["flee", "compete", "compete"])
+    button(sheet, "Next lines to label").click()
+    expect(sheet.locator(".vc-line").first.locator(".vc-guess")).to_be_visible()
+    keys.press("Escape")
+    expect(view.get_by_role("dialog")).to_contain_text("the 7 lines that you labelled")

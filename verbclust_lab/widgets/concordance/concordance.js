@@ -2,19 +2,21 @@
 /** The lines behind a figure: aligned on the verb, with the arguments marked. */
 
 /** @import { Page } from "../base/page.js" */
+/** @import { Taught } from "./teaching.js" */
 import { fill, h } from "../base/dom.js";
 import { count, empty, plural, slotLabel } from "../base/format.js";
+import { teaching } from "./teaching.js";
 
 /**
  * @typedef {{use: number, before: [string, string][], verb: string, after: [string, string][], frame: string, source: string, rtl: boolean}} Line
  * @typedef {{sort: string, contains: string, sample: number | null, seed: number}} Options
- * @typedef {{key: number, options: Options, matching: number, shown: number, number: number, pages: number, lines: Line[], turn?: number}} LinesPage
- * @typedef {LinesPage & {title: string, total: number, whole: number | null, skeleton: boolean}} Opened
+ * @typedef {{key: number, options: Options, matching: number, shown: number, number: number, pages: number, lines: Line[], senses: Taught | null, turn?: number}} LinesPage
+ * @typedef {LinesPage & {title: string, total: number, whole: number | null, skeleton: boolean, teachable: boolean}} Opened
  */
 
 const ORDERS = [
   ["corpus", "corpus order"], ["left", "left context"], ["right", "right context"],
-  ["verb", "verb"], ["frame", "frame"], ["typical", "most typical"],
+  ["verb", "verb"], ["frame", "frame"], ["typical", "most typical"], ["instructive", "best to label next"],
 ];
 const SAMPLES = [10, 25, 50, 100, 250, 500, 1000];
 const TYPING_PAUSE = 300;
@@ -30,7 +32,7 @@ function marked(spans) {
 /** A click or Enter opens the line out into its whole sentence. @param {Line} line */
 function lineRow(line) {
   const toggle = () => (row.ariaExpanded = `${row.ariaExpanded !== "true"}`);
-  const row = h(".vc-line", { role: "row", tabIndex: -1, "aria-expanded": "false", onenter: toggle, onclick: () => getSelection()?.isCollapsed && toggle() },
+  const row = h(".vc-line", { role: "row", "data-use": line.use, tabIndex: -1, "aria-expanded": "false", onenter: toggle, onclick: () => getSelection()?.isCollapsed && toggle() },
     h(".vc-context", { role: "cell", dir: line.rtl ? "rtl" : "ltr" },
       h("span.vc-before", h("span", marked(line.before))),
       h("span.vc-after", h("b.vc-node", line.verb), marked(line.after))),
@@ -61,7 +63,7 @@ function openLines(page, opened) {
     oninput: () => (clearTimeout(pause), (pause = setTimeout(() => view({}), TYPING_PAUSE))),
   });
   const order = h("select", { "aria-label": "sort lines", onchange: () => view({ sort: order.value }) },
-    ORDERS.map(([value, label]) => h("option", { value, selected: value === options.sort }, label)));
+    ORDERS.filter(([value]) => opened.teachable || value !== "instructive").map(([value, label]) => h("option", { value, selected: value === options.sort }, label)));
   const sample = h("select", { "aria-label": "sample of lines", onchange: () => view({ sample: Number(sample.value) || null }) },
     h("option", { value: "" }, "all lines"),
     SAMPLES.filter((size) => size < opened.total).map((size) => h("option", { value: size }, `${count(size)} at random`)));
@@ -71,7 +73,13 @@ function openLines(page, opened) {
   const place = h("input.vc-place", { inputMode: "numeric", "aria-label": "page of lines", onenter: () => view({}, parseInt(place.value) || number) });
   const [said, last] = [h("b.vc-tally", { "aria-live": "polite" }), h("span.vc-muted")];
   const paging = h(".vc-row", previous, place, last, next);
-  const list = h(".vc-lines.vc-scroll", { role: "treegrid", "aria-label": "lines", tabIndex: 0, onkeydown: walk });
+  const list = h(".vc-lines.vc-scroll", { role: "treegrid", "aria-label": "lines", tabIndex: 0, autofocus: Boolean(opened.senses), onkeydown: walk });
+  const teacher = teaching(page, key, list, () => {
+    order.value = "instructive";
+    list.focus();
+    view({ sort: order.value, seed: options.seed + 1 });
+  });
+  const teach = h("button", { hidden: !opened.teachable, title: "Give lines a sense. The verb’s other lines follow.", onclick: () => ((teach.hidden = true), list.focus(), page.ask("concordance", "senses", key)) }, "Label senses");
   /** @param {string} suffix @param {string} label */
   const download = (suffix, label) => h("button", { onclick: () => page.ask("concordance", "export", key, options, suffix) }, label);
 
@@ -87,7 +95,7 @@ function openLines(page, opened) {
 
   /** @param {LinesPage} now */
   function draw(now) {
-    const paged = paging.contains(document.activeElement);
+    const paged = paging.contains(document.activeElement) || list.contains(document.activeElement);
     number = now.number;
     fill(said, tally(opened, now));
     fill(last, `of ${count(now.pages)}`);
@@ -97,17 +105,19 @@ function openLines(page, opened) {
     const none = opened.total ? "No line contains that." : opened.skeleton ? "The sample has no such use." : "There is no such use.";
     fill(list, now.lines.length ? now.lines.map(lineRow) : empty(none));
     list.scrollTop = 0;
+    if (now.senses) (teacher.draw(now.senses), (teach.hidden = true));
     // A button that has just been disabled would drop the focus, and with it Escape.
     if (paged && document.activeElement?.matches(":disabled, body")) list.focus();
+    if (now.senses && document.activeElement === list) /** @type {HTMLElement} */ (list.firstElementChild).focus();
   }
 
   const stop = page.on("concordance-page", (/** @type {LinesPage} */ now) => now.key === key && now.turn === turn && draw(now));
-  const onclose = () => (clearTimeout(pause), stop(), page.ask("concordance", "close", key));
+  const onclose = () => (clearTimeout(pause), stop(), teacher.end(), page.ask("concordance", "close", key));
   draw(opened);
   page.sheet({ title: opened.title, wide: true, onclose },
-    h(".vc-row.vc-line-tools", said, filter, h("label.vc-row", h("span.vc-muted", "Sort by"), order), sample, again),
+    h(".vc-row.vc-line-tools", said, filter, h("label.vc-row", h("span.vc-muted", "Sort by"), order), sample, again, teach),
     opened.skeleton && h("p.vc-muted", "This is a sample, and its sentences are not shipped. Each line is a skeleton: the head words of the active clause, with ‹types› for names and pronouns."),
-    list,
+    list, teacher.element,
     h(".vc-row.vc-line-tools",
       h(".vc-row.vc-grow", [["subj", "subject"], ["obj", "object"], ["iobj", "indirect object"], ["obl", "oblique"], ["particle", "particle"], ["reflexive", "reflexive"]].map(([kind, name]) => h(`mark.vc-${kind}`, name))),
       paging, download(".csv", "Lines as CSV"), download(".xlsx", "Lines as xlsx")));

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Any
+
+import pandas as pd
 
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.uses.concordance import PAGE, Concordance
@@ -15,6 +18,7 @@ from verbclust_lab.uses.selection import listed
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.widgets.base.part import Part
 from verbclust_lab.widgets.base.work import Work
+from verbclust_lab.wording import plural
 
 # More lines than this are sorted or filtered under a progress bar.
 _AT_ONCE = 20_000
@@ -29,15 +33,17 @@ class _Sheet:
     features: list[str]
     # The figure that was clicked, if these lines are only a sample of what it counts.
     whole: int | None
+    teaching: bool = False
+    # The uses that are on the page now.
+    shown: Sequence[int] = ()
     latest: tuple[dict[str, Any], Concordance] | None = None
 
-    def lines(self, options: dict[str, Any]) -> Concordance:
+    def lines(self, options: dict[str, Any], sensed: Uses | None) -> Concordance:
+        """Arrange the lines. They keep their places while senses change, until asked for anew."""
         latest = self.latest
         if latest is None or latest[0] != options:
-            latest = self.latest = (
-                options,
-                self.uses.concordance(**options, features=self.features),
-            )
+            uses = self.uses if sensed is None else sensed.select(use=self.uses.ids)
+            latest = self.latest = options, uses.concordance(**options, features=self.features)
         return latest[1]
 
 
@@ -46,22 +52,33 @@ class Lines(Part):
 
     script = Path(__file__).with_name("concordance.js")
     quiet = ("close",)
+    page: Any
 
     def __init__(self) -> None:
         self._sheets: dict[int, _Sheet] = {}
         self._keys = count(1)
 
     def open(
-        self, uses: Uses, title: str, typical: list[str] | None = None, whole: int | None = None
+        self,
+        uses: Uses,
+        title: str,
+        typical: list[str] | None = None,
+        whole: int | None = None,
+        *,
+        teaching: bool = False,
     ) -> None:
         """Show these uses. With ``typical``, lines that have those features come first."""
         key = next(self._keys)
-        self._sheets[key] = _Sheet(title, uses, typical or [], whole)
+        self._sheets[key] = _Sheet(title, uses, typical or [], whole, teaching)
         for old in list(self._sheets)[:-_MOST_OPEN]:
             del self._sheets[old]
-        options = {"sort": "corpus" if typical is None else "typical"}
+        options = {
+            "sort": "instructive" if teaching else "corpus" if typical is None else "typical"
+        }
         options |= {"contains": "", "sample": None, "seed": 0}  # type: ignore[dict-item]
         about = {"title": title, "total": len(uses), "whole": whole, "skeleton": uses.is_sample}
+        own = getattr(self.page, "analysis", None) and self.page.uses
+        about["teachable"] = bool(own) and own.same_corpus(uses)
         self.page.emit("concordance", about | self._page(key, options, 1))
 
     def on_open(self, query: dict[str, Any], title: str) -> None:
@@ -107,10 +124,45 @@ class Lines(Part):
     def on_export(self, key: int, options: dict[str, Any], suffix: str) -> None:
         sheet = self._sheet(key)
         name = "-".join(re.findall(r"\w+", sheet.title))[:60] or "lines"
-        self.page.work(
-            "Writing the lines…",
-            lambda _: File(name + suffix, sheet.lines(options).to_bytes(suffix)),
-        )
+
+        def write(_: Work) -> File:
+            sensed = self._sensed(sheet)
+            lines = sheet.lines(options, sensed)
+            if sensed is not None:
+                lines = sensed.select(use=lines.ids).concordance(lines.ids)
+            return File(name + suffix, lines.to_bytes(suffix))
+
+        self.page.work("Writing the lines…", write)
+
+    def on_senses(self, key: int) -> None:
+        """Show each line's sense, and let it be labelled."""
+
+        def find(work: Work) -> None:
+            self.page.analysis.find_senses()
+            work.progress()
+            self._sheet(key).teaching = True
+            self._show_senses(key)
+
+        if self._sheet(key).teaching:
+            return self._show_senses(key)
+        self.page.work("Finding senses…", find)
+
+    def on_label(self, key: int, ids: list[int], sense: str) -> None:
+        """Label at once, and not on a thread, so that quick keys are taken in their order."""
+        try:
+            self.page.analysis.correct_sense(["label", ids, sense])
+        finally:
+            self._show_senses(key)
+
+    def on_read_labels(self, files: list[File], key: int) -> None:
+        def read(_: Work) -> str:
+            analysis = self.page.analysis
+            made = analysis.find_senses().senses(labels=files[0]).corrections[-1]
+            analysis.correct_sense(made)
+            self._show_senses(key)
+            return f"Took the labels of {plural(len(made.said[1]), 'line')} from {files[0].name}."
+
+        self.page.work("Reading the labels…", read, cancellable=False)
 
     def on_close(self, key: int) -> None:
         self._sheets.pop(key, None)
@@ -123,12 +175,41 @@ class Lines(Part):
             raise ValueError("These lines have been closed. Click their figure again.")
         return self._sheets[key]
 
+    def _sensed(self, sheet: _Sheet) -> Uses | None:
+        return self.page.analysis.find_senses() if sheet.teaching else None
+
+    def _show_senses(self, key: int) -> None:
+        self.page.emit("concordance-senses", self._senses(key))
+
+    def _senses(self, key: int) -> dict[str, Any] | None:
+        """Give the sense of each line on the page, and those of its verb, the most labelled first."""
+        sheet = self._sheet(key)
+        if (sensed := self._sensed(sheet)) is None:
+            return None
+        shown = sensed.select(use=sheet.shown)
+        own = sensed.select(shown.column("verb").unique())
+        table = pd.DataFrame({name: own.column(name) for name in ("verb", "sense", "labelled")})
+        sizes = table.groupby(["verb", "sense"], observed=True)["labelled"].agg(["sum", "size"])
+        glosses: dict[str, list[str]] = {}
+        for verb, sense in sizes.sort_values(["sum", "size"], ascending=False, kind="stable").index:
+            glosses.setdefault(verb, []).append(_gloss(verb, sense))
+        columns = [shown.ids.tolist(), *map(shown.column, ("verb", "sense", "labelled"))]
+        lines = {
+            use: {"verb": verb, "gloss": _gloss(verb, sense), "labelled": labelled}
+            for use, verb, sense, labelled in zip(*columns, strict=True)
+        }
+        labelled = int(table["labelled"].sum())
+        return {"key": key, "lines": lines, "glosses": glosses, "labelled": labelled}
+
     def _page(self, key: int, options: dict[str, Any], number: int) -> dict[str, Any]:
-        lines = self._sheet(key).lines(options)
+        sheet = self._sheet(key)
+        lines = sheet.lines(options, self._sensed(sheet))
         pages = max(-(-len(lines) // PAGE), 1)
         number = min(max(number, 1), pages)
+        sheet.shown = lines.ids[(number - 1) * PAGE : number * PAGE].tolist()
         return {
             "key": key,
+            "senses": self._senses(key),
             "options": options,
             "matching": lines.matching,
             "shown": len(lines),
@@ -136,6 +217,10 @@ class Lines(Part):
             "pages": pages,
             "lines": [_plain(line) for line in lines.page(number)],
         }
+
+
+def _gloss(verb: str, sense: str) -> str:
+    return sense[len(verb) + 2 : -1] or verb
 
 
 def _plain(line: Line) -> dict[str, Any]:

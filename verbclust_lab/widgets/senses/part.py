@@ -46,7 +46,8 @@ class Senses(Part):
         ]
         senses.sort(key=lambda sense: (-sense["uses"], sense["label"]))
         encoded = bool(own.column("encoded").any())
-        return {"verb": verb, "senses": senses, "encoded": encoded, "sample": uses.is_sample}
+        about = {"encoded": encoded, "labelled": int(own.column("labelled").sum())}
+        return {"verb": verb, "senses": senses, "sample": uses.is_sample} | about
 
     def on_open(self) -> None:
         """Show the senses of the inspected verb, or of the verb whose sense is inspected."""
@@ -71,6 +72,12 @@ class Senses(Part):
         if feature is not None:
             uses = uses.select(feature=feature).clauses()
         self.lines(uses, sense if feature is None else f"{sense}: {feature.rpartition('=')[2]}")
+
+    def on_teach(self) -> None:
+        uses = self.page.analysis.find_senses().select(self._verb)
+        self.page.parts["concordance"].open(
+            uses, f"Teach the senses of {self._verb}", teaching=True
+        )
 
     def on_correct(self, *correction: str | int) -> None:
         correct = self.page.analysis.correct_sense

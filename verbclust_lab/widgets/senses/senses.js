@@ -2,7 +2,7 @@
 /**
  * @typedef {[use: number, left: string, verb: string, right: string, rtl: boolean]} SenseLine
  * @typedef {{label: string, uses: number, frames: [string, number][], arguments: [string, [string, number][]][], lines: SenseLine[]}} Sense
- * @typedef {{verb: string, senses: Sense[], encoded: boolean, sample: boolean}} VerbSenses
+ * @typedef {{verb: string, senses: Sense[], encoded: boolean, labelled: number, sample: boolean}} VerbSenses
  */
 
 /** @import { Page } from "../base/page.js" */
@@ -59,13 +59,15 @@ function openSenses(page, verb) {
   const list = h(".vc-senses.vc-scroll", { tabIndex: -1 });
   const basis = h("span.vc-muted.vc-grow");
   const [undo, redo] = ["Undo", "Redo"].map((name) => h("button", { onclick: () => (list.focus(), page.ask("history", name.toLowerCase())) }, name));
+  const teach = h("button", { title: "Label some lines, and let the others follow", onclick: () => page.ask("senses", "teach") }, "Teach…");
   /** @param {VerbSenses | null} now */
   function draw(now) {
     if (now?.verb !== verb) return fill(list, empty("Reading the lines…"));
     // The button that was pressed is about to go, and with it the focus that Escape needs.
     if (list.contains(document.activeElement)) list.focus({ preventScroll: true });
     const { scrollTop } = list;
-    fill(basis, `${plural(now.senses.length, "sense")}, found from ${now.encoded ? "an encoder’s vectors and particles" : "frames, particles and arguments"}.`,
+    fill(basis, `${plural(now.senses.length, "sense")}, found from ${now.encoded ? "an encoder’s vectors and particles" : "frames, particles and arguments"}`,
+      now.labelled ? `, and from the ${plural(now.labelled, "line")} that you labelled.` : ".",
       now.sample && " These uses are a sample, and each line is a skeleton of head words.");
     fill(list, now.senses.map((sense) => senseCard(page, now, sense)));
     list.scrollTop = scrollTop;
@@ -77,7 +79,7 @@ function openSenses(page, verb) {
   }
   const stops = [page.watch("senses", draw), page.watch("history", offer)];
   const onclose = () => (stops.forEach((stop) => stop()), page.ask("senses", "close"));
-  page.sheet({ title: `Senses of ${verb}`, wide: true, onclose }, h(".vc-row", basis, undo, redo), list);
+  page.sheet({ title: `Senses of ${verb}`, wide: true, onclose }, h(".vc-row", basis, undo, redo, teach), list);
 }
 
 /** @param {Page} page */

@@ -167,7 +167,7 @@ def test_labels_are_one_step_of_undo_and_are_saved_and_scripted(uses, study, mon
     work = analysis(uses.verbs())
     work.rows_by("sense")
     before = work.source.verbs
-    assert work.label_senses(pd.DataFrame({"use": [1, 4], "sense": ["compete", "manage"]})) == 2
+    work.correct_sense(["label", [1, 4], ["compete", "manage"]])
     again, script = vc.Analysis.open(work.to_bytes()), {}
     exec(again.to_python(), script)
     for other in (again, script["analysis"]):

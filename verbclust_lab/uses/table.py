@@ -33,8 +33,8 @@ from verbclust_lab.uses.store import Store, codes
 from verbclust_lab.verbdata import VerbData, unknown
 from verbclust_lab.wording import plural
 
-COLUMNS = ("verb", "sense", "frame", "lemma", "coding", "particle", "attributive", "lot")
-COLUMNS += ("document", "encoded", "has_roles", "labelled")
+_FLAGS = ("attributive", "encoded", "has_roles", "labelled")
+COLUMNS = ("verb", "sense", "frame", "lemma", "coding", "particle", "document", "lot", *_FLAGS)
 _Names = str | Iterable[str] | None
 
 

@@ -91,7 +91,7 @@ def _asked(points: sparse.csr_array, senses: np.ndarray, taught: np.ndarray) -> 
     def observe(at: int) -> None:
         covariance[:] -= np.outer(covariance[at], covariance[at]) / (covariance[at, at] + _NOISE)
 
-    for at in np.flatnonzero(taught):
+    for at in np.flatnonzero(taught).tolist():
         observe(at)
     asked: list[int] = []
     for _ in range(min(_OFFERED, (~taught).sum())):

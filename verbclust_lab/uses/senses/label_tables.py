@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from verbclust_lab.io.files.sources import Ambiguous
 from verbclust_lab.io.tables.cells import read_cells
 from verbclust_lab.io.tables.table import Table, clean, frame_table
 from verbclust_lab.uses.lines import lines
@@ -25,9 +26,7 @@ def read_labels(source: Any, uses: Selected) -> tuple[list[int], list[str]]:
 
     A row has no label if its sense is empty, or is still the guess that was exported beside it.
     """
-    if isinstance(source, Mapping | pd.Series):
-        source = pd.Series(source).rename_axis("use").reset_index(name="sense")
-    table = frame_table(source, True) if isinstance(source, pd.DataFrame) else read_cells(source)
+    table = _table(source)
     entries = [
         (line, cells)
         for line, cells in _entries(table)
@@ -41,6 +40,17 @@ def read_labels(source: Any, uses: Selected) -> tuple[list[int], list[str]]:
             both = some([labels[use], cells["sense"]])
             raise ValueError(f"{table.name}, line {line}: use {use} has two senses, {both}.")
     return list(labels), list(labels.values())
+
+
+def _table(source: Any) -> Table:
+    if isinstance(source, Mapping | pd.Series):
+        source = pd.Series(source).rename_axis("use").reset_index(name="sense")
+    if isinstance(source, pd.DataFrame):
+        return frame_table(source, headed=True)
+    try:
+        return read_cells(source, prefer="labels|senses|lines")
+    except Ambiguous as doubt:
+        raise ValueError(f"{doubt.cause} Labels are read from one sheet, or from UTF-8.") from None
 
 
 def _entries(table: Table) -> list[_Entry]:
@@ -73,7 +83,7 @@ def _located(entries: list[_Entry], uses: Selected, name: str) -> list[int]:
     ):
         context = _context(cells["left"], cells["right"]) if {"left", "right"} <= {*cells} else None
         if context is None:
-            fits = cells.get("verb", "") in ("", *own)
+            fits = cells.get("verb", "").casefold() in ("", *map(str.casefold, own))
         else:
             fits = context == _context(shown.left, shown.right)
         if fits and ids[at] == shown.use:
@@ -82,7 +92,7 @@ def _located(entries: list[_Entry], uses: Selected, name: str) -> list[int]:
             by_context = _by_context(uses, {cells.get("verb", "") for _, cells in entries})
         if not by_context or context not in by_context:
             raise ValueError(
-                f"{name}, line {line}: {store.name} has no use {ids[at]} that fits this row. "
+                f"{name}, line {line}: {store.name} has no use {ids[at]} with this verb and line. "
                 "Ids belong to one reading of a corpus. Export its lines again, or remove the row."
             )
         ids[at] = by_context[context]

@@ -77,8 +77,8 @@ class Lines(Part):
         }
         options |= {"contains": "", "sample": None, "seed": 0}  # type: ignore[dict-item]
         about = {"title": title, "total": len(uses), "whole": whole, "skeleton": uses.is_sample}
-        own = getattr(self.page, "analysis", None) and self.page.uses
-        about["teachable"] = bool(own) and own.same_corpus(uses)
+        own = self.page.uses if hasattr(self.page, "analysis") else None
+        about["teachable"] = own is not None and own.same_corpus(uses)
         self.page.emit("concordance", about | self._page(key, options, 1))
 
     def on_open(self, query: dict[str, Any], title: str) -> None:

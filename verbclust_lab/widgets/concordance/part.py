@@ -182,7 +182,7 @@ class Lines(Part):
         self.page.emit("concordance-senses", self._senses(key))
 
     def _senses(self, key: int) -> dict[str, Any] | None:
-        """Give the sense of each line on the page, and those of its verb, the most labelled first."""
+        """Give each shown line its sense, and each verb its senses, the most labelled first."""
         sheet = self._sheet(key)
         if (sensed := self._sensed(sheet)) is None:
             return None

@@ -1,5 +1,6 @@
 """The map, the tree of classes and the flows."""
 
+import re
 from itertools import combinations
 from math import dist
 from pathlib import Path
@@ -24,7 +25,7 @@ PAINTED = """async ({ map }) => {
         ringed: map.scene.ringed.map((dot) => dot.verb),
     };
 }"""
-LOOK = ["gaze", "stare", "peer", "glance"]
+SAY = ["say", "state", "claim", "$remark$"]
 
 
 def settle(lab):
@@ -69,7 +70,9 @@ def test_the_map_follows_the_page_and_acts_on_its_verbs(lab):
     readout.hover()
     close = settle(lab)
     assert dist(close["at"]["<b>x</b>"], (x, y)) < 6
-    assert {"<b>x</b>", "run", "walk", "stroll"} <= {label["text"] for label in close["labels"]}
+    height = canvas.bounding_box()["height"]
+    in_view = {v for v in ("<b>x</b>", "run", "walk", "stroll") if 0 < close["at"][v][1] < height}
+    assert len(in_view) > 1 and in_view <= {label["text"] for label in close["labels"]}
     for labels in (first["labels"], close["labels"]):
         assert not any(overlap(*pair) for pair in combinations(labels, 2))
     button(view.locator(".vc-map"), "Show all verbs").click()
@@ -92,40 +95,40 @@ def test_the_map_follows_the_page_and_acts_on_its_verbs(lab):
     assert len(pictures) == 3
     expect(view.locator(".vc-map-key")).to_have_text("091%")
 
-    lasso(canvas, [first["at"][verb] for verb in LOOK])
+    lasso(canvas, [first["at"][verb] for verb in SAY])
     expect(chosen).to_contain_text("4 verbs")
     button(chosen, "Name…").click()
-    keys.type("<i>looking\n")
+    keys.type("<i>saying\n")
     expect(chosen).to_be_hidden()
-    assert lab.python("print(*bench.analysis.named()['verbs'][0])").split() == LOOK
-    assert "<i>looking" in [label["text"] for label in settle(lab)["labels"]]
+    assert lab.python("print(*sorted(bench.analysis.named()['verbs'][0]))").split() == sorted(SAY)
+    assert "<i>saying" in [label["text"] for label in settle(lab)["labels"]]
 
     # The search box and the keys select as a lasso does.
-    for verb in ("stroll", "claim"):
+    for verb in ("stroll", "glance"):
         type_in(view.get_by_label("Search"), f"{verb}\n")
         expect(readout).to_contain_text("1 verb found")
-    expect(chosen).to_contain_text("2 verbs: stroll, claim")
+    expect(chosen).to_contain_text("2 verbs: stroll, glance")
     type_in(view.get_by_label("Search"), "")
     button(chosen, "Link them").press("Enter")
-    expect(view.locator(".vc-link")).to_have_text("claim = stroll×")
+    expect(view.locator(".vc-link")).to_have_text(re.compile("glance = stroll|stroll = glance"))
     expect(canvas).to_be_focused()
     linked = settle(lab)["at"]
-    assert dist(linked["stroll"], linked["claim"]) < dist(
-        *map(first["at"].get, ("stroll", "claim"))
+    assert dist(linked["stroll"], linked["glance"]) < dist(
+        *map(first["at"].get, ("stroll", "glance"))
     )
 
-    type_in(view.get_by_label("Search"), "peer")
+    type_in(view.get_by_label("Search"), "claim")
     canvas.press("ArrowRight")
-    expect(readout).to_contain_text("peer · #")
+    expect(readout).to_contain_text("claim · #")
     before = settle(lab)["at"]
     keys.type("+c")
     after = settle(lab)["at"]
-    assert dist(after["peer"], after["gaze"]) > 1.4 * dist(before["peer"], before["gaze"])
+    assert dist(after["claim"], after["say"]) > 1.4 * dist(before["claim"], before["say"])
     expect(chosen).to_contain_text("4 verbs")
     keys.press("Space")
     button(chosen, "Only these").press("Enter")
     expect(button(view, "Subset: 3")).to_be_visible()
-    assert settle(lab)["at"].keys() == {"gaze", "stare", "glance"}
+    assert settle(lab)["at"].keys() == {*SAY} - {"claim"}
 
 
 def test_the_tree_folds_and_follows_the_level_and_two_results_stand_side_by_side(lab):

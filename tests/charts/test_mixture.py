@@ -11,6 +11,8 @@ import verbclust_lab as vc
 from tests.analysis.tiny import analysis, verb_data
 from verbclust_lab.charts import mixture
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def posterior():

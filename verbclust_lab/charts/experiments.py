@@ -26,7 +26,12 @@ PAPERS_PANELS = ("homogeneity", "completeness", "v_measure", "vi", "constrained_
 
 
 def link_curves(runs: pd.DataFrame, measures: Sequence[str] = PAPERS_PANELS) -> alt.ConcatChart:
-    """Plot ``table3`` or ``suggested_links``: the mean over repeats, and its standard error."""
+    """Plot ``table3`` or ``suggested_links``: the mean over repeats, and its standard error.
+
+    >>> runs = pd.DataFrame({"kind": "must", "links": [0, 0, 10, 10], "ami": [0.5, 0.6, 0.7, 0.8]})
+    >>> len(vc.charts.link_curves(runs, ["ami"]).concat)
+    1
+    """
     kinds = alt.Scale(domain=list(runs["kind"].unique()), range=CHAINS)
     # The legend would otherwise be as faint as the bands.
     legend = alt.Legend(title=None, orient="top", symbolOpacity=1)
@@ -47,7 +52,13 @@ def link_curves(runs: pd.DataFrame, measures: Sequence[str] = PAPERS_PANELS) -> 
 
 
 def calibration(**tables: pd.DataFrame) -> alt.LayerChart | alt.FacetChart:
-    """Plot tables from ``experiments.calibration``, each under its keyword, beside the diagonal."""
+    """Plot tables from ``experiments.calibration``, each under its keyword, beside the diagonal.
+
+    >>> post = vc.cluster([[9, 0], [8, 1], [0, 9], [1, 8]], "raw")
+    >>> table = vc.experiments.calibration(pd.Series(list("aabb"), post.verbs), post)
+    >>> len(vc.charts.calibration(raw=table).layer)
+    3
+    """
     if not tables:
         raise ValueError("Name at least one table, as in calibration(default=table).")
     unit = alt.Scale(domain=[0, 1])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,13 @@ class TraceLayout(Panel):
         return ()
 
     def paint(self, *inputs: Any) -> dict[str, Any]:
-        return mixture.trace_template().to_dict(validate=False)
+        return _layout()
+
+
+@cache
+def _layout() -> dict[str, Any]:
+    """Altair takes half a second over this, and every workbench has the same."""
+    return mixture.trace_template().to_dict(validate=False)
 
 
 class Traces(Panel):

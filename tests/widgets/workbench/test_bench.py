@@ -13,6 +13,8 @@ from tests.analysis.tiny import analysis, table, verb_data
 from tests.uses.corpora import write_corpus
 from tests.uses.sense_corpus import extracted
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def bench(tmp_path, monkeypatch):
@@ -51,6 +53,10 @@ def shown(workbench):
 # What each panel must say, once gaze and stare are linked and named.
 SAYS = {
     "cards": lambda now: [c["name"] for c in now["cards"] if "gaze" in c["verbs"]] == ["look"],
+    "map": lambda now: len(now["verbs"]) == len(now["x"]) == len(now["y"]) and now["finished"],
+    "tree": lambda now: (
+        ["gaze", "stare"] in [[*b["verbs"][:2]] for b in now if b["label"] == "look"]
+    ),
     "thresholds": lambda now: now["prob_link"] == 0.8 and 2 <= now["verbs"] <= now["total"],
     "links": lambda now: now["links"] == [["gaze", "stare", "must", None]],
     "suggestion": lambda now: now["pair"] is None or set(now["pair"]) != {"gaze", "stare"},
@@ -67,17 +73,18 @@ SAYS = {
 }
 
 
-@pytest.mark.parametrize("panel", SAYS)
 @pytest.mark.parametrize("data", [verb_data(), table(), table()[:2]], ids=["gold", "plain", "two"])
-def test_each_panel_works_alone(bench, panel, data):
-    workbench = bench(analysis(data), panels=[panel])
-    workbench.analysis.must_link("gaze", "stare")
-    workbench.wait()
-    workbench.analysis.annotate("gaze", name="look")
-    workbench.wait()
-    values = getattr(workbench._screen, panel)
-    assert SAYS[panel](values)
-    json.dumps(values, allow_nan=False, default=bytes.hex)
+def test_each_panel_works_alone(bench, data):
+    study = analysis(data)
+    alone = {panel: bench(study, panels=[panel]) for panel in SAYS}
+    study.must_link("gaze", "stare")
+    study.wait()
+    study.annotate("gaze", name="look")
+    for panel, workbench in alone.items():
+        workbench.wait()
+        values = getattr(workbench._screen, panel)
+        assert SAYS[panel](values), panel
+        json.dumps(values, allow_nan=False, default=bytes.hex)
 
 
 def test_the_page_and_python_agree_on_numbers_and_follow_each_other(bench):
@@ -99,27 +106,28 @@ def test_two_workbenches_do_not_interfere(bench):
     assert other._screen.links["links"] == []
 
 
-@pytest.mark.parametrize(
-    ("request_", "message"),
-    [
-        (("links", "add", "gaze", "gaze", "must"), "two different verbs"),
-        (("links", "paste", "gaze = run\nwalk = strol", "must"), "line 2: Unknown verb 'strol'"),
-        (("toolbar", "evidence", []), "Tick at least one"),
-        (("toolbar", "evidence", ["vector"]), "This table has no vectors. It has frames."),
-        (("corrections", "merge", ["gaze", "run"], "say"), "has just changed"),
-        (("corrections", "move", "gaze", "#99"), "no cluster 99"),
-        (("toolbar", "granularity", -3), "The granularity must be"),
-        (("links", "paste", "gaze = Gaze", "must"), "two different verbs"),
-        (("toolbar", "subset", "gaze nosuch", []), "Unknown verb 'nosuch'"),
-        (("files", "open", "absent"), "no file absent.vclab"),
-    ],
-)
-def test_errors_reach_the_page_and_change_nothing(bench, request_, message):
+REFUSED = [
+    (("links", "add", "gaze", "gaze", "must"), "two different verbs"),
+    (("links", "paste", "gaze = run\nwalk = strol", "must"), "line 2: Unknown verb 'strol'"),
+    (("toolbar", "evidence", []), "Tick at least one"),
+    (("toolbar", "evidence", ["vector"]), "This table has no vectors. It has frames."),
+    (("corrections", "merge", ["gaze", "run"], "say"), "has just changed"),
+    (("corrections", "move", "gaze", "#99"), "no cluster 99"),
+    (("toolbar", "granularity", -3), "The granularity must be"),
+    (("links", "paste", "gaze = Gaze", "must"), "two different verbs"),
+    (("toolbar", "subset", "gaze nosuch", []), "Unknown verb 'nosuch'"),
+    (("map", "link", ["gaze"]), "two verbs or more"),
+    (("files", "open", "absent"), "no file absent.vclab"),
+]
+
+
+def test_errors_reach_the_page_and_change_nothing(bench):
     workbench = bench()
     before = workbench._screen.cards
-    assert not ask(workbench, *request_)
-    assert message in workbench._screen.error
-    assert workbench._screen.cards is before
+    for request, message in REFUSED:
+        assert not ask(workbench, *request)
+        assert message in workbench._screen.error
+        assert workbench._screen.cards is before
 
 
 def test_a_link_that_the_data_speaks_against_is_marked(bench):
@@ -208,7 +216,7 @@ def test_only_a_cell_id_closes_an_earlier_workbench(bench, monkeypatch, metadata
     def run(number):
         request = {"metadata": metadata, "header": {"msg_id": number}, "content": {"code": "same"}}
         shell = SimpleNamespace(get_parent=lambda: request)
-        monkeypatch.setattr("verbclust_lab.widgets.workbench.bench.get_ipython", lambda: shell)
+        monkeypatch.setitem(vc.Workbench.__init__.__globals__, "get_ipython", lambda: shell)
         return bench(panels=["cards"])
 
     first, _ = run(1), run(2)
@@ -332,7 +340,8 @@ def test_other_frames_keep_the_gold_classes_and_another_corpus_does_not(bench, t
     workbench = bench(analysis(vc.read_verbs(verbs, gold={"run": "go", "eat": "dine"})))
     choices = {"particles": "", "obliques": "none", "case": False, "pool": "1000"}
     assert ask(workbench, "framing", "apply", choices)
-    assert len(workbench.analysis.data.families()["frame"]) == 1
+    # Pooling keeps the particle, so one frame stays beside the pooled ones.
+    assert len(workbench.analysis.data.families()["frame"]) == 2
     assert workbench.analysis.data.classes == {"run": ("go",), "eat": ("dine",)}
     write_corpus(tmp_path / "another")
     workbench._screen.take_uses(vc.extract(tmp_path / "another").uses)

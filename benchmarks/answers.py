@@ -1,51 +1,51 @@
 """F after each batch of ten answers, for suggested and random pairs, and with wrong answers.
 
-It calls only what release 0a8ec42 has too. Run it there for the rule that it replaced:
-``python -m benchmarks.answers --out FILE`` keeps the curves, and ``--beside FILE`` adds them.
+The gold classes answer. A pair that is asked again is answered afresh, with the same risk.
 """
 
 import argparse
-from pathlib import Path
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
 import verbclust_lab as vc
 from benchmarks.class_sets import class_sets
-from verbclust_lab.dpmm.sampler import Sampler
-from verbclust_lab.dpmm.settings import Settings
+from verbclust_lab.clustering.run import start
+from verbclust_lab.clustering.settings import Settings
 from verbclust_lab.evaluation.questions import random_pairs
+from verbclust_lab.recipes.answers import doubted_links
 
 BATCH, ANSWERS = 10, 100
 
 
+def as_links(answers: dict[tuple[str, str], bool]) -> vc.Constraints:
+    return vc.Constraints(*([p for p in answers if answers[p] is same] for same in (True, False)))
+
+
 def interview(data: vc.VerbData, rule: str, seed: int) -> tuple[list[float], vc.Constraints]:
     """Return the F of the partition after each batch, and the links at the end."""
-    rng, gold = np.random.default_rng(seed), data.gold
-    sampler, links = Sampler(data, Settings(seed=seed)), vc.Constraints()
+    rng, gold, answers = np.random.default_rng(seed), data.gold, {}
+    sampler = start(data, Settings(seed=seed))
     posterior, shuffled = sampler.finish(), random_pairs(gold, ANSWERS, rng)
     curve = [vc.score(gold, posterior.partition())["f"]]
     for asked in range(0, ANSWERS, BATCH):
         pairs = shuffled[asked : asked + BATCH] if rule == "random" else posterior.suggest(BATCH)
         wrong = rng.integers(BATCH) if rule == "one in ten wrong" else -1
         for at, (a, b) in enumerate(pairs):
-            same = bool(gold[a] == gold[b]) != bool(at == wrong)
-            try:
-                links = vc.Constraints(
-                    links.must + ((a, b),) * same, links.cannot + ((a, b),) * (not same)
-                )
-            except ValueError:
-                continue  # As on the page, an answer that contradicts earlier ones is refused.
-        sampler.relink(links)
+            more = answers | {(a, b): bool(gold[a] == gold[b]) != bool(at == wrong)}
+            # As on the page, an answer that contradicts the others is refused.
+            with suppress(ValueError):
+                as_links(more)
+                answers = more
+        sampler.relink(as_links(answers))
         posterior = sampler.finish()
         curve.append(vc.score(gold, posterior.partition())["f"])
-    return curve, links
+    return curve, sampler.constraints
 
 
 def wrong_among_doubted(data: vc.VerbData, links: vc.Constraints) -> int:
-    from verbclust_lab.recipes.answers import doubted_links
-
-    first = doubted_links(data, Settings(), links)[:BATCH]
+    first = doubted_links(data, None, links)[:BATCH]
     same = data.gold[first["verb1"]].to_numpy() == data.gold[first["verb2"]].to_numpy()
     return int(np.sum(same != (first["link"] == "must")))
 
@@ -54,13 +54,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rules", nargs="+", default=["suggested", "random", "one in ten wrong"])
     parser.add_argument("--seeds", type=int, default=3, help="for levin17; the others get one")
-    parser.add_argument("--out", type=Path)
-    parser.add_argument("--beside", type=Path)
     options = parser.parse_args()
-    held_out = class_sets(vc.load_verbs("novels"), "held-out").values()
+    levin17, held_out = vc.load_verbs("levin17"), class_sets(vc.load_verbs("novels"), "held-out")
     runs = {
-        "levin17": [(vc.load_verbs("levin17"), seed) for seed in range(options.seeds)],
-        "held-out": [(data, 0) for data in held_out],
+        "levin17": [(levin17, seed) for seed in range(options.seeds)],
+        "held-out": [(data, seed) for seed, data in enumerate(held_out.values())],
     }
     curves = {}
     for name, cases in runs.items():
@@ -71,13 +69,7 @@ def main() -> None:
                 ends = zip(cases, results, strict=True)
                 caught = np.mean([wrong_among_doubted(d, links) for (d, _), (_, links) in ends])
                 print(f"{name}: {caught:.1f} of the ten most doubted links are wrong answers")
-    table = pd.DataFrame(curves, range(0, ANSWERS + 1, BATCH)).T
-    if options.out:
-        table.to_csv(options.out)
-    if options.beside:
-        other = pd.read_csv(options.beside, index_col=0).rename(columns=int)
-        table = pd.concat([table, other.rename(index="{}, at 0a8ec42".format)]).sort_index()
-    print(table.round(3).to_string())
+    print(pd.DataFrame(curves, range(0, ANSWERS + 1, BATCH)).T.round(3).to_string())
 
 
 if __name__ == "__main__":

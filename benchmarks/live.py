@@ -14,16 +14,18 @@ import pandas as pd
 RUN = """
 import json, time, verbclust_lab as vc
 data = vc.load_verbs("novels")
-vc.Analysis(data.select(data.verbs[:30])).clusters()
-figures, began = {}, time.perf_counter()
+vc.Analysis(data.select(data.verbs[:30]).to_frame()).clusters()
+figures, began, cpu = {}, time.perf_counter(), time.process_time()
 analysis = vc.Analysis(data)
 analysis.clusters()
 figures["first clusters (s)"] = time.perf_counter() - began
+figures["first clusters (CPU s)"] = time.process_time() - cpu
 first = analysis.posterior().diagnostics()
-began = time.perf_counter()
+began, cpu = time.perf_counter(), time.process_time()
 analysis.must_link("walk", "stroll")
 analysis.clusters()
 figures["after a link (s)"] = time.perf_counter() - began
+figures["after a link (CPU s)"] = time.process_time() - cpu
 posterior = analysis.posterior()
 figures["draws"] = posterior.labels[:, :, 0].size
 for name, found in (("first", first), ("link", posterior.diagnostics())):

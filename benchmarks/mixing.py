@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 import verbclust_lab as vc
-from verbclust_lab.dpmm.sampler import Sampler
-from verbclust_lab.dpmm.settings import Settings
+from verbclust_lab.clustering.run import start as begin
+from verbclust_lab.clustering.settings import Settings
 
 SWEEPS, CHAINS = 1000, 5
 HALF = SWEEPS // 2
@@ -25,7 +25,7 @@ def main() -> None:
         for start, labels in starts.items():
             lag = SWEEPS - burn_in
             settings = Settings("raw", None, CHAINS, burn_in, 1, lag, split_merge=split_merge)
-            sampler = Sampler(frames, settings)
+            sampler = begin(frames, settings)
             sampler.restart(labels)
             trace = sampler.finish().trace.query(f"sweep > {HALF}")
             means[name, start] = trace.groupby("chain")["log_joint"].mean()

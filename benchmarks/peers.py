@@ -17,8 +17,8 @@ import pandas as pd
 
 import verbclust_lab as vc
 from benchmarks.synthetic import mixture
-from verbclust_lab.dpmm.sampler import Sampler
-from verbclust_lab.dpmm.settings import Settings
+from verbclust_lab.clustering import run as runs_of
+from verbclust_lab.clustering.settings import Settings
 
 PEERS = Path(os.environ.get("VERBCLUST_PEERS", "build/peers")) / "bin" / "python"
 SEEDS = 5
@@ -43,7 +43,7 @@ def ami(data: vc.VerbData, labels: Any) -> float:
 def our_run(data: vc.VerbData, target: float, seed: int) -> tuple[float, float, float]:
     """Seconds to reach the target, seconds a sweep, and the AMI after 100 sweeps."""
     began = time.process_time()
-    sampler = Sampler(data, Settings("raw", chains=1, seed=seed))
+    sampler = runs_of.start(data, Settings("raw", chains=1, seed=seed))
     spent, reached = time.process_time() - began, np.inf
     for _ in range(100):
         began = time.process_time()
@@ -75,7 +75,7 @@ def main() -> None:
         print(f"The peers are not in {PEERS.parents[1]}: run benchmarks/install_peers.sh first.")
         return
     levin = vc.load_verbs("levin17")
-    rows = Sampler(levin, Settings("paper")).counts
+    rows = runs_of.Prepared(levin, Settings("paper")).basis(vc.Constraints()).rows
     real = vc.VerbData(rows, verbs=levin.verbs, gold=levin.gold)
     # bnpy only merges, so it starts from three times the true number of classes.
     tables = {

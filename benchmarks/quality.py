@@ -1,4 +1,4 @@
-"""The recipes beside spectral clustering, on sets of classes; and how far to trust the links.
+"""The recipes beside spectral clustering, on sets of classes, and what links add.
 
 Name some of the PARTS on the command line to run only those.
 """
@@ -10,13 +10,10 @@ import pandas as pd
 
 import verbclust_lab as vc
 from benchmarks.class_sets import class_sets
-from verbclust_lab.dpmm.sampler import Sampler
-from verbclust_lab.dpmm.settings import Settings
 from verbclust_lab.evaluation.baselines import spectral
-from verbclust_lab.recipes.neighbours import Neighbourhoods
 from verbclust_lab.recipes.points import verb_points
 
-SEEDS = range(5)
+SEEDS = range(2)
 COUNTS = ["frame", "type", "head"]
 MEASURES = ["ami", "f", "clusters"]
 
@@ -41,8 +38,7 @@ def compare_methods() -> None:
 def compare_evidence() -> None:
     data, rows = vc.load_verbs("levin17"), {}
     for evidence in (*([kind] for kind in data.evidence), COUNTS):
-        features = Neighbourhoods(data, evidence)
-        runs = (Sampler(data, Settings(seed=seed), features=features).finish() for seed in SEEDS)
+        runs = (vc.cluster(data, evidence=evidence, seed=seed) for seed in SEEDS)
         found = pd.DataFrame([scored(data, run.partition()) for run in runs]).mean()
         rows[", ".join(evidence)] = pd.concat({"default": found, "spectral": told(data, evidence)})
     print(f"levin17 by evidence, mean of {len(SEEDS)} seeds")
@@ -65,63 +61,6 @@ def compare_sets() -> None:
         table = pd.DataFrame(rows).T
         table.loc["mean"] = table.mean()
         print(f"{pool} sets (classes x verbs)\n{table.round(3).to_string()}\n")
-
-
-def miscalibration(table: pd.DataFrame) -> float:
-    """The mean, over pairs, of the gap between their bin's link probability and its truth."""
-    return np.average((table.link_probability - table.same_class).abs(), weights=table.pairs)
-
-
-def compare_views() -> None:
-    sets = {"levin17": vc.load_verbs("levin17")} | class_sets(vc.load_verbs("novels"), "tuning")
-    rows = {}
-    for name, data in sets.items():
-        for features in (Neighbourhoods(data), Neighbourhoods(data, views=1)):
-            posterior = Sampler(data, Settings(), features=features).finish()
-            table = vc.experiments.calibration(data.gold, posterior)
-            rows[len(features.views), name] = {
-                **scored(data, posterior.partition()),
-                "pairs at .9 or more": table.pairs.iloc[-1],
-                "of which in one class": table.same_class.iloc[-1],
-                "miscalibration": miscalibration(table),
-                "agreement of chains": posterior.diagnostics().agreement,
-            }
-    results = pd.DataFrame(rows).T.rename_axis(["views", "set"])
-    print(f"levin17\n{results.xs('levin17', level='set').round(3).to_string()}")
-    means = results.drop("levin17", level="set").groupby("views", sort=False).mean()
-    print(f"mean of the tuning sets\n{means.round(3).to_string()}\n")
-
-
-def doubt(posterior: vc.Posterior) -> pd.Series:
-    """For each verb, the share of its expected cluster-mates that change from draw to draw."""
-    links = posterior.link_probabilities() - np.eye(len(posterior.verbs))
-    return 1 - (links**2).sum() / links.sum()
-
-
-def compare_uncertainty() -> None:
-    data = vc.load_verbs("levin17")
-    seen = data.select(family="frame").counts.sum(axis=1)
-    for recipe, evidence in (("paper", None), ("default", COUNTS), ("default", None)):
-        posterior = vc.cluster(data, recipe, evidence=evidence)
-        table = vc.experiments.calibration(data.gold, posterior)
-        print(f"{recipe}, evidence {evidence}: miscalibration {miscalibration(table):.4f}")
-        print(table.round(2).T.to_string(header=False))
-        if recipe == "default" and evidence is None:
-            break
-        # The same verbs, with their counts thinned to about 50 occurrences, in four batches.
-        frequent, before, after = np.flatnonzero(seen >= 2000), [], []
-        for batch in (frequent[start::4] for start in range(4)):
-            kept = np.ones(len(data))
-            kept[batch] = 50 / seen[batch]
-            counts = data.counts.toarray().astype(int)
-            thinned = np.random.default_rng(0).binomial(counts, kept[:, None])
-            rare = vc.cluster(vc.VerbData(thinned, features=data.features), recipe)
-            before.extend(doubt(posterior).iloc[batch])
-            after.extend(doubt(rare).iloc[batch])
-        print(
-            f"doubt about the {len(frequent)} verbs seen 2,000 times or more: "
-            f"{np.nanmean(before):.2f}; thinned to 50 occurrences: {np.nanmean(after):.2f}\n"
-        )
 
 
 def compare_lexicon() -> None:
@@ -149,8 +88,6 @@ PARTS = {
     "methods": compare_methods,
     "evidence": compare_evidence,
     "sets": compare_sets,
-    "views": compare_views,
-    "uncertainty": compare_uncertainty,
     "lexicon": compare_lexicon,
     "links": compare_links,
 }

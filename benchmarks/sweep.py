@@ -11,9 +11,10 @@ import numpy as np
 
 import verbclust_lab as vc
 from benchmarks.plain_kernel import plain_sweep
+from verbclust_lab.clustering.run import Prepared, start
+from verbclust_lab.clustering.settings import Settings
 from verbclust_lab.dpmm.sampler import Sampler
-from verbclust_lab.dpmm.settings import Settings
-from verbclust_lab.recipes.choice import RECIPES
+from verbclust_lab.recipes.table import fit
 
 FIRST_RUN = """
 import time, verbclust_lab as vc
@@ -30,17 +31,21 @@ def milliseconds(run: Callable[[], object], repeats: int = 15) -> float:
     """The median CPU time of a call."""
     times = []
     for _ in range(repeats):
-        start = time.process_time()
+        began = time.process_time()
         run()
-        times.append(time.process_time() - start)
+        times.append(time.process_time() - began)
     return 1000 * float(np.median(times))
 
 
 def compare_kernels() -> None:
-    sampler = Sampler(vc.load_verbs("levin17"), Settings("paper", chains=1, draws=10_000))
+    sampler = start(vc.load_verbs("levin17"), Settings("paper", chains=1, draws=10_000))
     sampler.advance(100)
     tuned = milliseconds(lambda: sampler.advance(200)) / 200
-    rows, labels, trace = sampler.counts.toarray(), sampler.labels[0], sampler.trace(100)
+    rows, labels, trace = (
+        sampler.model.basis(vc.Constraints()).rows.toarray(),
+        sampler.labels[0],
+        sampler.trace(100),
+    )
     alpha, rng = trace["alpha"].mean(), np.random.default_rng(0)
     print(f"levin17, paper recipe: {rows.shape}, {trace['n_clusters'].mean():.1f} clusters")
     print(f"  tuned, with alpha and the log joint: {tuned:.3f} ms a sweep")
@@ -52,17 +57,21 @@ def compare_kernels() -> None:
 def time_a_call(recipe: str) -> None:
     """Say where the CPU time of ``cluster`` goes, and what plain sweeps would make of it."""
     data, settings = vc.load_verbs("levin17"), Settings(recipe)
-    features = RECIPES[recipe].fit(data, None)
-    sampler = Sampler(data, settings, features=features)
+    model = Prepared(data, settings)
+    sampler = Sampler(model, settings)
     sweeps = sampler.remaining * settings.chains
     sampler.finish()
-    rows = milliseconds(lambda: RECIPES[recipe].fit(data, None), 5)
-    chains = milliseconds(lambda: Sampler(data, settings, features=features), 5)
-    rest = milliseconds(lambda: Sampler(data, settings, features=features).finish(), 5) - chains
+    rows = milliseconds(lambda: fit(recipe, data).resamples(vc.Constraints()), 5)
+    chains = milliseconds(lambda: Sampler(model, settings), 5)
+    rest = milliseconds(lambda: Sampler(model, settings).finish(), 5) - chains
     print(f"cluster(levin17, {recipe!r}): {rows + chains + rest:.0f} ms of CPU")
     print(f"  recipe {rows:.0f}, setting up chains {chains:.0f}, {sweeps:,} sweeps {rest:.0f}")
     if recipe == "paper":
-        state = sampler.counts.toarray(), sampler.labels[0], sampler.trace()["alpha"].mean()
+        state = (
+            sampler.model.basis(vc.Constraints()).rows.toarray(),
+            sampler.labels[0],
+            sampler.trace()["alpha"].mean(),
+        )
         plain = sweeps * milliseconds(lambda: plain_sweep(*state, False, np.random.default_rng(0)))
         print(f"  with plain sweeps: {(rows + plain) / (rows + chains + rest):.0f} times as long")
 

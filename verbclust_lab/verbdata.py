@@ -20,6 +20,8 @@ from verbclust_lab.wording import plural
 FAMILIES = ("frame", "type", "head", "form")
 # What a user can choose to cluster by. Verb forms are too slight to be a choice of their own.
 EVIDENCE = ("frame", "type", "head", "vector")
+# Documents are dealt into this many piles, which a resample keeps or leaves whole.
+PILES = 32
 
 
 def split_feature(feature: str) -> tuple[str, str]:
@@ -67,6 +69,8 @@ class VerbData:
         Whether the rows are relative frequencies rather than counts. None decides by the numbers.
     uses
         The Uses that were counted, or a function that loads them.
+    by_document
+        The attribute of that name, for a table that is read back without its uses.
     steps
         The calls that made the table, for saving and the script. Readers fill them in.
 
@@ -99,6 +103,7 @@ class VerbData:
         encoder: str | None = None,
         relative: bool | None = None,
         uses: Any | Callable[[], Any] = None,
+        by_document: sparse.csr_array | None = None,
         steps: Steps = (),
     ) -> None:
         if counts is None and vectors is None:
@@ -121,7 +126,7 @@ class VerbData:
         if vectors is None:
             self._refuse_empty_rows()
         self.relative = _looks_relative(self.counts) if relative is None else bool(relative)
-        self._uses = uses
+        self._uses, self._by_document = uses, by_document
         self.steps = steps or (*getattr(uses, "steps", ()), Step("made"))
         self.base: VerbData | None = None
         self.name = name
@@ -184,6 +189,27 @@ class VerbData:
         self._uses = uses
 
     @property
+    def by_document(self) -> sparse.csr_array | None:
+        """What the uses, whole or a sample, say of where the counts came from. None with no uses.
+
+        Each feature has a column for each of the ``PILES`` piles of documents.
+        """
+        if self._by_document is None and self.features and self.has_uses and self.uses is not None:
+            labels, documents = (self.uses.column(name).array for name in (self.by, "document"))
+            rows = pd.Index(self.verbs).get_indexer(labels.categories)[labels.codes]
+            ones, names = self.uses.features()
+            cells = ones.tocoo()
+            columns = pd.Index(self.features).get_indexer(names)[cells.col]
+            piles = documents.categories.argsort().argsort()[documents.codes] % PILES
+            row, column = rows[cells.row], columns * PILES + piles[cells.row]
+            held = (row >= 0) & (columns >= 0)
+            self._by_document = sparse.csr_array(
+                (np.ones(held.sum(), np.int32), (row[held], column[held])),
+                shape=(len(self), len(self.features) * PILES),
+            )
+        return self._by_document
+
+    @property
     def has_uses(self) -> bool:
         """Whether there are uses, which this does not load."""
         return self._uses is not None and not self.lost_uses
@@ -229,6 +255,8 @@ class VerbData:
             "uses": self._uses,
             "steps": (*self.steps, step or Step("made")),
         }
+        if not {"counts", "verbs", "features", "uses"} & changes.keys():
+            arguments["by_document"] = self._by_document
         return VerbData(**arguments | changes)
 
     def row(self, verb: str) -> int:
@@ -295,13 +323,14 @@ class VerbData:
                 raise unknown("feature family", family, {*self._families, *self.evidence})
             columns = columns[np.isin(columns, self._families.get(family, []))]
         vectors = self.vectors if family in (None, "vector") else None
-        whole = chosen == self.verbs
+        whole, piled = chosen == self.verbs, self._by_document
         return self.replace(
             recorded("subset", {"verbs": None if whole else chosen, "family": family}),
             counts=counts[:, columns] if len(columns) or vectors is None else None,
             verbs=chosen,
             features=[self.features[column] for column in columns],
             vectors=None if vectors is None else vectors.iloc[rows],
+            by_document=None if piled is None else piled[rows][:, piles_of(columns)],
             notes=(),
         )
 
@@ -331,6 +360,11 @@ class VerbData:
     def _repr_html_(self) -> str:
         notes = "".join(f"<li>{html.escape(note)}</li>" for note in self.notes)
         return f'<div class="tex2jax_ignore"><p>{html.escape(repr(self))}</p><ul>{notes}</ul></div>'
+
+
+def piles_of(columns: np.ndarray) -> np.ndarray:
+    """Return the columns of ``by_document`` that belong to these features."""
+    return (columns[:, None] * PILES + np.arange(PILES)).ravel()
 
 
 def as_verb_data(data: Any) -> VerbData:

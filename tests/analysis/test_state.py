@@ -18,7 +18,7 @@ def test_it_gives_the_draws_and_first_numbers_of_cluster():
     posterior = vc.cluster(verb_data(), recipe="raw", seed=3, burn_in=10)
     np.testing.assert_array_equal(sitting.posterior().labels, posterior.labels)
     pd.testing.assert_series_equal(sitting.clusters(), posterior.consensus())
-    pd.testing.assert_series_equal(sitting.scores(), vc.score(verb_data().classes, posterior))
+    pd.testing.assert_series_equal(sitting.mean_scores(), vc.score(verb_data().classes, posterior))
 
 
 @pytest.mark.slow
@@ -180,7 +180,7 @@ def test_a_failure_in_the_background_is_raised_and_can_be_mended():
 
 def test_it_works_without_gold_classes_and_with_one_verb():
     sitting = analysis(table())
-    assert list(sitting.scores().index) == ["clusters"]
+    assert list(sitting.scores().index) == ["clusters", "verbs"]
     assert "gold" not in sitting.to_frame()
     lone = analysis(table().iloc[:1])
     assert lone.to_frame()["status"].tolist() == ["singleton"]
@@ -222,7 +222,7 @@ def test_bad_input_is_named_and_loses_nothing(call, message):
 
 
 def test_a_request_past_the_limit_is_refused_at_once_and_changes_nothing(monkeypatch):
-    monkeypatch.setattr("verbclust_lab.dpmm.sampler.MAX_LABELS", 2 * 3 * 20 * 13)
+    monkeypatch.setattr("verbclust_lab.dpmm.schedule.MAX_LABELS", 2 * 3 * 20 * 13)
     sitting = analysis()
     sitting.extend()
     posterior, settings = sitting.posterior(), sitting.settings

@@ -16,6 +16,7 @@ from verbclust_lab.dpmm.rows import mixture_rows
 from verbclust_lab.dpmm.seating import new_seating, reindex, renumber
 from verbclust_lab.dpmm.splitmerge import new_deal, split_and_merge
 
+pytestmark = pytest.mark.slow
 WHOLE = np.array([[4, 1, 0], [3, 0, 1], [0, 5, 1], [1, 3, 0], [0, 1, 4], [2, 2, 2]], float)
 FRACTIONAL = WHOLE * 0.77
 LINKS = {
@@ -55,9 +56,10 @@ def rows_of(counts, links, prior):
 
 @numba.njit
 def split_merges_alone(rows, seating, deal, redeals, rng, draws):
+    anchors = np.arange(len(seating.label))
     for draw in range(len(draws)):
         reindex(rows, seating)
-        split_and_merge(rows, seating, deal, len(seating.label), redeals, 0.5, rng)
+        split_and_merge(rows, seating, deal, anchors, len(anchors), redeals, 0.5, rng)
         for group in range(len(seating.label)):
             draws[draw, group] = seating.label[group]
 

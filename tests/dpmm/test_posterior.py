@@ -12,8 +12,10 @@ from scipy.sparse.csgraph import connected_components
 import verbclust_lab as vc
 from tests.dpmm import exact
 from tests.dpmm.tables import planted, posterior_of
-from verbclust_lab.dpmm.summaries.diagnostics import diagnose
+from verbclust_lab.dpmm.summaries.diagnostics import R_HAT_CEILING, diagnose
+from verbclust_lab.dpmm.summaries.suggestions import shared_pairs, suggest_pairs
 
+pytestmark = pytest.mark.slow
 draws = arrays(int, (10, 7), elements=st.integers(0, 4), fill=st.nothing())
 thresholds = st.sampled_from([0, 0.1, 0.25, 0.3, 0.5, 0.7, 0.95, 1])
 
@@ -79,3 +81,37 @@ def test_diagnostics_agree_with_arviz_and_notice_a_stuck_chain():
 def test_clusters_are_numbered_from_the_largest():
     expected = pd.Series([2, 1, 1, 3], pd.Index(list("0123"), name="verb"), name="cluster")
     pd.testing.assert_series_equal(posterior_of([[0, 1, 1, 2]]).partition(), expected)
+
+
+@given(st.lists(st.lists(st.integers(0, 2), min_size=6, max_size=6), min_size=1, max_size=5))
+def test_sureness_is_the_mean_link_with_a_verbs_cluster(draws):
+    posterior = posterior_of([np.unique(draw, return_inverse=True)[1] for draw in draws])
+    found, links = posterior.partition(), posterior.link_probabilities()
+    for row, verb in enumerate(posterior.verbs):
+        mates = found.index[found == found[verb]].drop(verb)
+        alone = np.mean([draw.count(draw[row]) == 1 for draw in draws])
+        expected = links.loc[verb, mates].mean() if len(mates) else alone
+        assert posterior.sureness()[verb] == pytest.approx(expected)
+
+
+def test_chains_that_stand_still_apart_have_a_readable_r_hat():
+    posterior = vc.cluster(planted(), chains=2, burn_in=0, draws=10, lag=2)
+    posterior.trace["n_clusters"] = 4 + posterior.trace["chain"]
+    found = posterior.diagnostics()
+    assert found.table["r_hat"].max() == R_HAT_CEILING
+    assert "R-hat 10 or more" in found.sentence
+
+
+@given(arrays(np.uint16, (5, 7), elements=st.sampled_from([0, 1, 2, 49_999])))
+def test_shared_pairs_against_counting(draws):
+    together = np.array([draws[:, a] == draws[:, b] for a, b in combinations(range(7), 2)], int)
+    np.testing.assert_array_equal(shared_pairs(draws), together.T @ together)
+
+
+def test_the_pair_that_settles_most_comes_before_the_one_nearest_one_half():
+    # Two classes of five are one in 70% of the draws. Two lone verbs are together in exactly half.
+    draws = np.tile([0] * 5 + [1] * 5 + [2, 3], (100, 1))
+    draws[:70, 5:10], draws[::2, 11] = 0, 2
+    (a, b), second = suggest_pairs(draws, vc.Constraints().closure(list("abcdefghijkl")), 2)
+    assert a < 5 <= b < 10
+    assert second == (10, 11)

@@ -12,14 +12,26 @@ from scipy import sparse
 import verbclust_lab as vc
 from tests.dpmm import exact
 from tests.dpmm.tables import planted
+from verbclust_lab.clustering.run import start
+from verbclust_lab.clustering.settings import Settings
 from verbclust_lab.dpmm.rows import log_rising
-from verbclust_lab.dpmm.sampler import OtherBasis, Sampler
-from verbclust_lab.dpmm.settings import Settings
-from verbclust_lab.recipes.choice import RECIPES
+from verbclust_lab.dpmm.sampler import OtherBasis
+from verbclust_lab.dpmm.snapshots import Stored
+from verbclust_lab.recipes.table import RECIPES
 
+pytestmark = pytest.mark.slow
 BLURRED = planted(total=6)
 LINKS = vc.Constraints(must=[("v0", "v1"), ("v1", "v2")], cannot=[("v2", "v3")])
 QUICK = {"chains": 2, "burn_in": 10, "draws": 5, "lag": 2}
+
+
+def restored(data, settings, links, values, arrays):
+    stored, sampler = (
+        Stored(data.verbs, settings, links, values, arrays),
+        start(data, settings, links),
+    )
+    sampler.resume(stored)
+    return sampler
 
 
 def assert_same(one, other):
@@ -32,42 +44,42 @@ def test_threads_pauses_and_saving_change_no_draw(recipe):
     settings = Settings(recipe, seed=3)
     whole = vc.cluster(BLURRED, recipe, constraints=LINKS, seed=3)
     for threads in (1, 5):
-        sampler = Sampler(BLURRED, settings, LINKS)
+        sampler = start(BLURRED, settings, LINKS)
         sampler.threads = threads
         for sweeps in (1, 7, 103):
             sampler.advance(sweeps)
         values, stored = sampler.snapshot()
         assert_same(sampler.finish(), whole)
-    restored = Sampler.restore(BLURRED, settings, LINKS, json.loads(json.dumps(values)), stored)
-    assert_same(restored.finish(), whole)
+    resumed = restored(BLURRED, settings, LINKS, json.loads(json.dumps(values)), stored)
+    assert_same(resumed.finish(), whole)
     assert not np.array_equal(whole.labels, vc.cluster(BLURRED, recipe, constraints=LINKS).labels)
 
 
 def test_a_snapshot_with_labels_out_of_range_is_refused():
-    sampler = Sampler(BLURRED, Settings("raw"))
+    sampler = start(BLURRED, Settings("raw"))
     values, stored = sampler.snapshot()
     stored["labels"][0, 0] = 10**6
     with pytest.raises(ValueError, match="saved state"):
-        Sampler.restore(BLURRED, sampler.settings, vc.Constraints(), values, stored)
+        restored(BLURRED, sampler.schedule, vc.Constraints(), values, stored)
 
 
 def test_draws_of_other_rows_are_not_added_to():
-    sampler = Sampler(BLURRED, Settings("raw"))
+    sampler = start(BLURRED, Settings("raw"))
     other = vc.VerbData(BLURRED.to_frame() + 1)
     with pytest.raises(OtherBasis):
-        Sampler.restore(other, sampler.settings, vc.Constraints(), *sampler.snapshot())
+        restored(other, sampler.schedule, vc.Constraints(), *sampler.snapshot())
 
 
 def test_a_snapshot_that_breaks_its_links_is_refused():
-    sampler = Sampler(BLURRED, Settings("raw"), LINKS)
+    sampler = start(BLURRED, Settings("raw"), LINKS)
     for links in (vc.Constraints(cannot=LINKS.must), vc.Constraints(locked=[["v0"]])):
         with pytest.raises(ValueError, match="saved state"):
-            Sampler.restore(BLURRED, sampler.settings, links, *sampler.snapshot())
+            restored(BLURRED, sampler.schedule, links, *sampler.snapshot())
 
 
 @pytest.mark.parametrize("recipe", RECIPES)
 def test_a_locked_class_is_a_whole_cluster_of_every_draw(recipe):
-    sampler = Sampler(planted(), Settings(recipe, **QUICK), vc.Constraints(locked=[["v5"]]))
+    sampler = start(planted(), Settings(recipe, **QUICK), vc.Constraints(locked=[["v5"]]))
     sampler.advance(5)
     sampler.relink(vc.Constraints(locked=[["v0", "v1", "v9"], ["v5"]]))
     for post in (sampler.posterior(), sampler.finish()):
@@ -84,7 +96,7 @@ def test_every_verb_may_be_locked():
 
 
 def test_relinking_drops_old_draws_and_keeps_the_new_links_at_once():
-    sampler = Sampler(planted(), Settings("raw", **QUICK))
+    sampler = start(planted(), Settings("raw", **QUICK))
     before = sampler.finish().partition()
     mate = before.index[before == before["v0"]][1]
     stranger = before.index[before != before["v0"]][0]
@@ -98,6 +110,40 @@ def test_relinking_drops_old_draws_and_keeps_the_new_links_at_once():
     assert sampler.finish().labels.shape == (2, 10, 32)
 
 
+def test_a_link_leaves_the_clusters_that_it_does_not_touch_as_they_were():
+    data = planted(6, 8, total=40)
+    sampler = start(data, Settings(**QUICK))
+    before = sampler.finish()
+    a, b = data.gold.index[data.gold == "0"][:2]
+    sampler.relink(vc.Constraints(cannot=[(a, b)]))
+    assert sampler.remaining == QUICK["draws"] * QUICK["lag"]
+    after, rows = sampler.finish(), [data.row(a), data.row(b)]
+    assert after.neighbours(a)[b] == 0 < before.neighbours(a)[b]
+    pairs = zip(before.labels.reshape(10, -1), after.labels.reshape(10, -1), strict=True)
+    same = [
+        exact.canonical(old[far]) == exact.canonical(new[far])
+        for old, new in pairs
+        for far in [~np.isin(old, old[rows])]
+    ]
+    assert np.mean(same) >= 0.8
+    sampler.relink(vc.Constraints())
+    assert sampler.finish().neighbours(a)[b] >= before.neighbours(a)[b] - 0.2
+
+
+@pytest.mark.parametrize("sweeps", [0, 3, 4])
+def test_links_that_change_during_a_revision_all_hold_and_saving_changes_no_draw(sweeps):
+    sampler = start(BLURRED, Settings(**QUICK))
+    sampler.finish()
+    sampler.relink(vc.Constraints(must=LINKS.must, locked=[["v7", "v8"]]))
+    sampler.advance(sweeps)
+    links = vc.Constraints(LINKS.must, LINKS.cannot, [["v7", "v8"]])
+    sampler.relink(links)
+    sampler.advance(sweeps)
+    resumed = restored(BLURRED, sampler.schedule, links, *sampler.snapshot())
+    assert_same(resumed.finish(), sampler.finish())
+    Stored(BLURRED.verbs, sampler.schedule, links, *sampler.snapshot())
+
+
 cells = st.one_of(st.integers(0, 9), st.floats(1e-3, 50), st.sampled_from([0, 0, 0.25, 1e9]))
 pairs = st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7)), max_size=4)
 
@@ -108,7 +154,7 @@ def test_sweeps_keep_the_links_and_report_their_own_log_joint(counts, must, cann
     group = vc.Constraints(must).closure(list("01234567")).group
     links = vc.Constraints(must, [(a, b) for a, b in cannot if group[a] != group[b]])
     settings = Settings("raw", chains=1, burn_in=10, draws=10, lag=1, seed=seed)
-    sampler, states = Sampler(vc.VerbData(counts), settings, links), []
+    sampler, states = start(vc.VerbData(counts), settings, links), []
     while sampler.remaining:
         sampler.advance(1)
         states.append(sampler.labels[0])
@@ -126,7 +172,7 @@ def test_the_search_in_burn_in_finds_better_modes_than_sweeps_alone():
     frames = vc.load_verbs("levin17").select(family="frame")
     ends = []
     for burn_in in (0, 100):
-        sampler = Sampler(frames, Settings("raw", chains=6, burn_in=burn_in))
+        sampler = start(frames, Settings("raw", chains=6, burn_in=burn_in))
         sampler.restart(np.zeros(len(frames), int))
         sampler.advance(100)
         ends.append(sampler.trace(99)["log_joint"].mean())

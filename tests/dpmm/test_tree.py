@@ -9,6 +9,7 @@ import verbclust_lab as vc
 from tests.dpmm import exact
 from tests.dpmm.tables import posterior_of
 
+pytestmark = pytest.mark.slow
 LINKS = vc.Constraints(must=[(0, 1)], cannot=[(1, 2), (3, 4)], locked=[[5]])
 ALLOWED = [z for z in exact.partitions(6) if exact.keeps(z, LINKS)]
 

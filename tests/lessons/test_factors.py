@@ -3,13 +3,13 @@ import pandas as pd
 import pytest
 
 import verbclust_lab as vc
-from verbclust_lab.recipes.choice import RECIPES
+from verbclust_lab.recipes.table import fit
 
 
 def test_the_weights_are_the_rows_that_the_paper_recipe_clusters():
     data = vc.load_verbs("levin17").select(classes=["peer-30.3", "put-9.1", "remove-10.1"])
     weights, factors = vc.lessons.frame_factors(data)
-    rows = RECIPES["paper"].fit(data).rows.toarray()
+    rows = fit("paper", data).rows.toarray()
     assert np.allclose(weights @ weights.T, rows @ rows.T)
     assert weights.sum().is_monotonic_decreasing
     assert np.allclose(factors.sum(axis=1), 1)

@@ -124,7 +124,7 @@ def test_instances_are_given_roles_and_a_blank_is_no_role_or_type():
 
 
 def test_a_table_past_the_limit_of_verbs_is_refused_as_it_is_read(monkeypatch):
-    monkeypatch.setattr("verbclust_lab.dpmm.sampler.MAX_VERBS", 1)
+    monkeypatch.setattr("verbclust_lab.clustering.run.MAX_VERBS", 1)
     assert "the limit is 1" in Sheet().put("counts", b"verb,NP\nput,1\ngo,2\n")["error"]
 
 

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from verbclust_lab.dpmm.settings import Settings
+from verbclust_lab.clustering.settings import Settings
 from verbclust_lab.recipes.evidence import WORDS
+from verbclust_lab.recipes.table import RECIPES
 from verbclust_lab.verbdata import VerbData
 
 
 def kinds_read(data: VerbData, settings: Settings) -> list[str]:
-    """Only the default recipe reads vectors, and the paper's reads frames alone where it can."""
+    """List the chosen kinds of evidence that the table has and the recipe uses."""
     chosen = [kind for kind in data.evidence if kind in (settings.evidence or data.evidence)]
-    if settings.recipe == "paper" and "frame" in chosen:
-        return ["frame"]
-    return [kind for kind in chosen if kind != "vector" or settings.recipe == "default"]
+    return RECIPES[settings.recipe].reads(chosen)
 
 
 def refuse_unreadable(data: VerbData, settings: Settings) -> None:

@@ -12,9 +12,10 @@ from typing import Any
 import joblib
 import pandas as pd
 
+from verbclust_lab.clustering.run import start
+from verbclust_lab.clustering.settings import Settings
 from verbclust_lab.constraints import Constraints
 from verbclust_lab.dpmm.sampler import OtherBasis, Sampler
-from verbclust_lab.dpmm.settings import Settings
 from verbclust_lab.dpmm.snapshots import Stored
 from verbclust_lab.dpmm.summaries.posterior import Posterior
 from verbclust_lab.verbdata import VerbData
@@ -220,7 +221,7 @@ class Runner:
             return False
         relinked, rounds = False, 1
         if sampler is None or applied is None:
-            sampler = Sampler(job.data, job.settings, job.constraints)
+            sampler = start(job.data, job.settings, job.constraints)
             self._steps = [("start", job.constraints), ("advance", 0)]
             self._stride, self._next_glimpse = 1, 0.0
         elif applied.phase is not job.phase:
@@ -277,7 +278,9 @@ class Runner:
 
 def _resumed(job: Job, stored: Stored) -> Sampler | None:
     """Go on from saved draws, unless the recipe has changed: two models' draws must not mix."""
+    sampler = start(job.data, job.settings, job.constraints)
     try:
-        return Sampler.restore(job.data, job.settings, job.constraints, *stored.snapshot())
+        sampler.resume(stored)
     except OtherBasis:
         return None
+    return sampler

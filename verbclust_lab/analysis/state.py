@@ -30,10 +30,10 @@ from verbclust_lab.analysis.results.latest import check_numbers
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.storage import archive, saving
 from verbclust_lab.analysis.workspace import Workspace
+from verbclust_lab.clustering.run import refuse_oversize
+from verbclust_lab.clustering.settings import Settings
 from verbclust_lab.constraints import Constraints, Pair
-from verbclust_lab.dpmm.sampler import refuse_oversize
-from verbclust_lab.dpmm.settings import Settings
-from verbclust_lab.dpmm.summaries.posterior import Posterior
+from verbclust_lab.dpmm.summaries.posterior import PROB_LINK, PROB_SINGLE, Posterior
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.io.files.writer import write_output
 from verbclust_lab.uses.table import Uses
@@ -79,8 +79,8 @@ class Analysis:
         *,
         constraints: Constraints | None = None,
         tree: Any = None,
-        prob_link: float = 0.95,
-        prob_single: float = 0.05,
+        prob_link: float = PROB_LINK,
+        prob_single: float = PROB_SINGLE,
         **settings: Any,
     ) -> None:
         source, edits = as_verb_data(data), Edits()
@@ -89,6 +89,7 @@ class Analysis:
         lens = Lens.checked(prob_link, prob_single)
         self._workspace = Workspace(source, _revised(Settings(), settings), lens, edits)
         self._find = Lookup(self._workspace)
+        self._asked_again: set[str] = set()
         self.tree = tree
 
     @property
@@ -230,15 +231,19 @@ class Analysis:
         with self._workspace.changing():
             link = self.prob_link if prob_link is None else prob_link
             single = self.prob_single if prob_single is None else prob_single
-            readings.look(Lens.checked(link, single, readings.lens.view))
+            readings.look(Lens.checked(link, single, readings.lens.view, readings.lens.n))
 
-    def show(self, view: str) -> None:
-        """Make the clusters the "consensus" at the thresholds, or the best single "partition".
+    def show(self, view: str, n: int | None = None) -> None:
+        """Make the clusters the "consensus" at the thresholds, or the "partition" of all verbs.
 
-        >>> analysis.show("partition")
+        The partition has ``n`` clusters, or as near as the links allow. With None the data decides.
+
+        >>> analysis.show("partition", n=1)
+        >>> analysis.clusters().nunique()
+        1
         """
         with self._workspace.changing():
-            self._workspace.readings.look(Lens.checked(self.prob_link, self.prob_single, view))
+            self._workspace.readings.look(Lens.checked(self.prob_link, self.prob_single, view, n))
 
     # The sampler
 
@@ -306,14 +311,35 @@ class Analysis:
 
         >>> analysis.must_link("stare", "walk")
         """
-        self.add_links(Constraints(must=[(self._find.verb(a), self._find.verb(b))]))
+        self._link(a, b, "must")
 
     def cannot_link(self, a: str, b: str) -> None:
         """Keep two verbs apart. A conflict raises a ValueError and changes nothing.
 
         >>> analysis.cannot_link("stare", "gaze")
         """
-        self.add_links(Constraints(cannot=[(self._find.verb(a), self._find.verb(b))]))
+        self._link(a, b, "cannot")
+
+    def answer(self, a: str, b: str, same: bool) -> None:
+        """Link two verbs. An earlier answer on them is replaced or confirmed, and not asked again.
+
+        >>> analysis.must_link("stare", "walk")
+        >>> analysis.answer("stare", "walk", same=False)
+        >>> analysis.constraints.cannot
+        (('stare', 'walk'),)
+        """
+        pair = self._find.verb(a), self._find.verb(b)
+        (link,) = as_links(new := Constraints(**{"must" if same else "cannot": [pair]}))
+
+        def enter(edits: Edits) -> Step:
+            if not (earlier := [old for old in edits.links if {old.a, old.b} == {*pair}]):
+                return edits.adding(new), f"add {link}"
+            if earlier[0].key != link.key:
+                edits = edits.revised(old for old in edits.links if old not in earlier).adding(new)
+            skipped = tuple(dict.fromkeys([*edits.skipped, (min(pair), max(pair))]))
+            return replaced(edits, skipped=skipped), f"answer {link}"
+
+        self._workspace.enter(enter)
 
     def add_links(self, constraints: Constraints) -> None:
         """Add all these links as one change, or none. Those outside the subset wait.
@@ -683,8 +709,23 @@ class Analysis:
         return self.snapshot(wait=True).class_table()
 
     def scores(self) -> pd.Series:
-        """Return each measure's mean over the draws. With no gold classes there is only |K|."""
-        return self.snapshot(wait=True).clustering.draws.scores()
+        """Score what ``clusters`` returns. ``verbs`` says how many of those have a gold class.
+
+        The consensus covers only the surest verbs, so it scores higher than the partition.
+
+        >>> analysis.load(vc.read_verbs(analysis.data, gold={"gaze": "look", "run": "move"}))
+        >>> analysis.scores()[["ami", "verbs"]].tolist()
+        [1.0, 2.0]
+        """
+        return self.snapshot(wait=True).clustering.scores()
+
+    def mean_scores(self) -> pd.Series:
+        """Return the paper's figures: each measure's mean over the draws, for all the verbs.
+
+        >>> round(analysis.mean_scores()["clusters"])
+        2
+        """
+        return self.snapshot(wait=True).clustering.draws.mean_scores()
 
     def inspect(self, verb: str) -> Inspection:
         """Return the evidence on one verb. Where rows are senses, a verb means its commonest.
@@ -695,11 +736,16 @@ class Analysis:
         return Inspection.of(self.snapshot().row(verb), self.snapshot(wait=True).clustering)
 
     def suggestion(self) -> Pair | None:
-        """Return the pair most worth asking about that is neither decided nor skipped, if any.
+        """Return the pair most worth asking about that has not been skipped, if any.
+
+        Now and then it is a doubtful link. Linking that pair then replaces the earlier answer.
 
         >>> analysis.must_link(*analysis.suggestion())
         """
         now = self.snapshot(wait=True)
+        if link := now.second_look():
+            self._asked_again = {link.a, link.b}
+            return link.a, link.b
         return now.clustering.draws.suggestion(now.edits.skipped)
 
     def last_change(self) -> Change | None:
@@ -829,6 +875,13 @@ class Analysis:
             f"recipe {self.settings.recipe!r}, {plural(len(self.constraints), 'link')}"
             f"{', provisional: still in burn-in' if unsettled else ''}"
         )
+
+    def _link(self, a: str, b: str, kind: str) -> None:
+        pair = self._find.verb(a), self._find.verb(b)
+        if {*pair} == self._asked_again:
+            self._asked_again = set()
+            return self.answer(*pair, same=kind == "must")
+        self.add_links(Constraints(**{kind: [pair]}))
 
 
 def _snapshot_of(other: Analysis | archive.Saved) -> Snapshot:

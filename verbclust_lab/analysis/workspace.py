@@ -25,8 +25,8 @@ from verbclust_lab.analysis.storage.replacing import KnownFiles
 from verbclust_lab.analysis.storage.stored_work import Choices
 from verbclust_lab.analysis.storage.tables import study_key
 from verbclust_lab.analysis.storage.work_by_table import Work
-from verbclust_lab.dpmm.sampler import refuse_oversize
-from verbclust_lab.dpmm.settings import Settings
+from verbclust_lab.clustering.run import refuse_oversize
+from verbclust_lab.clustering.settings import Settings
 from verbclust_lab.dpmm.summaries.posterior import Posterior
 from verbclust_lab.verbdata import VerbData
 
@@ -251,7 +251,7 @@ class Workspace:
         # The first reading is the slow one, so it is taken before the lock is.
         posterior.consensus()
         if self.readings.lens.view == "partition":
-            draws.partition()
+            draws.partition(self.readings.lens.n)
         whole = not posterior.provisional and posterior.labels.shape[1] >= job.settings.draws
         with self._lock:
             if job is self.runner.job:

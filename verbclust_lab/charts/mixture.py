@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import stats
 
 from verbclust_lab.analysis.results.features import Profiles
-from verbclust_lab.dpmm.summaries.posterior import Posterior
+from verbclust_lab.dpmm.summaries.posterior import PROB_LINK, PROB_SINGLE, Posterior
 from verbclust_lab.verbdata import VerbData
 
 BLUE, AMBER, GREY = "#3b82d6", "#e08a1e", "#8a8f98"
@@ -102,7 +102,7 @@ def traces(posterior: Posterior) -> alt.HConcatChart:
 
 
 def coverage(
-    posterior: Posterior, prob_link: float = 0.95, prob_single: float = 0.05
+    posterior: Posterior, prob_link: float = PROB_LINK, prob_single: float = PROB_SINGLE
 ) -> alt.LayerChart:
     """Plot the verbs covered and the clusters found at each prob_link, and mark this one."""
     table = posterior.coverage(np.arange(101) / 100, prob_single)

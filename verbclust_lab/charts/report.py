@@ -14,6 +14,7 @@ from pathlib import Path
 
 import altair as alt
 import jinja2
+import pandas as pd
 
 from verbclust_lab.analysis.exports.script import to_python
 from verbclust_lab.analysis.results import wording
@@ -51,7 +52,10 @@ def report_html(now: Snapshot, lines: int = 3) -> str:
     covered = {verb for card in cards for verb in card.verbs}
     gold = {verb: classes[0] for verb, classes in data.classes.items()}
     classes = dict.fromkeys(classes[0] for classes in now.source.classes.values())
-    scores = clustering.draws.scores().dropna()
+    scores = {
+        "Clusters shown": clustering.scores(),
+        "Mean over draws": clustering.draws.mean_scores(),
+    }
     coverage = mixture.coverage(posterior, now.prob_link, now.prob_single)
     page = jinja2.Environment(autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined)
     return page.from_string(_text("report.html")).render(
@@ -69,7 +73,7 @@ def report_html(now: Snapshot, lines: int = 3) -> str:
         by_class=partial(_by_class, gold),
         # Steps of the golden angle keep neighbouring classes far apart in hue.
         hues={name: round(at * 137.508) % 360 for at, name in enumerate(classes)},
-        scores={MEASURES.get(name, name): value for name, value in scores.items()},
+        scores=pd.DataFrame(scores).dropna(how="all").rename(MEASURES),
         draws=posterior.labels.shape[0] * posterior.labels.shape[1],
         provisional=posterior.provisional,
         diagnostics=posterior.diagnostics(),

@@ -25,7 +25,7 @@ from verbclust_lab.dpmm.splitmerge import Deal, new_deal, split_and_merge
 from verbclust_lab.jit import kernel, routine
 
 TRACED = ("alpha", "n_clusters", "log_joint")
-SWEEPS_PER_VIEW = 5
+SWEEPS_PER_TURN = 5  # on one resample
 # A shaken partition gets this many sweeps to settle, and may then be this much worse in log joint,
 # which is about what the log joint wanders by within one mode.
 SETTLING, SLACK = 2, 5.0
@@ -38,7 +38,6 @@ class State(NamedTuple):
     ledger: Ledger
     options: Options
     deal: Deal
-    order: np.ndarray
     alpha: np.ndarray  # one number
 
 
@@ -48,6 +47,16 @@ class Moves(NamedTuple):
     alpha_prior: int  # a value of ALPHA_PRIORS, or FIXED
     split_merges: int
     redeals: bool
+
+
+class Course(NamedTuple):
+    """What a chain samples, and in what order."""
+
+    turns: list[Rows]  # it goes on to the next every few sweeps
+    traced: Rows  # of the log joint, which therefore follows the partition alone
+    lag: int
+    # For each draw that revises an earlier one: the labels to start from, and the groups to move.
+    starts: list[tuple[np.ndarray, np.ndarray]]
 
 
 @routine
@@ -62,16 +71,16 @@ def log_joint(rows: Rows, seating: Seating, alpha: float) -> float:
 
 
 @routine
-def _reseat(rows: Rows, state: State, everyone: bool, rng: np.random.Generator) -> None:
+def _reseat(
+    rows: Rows, state: State, order: np.ndarray, everyone: bool, rng: np.random.Generator
+) -> None:
     # The order is random, so that the order of a user's rows carries no information.
-    for group in range(len(state.order)):
-        state.order[group] = group
-    shuffle(state.order, len(state.order), rng)
+    shuffle(order, len(order), rng)
     seating, ledger, log_alpha = state.seating, state.ledger, math.log(state.alpha[0])
     indexed = False
     renumber(rows, seating)
     fill(rows, seating, ledger)
-    for group in state.order:
+    for group in order:
         if rows.locked[group] or not (everyone or seating.label[group] == UNSEATED):
             continue
         if not indexed and seating.opened[0] < ledger.width[0]:
@@ -91,19 +100,21 @@ def _sweeps(
     traced: Rows,
     state: State,
     moves: Moves,
+    free: np.ndarray,
     rng: np.random.Generator,
     trace: np.ndarray,
     labels: np.ndarray,
 ) -> None:
-    """Run a sweep for each row of ``trace``. With no rows, only seat the unseated groups."""
+    """Sweep the ``free`` groups for each row of ``trace``. With no rows, only seat the unseated."""
     seating, alpha, verbs = state.seating, state.alpha, len(rows.of_size) // 2
     for sweep in range(max(len(trace), 1)):
-        _reseat(rows, state, len(trace) > 0, rng)
-        if moves.split_merges and len(trace):
+        _reseat(rows, state, free.copy(), len(trace) > 0, rng)
+        proposals = -(-moves.split_merges * len(free) // len(seating.label))
+        if proposals and len(trace):
             renumber(rows, seating)
             log_alpha = math.log(alpha[0])
             split_and_merge(
-                rows, seating, state.deal, moves.split_merges, moves.redeals, log_alpha, rng
+                rows, seating, state.deal, free, proposals, moves.redeals, log_alpha, rng
             )
         renumber(traced, seating)
         if len(trace) == 0:
@@ -120,35 +131,26 @@ def _sweeps(
 class Chain:
     """A chain over the groups, started from these labels.
 
-    Groups labelled UNSEATED are seated one by one, each given those before it. With several views
-    of the rows, the chain turns to the next every few sweeps, by a clock that starts at ``time``.
-    The log joint is always that of the ``traced`` rows, so that it follows the partition alone.
+    Groups labelled UNSEATED are seated one by one, each given those before it. The ``clock`` counts
+    sweeps from the end of burn-in, so that the n-th draw is of the same rows under any links.
     """
 
     def __init__(
         self,
-        views: list[Rows],
-        traced: Rows,
-        time: int,
+        course: Course,
+        clock: int,
         labels: np.ndarray,
         alpha: float,
         moves: Moves,
         rng: np.random.Generator,
     ) -> None:
-        self._views, self._time, self._moves, self._rng = views, time, moves, rng
-        self._traced = traced
-        seating = new_seating(max(views, key=lambda rows: len(rows.row_count)), labels)
-        order = np.zeros(len(labels), np.int64)
-        self._state = State(
-            seating,
-            new_ledger(views),
-            new_options(seating),
-            new_deal(seating),
-            order,
-            np.array([float(alpha)]),
-        )
+        self._course, self._clock, self._moves, self._rng = course, clock, moves, rng
+        seating = new_seating(max(course.turns, key=lambda rows: len(rows.row_count)), labels)
+        scratch = new_ledger(course.turns), new_options(seating), new_deal(seating)
+        self._state = State(seating, *scratch, np.array([float(alpha)]))
+        self._everyone = np.arange(len(labels))
         if np.any(labels == UNSEATED):
-            self._run(np.empty((0, len(TRACED))), np.empty((0, len(labels)), np.int32))
+            self._run(self._everyone, np.empty((0, len(TRACED))), np.empty((0, 0), np.int32))
 
     @property
     def labels(self) -> np.ndarray:
@@ -164,10 +166,17 @@ class Chain:
         """Return the TRACED quantities and the groups' labels after each of these sweeps."""
         trace = np.empty((sweeps, len(TRACED)))
         labels = np.empty((sweeps, len(self.labels)), np.int32)
-        done = 0
+        done, course = 0, self._course
         while done < sweeps:
-            stay = SWEEPS_PER_VIEW - self._time % SWEEPS_PER_VIEW if self._views[1:] else sweeps
-            self._run(trace[done : done + stay], labels[done : done + stay])
+            stay = SWEEPS_PER_TURN - self._clock % SWEEPS_PER_TURN if course.turns[1:] else sweeps
+            draw, since = divmod(self._clock, course.lag)
+            free = self._everyone
+            if 0 <= draw < len(course.starts):
+                start, free = course.starts[draw]
+                stay = min(stay, course.lag - since)
+                if since == 0:
+                    self.labels[:] = start
+            self._run(free, trace[done : done + stay], labels[done : done + stay])
             done += stay
         return trace, labels
 
@@ -179,7 +188,7 @@ class Chain:
         """
         before = self.advance(1)
         labels, alpha, rng = self.labels, self.alpha, self._rng
-        free = np.unique(labels[~self._traced.locked])
+        free = np.unique(labels[~self._course.traced.locked])
         shaken = rng.choice(free, min(2, len(free)), replace=False)
         # Their groups are scattered over all clusters, or dealt between those two and a new one.
         # Any cannot-link that this breaks is mended by the next sweep, which moves every group.
@@ -192,7 +201,8 @@ class Chain:
         labels[:], self._state.alpha[0] = before[1][0], alpha
         return before
 
-    def _run(self, trace: np.ndarray, labels: np.ndarray) -> None:
-        rows = self._views[self._time // SWEEPS_PER_VIEW % len(self._views)]
-        _sweeps(rows, self._traced, self._state, self._moves, self._rng, trace, labels)
-        self._time += len(trace)
+    def _run(self, free: np.ndarray, trace: np.ndarray, labels: np.ndarray) -> None:
+        turns, traced = self._course.turns, self._course.traced
+        rows = turns[self._clock // SWEEPS_PER_TURN % len(turns)]
+        _sweeps(rows, traced, self._state, self._moves, free, self._rng, trace, labels)
+        self._clock += len(trace)

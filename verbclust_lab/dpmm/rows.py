@@ -74,7 +74,7 @@ def _table(prior: float, unit: float, size: int) -> LogGamma:
 
 
 def tabulate(prior: float, unit: float, largest: int) -> LogGamma:
-    """Tabulate log-gamma past the largest count, or to the limit. Views share their tables."""
+    """Tabulate log-gamma past the largest count, or to the limit. Resamples share their tables."""
     return _table(prior, unit, min(2 ** largest.bit_length(), TABLE_SIZE))
 
 
@@ -103,7 +103,7 @@ def grouped_rows(
         links.locked,
         of_count,
         of_total,
-        gammaln(np.arange(2.0 * verbs + 1)),
+        tabulate(0.0, 1.0, 2 * verbs).table[: 2 * verbs + 1],
     )
 
 

@@ -37,13 +37,13 @@ class Ledger(NamedTuple):
     bound: np.ndarray  # scratch, one a cluster
 
 
-def new_ledger(views: list[Rows]) -> Ledger:
+def new_ledger(turns: list[Rows]) -> Ledger:
     """Allocate a ledger for these rows: one with no room, if they do not suit it."""
-    features = len(views[0].column_total)
+    features = len(turns[0].column_total)
     suits = all(
         rows.column_total.max() < len(rows.of_count.table)
         and rows.total.sum() * rows.of_count.unit <= MAX_ROW_TOTAL * rows.size.sum()
-        for rows in views
+        for rows in turns
     )
     width = min(MAX_WIDTH, MAX_CELLS // features) // LANES * LANES * suits
     counts, bound = (np.zeros(size, np.float32) for size in (features * width, width))

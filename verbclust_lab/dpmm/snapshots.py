@@ -10,7 +10,8 @@ import pandas as pd
 
 from verbclust_lab.constraints import Constraints
 from verbclust_lab.dpmm.chain import TRACED
-from verbclust_lab.dpmm.settings import Settings
+from verbclust_lab.dpmm.revision import Revision
+from verbclust_lab.dpmm.schedule import Schedule
 from verbclust_lab.dpmm.summaries.posterior import Posterior
 
 Arrays = dict[str, np.ndarray]  # labels (chain, verb), draws (chain, draw, verb) and trace
@@ -26,12 +27,18 @@ def trace_table(traces: np.ndarray, since: int = 0) -> pd.DataFrame:
 
 
 def posterior_of(
-    verbs: Sequence[str], links: Constraints, phases: Sequence[tuple[int, int]], arrays: Arrays
+    verbs: Sequence[str],
+    links: Constraints,
+    phases: Sequence[tuple[int, int]],
+    arrays: Arrays,
+    values: dict[str, Any],
 ) -> Posterior:
     """Return the draws, or the chains' present clusters if there are none yet."""
     provisional = arrays["draws"].shape[1] == 0
     labels = arrays["labels"][:, None] if provisional else arrays["draws"]
-    return Posterior(verbs, labels, trace_table(arrays["trace"]), links, phases, provisional)
+    found = {name: bool(values[name]) for name in ("beats_chance", "pooled") if name in values}
+    trace = trace_table(arrays["trace"])
+    return Posterior(verbs, labels, trace, links, phases, provisional, **found)
 
 
 class Stored:
@@ -43,7 +50,7 @@ class Stored:
     def __init__(
         self,
         verbs: Sequence[str],
-        settings: Settings,
+        schedule: Schedule,
         constraints: Constraints,
         values: dict[str, Any],
         arrays: Arrays,
@@ -52,28 +59,34 @@ class Stored:
         self._values, self._arrays = values, arrays
         self.phases = [(int(start), int(end)) for start, end in values["phases"]]
         self.wanted = int(values["wanted_draws"])
-        if not (self._is_well_formed(settings) and self._keeps_links()):
+        self.revision = None
+        if "earlier" in arrays:
+            self.revision = Revision(arrays["earlier"], arrays["touched"].astype(bool))
+        if not (self._is_well_formed(schedule) and self._keeps_links()):
             raise ValueError("The sampler's saved state does not fit its verbs and settings.")
         for state in values["generators"]:
             np.random.default_rng().bit_generator.state = state
         self.sweep = arrays["trace"].shape[1]
-        self.remaining = max(0, self.phases[-1][1] + self.wanted * settings.lag - self.sweep)
+        self.remaining = max(0, self.phases[-1][1] + self.wanted * schedule.lag - self.sweep)
 
-    def _is_well_formed(self, settings: Settings) -> bool:
+    def _is_well_formed(self, schedule: Schedule) -> bool:
         labels, draws, trace = (self._arrays[name] for name in ("labels", "draws", "trace"))
-        verbs, chains, alphas = len(self._verbs), settings.chains, self._values["alphas"]
+        verbs, chains, alphas = len(self._verbs), schedule.chains, self._values["alphas"]
+        earlier, touched = self.revision or (draws, np.zeros(verbs))
+        labelled = labels, draws, earlier
         return bool(
-            labels.shape == (chains, verbs) == draws.shape[::2]
+            labels.shape == (chains, verbs) == draws.shape[::2] == earlier.shape[::2]
+            and touched.shape == (verbs,)
             and trace.shape[::2] == (chains, len(TRACED))
-            and draws.ndim == trace.ndim == 3
+            and draws.ndim == earlier.ndim == trace.ndim == 3
             and trace.dtype.kind == "f"
             and np.isfinite(trace).all()
-            and all(a.dtype.kind == "i" and np.all((a >= 0) & (a < verbs)) for a in (labels, draws))
+            and all(a.dtype.kind == "i" and np.all((a >= 0) & (a < verbs)) for a in labelled)
             and len(alphas) == len(self._values["generators"]) == chains
             and all(1e-100 <= alpha <= 1e100 for alpha in alphas)
             and self.phases
             and all(0 <= start <= min(end, trace.shape[1]) for start, end in self.phases)
-            and draws.shape[1] == max(0, trace.shape[1] - self.phases[-1][1]) // settings.lag
+            and draws.shape[1] == max(0, trace.shape[1] - self.phases[-1][1]) // schedule.lag
             and draws.shape[1] <= self.wanted
         )
 
@@ -94,7 +107,7 @@ class Stored:
 
     def posterior(self) -> Posterior:
         """Return the draws as they were saved."""
-        return posterior_of(self._verbs, self._constraints, self.phases, self._arrays)
+        return posterior_of(self._verbs, self._constraints, self.phases, self._arrays, self._values)
 
     def snapshot(self) -> tuple[dict[str, Any], Arrays]:
         """Return the state unchanged, to be saved again."""

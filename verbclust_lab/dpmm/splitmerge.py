@@ -170,19 +170,23 @@ def split_and_merge(
     rows: Rows,
     seating: Seating,
     deal: Deal,
+    anchors: np.ndarray,
     proposals: int,
     redeals: bool,
     log_alpha: float,
     rng: np.random.Generator,
 ) -> None:
-    """Make this many proposals, at most one a group. Only the labels are kept up to date."""
+    """Make this many proposals, at most one a group, each around one of the ``anchors``.
+
+    Only the labels are kept up to date.
+    """
     label, opened = seating.label, seating.opened[0]
     for cluster in range(len(deal.first)):
         deal.first[cluster] = END
     for group in range(len(label)):
         _enlist(seating, deal, group, label[group])
     for proposal in range(proposals):
-        anchor = int(rng.random() * len(label))
+        anchor = anchors[int(rng.random() * len(anchors))]
         partner = _partner(rows, anchor, rng)
         left, right = label[anchor], label[partner]
         redeal = redeals and proposal % 2 == 1

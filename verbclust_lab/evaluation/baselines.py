@@ -7,8 +7,7 @@ import warnings
 import numpy as np
 from scipy import sparse
 from sklearn.cluster import KMeans, SpectralClustering
-
-from verbclust_lab.recipes.nearest import as_graph, nearest
+from sklearn.neighbors import kneighbors_graph
 
 SPECTRAL_NEIGHBOURS = 10
 
@@ -20,9 +19,7 @@ def k_means(rows: sparse.csr_array, classes: int, seed: int) -> np.ndarray:
 
 def spectral(points: np.ndarray, classes: int, seed: int) -> np.ndarray:
     """Spectral clustering on the graph of each point's ten nearest, itself included."""
-    neighbours = nearest(points, min(SPECTRAL_NEIGHBOURS, len(points)), points)[0]
-    graph = sparse.csr_matrix(as_graph(neighbours, np.ones(neighbours.shape), len(points)))
-    graph.indices, graph.indptr = graph.indices.astype(np.int32), graph.indptr.astype(np.int32)
+    graph = kneighbors_graph(points, min(SPECTRAL_NEIGHBOURS, len(points)), include_self=True)
     model = SpectralClustering(classes, affinity="precomputed", random_state=seed)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Graph is not fully connected")

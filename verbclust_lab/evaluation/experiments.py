@@ -18,14 +18,16 @@ from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from verbclust_lab.bundled.tables import load_verbs
+from verbclust_lab.clustering.run import Prepared
+from verbclust_lab.clustering.settings import Settings
 from verbclust_lab.constraints import Constraints, Pair
 from verbclust_lab.dpmm.sampler import Sampler
-from verbclust_lab.dpmm.settings import Settings
 from verbclust_lab.dpmm.summaries.posterior import Posterior
 from verbclust_lab.evaluation import baselines, published
 from verbclust_lab.evaluation.measures import breakdown, score
 from verbclust_lab.evaluation.questions import answered, random_links, random_pairs
-from verbclust_lab.recipes.choice import RECIPES
+from verbclust_lab.recipes.points import verb_points
+from verbclust_lab.recipes.table import fit
 from verbclust_lab.verbdata import VerbData
 
 __all__ = ["calibration", "suggested_links", "table1", "table2", "table3"]
@@ -45,11 +47,11 @@ class _Trial:
             raise ValueError("An experiment needs gold classes: use read_verbs(..., gold=...).")
         self.data, self.gold = data.select(gold.index), gold
         self.settings = Settings(recipe, seed=seed)
-        self.features: Any = RECIPES[recipe].fit(self.data)
+        self.recipe = fit(recipe, self.data)
 
     def sampler(self, links: Constraints | None = None, repeat: int = 0) -> Sampler:
         settings = Settings(self.settings.recipe, seed=self.settings.seed + repeat)
-        sampler = Sampler(self.data, settings, links, self.features)
+        sampler = Sampler(Prepared(self.data, settings, self.recipe), settings, links)
         sampler.threads = 1
         return sampler
 
@@ -83,10 +85,10 @@ def _baseline_scores(paper: _Trial, default: _Trial, found: int) -> dict[str, pd
     classes, verbs = paper.gold.nunique(), len(paper.gold)
     methods: dict[str, Callable[[int], np.ndarray]] = {
         "k-means on the paper's rows, told |C|": lambda seed: baselines.k_means(
-            paper.features.rows, classes, seed
+            paper.recipe.rows, classes, seed
         ),
         "spectral on the default's profiles, told |C|": lambda seed: baselines.spectral(
-            default.features.points, classes, seed
+            verb_points(default.data), classes, seed
         ),
         "random labels, as many as the paper's recipe finds": lambda seed: (
             np.random.default_rng(seed).permutation(verbs) % found

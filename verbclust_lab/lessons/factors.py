@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import pandas as pd
 
-from verbclust_lab.recipes.choice import RECIPES
 from verbclust_lab.recipes.paper import DIMENSIONS, FrameFactors
+from verbclust_lab.recipes.table import fit
 from verbclust_lab.verbdata import VerbData, as_verb_data
 
 
@@ -16,12 +16,12 @@ def frame_factors(data: VerbData | pd.DataFrame) -> tuple[pd.DataFrame, pd.DataF
     Factors are numbered from 1, the most used first.
     """
     data = as_verb_data(data)
-    fitted = RECIPES["paper"].fit(data)
-    if not isinstance(fitted, FrameFactors) or fitted._nmf is None:
+    fitted = fit("paper", data)
+    if not isinstance(fitted, FrameFactors) or fitted.nmf is None:
         raise ValueError(f"NMF has nothing to reduce: the table needs over {DIMENSIONS} frames.")
     weights = pd.DataFrame(fitted.rows.toarray(), pd.Index(data.verbs, name="verb"))
-    frames = pd.Index(data.features, name="frame")[fitted._columns]
-    factors = pd.DataFrame(fitted._nmf.components_, columns=frames)
+    frames = pd.Index(data.features, name="frame")[fitted.columns]
+    factors = pd.DataFrame(fitted.nmf.components_, columns=frames)
     use = weights.sum().sort_values(ascending=False, kind="stable")
     order = use.index[use > 0]
     numbers = pd.RangeIndex(1, len(order) + 1, name="factor")

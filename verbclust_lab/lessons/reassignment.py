@@ -13,7 +13,7 @@ from scipy.special import gammaln, softmax
 
 from verbclust_lab.charts.mixture import AMBER, BLUE
 from verbclust_lab.lessons.figure import Figure, alpha_slider
-from verbclust_lab.recipes.choice import RawCounts
+from verbclust_lab.recipes.raw import RawCounts
 from verbclust_lab.verbdata import VerbData, as_verb_data
 
 NEW = "a new table"

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from verbclust_lab.verbdata import VerbData
@@ -16,6 +18,8 @@ WORDS = {
     "form": "verb forms",
     "vector": "vectors",
 }
+# Relative frequencies do not say how often a verb was seen. It is never taken for more than this.
+MOST_ASSUMED = 100.0
 
 
 def _by_name(names: Sequence[str]) -> np.ndarray:
@@ -50,6 +54,7 @@ class Evidence:
         # Verb forms go with the whole of the counts.
         if {"frame", "type", "head"} <= {*(kinds or ())}:
             chosen.add("form")
+        self.data = data
         self.order = _by_name(data.verbs)
         self.places = np.argsort(self.order)
         self.columns = {
@@ -61,6 +66,22 @@ class Evidence:
         if data.vectors is not None and "vector" in chosen:
             self.dimensions = sorted(data.vectors.columns)
             self.vectors = data.vectors[self.dimensions].to_numpy()[self.order]
+
+    @property
+    def kinds(self) -> list[str]:
+        """The chosen families of counts, and then "vector"."""
+        return [*self.columns, *(() if self.vectors is None else ["vector"])]
+
+    def counts(self, table: sparse.csr_array | None = None) -> sparse.csr_array:
+        """Return the sorted counts, family after family, or another table's in the same columns."""
+        table = self.data.counts[self.order] if table is None else table
+        counts = in_columns(table, self.counted("default"))
+        return _as_counts(counts, self.family) if self.data.relative else counts
+
+    @cached_property
+    def family(self) -> np.ndarray:
+        """The place in ``columns`` of the family of each column of ``counts``."""
+        return np.repeat(np.arange(len(self.columns)), list(map(len, self.columns.values())))
 
     def counted(self, recipe: str) -> np.ndarray:
         """Return every chosen column, for a recipe that reads nothing but counts."""
@@ -74,3 +95,22 @@ def in_columns(counts: sparse.csr_array, columns: np.ndarray) -> sparse.csr_arra
     taken = counts[:, columns]
     taken.sort_indices()
     return taken
+
+
+def row_shares(counts: sparse.csr_array) -> sparse.csr_array:
+    """Divide each row by its sum. An empty row stays empty."""
+    shares = counts.copy()
+    shares.data = counts.data / np.repeat(counts.sum(axis=1), np.diff(counts.indptr))
+    return shares
+
+
+def _as_counts(shares: sparse.csr_array, family: np.ndarray) -> sparse.csr_array:
+    """Take the smallest share of each verb in each family for a single observation.
+
+    That is the fewest that could have given those shares.
+    """
+    cells = shares.tocoo()
+    alike = pd.Series(cells.data).groupby([cells.row, family[cells.col]])
+    unit = np.maximum(alike.transform("min"), alike.transform("sum") / MOST_ASSUMED).to_numpy()
+    counts = (cells.data / unit).round(9)
+    return sparse.csr_array((counts, shares.indices, shares.indptr), shape=shares.shape)

@@ -2,142 +2,125 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Mapping, Sequence
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.preprocessing import normalize
 
-from verbclust_lab.recipes.embedding import Directions, Levels
-from verbclust_lab.recipes.evidence import Evidence, in_columns
-from verbclust_lab.recipes.islands import islands
-from verbclust_lab.recipes.nearest import nearest
-from verbclust_lab.recipes.profiles import MAX_WITNESSED, Profiles, Tables, dimensions, principal
-from verbclust_lab.recipes.shares import row_shares
+from verbclust_lab.recipes.evidence import Evidence
+from verbclust_lab.recipes.neighbours import nearest, unit
+from verbclust_lab.recipes.profiles import Profiles, dimensions, principal
 from verbclust_lab.recipes.threads import one_thread
+from verbclust_lab.recipes.vectors import Directions, Levels
 from verbclust_lab.verbdata import VerbData
 
+SAY = {"frame": 1.0, "type": 1.0, "head": 3.0, "form": 0.05}  # each family's squared length
 VECTOR_SHARE = 0.6  # of a point's squared length, where there are counts too
-# Vectors do not say how well they were measured. They are all given this much noise.
-VECTOR_NOISE = 0.01
-# Rows of relative frequencies do not say how often a verb was seen. They are given this count.
-ASSUMED_COUNT = 500.0
-# Directions in which a verb differs from so many nearest neighbours are played down. The ridge,
-# in units of the mean such scatter, limits how far.
-CLOSEST, RIDGE, ROUNDS = 5, 1.0, 2
+SHARPENINGS, CLOSEST = 2, 8  # rounds, each learnt from so many neighbours of every verb
+MAX_SHARPENED = 3_000  # verbs from which the sharpening is learnt
+
+Weights = Mapping[str, float]  # multiply the say of some kinds of evidence
 
 
-def _metric(points: np.ndarray) -> np.ndarray:
-    """Return a matrix that keeps the directions on which neighbours agree, and shrinks the rest.
-
-    It is linear discriminant analysis with neighbours for classes, as in locality preserving
-    projections (He and Niyogi 2003).
-    """
-    metric, closest = np.eye(points.shape[1]), min(CLOSEST, len(points) // 8)
-    most = dimensions(len(points))
-    points = points[np.random.default_rng(0).permutation(len(points))[:MAX_WITNESSED]]
-    for _ in range(ROUNDS if closest >= 2 else 0):
-        scatter = np.zeros((points.shape[1],) * 2)
-        for others in nearest(points, closest)[0].T:
-            # At length 1, the long steps out of a small class weigh no more than those within one.
-            steps = normalize(points - points[others])
-            scatter += steps.T @ steps
-        spreads, axes = np.linalg.eigh(scatter)
-        turn = axes / np.sqrt(spreads + RIDGE * spreads.mean() + 1e-12)
-        turn = turn @ principal(normalize(points @ turn), most)[1]
-        if not turn.size:
-            break
-        points, metric = normalize(points @ turn), metric @ turn
-    return metric
-
-
-class Points:
-    """The verbs of a table, in the order of their names.
+class Space:
+    """A map from evidence to points, fitted to a table. Its verbs are in the order of their names.
 
     Attributes
     ----------
-    parts
-        Each kind of evidence's part of the points. The parts of the counts lie in one space and
-        add up to length 1. That of the vectors has a space of its own, and length 1.
-    noise
-        The expected squared distance by which another sample would move each joined point.
-    islands
-        The first member of each verb's island, or else the verb itself.
-    places
-        ``rows[places]`` puts rows in the table's own order.
+    counts, vectors
+        The table's counts, and its vectors as points. Either may be None.
     """
 
-    def __init__(self, data: VerbData, evidence: Sequence[str] | None = None) -> None:
-        chosen = Evidence(data, evidence)
-        self._columns, self._dimensions = chosen.columns, chosen.dimensions
-        self._relative, self.places = data.relative, chosen.places
-        self.parts: dict[str, np.ndarray] = {}
-        self.noise = np.full(len(data), VECTOR_NOISE)
-        if chosen.vectors is not None:
-            self._embedding = (Levels if data.encoder is None else Directions)(chosen.vectors)
-            self.parts["vector"] = self._embedding.place(chosen.vectors)
-        if self._columns:
-            tables = self._tables(data.counts[chosen.order])
-            self._profiles = Profiles(tables, guide=self.parts.get("vector"))
-            share = VECTOR_SHARE if self.parts else 0.0
-            self.noise = share * self.noise + (1 - share) * self._profiles.noise
-            self.parts = self._profiles.parts | self.parts
-        self._survey({})
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence = evidence
+        self.counts = evidence.counts() if evidence.columns else None
+        self.vectors = None
+        if self.counts is not None:
+            say = np.array([SAY[family] for family in evidence.columns])
+            self._profiles = Profiles(self.counts, evidence.family, say)
+        if evidence.vectors is not None:
+            form = Levels if evidence.data.encoder is None else Directions
+            self._embedding = form(evidence.vectors)
+            self.vectors = self._embedding.place(evidence.vectors)
 
-    def _survey(self, weights: Mapping[str, float]) -> None:
-        self._weights, plain = weights, joined_parts(self.parts, weights)
-        self.islands, self._metric = islands(plain, self.noise), _metric(plain)
+    def place(
+        self, counts: sparse.csr_array | None, vectors: np.ndarray | None, weights: Weights
+    ) -> np.ndarray:
+        """Join the points of these counts to those of the vectors, at length 1."""
+        parts = []
+        if counts is not None:
+            by_family = np.array([weights.get(family, 1.0) for family in self.evidence.columns])
+            share = by_family.max() * (1 - VECTOR_SHARE)
+            parts.append(unit(self._profiles.place(counts, by_family)) * np.sqrt(share))
+        if vectors is not None:
+            parts.append(vectors * np.sqrt(weights.get("vector", 1.0) * VECTOR_SHARE))
+        return unit(np.hstack(parts))
 
-    def _tables(self, counts: sparse.csr_array) -> Tables:
-        tables = {name: in_columns(counts, columns) for name, columns in self._columns.items()}
-        if self._relative:
-            return {name: row_shares(table) * ASSUMED_COUNT for name, table in tables.items()}
-        return tables
+    def points(self, weights: Weights) -> np.ndarray:
+        """Place the table's own verbs."""
+        return self.place(self.counts, self.vectors, weights)
 
-    def weighted(self, weights: Mapping[str, float]) -> Points:
-        """Return these verbs as placed when the say of some kinds of evidence is multiplied."""
-        other = copy.copy(self)
-        other._survey(weights)
-        return other
+    def parts(self, rows: np.ndarray) -> list[np.ndarray]:
+        """Place some of the table's verbs by each kind of evidence alone."""
+        parts = [] if self.vectors is None else [self.vectors[rows]]
+        if self.counts is None:
+            return parts
+        counts, families = self.counts[rows], np.eye(len(self.evidence.columns))
+        return [unit(self._profiles.place(counts, only)) for only in families] + parts
 
-    def joined(self) -> np.ndarray:
-        """Return points of length 1."""
-        return normalize(joined_parts(self.parts, self._weights) @ self._metric)
-
-    def place(self, counts: sparse.csr_array, vectors: pd.DataFrame | None) -> np.ndarray:
-        """Return the points of other verbs, by what they have of the table's evidence."""
-        parts = self._profiles.place(self._tables(counts)) if self._columns else {}
-        if self._dimensions:
-            parts["vector"] = np.zeros((counts.shape[0], self.parts["vector"].shape[1]))
+    def place_others(self, counts: sparse.csr_array, vectors: pd.DataFrame | None) -> np.ndarray:
+        """Place other verbs, by what they have of the table's evidence."""
+        placed = None
+        if self.vectors is not None:
+            placed = np.zeros((counts.shape[0], self.vectors.shape[1]))
             if vectors is not None:
-                if set(vectors.columns) != set(self._dimensions):
+                if set(vectors.columns) != set(self.evidence.dimensions):
                     raise ValueError("These vectors have other columns than the fitted ones.")
-                parts["vector"] = self._embedding.place(vectors[self._dimensions].to_numpy())
-        return normalize(joined_parts(parts, self._weights) @ self._metric)
+                placed = self._embedding.place(vectors[self.evidence.dimensions].to_numpy())
+        counted = None if self.counts is None else self.evidence.counts(counts)
+        return self.place(counted, placed, {})
 
 
-def joined_parts(parts: Mapping[str, np.ndarray], weights: Mapping[str, float]) -> np.ndarray:
-    """Put the parts together at length 1. ``weights`` multiply the say of some kinds."""
-    weighted = {kind: part * np.sqrt(weights.get(kind, 1.0)) for kind, part in parts.items()}
-    spaces = [weighted.pop("vector") * np.sqrt(VECTOR_SHARE)] if "vector" in weighted else []
-    if weighted:
-        spaces.insert(0, sum(weighted.values()) * np.sqrt(1 - VECTOR_SHARE))
-    return normalize(np.hstack(spaces))
+def sharpening(points: np.ndarray) -> np.ndarray:
+    """Return a matrix that keeps the directions on which neighbours agree, and shrinks the rest.
+
+    It is linear discriminant analysis with neighbours for classes, as in locality preserving
+    projections (He and Niyogi 2003). It also turns the points to their principal axes.
+    """
+    most, turns = dimensions(len(points)), np.eye(points.shape[1])
+    points = points[np.random.default_rng(0).permutation(len(points))[:MAX_SHARPENED]]
+    for _ in range(SHARPENINGS if points.any() else 0):
+        found, closeness = nearest(points, points, np.zeros(len(points)), CLOSEST + 1)
+        # At length 1, the long steps out of a small class weigh no more than those within one.
+        steps = unit((points[:, None] - points[found])[closeness > 0].round(6))
+        spreads, axes = np.linalg.eigh(steps.T @ steps)
+        turn = axes / np.sqrt(spreads + spreads.mean() + 1e-6)
+        turn = turn @ principal(unit(points @ turn), most)
+        points, turns = unit(points @ turn), turns @ turn
+    return turns
 
 
-_KNOWN: WeakKeyDictionary[VerbData, dict[tuple[str, ...] | None, np.ndarray]] = WeakKeyDictionary()
+_KNOWN: WeakKeyDictionary[VerbData, dict[tuple[str, ...], np.ndarray]] = WeakKeyDictionary()
+
+
+def remember(evidence: Evidence, points: np.ndarray) -> np.ndarray:
+    """Keep these sharpened points for ``verb_points``, and return them in the table's order."""
+    points = points[evidence.places]
+    points.flags.writeable = False
+    _KNOWN.setdefault(evidence.data, {})[*evidence.kinds] = points
+    return points
 
 
 def verb_points(data: VerbData, evidence: Sequence[str] | None = None) -> np.ndarray:
-    """Return the default recipe's point for each verb, in the table's order. They are kept."""
-    known = _KNOWN.setdefault(data, {})
-    kinds = None if evidence is None else tuple(evidence)
-    if kinds not in known:
-        with one_thread():
-            points = Points(data, kinds)
-        known[kinds] = points.joined()[points.places]
-        known[kinds].flags.writeable = False
-    return known[kinds]
+    """Return each verb's point, in the table's order. Their dot products are similarities.
+
+    They are the default recipe's points for the whole corpus.
+    """
+    chosen = Evidence(data, evidence)
+    if (known := _KNOWN.get(data, {}).get((*chosen.kinds,))) is not None:
+        return known
+    with one_thread():
+        points = Space(chosen).points({})
+        return remember(chosen, unit(points @ sharpening(points)))

@@ -1,222 +1,132 @@
-"""Verbs as points on a sphere, where like verbs lie close whatever their frequency.
+"""Counts as points, where like verbs lie close whatever their frequency.
 
 A verb's value for a feature is log(1 + its share / the usual share). Each family of features is
 centred and scaled to a fixed length, and the whole is reduced by SVD. The table stays sparse
-throughout: what smoothing and centring add is a mix of the same two vectors for every verb.
-
-All arithmetic is in double precision. In single precision, processors differ by enough to change
-the rounded rows, and with them the draws.
+throughout, since centring takes the same vector from every verb.
 """
 
 from __future__ import annotations
 
-from functools import reduce
+import math
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from sklearn.preprocessing import normalize
 
-from verbclust_lab.recipes.nearest import as_graph, nearest
-from verbclust_lab.recipes.shares import row_shares
+from verbclust_lab.jit import kernel
 
-Tables = dict[str, sparse.csr_array]  # family -> counts
-
-FAMILY_WEIGHTS = {"frame": 1.0, "type": 1.0, "head": 3.0, "form": 0.05}
-# Shares are smoothed as if each verb had been seen this many more times, behaving as usual,
-# or half as often as the median verb if that is less.
-PSEUDO_COUNTS = 30.0
 # Frequent features count for more, but far less than in proportion.
-FREQUENCY_POWER = 0.2
-# Some of the mean is left in, so that verbs which hardly differ still point the same way.
-CENTRING = 0.85
-# Broad patterns are stressed over faint ones by this power of their singular values.
-STRESS = 0.25
+FREQUENCY_POWER = 0.25
 # SVD keeps this many dimensions for each square root of the number of verbs, up to a limit.
-RANK, MAX_DIMENSIONS = 2.5, 100
-# Features are weighted by how well they agree among each verb's few nearest neighbours (after the
-# Laplacian score of He, Cai and Niyogi 2005), measured on at most this many verbs.
-WITNESSES, MAX_WITNESSED, LEAST_AGREEMENT = 7, 3_000, 0.05
-AGREEMENT_POWER = 0.7
-# The search for axes may spend this many multiplications on rounds after its first two.
-EFFORT, MOST_ROUNDS = 100_000_000, 4
-# The witnesses are found among rough points, joined by those of any vectors at the length GUIDE.
-ROUGH_DIMENSIONS, GUIDE = 40, 2.0
+RANK, MAX_DIMENSIONS = 2.5, 64
+STRESS = 0.5  # broad patterns are stressed over faint ones by this power of their singular values
+# The search for axes visits this many counts in all, within these numbers of rounds.
+EFFORT, FEWEST_ROUNDS, MOST_ROUNDS = 6_000_000, 3, 10
 
 
 def dimensions(verbs: int) -> int:
     """The number of dimensions that a table of so many verbs is reduced to."""
-    return min(verbs, MAX_DIMENSIONS, 4 + int(RANK * verbs**0.5))
+    return min(math.ceil(RANK * verbs**0.5), MAX_DIMENSIONS, verbs)
 
 
-def principal(points: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return the leading singular values, and their axes as columns, less those that are zero."""
+def principal(points: np.ndarray, most: int) -> np.ndarray:
+    """Return the leading axes as columns, less those along which nothing varies."""
     squares, axes = np.linalg.eigh(points.T @ points)
-    kept = np.flatnonzero(squares > 1e-12 * squares[-1])[::-1][:most]
-    # The sign of an axis is arbitrary, and libraries differ in it. A fixed direction settles it.
-    signs = np.sign(np.cos(np.arange(len(axes))) @ axes[:, kept])
-    return np.sqrt(squares[kept]), axes[:, kept] * signs
+    return axes[:, np.flatnonzero(squares > 1e-12 * squares.max(initial=1))[::-1][:most]]
 
 
-class _Values(NamedTuple):
-    """A family's values. A verb's floor is its value for a count of zero."""
-
-    excess: sparse.csr_array  # over the floor
-    squared: sparse.csr_array
-    variance: sparse.csr_array  # by the delta method, for Poisson counts
-    mix: np.ndarray  # each verb's floor, and 1
+class _Columns(NamedTuple):
+    family: np.ndarray
+    rarity: np.ndarray  # one over the usual share
+    scale: np.ndarray
+    centre: np.ndarray
 
 
-def _like(counts: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
-    return sparse.csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
+@kernel
+def _values(
+    starts: np.ndarray, columns: np.ndarray, counts: np.ndarray, of: _Columns, families: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return a value for each count, and by verb and family one over the length once centred.
 
-
-class _Family:
-    """One family's values: sparse rows, plus each verb's own mix of two vectors."""
-
-    def __init__(self, counts: sparse.csr_array) -> None:
-        totals = counts.sum(axis=1)
-        self.smoothing = min(PSEUDO_COUNTS, np.median(totals[totals > 0]) / 2) if counts.nnz else 1
-        self.usual = np.maximum(1 / np.maximum(totals, 1e-300) @ counts / len(totals), 1e-30)
-
-    def values(self, counts: sparse.csr_array) -> _Values:
-        totals = counts.sum(axis=1) + self.smoothing
-        expected = np.repeat(totals + self.smoothing, np.diff(counts.indptr))
-        expected *= self.usual[counts.indices]
-        excess = np.log1p(counts.data / expected)
-        return _Values(
-            _like(counts, excess),
-            _like(counts, excess**2),
-            _like(counts, counts.data / (counts.data + expected) ** 2),
-            np.column_stack([np.log1p(self.smoothing / totals), np.ones(len(totals))]),
-        )
-
-    def weigh(self, values: _Values, feature_weights: np.ndarray | float) -> None:
-        self.scale = self.usual**FREQUENCY_POWER * feature_weights
-        # Verbs count towards the centre by their squared distance from the plain mean. Otherwise
-        # a class that fills most of the table would lie at the centre, and be left with its noise.
-        self._centre(values, np.ones(len(values.mix)), 1.0)
-        self._centre(values, self.squares(values), CENTRING)
-
-    def _centre(self, values: _Values, weights: np.ndarray, share: float) -> None:
-        mean = (weights @ values.excess + weights @ values.mix[:, 0]) / weights.sum()
-        self.vectors = np.stack([self.scale, -share * mean * self.scale])
-
-    def squares(self, values: _Values) -> np.ndarray:
-        """Return each verb's squared distance from the centre."""
-        excess, mix = values.excess, values.mix
-        cross = 2 * (excess @ (self.vectors * self.scale).T) + mix @ (self.vectors @ self.vectors.T)
-        squares = values.squared @ self.scale**2 + (cross * mix).sum(axis=1)
-        return np.maximum(squares, 1e-12)
-
-
-class _Scaled:
-    """A family's centred rows, each of squared length ``weight``, as a matrix to multiply by."""
-
-    def __init__(self, family: _Family, values: _Values, weight: float) -> None:
-        factor = (np.diff(values.excess.indptr) > 0) / np.sqrt(family.squares(values))
-        self._family, self._values = family, values
-        self._factor = factor[:, None] * np.sqrt(weight)
-        # By column, a product jumps about in the short array of verbs, which stays in the cache.
-        self._excess = values.excess.tocsc()
-
-    def times(self, axes: np.ndarray) -> np.ndarray:
-        own = self._excess @ (self._family.scale[:, None] * axes)
-        return self._factor * (own + self._values.mix @ (self._family.vectors @ axes))
-
-    def transposed_times(self, points: np.ndarray) -> np.ndarray:
-        points = self._factor * points
-        own = self._family.scale[:, None] * (self._excess.T @ points)
-        return own + self._family.vectors.T @ (self._values.mix.T @ points)
-
-    def variance(self, axes: np.ndarray) -> np.ndarray:
-        """The sampling variance of ``times(axes)``, summed over the axes."""
-        reach = self._family.scale**2 * np.einsum("ij,ij->i", axes, axes)
-        return self._factor[:, 0] ** 2 * (self._values.variance @ reach)
-
-
-def _agreement(own: sparse.csr_array, neighbours: sparse.csr_array) -> np.ndarray:
-    """Regress, feature by feature, the mean of each verb's neighbours on its own value."""
-    verbs = own.shape[0]
-    mean = own.sum(axis=0) / verbs
-    products = (own * (neighbours @ own)).sum(axis=0)
-    covariance = (products - mean * (neighbours.sum(axis=0) @ own)) / verbs
-    variance = _like(own, own.data**2).sum(axis=0) / verbs - mean**2
-    return np.clip(covariance / np.maximum(variance, 1e-12), LEAST_AGREEMENT, 1)
+    The values are already multiplied by that. It is 0 where the verb has no counts.
+    """
+    values, factors = np.zeros(len(counts)), np.zeros((len(starts) - 1, families))
+    of_centre = np.zeros(families)
+    for column in range(len(of.centre)):
+        of_centre[of.family[column]] += of.centre[column] ** 2
+    for verb in range(len(factors)):
+        totals, squares = np.zeros(families), of_centre.copy()
+        for at in range(starts[verb], starts[verb + 1]):
+            totals[of.family[columns[at]]] += counts[at]
+        for at in range(starts[verb], starts[verb + 1]):
+            if counts[at]:
+                column = columns[at]
+                share = counts[at] / totals[of.family[column]]
+                values[at] = math.log(1 + share * of.rarity[column]) * of.scale[column]
+                squares[of.family[column]] += values[at] * (values[at] - 2 * of.centre[column])
+        for family in range(families):
+            if totals[family] and squares[family] > 1e-12:
+                factors[verb, family] = 1 / math.sqrt(squares[family])
+        for at in range(starts[verb], starts[verb + 1]):
+            values[at] *= factors[verb, of.family[columns[at]]]
+    return values, factors
 
 
 class Profiles:
     """A map from counts to points, fitted to a table.
 
-    Attributes
-    ----------
-    parts
-        Each family's part of the table's points. They add up to points of length 1.
-    noise
-        The expected squared distance by which another sample of a verb's uses would move it.
+    ``family`` numbers each column's family, and ``say`` gives each family's squared length.
     """
 
-    def __init__(self, tables: Tables, guide: np.ndarray | None = None) -> None:
-        """``guide`` holds points from other evidence, which help to find the witnesses."""
-        self._families = {name: _Family(counts) for name, counts in tables.items()}
-        values = self._values(tables)
-        for name, family in self._families.items():
-            family.weigh(values[name], 1.0)
-        verbs = next(iter(tables.values())).shape[0]
-        rank, rng = dimensions(verbs), np.random.default_rng(0)
-        start = rng.standard_normal((verbs, rank))
-        rounds = min(MOST_ROUNDS, EFFORT // (rank * sum(t.nnz for t in tables.values()) + 1))
-        witnesses = min(WITNESSES, verbs // 8)
-        if witnesses >= 2:
-            rough = self._fit_axes(self._scaled(values), start[:, :ROUGH_DIMENSIONS], 2 + rounds)
-            start[:, : rough.shape[1]] = rough
-            chosen = np.sort(rng.permutation(verbs)[:MAX_WITNESSED])
-            if guide is not None:
-                rough = np.hstack([normalize(rough), GUIDE * guide])
-            found = nearest(normalize(rough[chosen]), witnesses)[0]
-            graph = as_graph(found, np.ones(found.shape), len(found))
-            neighbours = row_shares(graph + graph.T)
-            for name, family in self._families.items():
-                agreement = _agreement(values[name].excess[chosen], neighbours)
-                family.weigh(values[name], agreement**AGREEMENT_POWER)
-        scaled = self._scaled(values)
-        lengths = np.linalg.norm(self._fit_axes(scaled, start, 2 + rounds), axis=1)
-        self.parts: dict[str, np.ndarray] = _of_unit_sum(self.parts)
-        variance = sum(rows.variance(self._axes[name]) for name, rows in scaled.items())
-        self.noise = variance / np.maximum(lengths**2, 1e-30)
+    def __init__(self, counts: sparse.csr_array, family: np.ndarray, say: np.ndarray) -> None:
+        verbs, cells = counts.shape[0], counts.tocoo()
+        self._in_family = np.equal.outer(np.arange(len(say)), family)
+        shares = cells.data / (counts @ self._in_family.T)[cells.row, family[cells.col]]
+        usual = np.maximum(np.bincount(cells.col, shares, len(family)) / verbs, 1e-30)
+        scale = usual**FREQUENCY_POWER
+        logs = np.log1p(shares / usual[cells.col])
+        weights = np.ones((verbs, len(say)))
+        # The second time, verbs count towards the centre by their squared distance from the first.
+        # Otherwise a class that fills most of the table would lie there, and have no direction.
+        for _ in range(2):
+            summed = np.bincount(
+                cells.col, logs * weights[cells.row, family[cells.col]], len(family)
+            )
+            mean = scale * summed / weights.sum(axis=0)[family]
+            self._columns = _Columns(family, 1 / usual, scale, mean)
+            self._centres = self._in_family * self._columns.centre
+            factors = self._rows(counts)[1]
+            weights = np.divide(1, factors**2, out=np.full_like(factors, 1e-12), where=factors > 0)
+        axes = self._fitted_axes(counts, np.sqrt(say)[family, None])
+        self._axes, self._placed_centres = axes.astype(np.float32), self._centres @ axes
 
-    def _values(self, tables: Tables) -> dict[str, _Values]:
-        return {name: family.values(tables[name]) for name, family in self._families.items()}
+    def _rows(self, counts: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
+        """The centred rows are ``values - factors @ centres``."""
+        starts, columns = counts.indptr.astype(np.int32), counts.indices.astype(np.int32)
+        values, factors = _values(starts, columns, counts.data, self._columns, len(self._centres))
+        rows = sparse.csr_array((values, columns, starts), shape=counts.shape)
+        rows.eliminate_zeros()
+        return rows, factors
 
-    def _scaled(self, values: dict[str, _Values]) -> dict[str, _Scaled]:
-        return {
-            name: _Scaled(family, values[name], FAMILY_WEIGHTS[name])
-            for name, family in self._families.items()
-        }
-
-    def _fit_axes(self, scaled: dict[str, _Scaled], points: np.ndarray, rounds: int) -> np.ndarray:
-        """Subspace iteration from these points (Halko, Martinsson and Tropp 2011)."""
-        for _ in range(rounds):
+    def _fitted_axes(self, counts: sparse.csr_array, lengths: np.ndarray) -> np.ndarray:
+        """Subspace iteration (Halko, Martinsson and Tropp 2011)."""
+        values, factors = self._rows(counts)
+        # By column, a product jumps about in the short array of verbs, which stays in the cache.
+        values, verbs = values.tocsc(), len(factors)
+        points = np.random.default_rng(0).standard_normal((verbs, dimensions(verbs)))
+        for _ in range(np.clip(EFFORT // (counts.nnz + 1), FEWEST_ROUNDS, MOST_ROUNDS)):
             basis = np.linalg.qr(points)[0]
-            axes = {name: rows.transposed_times(basis) for name, rows in scaled.items()}
-            parts = {name: rows.times(axes[name]) for name, rows in scaled.items()}
-            points = reduce(np.add, parts.values())
-        # Make the axes orthonormal, turn them to the principal ones, and stress those.
+            axes = lengths**2 * (values.T @ basis - self._centres.T @ (factors.T @ basis))
+            points = values @ axes - factors @ (self._centres @ axes)
         squares, turn = np.linalg.eigh(basis.T @ points)
-        kept = squares > 1e-12 * squares[-1]
-        turn = turn[:, kept] / np.sqrt(squares[kept])
-        strengths, principal_axes = principal(points @ turn, turn.shape[1])
-        turn = turn @ principal_axes * strengths**STRESS
-        self._axes = {name: own @ turn for name, own in axes.items()}
-        self.parts = {name: own @ turn for name, own in parts.items()}
-        return points @ turn
+        kept = squares > 1e-12 * max(squares[-1], 1)
+        return axes @ (turn[:, kept] * squares[kept] ** (STRESS / 2 - 0.5))
 
-    def place(self, tables: Tables) -> dict[str, np.ndarray]:
-        """Return the ``parts`` of other verbs that have the table's features."""
-        scaled = self._scaled(self._values(tables))
-        return _of_unit_sum({name: rows.times(self._axes[name]) for name, rows in scaled.items()})
-
-
-def _of_unit_sum(parts: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-    lengths = np.maximum(np.linalg.norm(sum(parts.values()), axis=1, keepdims=True), 1e-12)
-    return {name: part / lengths for name, part in parts.items()}
+    def place(self, counts: sparse.csr_array, weights: np.ndarray) -> np.ndarray:
+        """Return a point for each row, with the say of each family multiplied by its weight."""
+        values, factors = self._rows(counts)
+        values.data *= np.sqrt(weights)[self._columns.family[values.indices]]
+        # Single precision is twice as quick, and this product does not go through BLAS.
+        values.data = values.data.astype(np.float32)
+        own = values @ self._axes
+        return own - (factors * np.sqrt(weights)) @ self._placed_centres

@@ -13,7 +13,7 @@ from tests.analysis import tiny
 from tests.analysis.sittings import QUICK, USES, afternoon, counts, killed_afterwards
 from verbclust_lab import Analysis, VerbData
 from verbclust_lab.analysis.storage import archive
-from verbclust_lab.recipes.choice import RawCounts
+from verbclust_lab.recipes.raw import RawCounts
 
 FIXTURE = Path(__file__).with_name("format1.vclab")
 

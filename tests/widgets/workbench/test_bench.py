@@ -68,7 +68,7 @@ SAYS = {
     "inspector": lambda now: now["verb"] == "gaze" and ("stare", 1) in now["neighbours"],
     "change": lambda now: now["description"] == "added gaze = stare",
     "toolbar": lambda now: now["recipe"] == "raw" and now["tables"][now["table"]] == "your data",
-    "scores": lambda now: "clusters" in [name for name, _, _ in now["scores"]],
+    "scores": lambda now: "clusters" in [name for name, *_ in now["scores"]],
     "names": lambda now: [name["name"] for name in now["names"]] == ["look"],
 }
 

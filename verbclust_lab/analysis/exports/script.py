@@ -101,7 +101,8 @@ def _waiting(now: Snapshot) -> list[str]:
 
 def _numbering(now: Snapshot) -> list[str]:
     clustering = now.clustering
-    lines = [] if now.view == "consensus" else [f"analysis.show({now.view!r})"]
+    level = "" if now.lens.n is None else f", n={now.lens.n}"
+    lines = [f"analysis.show({now.view!r}{level})"] if level or now.view != "consensus" else []
     by_size = grouped(clustering.draws.posterior.consensus(now.prob_link, now.prob_single))
     usual = clustering.consensus == dict(enumerate(map(tuple, by_size), 1))
     if not usual or len(clustering.draws.steps) > 2:

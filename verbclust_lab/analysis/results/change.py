@@ -33,7 +33,7 @@ class Change:
         went to other verbs: near 0 for a verb that only crossed a threshold, 1 for all new company.
         Verbs that the links did not name come first.
     scores : DataFrame
-        Each count and measure, ``before`` and ``after``.
+        Each count and measure of the clusters shown, ``before`` and ``after``.
     pairs : DataFrame
         The last few links that changed: ``verb1``, ``verb2``, ``link``, and where they stand now,
         as ``cluster1``, ``cluster2`` and the ``probability`` that the two share a cluster.
@@ -77,7 +77,7 @@ class Change:
             index=pd.Index(verbs, name="verb"),
         ).sort_values(["named", "shift"], ascending=[True, False], kind="stable")
         scores = {
-            name: {"covered": side.counts()["verbs"], **side.draws.scores()}
+            name: {"covered": side.counts()["verbs"], **side.scores()}
             for name, side in (("before", before), ("after", after))
         }
         pairs = pd.DataFrame(

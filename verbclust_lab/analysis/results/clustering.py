@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from numbers import Real
+from numbers import Integral, Real
 from typing import NamedTuple
 
 import pandas as pd
@@ -16,6 +16,7 @@ from verbclust_lab.analysis.results.features import Feature, Level
 from verbclust_lab.analysis.results.labels import labelled
 from verbclust_lab.analysis.results.numbering import Numbering
 from verbclust_lab.constraints import Pair
+from verbclust_lab.evaluation.measures import score
 from verbclust_lab.uses.constructions.alternations import shared_alternations
 from verbclust_lab.verbdata import VerbData
 
@@ -24,20 +25,28 @@ Members = Mapping[int, Verbs]
 
 
 class Lens(NamedTuple):
-    """How draws are read: the consensus at two thresholds, or the best single partition."""
+    """How draws are read: the consensus at two thresholds, or a partition into ``n`` classes.
+
+    With no ``n``, the data decides.
+    """
 
     prob_link: float
     prob_single: float
     view: str = "consensus"
+    n: int | None = None
 
     @classmethod
-    def checked(cls, prob_link: float, prob_single: float, view: str = "consensus") -> Lens:
+    def checked(
+        cls, prob_link: float, prob_single: float, view: str = "consensus", n: int | None = None
+    ) -> Lens:
         for name, value in (("prob_link", prob_link), ("prob_single", prob_single)):
             if not isinstance(value, Real) or not 0 <= value <= 1:
                 raise ValueError(f"{name} must be a number from 0 to 1; got {value!r}.")
         if view not in VIEWS:
             raise ValueError(f"The view must be 'consensus' or 'partition'; got {view!r}.")
-        return cls(float(prob_link), float(prob_single), view)
+        if n is not None and (isinstance(n, bool) or not isinstance(n, Integral) or n < 1):
+            raise ValueError(f"n must be a whole number of at least 1, or None; got {n!r}.")
+        return cls(float(prob_link), float(prob_single), view, n and int(n))
 
 
 @dataclass(frozen=True)
@@ -136,7 +145,7 @@ class Clustering:
 
     def _partition(self) -> Members:
         claimed = _claimed(self.draws, self.classes.values())
-        left = _left(self.draws.partition(), claimed)
+        left = _left(self.draws.partition(self.lens.n), claimed)
         return claimed | Numbering.showing(self.consensus).assign(left, self.classes)
 
     def sureness(self) -> dict[str, float]:
@@ -166,6 +175,13 @@ class Clustering:
         numbers = self.numbers()
         covered = {verb: numbers[verb] for verb in self.draws.data.verbs if verb in numbers}
         return pd.Series(covered, name="cluster", dtype=int).rename_axis("verb")
+
+    def scores(self) -> pd.Series:
+        """Score the cards, over the verbs on them that have a gold class: perhaps none."""
+        data, shown = self.draws.data, self.to_series()
+        if data.classes.keys().isdisjoint(shown.index):
+            return pd.Series({"clusters": shown.nunique(), "verbs": 0}, dtype=float, name="score")
+        return score(data.classes, shown, self.draws.posterior.constraints)
 
     def counts(self) -> dict[str, int]:
         sizes = [len(verbs) for verbs in self.members.values()]

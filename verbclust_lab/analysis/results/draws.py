@@ -35,7 +35,7 @@ class Draws:
             self._known[key] = compute()
         return self._known[key]
 
-    def scores(self) -> pd.Series:
+    def mean_scores(self) -> pd.Series:
         """Average each measure over the draws. With no gold classes there is only |K|."""
 
         def compute() -> pd.Series:
@@ -48,12 +48,15 @@ class Draws:
 
     def suggestion(self, skipped: Collection[Pair]) -> Pair | None:
         passed = set(map(frozenset, skipped))
-        pairs = self.posterior.suggest(len(passed) + 1)
+        pairs = self.posterior.suggest(len(passed) + 1, again=False)
         return next((pair for pair in pairs if frozenset(pair) not in passed), None)
 
-    def partition(self) -> list[list[str]]:
-        """Return the clusters of the best single partition, the largest first."""
-        return self.once("partition", lambda: grouped(self.posterior.partition()))
+    def partition(self, n: int | None = None) -> list[list[str]]:
+        """Return the partition's clusters, the largest first: as near to n as the links allow."""
+        if n is not None:
+            levels = self.posterior.levels()
+            n = min(max(n, levels[0]), levels[-1])
+        return self.once(("partition", n), lambda: grouped(self.posterior.partition(n)))
 
     def held_by_vectors(self, verbs: tuple[str, ...]) -> bool:
         """Tell whether vectors alone explain a cluster, in a table that also has counts."""

@@ -10,7 +10,7 @@ import pandas as pd
 
 from verbclust_lab.analysis.edits import senses
 from verbclust_lab.analysis.edits.classes import VerbClass, joined, without
-from verbclust_lab.analysis.edits.edits import Edits
+from verbclust_lab.analysis.edits.edits import Edits, Link
 from verbclust_lab.analysis.edits.history import History
 from verbclust_lab.analysis.edits.spellings import Spellings
 from verbclust_lab.analysis.results.class_table import class_table
@@ -19,11 +19,13 @@ from verbclust_lab.analysis.results.numbering import Numbering
 from verbclust_lab.analysis.runner import Trace
 from verbclust_lab.analysis.storage.tables import study_key
 from verbclust_lab.analysis.storage.work_by_table import Work
+from verbclust_lab.clustering.settings import Settings
 from verbclust_lab.constraints import Constraints
-from verbclust_lab.dpmm.settings import Settings
-from verbclust_lab.recipes.answers import doubted_links
+from verbclust_lab.recipes.answers import DOUBTFUL, doubted_links
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import VerbData, unknown
+
+SECOND_LOOKS = 4  # one question in so many may go back to an earlier answer
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,7 +159,16 @@ class Snapshot:
         raise unknown("table", name, [work.table for work in self.elsewhere])
 
     def doubtful(self) -> pd.DataFrame:
-        return doubted_links(self.data, self.settings, self.constraints)
+        return doubted_links(self.data, self.settings.evidence, self.constraints)
+
+    def second_look(self) -> Link | None:
+        """Return the doubted link to ask about again, if it is the turn of one."""
+        skipped = set(map(frozenset, self.edits.skipped))
+        if (len(self.edits.links) + len(skipped) + 1) % SECOND_LOOKS:
+            return None
+        doubted = self.doubtful().query(f"support < {DOUBTFUL}")[["verb1", "verb2", "link"]]
+        links = (Link(*row) for row in doubted.itertuples(index=False))
+        return next((link for link in links if frozenset(link[:2]) not in skipped), None)
 
     def names_frame(self) -> pd.DataFrame:
         """Return a row for each class that has a name or a note."""

@@ -15,8 +15,8 @@ from verbclust_lab.analysis.storage.checks import checked, numbered_verbs, whole
 from verbclust_lab.analysis.storage.migrations import format1, format2
 from verbclust_lab.analysis.storage.stored_work import Choices
 from verbclust_lab.analysis.storage.work_by_table import Work
+from verbclust_lab.clustering.run import refuse_oversize
 from verbclust_lab.constraints import Constraints
-from verbclust_lab.dpmm.sampler import refuse_oversize
 from verbclust_lab.dpmm.snapshots import Stored
 
 

@@ -13,8 +13,8 @@ from verbclust_lab.analysis.results.numbering import Numbering
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.storage.checks import verb_set
 from verbclust_lab.analysis.storage.migrations import old_senses
+from verbclust_lab.clustering.settings import Settings
 from verbclust_lab.corpus.reopening import SavedUses
-from verbclust_lab.dpmm.settings import Settings
 from verbclust_lab.steps.record import on_uses
 from verbclust_lab.verbdata import VerbData
 
@@ -51,6 +51,7 @@ class Choices(NamedTuple):
             "selected": None if self.data is self.source else self.data.verbs,
             "thresholds": [self.lens.prob_link, self.lens.prob_single],
             "view": self.lens.view,
+            "n": self.lens.n,
             "history": self.history.to_json(),
             "numbering": self.numbering.to_json(),
         }
@@ -62,7 +63,7 @@ class Choices(NamedTuple):
             source,
             source if selected is None else source.select(verb_set(selected)),
             Settings(**stored["settings"]),
-            Lens.checked(prob_link, prob_single, stored["view"]),
+            Lens.checked(prob_link, prob_single, stored["view"], stored.get("n")),
             History.from_json(stored["history"]),
             Numbering.from_json(stored["numbering"]),
         )

@@ -17,7 +17,7 @@ from verbclust_lab.analysis.storage.checks import checked, texts
 from verbclust_lab.analysis.storage.migrations import old_origins
 from verbclust_lab.steps.places import portable
 from verbclust_lab.steps.record import from_json, shareable
-from verbclust_lab.verbdata import VerbData
+from verbclust_lab.verbdata import PILES, VerbData
 
 Arrays = dict[str, np.ndarray]
 
@@ -52,18 +52,25 @@ def packed(data: VerbData) -> tuple[dict[str, Any], Arrays]:
         "relative": data.relative,
         "steps": data.steps,
     }
+    own = _arrays(data)
+    # A bundled sample is always at hand. Any other corpus may be gone when the file is opened.
+    bundled = data.by == "verb" and data.has_uses and getattr(data.uses, "is_sample", False)
+    if not bundled and (piled := data.by_document) is not None:
+        own |= _sparse(piled, "by_document/")
     if data.base is None:
-        return values, _arrays(data)
+        return values, own
     given, arrays = packed(data.base)
-    return values | {"base": given}, _arrays(data) | {f"base/{k}": v for k, v in arrays.items()}
+    return values | {"base": given}, own | {f"base/{k}": v for k, v in arrays.items()}
 
 
 def unpacked(stored: Mapping[str, Any], arrays: Arrays) -> VerbData:
     """Read a table and check it. ``Choices.rejoined`` then looks for its uses."""
     shape = len(stored["verbs"]), len(stored["features"])
-    counts = sparse.csr_array((arrays["counts"], arrays["columns"], arrays["starts"]), shape=shape)
-    # SciPy's compiled loops trust the indices, so they are checked before any of them runs.
-    counts.check_format(full_check=True)
+    counts, piled = _read_sparse(arrays, shape), None
+    if by_document := under("by_document", arrays):
+        piled = _read_sparse(by_document, (shape[0], shape[1] * PILES))
+        if piled.dtype.kind != "i" or np.any(piled.data < 0):
+            raise ValueError("its counts by document are not counts")
     verbs, vectors = list(texts(stored["verbs"])), None
     if stored.get("dimensions") is not None:
         vectors = pd.DataFrame(arrays["vectors"], verbs, list(texts(stored["dimensions"])))
@@ -78,6 +85,7 @@ def unpacked(stored: Mapping[str, Any], arrays: Arrays) -> VerbData:
         vectors=vectors,
         encoder=stored.get("encoder") and portable(checked(stored["encoder"], str)),
         relative=stored.get("relative"),
+        by_document=piled,
     )
     if "base" in stored:
         data.base = unpacked(stored["base"], under("base", arrays))
@@ -87,7 +95,18 @@ def unpacked(stored: Mapping[str, Any], arrays: Arrays) -> VerbData:
     return data
 
 
+def _sparse(table: sparse.csr_array, prefix: str = "") -> Arrays:
+    parts = {"counts": table.data, "columns": table.indices, "starts": table.indptr}
+    return {prefix + name: part for name, part in parts.items()}
+
+
+def _read_sparse(arrays: Arrays, shape: tuple[int, int]) -> sparse.csr_array:
+    table = sparse.csr_array((arrays["counts"], arrays["columns"], arrays["starts"]), shape=shape)
+    # SciPy's compiled loops trust the indices, so they are checked before any of them runs.
+    table.check_format(full_check=True)
+    return table
+
+
 def _arrays(data: VerbData) -> Arrays:
-    counts = data.counts
-    arrays = {"counts": counts.data, "columns": counts.indices, "starts": counts.indptr}
+    arrays = _sparse(data.counts)
     return arrays if data.vectors is None else arrays | {"vectors": data.vectors.to_numpy()}

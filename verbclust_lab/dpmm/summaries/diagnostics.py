@@ -1,8 +1,8 @@
-"""Whether the chains agree, in numbers and in a sentence."""
+"""Whether there are classes and the chains agree on them, in numbers and in a sentence."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, islice
 
 import numpy as np
@@ -14,6 +14,10 @@ MAX_R_HAT = 1.1
 # Chains that each stand still at different values have an infinite R-hat. It is cut off here.
 R_HAT_CEILING = 10.0
 FEWEST_SWEEPS = 8
+NO_CLASSES = (
+    "No classes: these verbs group no better than verbs drawn from one distribution. "
+    "Try more text, only the commoner verbs, or other evidence."
+)
 _WORDS = {"alpha": "alpha", "n_clusters": "the number of clusters", "log_joint": "the log joint"}
 
 
@@ -33,12 +37,15 @@ class Diagnostics:
         as each agrees with itself.
     sentence
         The verdict in plain words.
+    beats_chance
+        Whether the verbs fall into closer groups than verbs drawn from one distribution do.
     """
 
     table: pd.DataFrame
     agreement: float
     converged: bool
     sentence: str
+    beats_chance: bool = True
 
     def __repr__(self) -> str:
         return f"{self.sentence}\n{self.table.round(2)}"
@@ -49,8 +56,13 @@ def by_chain(trace: pd.DataFrame, quantity: str) -> np.ndarray:
     return trace.pivot(index="chain", columns="sweep", values=quantity).to_numpy()
 
 
-def diagnose(trace: pd.DataFrame, labels: np.ndarray) -> Diagnostics:
+def diagnose(trace: pd.DataFrame, labels: np.ndarray, beats_chance: bool = True) -> Diagnostics:
     """Judge the sweeps after burn-in, and the draws of shape (chain, draw, verb)."""
+    found = _of_chains(trace, labels)
+    return found if beats_chance else replace(found, sentence=NO_CLASSES, beats_chance=False)
+
+
+def _of_chains(trace: pd.DataFrame, labels: np.ndarray) -> Diagnostics:
     from arviz_stats.base import array_stats
 
     table = pd.DataFrame(np.nan, index=list(TRACED), columns=["r_hat", "ess"])

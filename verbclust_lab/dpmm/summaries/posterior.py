@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from numbers import Integral
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from verbclust_lab.constraints import Closure, Constraints
+from verbclust_lab.constraints import Closure, Constraints, Pair
 from verbclust_lab.dpmm.chain import TRACED
 from verbclust_lab.dpmm.summaries.diagnostics import Diagnostics, by_chain, diagnose
 from verbclust_lab.dpmm.summaries.layout import Atlas
@@ -21,6 +21,8 @@ from verbclust_lab.verbdata import unknown
 from verbclust_lab.wording import plural
 
 MAX_MATRIX_VERBS = 5_000
+AGAIN = 10  # one suggestion in so many may go back to a doubtful answer
+PROB_LINK, PROB_SINGLE = 0.75, 0.05  # the consensus's usual thresholds
 
 
 def _kept_mates(draws: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -52,6 +54,12 @@ class Posterior:
         For each set of links in turn, the sweep at which it began and at which its burn-in ended.
     provisional : bool
         True while burn-in lasts. ``labels`` then holds each chain's present clusters.
+    beats_chance : bool
+        Whether the table holds any classes: see ``diagnostics``.
+    pooled : bool
+        Whether the draws are pooled over resamples of the corpus.
+    doubted : function
+        Lists the links that the data speaks against, the most doubtful first.
     atlas : Atlas
         Posteriors of the same verbs that share one draw maps that continue each other.
     """
@@ -64,6 +72,9 @@ class Posterior:
         constraints: Constraints,
         phases: Sequence[tuple[int, int]],
         provisional: bool = False,
+        *,
+        beats_chance: bool = True,
+        pooled: bool = False,
     ) -> None:
         self.verbs = list(verbs)
         self.labels = labels.view()
@@ -72,6 +83,8 @@ class Posterior:
         self.constraints = constraints
         self.phases = list(phases)
         self.provisional = provisional
+        self.pooled, self.beats_chance = pooled, beats_chance
+        self.doubted: Callable[[], list[Pair]] = list
         self.atlas = Atlas()
         self._places: np.ndarray | None = None
         self._index = pd.Index(self.verbs, name="verb")
@@ -87,7 +100,8 @@ class Posterior:
 
     @cached_property
     def _tree(self) -> ClassTree:
-        return ClassTree.from_draws(self._draws, self._links)
+        tree = ClassTree.from_draws(self._draws, self._links)
+        return tree._replace(natural=tree.fewest) if self.pooled and not self.beats_chance else tree
 
     def _cut(self, n: int | None) -> np.ndarray:
         tree = self._tree
@@ -141,7 +155,9 @@ class Posterior:
         shares = link_counts(self._draws, self._rows(verb))[0] / len(self._draws)
         return pd.Series(shares, index=self._index, name=verb)
 
-    def consensus(self, prob_link: float = 0.95, prob_single: float = 0.05) -> pd.Series:
+    def consensus(
+        self, prob_link: float = PROB_LINK, prob_single: float = PROB_SINGLE
+    ) -> pd.Series:
         """Return the cluster of each verb that the thresholds cover.
 
         Clusters are the connected components of the pairs whose link probability is above
@@ -151,7 +167,9 @@ class Posterior:
         """
         return self._numbered(self._strongest.consensus(prob_link, prob_single))
 
-    def coverage(self, thresholds: Iterable[float], prob_single: float = 0.05) -> pd.DataFrame:
+    def coverage(
+        self, thresholds: Iterable[float], prob_single: float = PROB_SINGLE
+    ) -> pd.DataFrame:
         """Count the covered verbs, clusters of two or more, and singletons at each prob_link."""
         counted = []
         for prob_link in thresholds:
@@ -184,8 +202,8 @@ class Posterior:
         """Return a cluster for every verb, keeping every link and lock.
 
         It is ``tree`` cut into exactly ``n`` clusters. With no ``n``, clusters merge as long as
-        their mean link probability is a quarter or more. A verb that wavers between clusters joins
-        its likeliest, and has a low ``sureness``.
+        they are together at least half as often as a cluster usually stays together. A verb that
+        wavers between clusters joins its likeliest, and has a low ``sureness``.
 
         >>> post = vc.cluster([[9, 0], [8, 1], [0, 9], [1, 8]], "raw")
         >>> post.partition().tolist(), post.partition(n=1).tolist()
@@ -220,20 +238,32 @@ class Posterior:
             self._places = self.atlas.draw(self.verbs, self._draws, self._tree)
         return pd.DataFrame({"x": self._places.real, "y": self._places.imag}, index=self._index)
 
-    def suggest(self, n: int = 10) -> list[tuple[str, str]]:
-        """Return up to n pairs worth asking about, none of them decided by the links.
+    def suggest(self, n: int = 10, *, again: bool = True) -> list[tuple[str, str]]:
+        """Return up to n pairs worth asking about.
 
-        The first is the pair whose answer would settle most about the other pairs. Each later one
-        settles most of what those before it leave open.
+        The first is the open pair whose answer would settle most about the other pairs. Each later
+        one settles most of what those before it leave open. With ``again``, the last of every ten
+        may be a link that the evidence and the other links speak against.
+
+        >>> vc.cluster([[9, 0], [8, 1], [0, 9], [1, 8], [3, 3]], "raw").suggest(1)
+        [(..., '4')]
         """
         if not isinstance(n, Integral) or n < 0:
             raise ValueError(f"n must be a whole number of at least 0; got {n!r}.")
-        pairs = suggest_pairs(self._draws, self._links, n)
-        return [(self.verbs[a], self.verbs[b]) for a, b in pairs]
+        doubted = self.doubted() if again and n >= AGAIN else []
+        # They take turns as links are added, so that one which is confirmed blocks no other.
+        turn = len(self.constraints) // AGAIN % max(len(doubted), 1)
+        doubted = (doubted[turn:] + doubted[:turn])[: n // AGAIN]
+        pairs = suggest_pairs(self._draws, self._links, n - len(doubted))
+        return [(self.verbs[a], self.verbs[b]) for a, b in pairs] + doubted
 
     def diagnostics(self) -> Diagnostics:
-        """Return R-hat, effective sample sizes and the agreement between chains."""
-        return diagnose(self._settled, self.labels)
+        """Say whether there are classes at all, and whether the chains agree on them.
+
+        >>> vc.cluster([[20, 10, 5]] * 12).diagnostics().beats_chance
+        False
+        """
+        return diagnose(self._settled, self.labels, self.beats_chance)
 
     def to_arviz(self) -> Any:
         """Return the traces after burn-in as the xarray DataTree that ArviZ reads."""

@@ -14,8 +14,9 @@ from scipy import sparse
 from verbclust_lab.constraints import Closure
 from verbclust_lab.jit import kernel
 
-# With no number of classes given, two clusters are one if their mean link probability reaches this.
-LEVEL = 0.25
+# With no number of classes given, two clusters are one if their mean link probability is this
+# share of the chance that a pair which is together in one draw is together in another.
+LEVEL = 0.5
 MAX_DRAWS = 500  # more are thinned evenly
 # Each merge is this much higher than the one before, so that SciPy can cut between any two.
 STEP = 1e-13
@@ -120,14 +121,14 @@ class _Forest:
                 chain.append(best)
         self.merges[begun:] = sorted(self.merges[begun:], key=lambda merge: -merge[2])
 
-    def place_waverers(self) -> None:
+    def place_waverers(self, level: float) -> None:
         """Put each lone verb that has company in most draws in its likeliest cluster."""
         alone = (np.diff(self.index.start)[self.index.of_verb] == 1).mean(axis=1)
         for verb in self.unlocked():
             if self.sizes[verb] == 1 and alone[verb] < 0.5:
                 links = self.probabilities(verb)
                 if links.max() > 0:
-                    self.merge(int(links.argmax()), verb, LEVEL)
+                    self.merge(int(links.argmax()), verb, level)
 
     def join_strangers(self) -> None:
         """Merge clusters that no draw joins, the smallest first, as far as the links allow."""
@@ -158,8 +159,9 @@ class ClassTree(NamedTuple):
         forest = _Forest(draws, Closure(links.group[order], links.apart, links.locked))
         forest.join_groups()
         most = len(forest.members)
-        forest.join_likeliest(LEVEL)
-        forest.place_waverers()
+        level = LEVEL * _persistence(draws)
+        forest.join_likeliest(level)
+        forest.place_waverers(level)
         natural = len(forest.members)
         forest.join_likeliest(np.finfo(float).tiny)
         forest.join_strangers()
@@ -178,6 +180,17 @@ class ClassTree(NamedTuple):
         for merge in reversed(range(verbs - clusters)):
             labels[self.linkage[merge, :2].astype(int)] = labels[verbs + merge]
         return labels[:verbs]
+
+
+def _persistence(draws: np.ndarray) -> float:
+    """The share of the pairs that are together in a draw which are together in another too."""
+    offsets = np.arange(len(draws))[:, None] * (draws.max() + 1)
+    others = draws[np.random.default_rng(0).permutation(len(draws))]
+    together, twice = (
+        np.sum(np.unique(cells, return_counts=True)[1] ** 2) - draws.size
+        for cells in (draws + offsets, (draws + offsets) * (draws.max() + 1) + others)
+    )
+    return (twice + 1) / (together + 1)
 
 
 def _linkage(merges: list[tuple[int, int, float]], order: np.ndarray) -> np.ndarray:

@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from verbclust_lab.analysis.state import Analysis
+from verbclust_lab.clustering.run import refuse_oversize
 from verbclust_lab.constraints import Constraints
-from verbclust_lab.dpmm.sampler import refuse_oversize
 from verbclust_lab.io.classes.exported import links_table
 from verbclust_lab.io.classes.gold import read_gold
 from verbclust_lab.io.classes.links import read_links

@@ -1,9 +1,9 @@
 import { fill, h } from "../../base/dom.js";
-import { empty, fixed, plural } from "../../base/format.js";
+import { count, empty, fixed, plural } from "../../base/format.js";
 import { goldBreakdown } from "./breakdown.js";
 
 const MEASURES = {
-  clusters: ["|K|", "Clusters in a draw"],
+  clusters: ["|K|", "Clusters, singletons included"],
   ami: ["AMI", "Adjusted mutual information: 0 is chance, and many clusters earn nothing"],
   v_measure: ["V-measure", "Rewards many clusters, so read it beside |K| and AMI"],
   f: ["F", "Sun and Korhonen’s mean of purity and class accuracy"],
@@ -23,14 +23,16 @@ export default function scoresPanel(page) {
     const order = Object.keys(MEASURES);
     const scores = now.scores.toSorted(([a], [b]) => order.indexOf(a) - order.indexOf(b));
     fill(element,
-      h(".vc-tiles", scores.map(([name, value, before]) => {
+      h(".vc-tiles", scores.map(([name, value, before, mean]) => {
         const [label, title] = MEASURES[name] ?? [name];
-        const digits = name === "clusters" ? 1 : 3;
+        const digits = name === "clusters" ? 0 : 3;
         return h("div", { title }, h(".vc-muted.vc-clip", label), h("b", fixed(value, digits)),
-          before !== null && h("small.vc-muted", ` was ${fixed(before, digits)}`));
+          before !== null && h("small.vc-muted", ` was ${fixed(before, digits)}`),
+          mean !== null && h(".vc-muted.vc-clip", `draws ${fixed(mean, digits || 1)}`));
       })),
-      h("p.vc-muted", now.scored
-        ? `Means over the draws, for the ${plural(now.scored, "verb")} with a gold class. The thresholds do not affect them.`
+      h("p.vc-muted", now.gold
+        ? `Scores of the ${now.view} as shown, over ${count(now.scored)} of the ${plural(now.gold, "verb")} with a gold class. `
+          + "“draws” is the paper’s figure: the mean over the draws, for all those verbs."
         : "The other measures need gold classes, which this data does not have."));
   });
   return h(".vc-scoring", element, page.has("thresholds") && goldBreakdown(page));

@@ -17,17 +17,22 @@ class Scores(Panel):
 
     def inputs(self) -> tuple[Any, ...]:
         now = self.now
-        return now.settled and now.settled.draws, now.before and now.before.draws
+        return now.settled, now.before
 
     def paint(self, *inputs: Any) -> dict[str, Any] | None:
-        draws, before = inputs
-        if draws is None:
+        shown, before = inputs
+        if shown is None:
             return None
-        earlier = {} if before is None else before.scores()
+        earlier = {}
+        if before is not None:
+            earlier = before.reread(shown.lens, before.classes.values(), like=shown).scores()
+        scores, means = shown.scores(), shown.draws.mean_scores()
         return {
             "scores": [
-                [name, number(value), number(earlier.get(name, np.nan))]
-                for name, value in draws.scores().items()
+                [name, *(number(of.get(name, np.nan)) for of in (scores, earlier, means))]
+                for name in scores.index.drop("verbs")
             ],
-            "scored": len(draws.data.classes),
+            "view": shown.lens.view,
+            "scored": int(scores["verbs"]),
+            "gold": len(shown.draws.data.classes),
         }

@@ -41,8 +41,9 @@ export default function tracesPanel(page) {
     }));
     const key = "By sweep, a line for each chain. Grey is burn-in; dashes mark new links.";
     const agreement = now?.agreement === null ? "" : ` Agreement (ARI) ${now?.agreement.toFixed(2)}.`;
-    fill(verdict, now && h(now.converged ? "span" : "span.vc-warn", now.sentence, agreement, " "),
-      (!now || now.converged) && h("span.vc-muted", key));
+    const sound = now?.converged && now.beats_chance;
+    fill(verdict, now && h(sound ? "span" : "span.vc-warn", now.sentence, agreement, " "),
+      (!now || sound) && h("span.vc-muted", key));
   });
   return h(".vc-traces", titles, canvas, waiting, verdict);
 }

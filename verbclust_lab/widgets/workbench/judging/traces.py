@@ -63,5 +63,6 @@ class Convergence(Panel):
             "quantities": [[r_hat(spread), number(size)] for spread, size in rows],
             "agreement": number(found.agreement),
             "converged": bool(found.converged),
+            "beats_chance": found.beats_chance,
             "sentence": found.sentence,
         }

@@ -101,13 +101,14 @@ export function arrange(parent, wanted, fixed) {
 export function cardsPanel(page, element) {
   const only = h("select", { "aria-label": "Show", onchange: restart },
     ["all clusters", "splits and joins", "named"].map((text) => h("option", text)));
-  const advice = h("p.vc-advice.vc-muted", "Percentages say how often a verb is drawn with its card. "
+  const advice = h("p.vc-advice.vc-muted", "Percentages say how often a verb is drawn with its card; a dashed verb is unsure. "
     + "Publish this if every verb needs a class, and the consensus if only sure classes count.");
+  const refusal = h("p.vc-advice.vc-warn");
   const summary = h("span.vc-muted.vc-clip.vc-grow");
   const grid = h(".vc-card-grid");
   const more = h("button.vc-more", { onclick: extend });
   const rest = h(".vc-rest");
-  const scroller = h(".vc-scroll", advice, grid, more, rest);
+  const scroller = h(".vc-scroll", refusal, advice, grid, more, rest);
   correctable(page, element, scroller);
   let views = new Map();
   let limit = CARD_BATCH;
@@ -199,7 +200,11 @@ export function cardsPanel(page, element) {
     only.options[1].hidden = !gold;
     summary.title = summary.textContent = !now ? "" : now.provisional ? "provisional until the draws are complete"
       : gold ? `${marked("splits")} split a class, ${marked("joins")} join classes` : "";
-    advice.hidden = now?.view !== "partition";
+    // An empty consensus needs a word even where there are classes.
+    const bare = now && !now.provisional && now.view === "consensus" && !now.cards.some((card) => card.verbs.length > 1);
+    refusal.textContent = now?.no_classes ?? (bare ? "No pair of verbs is this sure. Lower prob_link, or see the best partition." : "");
+    refusal.hidden = !refusal.textContent;
+    advice.hidden = now?.view !== "partition" || !refusal.hidden;
   }
 
   page.watch("vocabulary has_lines", () => ((views = new Map()), draw()));

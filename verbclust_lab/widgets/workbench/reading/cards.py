@@ -6,6 +6,7 @@ from typing import Any
 
 from verbclust_lab.analysis.results.change import links_beyond
 from verbclust_lab.analysis.results.clustering import Card, Clustering
+from verbclust_lab.dpmm.summaries.diagnostics import NO_CLASSES
 from verbclust_lab.widgets.base.part import number
 from verbclust_lab.widgets.workbench.panel import Panel
 from verbclust_lab.widgets.workbench.steering.names import write_on
@@ -30,10 +31,11 @@ class Cards(Panel):
             "provisional": not draws.finished,
             "prob_link": clustering.prob_link,
             "view": clustering.lens.view,
+            "no_classes": None if draws.posterior.beats_chance else NO_CLASSES,
         }
 
     def on_show(self, view: str) -> None:
-        self.analysis.show(view)
+        self.analysis.show(view, self.now.lens.n)
 
     def on_annotate(
         self, card: int | list[str], field: str, text: str, confirmed: bool = False

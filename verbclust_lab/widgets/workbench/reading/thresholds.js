@@ -17,6 +17,11 @@ export function thresholdsPanel(page, viewSwitch) {
   }, short(pair[0])));
   const curve = h(".vc-curve", { role: "img", title: "Share of the verbs covered at each prob_link" });
   const counts = h(".vc-counts");
+  const level = h("input", {
+    type: "number", min: 1, step: 1, "aria-label": "number of classes",
+    onchange: () => page.ask("thresholds", "classes", level.value ? level.valueAsNumber : null),
+  });
+  const automatic = h("button", { title: "Let the data decide the number of classes", onclick: () => page.ask("thresholds", "classes", null) }, "auto");
 
   // One request is in flight at a time, so a fast drag never queues behind itself.
   let flying, moved;
@@ -46,6 +51,9 @@ export function thresholdsPanel(page, viewSwitch) {
       [sliders[0].value, sliders[1].value] = [now.prob_link, now.prob_single];
       label([now.prob_link, now.prob_single]);
     }
+    level.max = now.total ?? "";
+    level.value = now.n ?? (now.total ? now.clusters + now.singletons : "");
+    automatic.ariaPressed = now.n === null;
     const figure = (n, noun) => h("div", h("b", n === undefined ? "–" : count(n)), " ", h("span.vc-muted", noun));
     fill(counts,
       figure(now.verbs, now.total ? `of ${plural(now.total, page.get("vocabulary")?.noun ?? "verb")}` : "verbs"),
@@ -61,6 +69,7 @@ export function thresholdsPanel(page, viewSwitch) {
       h(".vc-named", h("span.vc-muted", "prob_link"), outputs[0]), h(".vc-grow", curve, sliders[0])),
     h("label.vc-single-slider", { title: "A verb that shares a cluster with no other more often than this is a singleton." },
       h(".vc-row", h("span.vc-muted.vc-grow", "prob_single"), outputs[1]), sliders[1]),
-    h(".vc-presets", h(".vc-muted", "the paper’s presets"), h(".vc-segments", presets)), counts,
+    h(".vc-presets", h(".vc-muted", "the paper’s presets"), h(".vc-segments", presets)),
+    h(".vc-level", h(".vc-muted", "number of classes"), h(".vc-row", level, h(".vc-segments", automatic))), counts,
     !page.has("scores") && goldBreakdown(page));
 }

@@ -34,7 +34,11 @@ class Thresholds(Panel):
         self.analysis.set_thresholds(prob_link, prob_single)
         # The thresholds are the consensus's, so whoever moves one wants to see it.
         if self.now.view != "consensus":
-            self.analysis.show("consensus")
+            self.analysis.show("consensus", self.now.lens.n)
+
+    def on_classes(self, n: int | None) -> None:
+        """Cut the partition into so many classes, or with None let the data decide."""
+        self.analysis.show("partition", n)
 
 
 class Coverage(Panel):

@@ -8,9 +8,9 @@ from typing import Any
 from verbclust_lab.analysis.evidence import kinds_read
 from verbclust_lab.analysis.storage.tables import table_key
 from verbclust_lab.bundled.tables import VERB_SETS, load_verbs
-from verbclust_lab.dpmm.settings import MAX_GRANULARITY
-from verbclust_lab.recipes.choice import RECIPES
+from verbclust_lab.clustering.settings import MAX_GRANULARITY
 from verbclust_lab.recipes.evidence import WORDS
+from verbclust_lab.recipes.table import RECIPES
 from verbclust_lab.steps.record import Step
 from verbclust_lab.steps.titles import title, told_apart
 from verbclust_lab.verbdata import VerbData

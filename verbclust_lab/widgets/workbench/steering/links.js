@@ -54,14 +54,14 @@ export function linkList(page) {
     const text = `${a} ${kind === "must" ? "=" : "≠"} ${b}`;
     const remove = [`Remove ${text}`, "remove", a, b];
     if (idle) return entry(`${kind}.vc-idle`, text, "Not in force: one of its verbs is not selected.", ...remove);
-    if (doubted([a, b, kind])) return entry(`${kind}.vc-doubted`, `△ ${text}`, "The data speaks strongly against this link. It is kept all the same.", ...remove);
+    if (doubted([a, b, kind])) return entry(`${kind}.vc-doubted`, `△ ${text}`, "The evidence and your other links speak against this one. It is kept all the same.", ...remove);
     return entry(kind, text, `${kind}-link`, ...remove);
   }
   function draw() {
     const { links = [], corrections = [], locked = [] } = page.get("links") ?? {};
     doubts = new Set(page.get("doubts")?.map(pairKey));
     const against = links.filter(doubted).length;
-    warning.textContent = against ? `△ marks ${plural(against, "link")} that the data speaks against.` : "";
+    warning.textContent = against ? `△ marks ${plural(against, "link")} that the evidence and the other links speak against.` : "";
     warning.hidden = !against;
     list.hidden = !links.length && !locked.length;
     heading.textContent = list.hidden ? "No links yet" : `Links · ${count(links.length + locked.length)}`;
@@ -84,6 +84,7 @@ export function linkList(page) {
 
 export function suggestionPanel(page) {
   const doubt = h(".vc-muted.vc-grow.vc-clip");
+  const heading = h(".vc-heading");
   const evidence = h(".vc-evidence");
   let pair;
   const answers = ["Same", "Different", "Skip"].map((text) => h("button", {
@@ -96,7 +97,10 @@ export function suggestionPanel(page) {
   function draw(now) {
     pair = now?.pair;
     answers.forEach((button) => (button.ariaDisabled = !pair));
-    doubt.textContent = pair ? `together in ${percent(now.probability)} of draws` : "";
+    heading.textContent = now?.earlier ? "Second look" : "Suggested pair";
+    doubt.classList.toggle("vc-warn", !!now?.earlier);
+    doubt.textContent = !pair ? "" : now.earlier ? `△ you said “${now.earlier}”` : `together in ${percent(now.probability)} of draws`;
+    doubt.title = now?.earlier ? "The evidence and your other answers speak against that. Answer again, or skip to keep it." : "";
     if (!pair) return fill(evidence, empty(now ? "Every pair is decided or skipped." : "Waiting for draws…"));
     const longest = Math.max(...now.frames.flatMap(([, a, b]) => [a, b]));
     const share = (side, feature, value, uses) =>
@@ -112,7 +116,7 @@ export function suggestionPanel(page) {
       h(".vc-even.vc-pair.vc-muted", now.arguments.map((each, side) => h("div", { title: slots(each).join("\n") }, words(each, side)))))));
   }
   page.watch("suggestion vocabulary has_lines", draw);
-  return h("section.vc-suggestion", h(".vc-row", h(".vc-heading", "Suggested pair"), doubt), evidence, h(".vc-even", answers));
+  return h("section.vc-suggestion", h(".vc-row", heading, doubt), evidence, h(".vc-even", answers));
 }
 
 export function changePanel(page) {
@@ -125,7 +129,7 @@ export function changePanel(page) {
     const place = (cluster) => (cluster === null ? "none" : `#${cluster}`);
     fill(body,
       h(".vc-deltas", now.scores.map(([name, before, after]) => {
-        const digits = { covered: 0, "|K|": 1 }[name] ?? 3;
+        const digits = { covered: 0, "|K|": 0 }[name] ?? 3;
         const tone = digits < 3 || fixed(after, digits) === fixed(before, digits) ? "" : after > before ? ".vc-good" : ".vc-bad";
         return h("span", h("span.vc-muted", name), ` ${fixed(before, digits)} → `, h(`b${tone}`, fixed(after, digits)));
       })),

@@ -10,6 +10,7 @@ import pandas as pd
 from verbclust_lab.analysis.results.change import Change
 from verbclust_lab.analysis.results.clustering import Clustering
 from verbclust_lab.constraints import Constraints
+from verbclust_lab.recipes.answers import DOUBTFUL
 from verbclust_lab.widgets.base.part import number
 from verbclust_lab.widgets.workbench.panel import Panel
 from verbclust_lab.widgets.workbench.reading.inspector import counted_arguments
@@ -17,8 +18,6 @@ from verbclust_lab.widgets.workbench.totals import totals
 
 # Seconds of sampling after which a pair from unfinished draws is better than none.
 IMPATIENCE = 4
-# The support below which a link deserves a second look.
-DOUBTFUL = 0.1
 HEADLINE = {"clusters": "|K|", "ami": "AMI", "v_measure": "V", "covered": "covered"}
 
 
@@ -123,7 +122,8 @@ class Suggestion(Panel):
         draws, skipped = inputs
         if draws is None:
             return None
-        pair = draws.suggestion(skipped)
+        again = self.now.second_look() if draws.data is self.now.data else None
+        pair = again[:2] if again else draws.suggestion(skipped)
         if pair is None:
             return {"pair": None}
         a, b = pair
@@ -131,6 +131,7 @@ class Suggestion(Panel):
         of_a, of_b = totals(draws.data, [([verb], list(frames.index)) for verb in pair])
         return {
             "pair": [a, b],
+            "earlier": again and ("same" if again.kind == "must" else "different"),
             "occurrences": [draws.profiles.occurrences(verb) for verb in pair],
             "probability": number(draws.posterior.neighbours(a)[b]),
             "frames": [
@@ -143,10 +144,10 @@ class Suggestion(Panel):
         }
 
     def on_same(self, a: str, b: str) -> None:
-        self.analysis.must_link(a, b)
+        self.analysis.answer(a, b, same=True)
 
     def on_different(self, a: str, b: str) -> None:
-        self.analysis.cannot_link(a, b)
+        self.analysis.answer(a, b, same=False)
 
     def on_skip(self, a: str, b: str) -> None:
         self.analysis.skip(a, b)

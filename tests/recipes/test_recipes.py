@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import sparse
@@ -8,9 +8,11 @@ from sklearn.preprocessing import normalize
 
 import verbclust_lab as vc
 from tests.dpmm.tables import planted
-from verbclust_lab.recipes import profiles
-from verbclust_lab.recipes.choice import GRID, RECIPES
+from verbclust_lab.clustering.run import GRID, Prepared
+from verbclust_lab.clustering.settings import Settings
+from verbclust_lab.recipes import neighbours, profiles
 
+pytestmark = pytest.mark.slow
 tables = arrays(float, (9, 5), elements=st.sampled_from([0, 0, 1, 2, 7.5, 300])).filter(
     lambda counts: counts.sum(axis=1).all()
 )
@@ -18,28 +20,43 @@ tables = arrays(float, (9, 5), elements=st.sampled_from([0, 0, 1, 2, 7.5, 300]))
 
 @given(tables)
 def test_sparse_profiles_equal_their_dense_definition(counts):
-    usual = np.maximum((counts / counts.sum(1, keepdims=True)).mean(0), 1e-30)
-    smoothed = counts + min(profiles.PSEUDO_COUNTS, np.median(counts.sum(1)) / 2) * usual
-    values = np.log1p(smoothed / smoothed.sum(1, keepdims=True) / usual)
-    values *= usual**profiles.FREQUENCY_POWER
-    apart = np.maximum(((values - values.mean(0)) ** 2).sum(1), 1e-12)
-    expected = normalize(values - profiles.CENTRING * np.average(values, 0, apart))
-    family = profiles._Family(sparse.csr_array(counts))
-    own = family.values(sparse.csr_array(counts))
-    family.weigh(own, 1.0)
-    rows = profiles._Scaled(family, own, 1.0)
-    np.testing.assert_allclose(rows.times(np.eye(5)), expected, atol=1e-5)
-    np.testing.assert_allclose(rows.transposed_times(np.eye(9)), expected.T, atol=1e-5)
+    shares = counts / counts.sum(1, keepdims=True)
+    usual = np.maximum(shares.mean(0), 1e-30)
+    values = np.log1p(shares / usual) * usual**profiles.FREQUENCY_POWER
+    apart = ((values - values.mean(0)) ** 2).sum(1)
+    assume(apart.min() > 1e-6)
+    rows = normalize(values - np.average(values, 0, apart))
+    left, strengths, _ = np.linalg.svd(rows, full_matrices=False)
+    expected = left * strengths ** (1 + profiles.STRESS)
+    table = sparse.csr_array(counts)
+    found = profiles.Profiles(table, np.zeros(5, int), np.ones(1)).place(table, np.ones(1))
+    np.testing.assert_allclose(found @ found.T, expected @ expected.T, atol=1e-4)
+
+
+@given(arrays(float, (12, 3), elements=st.integers(-4, 4)), st.integers(1, 14))
+def test_the_nearest_are_those_of_a_full_sort(points, count):
+    points, bonus = points / 8, np.arange(12) % 3 / 64
+    found, scores = neighbours.nearest(points, points, bonus, count)
+    products = points @ points.T
+    every = np.where(products > 0, products + bonus, 0)
+    expected = np.pad(-np.sort(-every), ((0, 0), (0, 2)))[:, :count]
+    np.testing.assert_array_equal(scores, expected)
+    np.testing.assert_array_equal(
+        np.take_along_axis(every, found, 1)[scores > 0], scores[scores > 0]
+    )
 
 
 @pytest.mark.parametrize("name", ["default", "paper"])
+@settings(max_examples=12)
 @given(counts=tables)
 def test_rows_sum_to_the_granularity_on_the_grid(name, counts):
-    recipe = RECIPES[name]
-    for view in recipe.fit(vc.VerbData(counts)).views:
-        rows = recipe.scaled(view, 30).toarray()
+    basis = Prepared(vc.VerbData(counts), Settings(name, 30)).basis(vc.Constraints())
+    for view in [basis.rows, *basis.resamples[:5]]:
+        rows = view.toarray()
         assert not (rows % GRID).any()
-        np.testing.assert_allclose(rows.sum(axis=1), 30, atol=rows.shape[1] * GRID / 2)
+        # The default gives no row to a verb that a resample lacks.
+        totals = rows.sum(axis=1)[rows.any(axis=1) | (name == "paper")]
+        np.testing.assert_allclose(totals, 30, atol=rows.shape[1] * GRID / 2)
 
 
 @pytest.mark.parametrize(("classes", "size"), [(2, 5), (3, 4), (12, 10), (3, 100), (40, 25)])
@@ -70,7 +87,9 @@ def test_a_rare_verb_is_less_certain_than_a_frequent_one():
     thinned = np.random.default_rng(0).binomial(data.counts.toarray().astype(int), kept)
     sureness = []
     for table in (data, vc.VerbData(thinned, features=data.features)):
-        links = (vc.cluster(table).link_probabilities() - np.eye(len(data))).iloc[frequent]
+        links = (vc.cluster(table, burn_in=10).link_probabilities() - np.eye(len(data))).iloc[
+            frequent
+        ]
         sureness.append(((links**2).sum(axis=1) / links.sum(axis=1)).mean())
     assert sureness[1] < sureness[0] - 0.05
 

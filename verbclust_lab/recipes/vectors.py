@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 import numpy as np
-from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from verbclust_lab.recipes.profiles import dimensions
-
-STRESS = 0.5  # an encoder's broad patterns are stressed by this power of their singular values
-EQUATOR = 0.98  # the share of a user's rows that go on the near half of the sphere
+from verbclust_lab.recipes.neighbours import unit
+from verbclust_lab.recipes.profiles import STRESS, dimensions
 
 
 def _axes(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     most = min(dimensions(len(rows)), rows.shape[1])
-    _, strengths, axes = randomized_svd(rows, most, n_iter=2, random_state=0)
-    return strengths, axes.T
+    _, strengths, axes = randomized_svd(rows, most, n_iter=4, random_state=0)
+    return strengths, axes.T * (strengths > 1e-9 * strengths[0])
 
 
 class Directions:
@@ -31,18 +28,19 @@ class Directions:
         self._axes = axes * strengths**STRESS
 
     def _standard(self, vectors: np.ndarray) -> np.ndarray:
-        return normalize((vectors - self._mean) / self._unit) * vectors.any(axis=1, keepdims=True)
+        return unit((vectors - self._mean) / self._unit) * vectors.any(axis=1, keepdims=True)
 
     def place(self, vectors: np.ndarray) -> np.ndarray:
         """Return a point for each row."""
-        return normalize(self._standard(vectors) @ self._axes)
+        return unit(self._standard(vectors) @ self._axes)
 
 
 class Levels:
     """A user's table, in which rows are alike if they are near, in level as well as in shape.
 
-    Stereographic projection wraps the rows round the sphere, with their mean at a pole and the
-    farthest about the equator. Unlike scaling to length 1, it joins no two rows.
+    Stereographic projection wraps the rows round the sphere, with their mean at a pole and a
+    row of the usual distance from it on the equator. Unlike scaling to length 1, it joins no two
+    rows.
     """
 
     def __init__(self, vectors: np.ndarray) -> None:
@@ -52,7 +50,7 @@ class Levels:
         centred = vectors / self._unit - self._mean
         self._axes = _axes(centred)[1]
         radii = np.linalg.norm(centred @ self._axes, axis=1)
-        self._axes /= np.quantile(radii, EQUATOR, method="lower") or radii.max() or 1.0
+        self._axes /= np.sqrt(np.mean(radii**2)) or 1.0
 
     def place(self, vectors: np.ndarray) -> np.ndarray:
         """Return a point for each row."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -13,13 +13,12 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
+from verbclust_lab.clustering.run import Prepared, start
+from verbclust_lab.clustering.settings import Settings
 from verbclust_lab.constraints import Closure, Constraints
 from verbclust_lab.dpmm.gibbs import best_clusters
 from verbclust_lab.dpmm.rows import mixture_rows
-from verbclust_lab.dpmm.sampler import Sampler
 from verbclust_lab.dpmm.seating import UNSEATED, new_seating
-from verbclust_lab.dpmm.settings import Settings
-from verbclust_lab.recipes.choice import RECIPES
 from verbclust_lab.verbdata import VerbData
 
 
@@ -35,6 +34,12 @@ class VerbClusterer(ClusterMixin, BaseEstimator):
     labels_ : int array of shape (rows,)
         ``posterior_.partition()``, numbered from 0 as scikit-learn expects.
     posterior_ : Posterior
+
+    Examples
+    --------
+    >>> model = vc.VerbClusterer("raw").fit([[30, 1], [25, 2], [1, 30], [0, 22]])
+    >>> model.labels_.tolist(), model.predict([[1, 9]]).tolist()
+    ([0, 0, 1, 1], [1])
     """
 
     def __init__(
@@ -76,9 +81,9 @@ class VerbClusterer(ClusterMixin, BaseEstimator):
         constraints, seed = settings.pop("constraints"), settings.pop("random_state")
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31)
-        sampler = Sampler(data, Settings(seed=seed, **settings), constraints)
+        sampler = start(data, Settings(seed=seed, **settings), constraints)
         self.posterior_ = sampler.finish()
-        self._features, self._settings = sampler.features, sampler.settings
+        self._model = cast(Prepared, sampler.model)
         self.labels_ = np.full(len(filled), -1)
         self.labels_[filled] = self.posterior_.partition() - 1
         return self
@@ -92,13 +97,12 @@ class VerbClusterer(ClusterMixin, BaseEstimator):
         counts, filled = self._counts(X, reset=False)
         labels = np.full(len(filled), -1)
         if filled.any():
-            features, fitted = self._features, self.labels_[self.labels_ >= 0]
-            unseen = features.transform(counts, X.vectors if isinstance(X, VerbData) else None)
-            stacked = sparse.vstack([features.rows, unseen], format="csr")
-            scaled = RECIPES[self._settings.recipe].scaled(stacked, self._settings.granularity)
+            recipe, fitted = self._model.recipe, self.labels_[self.labels_ >= 0]
+            unseen = recipe.transform(counts, X.vectors if isinstance(X, VerbData) else None)
+            scaled = self._model.scaled(sparse.vstack([recipe.rows, unseen], format="csr"))
             size = scaled.shape[0]
             unlinked = Closure(np.arange(size), sparse.csr_array((size, size), dtype=bool))
-            rows = mixture_rows(scaled, features.prior, unlinked)
+            rows = mixture_rows(scaled, recipe.prior, unlinked)
             best = np.concatenate([fitted, np.full(counts.shape[0], UNSEATED)])
             best_clusters(rows, new_seating(rows, best), best)
             # The kernel numbers clusters by their first verb.

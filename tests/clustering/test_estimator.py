@@ -5,7 +5,9 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import verbclust_lab as vc
 from tests.dpmm.tables import planted
-from verbclust_lab.recipes.choice import RECIPES
+from verbclust_lab.recipes.table import RECIPES
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.mark.filterwarnings("ignore:Row .* has only zeros")

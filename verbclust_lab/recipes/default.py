@@ -1,0 +1,94 @@
+"""The default recipe: each verb is described by its neighbours, in many resamples of the corpus.
+
+One graph of neighbours would make the mixture far too sure, because it hides how easily they could
+have been others. Pooling the posteriors of resampled data is BayesBag (Huggins and Miller 2023).
+"""
+
+from __future__ import annotations
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import joblib
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from verbclust_lab.constraints import Constraints, Pair
+from verbclust_lab.recipes.answers import Teacher, doubted_pairs
+from verbclust_lab.recipes.evidence import Evidence
+from verbclust_lab.recipes.halves import Halves
+from verbclust_lab.recipes.neighbours import draw_prominence, neighbour_rows, unit
+from verbclust_lab.recipes.points import Space, Weights, remember, sharpening
+from verbclust_lab.recipes.recipe import Recipe
+from verbclust_lab.recipes.threads import one_thread
+
+# Five chains of twenty draws then draw equally from each. A LARGE table, in counts, gets half.
+RESAMPLES, LARGE = 50, 500_000
+SHAPE = 0.55  # of the Gamma weights on the dimensions; less makes the resamples differ more
+
+
+class Neighbourhoods(Recipe):
+    description = "Each verb's nearest neighbours, pooled over resamples of the corpus"
+    method = (
+        "The corpus was halved at random many times, by document where documents were known and "
+        "by count otherwise. In each half, verbs were compared on a random weighting of the "
+        "evidence's main dimensions, and each verb was described by its nearest neighbours. The "
+        "draws were pooled over the halves."
+    )
+    prior = 0.03
+    granularity, granularity_range = 14.0, (6.0, 60.0)
+
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence, self._space = evidence, Space(evidence)
+        counts, plain = self._space.counts, self._space.points({})
+        self._number = RESAMPLES // (2 if evidence.data.counts.nnz > LARGE else 1)
+        self._halves = None if counts is None else Halves(evidence, counts, self._number)
+        self._sharpening = sharpening(plain)
+        self._sorted = unit(plain @ self._sharpening)
+        self._points = remember(evidence, self._sorted)
+        self._prominence = draw_prominence(np.random.default_rng(0), len(plain))
+        self.rows = neighbour_rows(self._points, self._sorted, self._prominence)
+        self._teacher = Teacher(self._space)
+        self._latest: tuple[Weights | None, list[sparse.csr_array]] = None, []
+
+    @classmethod
+    def reads(cls, kinds: list[str]) -> list[str]:
+        return kinds
+
+    def transform(
+        self, counts: sparse.csr_array, vectors: pd.DataFrame | None = None
+    ) -> sparse.csr_array:
+        points = unit(self._space.place_others(counts, vectors) @ self._sharpening)
+        return neighbour_rows(points, self._sorted, self._prominence)
+
+    def resamples(self, links: Constraints) -> list[sparse.csr_array]:
+        """Each has a generator of its own, so they are the same for any seed and on any cores."""
+        with one_thread():
+            if (weights := self._teacher.weights(links)) != self._latest[0]:
+                turn = sharpening(self._space.points(weights)) if weights else self._sharpening
+                resample = partial(self._resample, weights, turn, self.beats_chance)
+                with ThreadPoolExecutor(joblib.cpu_count()) as pool:
+                    self._latest = weights, list(pool.map(resample, range(self._number)))
+            return self._latest[1]
+
+    def _resample(
+        self, weights: Weights, turn: np.ndarray, beats_chance: bool, number: int
+    ) -> sparse.csr_array:
+        rng, space = np.random.default_rng([1, number]), self._space
+        if self._halves is None:
+            points = space.points(weights) @ turn
+        else:
+            half = self._halves.draw(number, rng)
+            points = space.place(half, space.vectors, weights) @ turn
+            # A verb that this half lacks is placed by nothing, not even by its vector.
+            points[self._halves.lost(half)] = 0
+        points = unit(points * np.sqrt(rng.gamma(SHAPE, size=turn.shape[1])))
+        if not beats_chance:
+            # Whatever neighbours such a table has are an accident, which no other corpus repeats.
+            points = rng.permutation(points)
+        prominence = draw_prominence(rng, len(points))
+        return neighbour_rows(points, points, prominence)[self.evidence.places]
+
+    def doubted(self, links: Constraints) -> list[Pair]:
+        return doubted_pairs(self.evidence.data, self._points, links)

@@ -3,8 +3,10 @@ from pathlib import Path
 
 import pytest
 
+import verbclust_lab as vc
+
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -12,6 +14,7 @@ def read(page):
     return page.read_text("utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [p for p in PAGES if BLOCK.search(read(p))], ids=lambda p: p.name)
 def test_the_python_on_a_page_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -32,3 +35,12 @@ def test_links_between_pages_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", read(page), flags=re.DOTALL)
     targets = re.findall(r"\]\((?!\w+:)([^)#\s]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("module", ["", "charts", "experiments", "lessons"])
+def test_every_public_name_is_in_the_manual_and_has_an_example(module):
+    home = getattr(vc, module) if module else vc
+    words = set(re.findall(r"\w+", read(ROOT / "docs/api.md")))
+    assert [name for name in home.__all__ if name not in words] == []
+    named = {name: getattr(home, name) for name in home.__all__}
+    assert [name for name, it in named.items() if callable(it) and ">>>" not in it.__doc__] == []

@@ -1,4 +1,9 @@
-"""Find verb classes in corpus data. The names in ``__all__`` are the public API."""
+"""Find verb classes in corpus data. The names in ``__all__`` are the public API.
+
+The sub-packages are the steps of the pipeline, in the order of docs/architecture.md. Below them
+all lie ``verbdata`` (the table), ``constraints`` (the links), ``jit`` and ``wording``. Above them,
+``cli`` and ``launcher`` are the command.
+"""
 
 from importlib import import_module
 from typing import Any

@@ -87,6 +87,10 @@ class VerbData:
         Verb to all its classes.
     base : VerbData or None
         If an analysis has switched these rows between verbs and senses, the table it was given.
+
+    >>> data = vc.VerbData([[9, 1], [0, 8]], verbs=["hit", "look"], features=["NP", "PP(at)"])
+    >>> data.to_frame().loc["look"].idxmax()
+    'PP(at)'
     """
 
     def __init__(

@@ -95,6 +95,9 @@ def traces(posterior: Posterior) -> alt.HConcatChart:
     """Plot alpha, |K| and the log joint of each chain, beside their histograms after burn-in.
 
     Burn-in is shaded, and a dashed line marks each change of links.
+
+    >>> post = vc.cluster([[9, 0], [8, 1], [0, 9], [1, 8]], "raw")
+    >>> chart = vc.charts.traces(post)
     """
     tables = trace_tables(posterior.trace, posterior.phases)
     rows = {name: table.to_dict("records") for name, table in tables.items()}
@@ -104,7 +107,11 @@ def traces(posterior: Posterior) -> alt.HConcatChart:
 def coverage(
     posterior: Posterior, prob_link: float = PROB_LINK, prob_single: float = PROB_SINGLE
 ) -> alt.LayerChart:
-    """Plot the verbs covered and the clusters found at each prob_link, and mark this one."""
+    """Plot the verbs covered and the clusters found at each prob_link, and mark this one.
+
+    >>> post = vc.cluster([[9, 0], [8, 1], [0, 9], [1, 8]], "raw")
+    >>> chart = vc.charts.coverage(post, prob_link=0.9)
+    """
     table = posterior.coverage(np.arange(101) / 100, prob_single)
     base = alt.Chart(table, width=300, height=150).encode(x="prob_link:Q", tooltip=list(table))
     verbs = base.mark_area(color=BLUE, opacity=0.25, line={"color": BLUE}).encode(
@@ -140,6 +147,9 @@ def link_matrix(
     """Plot link probabilities, ordered by cluster, for up to 300 verbs from ``start`` on.
 
     Up to 40 verbs are named. With ``labels`` the chart grows until every verb can be.
+
+    >>> post = vc.cluster([[9, 0], [8, 1], [0, 9], [1, 8]], "raw")
+    >>> chart = vc.charts.link_matrix(post, post.partition())
     """
     clusters = posterior.consensus() if clusters is None else clusters
     verbs = matrix_order(posterior, clusters)[start : start + MAX_MATRIX_VERBS]
@@ -184,7 +194,10 @@ def link_matrix(
 
 
 def verb_profile(data: VerbData, verb: str, companions: Sequence[str] = ()) -> alt.Chart:
-    """Plot a verb's share of its commonest frames beside the mean share among other verbs."""
+    """Plot a verb's share of its commonest frames beside the mean share among other verbs.
+
+    >>> chart = vc.charts.verb_profile(vc.load_verbs("levin17"), "stare", ["gaze"])
+    """
     others = [other for other in companions if other != verb]
     frames = Profiles(data).frames(verb, others)
     table = frames.reset_index().melt(

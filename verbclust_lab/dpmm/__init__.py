@@ -3,5 +3,5 @@
 Start at ``sampler``, which runs several of ``chain`` on a ``model`` by a ``schedule``. A sweep is
 ``gibbs`` (or ``screening``, its quicker twin), ``splitmerge`` and ``concentration``, over the
 structures of ``rows`` and ``seating``. ``threads`` shares out the cores, and ``snapshots`` checks
-a saved run. ``summaries`` reads the draws.
+a saved run. After a link, ``revision`` mends the earlier draws. ``summaries`` reads the draws.
 """

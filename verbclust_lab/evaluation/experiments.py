@@ -106,6 +106,10 @@ def table1(data: VerbData | None = None, *, seed: int = 0, progress: bool = True
     """Score both recipes and the baselines, beside the paper's Table 1.
 
     |C| is the number of gold classes. Each baseline is the mean of five runs.
+
+    >>> data = vc.load_verbs("levin17").select(classes=["peer-30.3", "put-9.1"])
+    >>> "ami" in vc.experiments.table1(data, progress=False)
+    True
     """
     trials = [_Trial(data, recipe, seed) for recipe in ("paper", "default")]
     paper, default = _grid("Table 1", _mixture_scores, [(trial,) for trial in trials], progress)
@@ -121,7 +125,12 @@ def table1(data: VerbData | None = None, *, seed: int = 0, progress: bool = True
 def table2(
     data: VerbData | None = None, *, recipe: str = "paper", seed: int = 0, progress: bool = True
 ) -> pd.DataFrame:
-    """Break down the consensus at the paper's four pairs of thresholds, beside its Table 2."""
+    """Break down the consensus at the paper's four pairs of thresholds, beside its Table 2.
+
+    >>> data = vc.load_verbs("levin17").select(classes=["peer-30.3", "put-9.1"])
+    >>> len(vc.experiments.table2(data, progress=False).loc["ours"])
+    4
+    """
     trial = _Trial(data, recipe, seed)
     (posterior,) = _grid("Table 2", Sampler.finish, [(trial.sampler(),)], progress)
     presets = published.TABLE_2.index
@@ -145,6 +154,9 @@ def table3(
     """Score runs under random must, cannot and mixed links from the gold classes (Table 3).
 
     Returns a row for each kind, number of links and repeat, with the measures of ``score``.
+
+    >>> data = vc.load_verbs("levin17").select(classes=["peer-30.3", "put-9.1"])
+    >>> runs = vc.experiments.table3(data, links=[5], repeats=1, progress=False)
     """
     cases = list(product(("must", "cannot", "mixed"), _checked(links, repeats), range(repeats)))
     trial = _Trial(data, recipe, seed)
@@ -188,6 +200,9 @@ def suggested_links(
 
     Pairs are answered ten at a time, and sampling goes on from where it was. Returns the same
     columns as ``table3``.
+
+    >>> data = vc.load_verbs("levin17").select(classes=["peer-30.3", "put-9.1"])
+    >>> runs = vc.experiments.suggested_links(data, links=[2], repeats=1, progress=False)
     """
     counts, trial = _checked(links, repeats), _Trial(data, recipe, seed)
     cases = [(trial, kind, counts, n) for kind in ("suggested", "random") for n in range(repeats)]
@@ -199,6 +214,10 @@ def calibration(gold: pd.Series | None, posterior: Posterior) -> pd.DataFrame:
 
     Returns, for each tenth of probability that has pairs, their mean ``link_probability``, the
     share of them in the ``same_class``, and their number of ``pairs``.
+
+    >>> data = vc.VerbData([[9, 0], [8, 1], [0, 9]], verbs=[*"abc"], gold=dict(a=1, b=1, c=2))
+    >>> int(vc.experiments.calibration(data.gold, vc.cluster(data, "raw"))["pairs"].sum())
+    3
     """
     verbs = [] if gold is None else [verb for verb in posterior.verbs if verb in gold.index]
     if gold is None or len(verbs) < 2:

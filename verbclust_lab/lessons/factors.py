@@ -14,6 +14,10 @@ def frame_factors(data: VerbData | pd.DataFrame) -> tuple[pd.DataFrame, pd.DataF
 
     The first holds the rows that the recipe clusters, before they are scaled to the granularity.
     Factors are numbered from 1, the most used first.
+
+    >>> verbs, factors = vc.lessons.frame_factors(vc.load_verbs("levin17"))
+    >>> len(verbs)
+    204
     """
     data = as_verb_data(data)
     fitted = fit("paper", data)

@@ -5,5 +5,6 @@ are one recipe each, and all read the table through ``evidence``.
 
 The default's steps, in order: ``halves`` resamples the corpus; ``profiles`` and ``vectors`` place
 the verbs, and ``points`` joins the two; ``neighbours`` turns points into rows. ``chance`` asks
-whether there are classes at all, and ``answers`` sets the links against the evidence.
+whether there are classes at all, and ``answers`` sets the links against the evidence. ``threads``
+keeps the arithmetic the same on any number of cores.
 """

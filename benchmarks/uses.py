@@ -39,7 +39,7 @@ class Usage:
         self.wall = time.perf_counter() - self._start
 
     def _watch(self) -> None:
-        while not self._over.wait(0.1):
+        while not self._over.wait(0.25):
             self._sample()
 
     def _sample(self) -> None:

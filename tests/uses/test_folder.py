@@ -54,11 +54,12 @@ def test_a_folder_of_format_1_reads():
         vc.read_uses(old)
 
 
-def test_a_folder_of_format_2_reads():
-    uses = vc.read_uses(FORMATS / "2")
+@pytest.mark.parametrize("version", "23")
+def test_a_stored_folder_reads(version):
+    uses = vc.read_uses(FORMATS / version)
     assert len(uses.select("break", "head:obj=cup")) == 3
     assert uses.select("give", genre="public").concordance().page()[0].right == " him a cup"
-    assert vc.read_verbs(FORMATS / "2").to_frame().loc["break", "NP"] == 2
+    assert vc.read_verbs(FORMATS / version).to_frame().loc["break", "NP"] == 2
 
 
 def test_a_damaged_mixed_or_later_folder_is_refused(tmp_path):

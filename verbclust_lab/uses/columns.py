@@ -15,7 +15,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 _SMALL_FILE = 4_000_000
-_ROWS_AT_ONCE = 100_000
+_LARGE_GROUP = 100_000
+_ROWS_AT_ONCE = 40_000
 # A verb's or a frame's code is its place in the alphabet, whatever the order of the corpus.
 _SORTED = ("verb", "frame")
 
@@ -32,7 +33,7 @@ class TableFile:
         # Windows cannot replace a file that is open, so there its compressed bytes are held.
         held = self._small or os.name == "nt"
         source = pa.BufferReader(path.read_bytes()) if held else pa.OSFile(str(path))
-        self._file = pq.ParquetFile(source, read_dictionary=list(names))
+        self._file = pq.ParquetFile(source, read_dictionary=list(names), pre_buffer=False)
         self.schema, self.size = self._file.schema_arrow, self._file.metadata.num_rows
 
     @cached_property
@@ -44,14 +45,14 @@ class TableFile:
     @property
     def is_paged(self) -> bool:
         """Whether reading a few rows costs much less than reading all."""
-        return not self._small and self.size < _ROWS_AT_ONCE * self._file.num_row_groups
+        return not self._small and self.size < _LARGE_GROUP * self._file.num_row_groups
 
     def read(self, names: Sequence[str], groups: Iterable[int] | None = None) -> pa.Table:
         stored = [self._pointers.get(name, name) for name in names]
         wanted = range(self._file.num_row_groups) if groups is None else groups
         try:
             with self._lock:
-                table = self._file.read_row_groups(list(wanted), stored).select(stored)
+                table = self._file.read_row_groups(list(wanted), stored, False).select(stored)
             if any(column.null_count for column in table.columns):
                 raise pa.ArrowInvalid("a column has gaps")
         except (OSError, KeyError, pa.ArrowException) as error:
@@ -77,6 +78,7 @@ class TableFile:
             shifts = self.starts[run] - (np.cumsum(sizes) - sizes)
             places = rows[inside] - shifts[np.searchsorted(run, group_of_row[inside])]
             yield self.read(names, run.tolist()).take(places)
+            pa.default_memory_pool().release_unused()
 
 
 class Table:
@@ -137,6 +139,7 @@ class Table:
             for run in file.runs(np.arange(len(file.starts) - 1)):
                 table = file.read(names, run.tolist())
                 yield pd.DataFrame({name: _series(table[name]) for name in names}, copy=False)
+        pa.default_memory_pool().release_unused()
 
     def _read(self, rows: np.ndarray, names: list[str]) -> dict[str, pd.Series]:
         distinct, places = np.unique(rows, return_inverse=True)

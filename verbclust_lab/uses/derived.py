@@ -18,7 +18,7 @@ from verbclust_lab.wording import plural
 EXAMPLES = 5
 # A sentence of about this many tokens shows a verb's arguments and is still quick to read.
 BEST_LENGTH = 14
-_ROWS_AT_ONCE = 200_000
+_ROWS_AT_ONCE = 100_000
 
 
 def table(uses: Selected, min_count: int, by: str) -> dict[str, Any]:
@@ -101,7 +101,7 @@ def _merits(store: Store, rows: np.ndarray, groups: np.ndarray) -> pd.DataFrame:
     merit |= (store.uses["lot"].to_numpy()[rows] >> 8).astype(np.uint64) << np.uint64(32)
     table = pd.DataFrame({"group": groups, "frame": codes(store.uses["frame"])[rows]})
     table["merit"] = merit | rows.astype(np.uint64)
-    return table.groupby(["group", "frame"])["merit"].agg(["size", "min"])
+    return table.groupby(["group", "frame"])["merit"].agg(["size", "min"]).reset_index()
 
 
 def instances(store: Store, rows: np.ndarray) -> pd.DataFrame:

@@ -162,7 +162,9 @@ def read_uses(folder: str | os.PathLike[str]) -> Uses:
                 "uses, run extract on the corpus again, into a new folder."
             )
         raise ValueError(f"{path} is not a folder that extract wrote: it has no {MANIFEST}.")
-    return Uses(open_folder(path))
+    uses = open_folder(path)
+    uses.store.prepare()
+    return Uses(uses)
 
 
 def versions(folder: Path) -> list[Path]:
@@ -194,7 +196,7 @@ def open_folder(folder: Path) -> Selected:
         framing["obliques"] = framing["obliques"] or "arguments"
     store = Store(
         documents.set_index("document"),
-        **open_tables(folder, stamp),
+        **open_tables(folder, stamp, "bundled" in source),
         framing=Framing(**framing),
         source=source if "bundled" in source else source | {"folder": str(folder.resolve())},
         min_count=min_count,
@@ -214,8 +216,9 @@ def open_folder(folder: Path) -> Selected:
     )
 
 
-def open_tables(folder: Path, stamp: str) -> dict[str, Any]:
-    tables = {}
+def open_tables(folder: Path, stamp: str, is_sample: bool = False) -> dict[str, Any]:
+    """Give the fields of a store that its tables' files settle."""
+    tables: dict[str, Any] = {}
     for name, schema in _STORED.items():
         names = [field.name for field in schema if field.type == pa.string()]
         files = []
@@ -223,6 +226,8 @@ def open_tables(folder: Path, stamp: str) -> dict[str, Any]:
             with _explaining(path := folder / f"{stem}.parquet"):
                 files.append(TableFile(path, names, _POINTERS))
                 _check(files[-1].schema, stamp)
+        if name == "uses" and not is_sample:
+            tables["in_order"] = files[0].size
         size, absent = sum(file.size for file in files), set(_ADDED) - set(files[0].schema.names)
         unknown = pd.Series(np.broadcast_to(np.int32(-1), size), copy=False)
         tables[name] = Table(

@@ -106,9 +106,9 @@ class Selected:
     def table(self, rows: np.ndarray) -> pd.DataFrame:
         """Lay out these rows as ``Uses.to_frame`` does, in the order given."""
         store = self.store
-        uses = store.uses.fetch(rows, ["verb", "frame", "token"])
+        uses = store.uses.fetch(rows, ["verb", "frame", "token", "sentence"])
         sentences = store.sentences.fetch(
-            store.sentence_rows(rows), ["document", "sent_id", "text"]
+            uses["sentence"].to_numpy(), ["document", "sent_id", "text"]
         )
         columns = {
             "use": rows.astype(np.int64) + 1,

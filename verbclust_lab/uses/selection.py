@@ -61,9 +61,9 @@ def flags(
         return named_documents(store.documents, values)[store.document_rows(rows)]
     if condition == "metadata":
         return _described(store.documents, values)[store.document_rows(rows)]
-    if condition == "feature":
+    if condition == "feature" and not store.are_frames(values):
         columns = [store.uses["frame"], store.features["feature"]]
-    elif condition == "frame":
+    elif condition in ("feature", "frame"):
         columns = [store.uses["frame"]]
     else:
         columns = [store.uses["verb"]] + ([] if senses is None else [pd.Series(senses)])

@@ -90,6 +90,8 @@ class Store:
     notes: tuple[str, ...] = ()
     # {"bundled": name}, or the paths and options of the call to extract, and its folder.
     source: Mapping[str, Any] = field(default_factory=dict)
+    # So many of the first rows are known to be in the corpus's order.
+    in_order: int = 0
 
     def __post_init__(self) -> None:
         for name in SCHEMAS:
@@ -105,9 +107,22 @@ class Store:
 
     def frequent(self) -> np.ndarray:
         """Flag the rows of the verbs that have ``min_count`` uses."""
+        return self._is_frequent[codes(self.uses["verb"])]
+
+    @cached_property
+    def _is_frequent(self) -> np.ndarray:
         verbs = self.uses["verb"].array
         sizes = np.bincount(verbs.codes[~self.attributive], minlength=len(verbs.categories))
-        return (sizes >= self.min_count)[verbs.codes]
+        return sizes >= self.min_count
+
+    def rows_of(self, verbs: list[str]) -> np.ndarray:
+        """Find the rows of these verbs, but for any that is too rare, in one quick pass."""
+        column = self.uses["verb"]
+        return np.flatnonzero(_flagged(column, among(column, verbs)[:-1] & self._is_frequent))
+
+    def prepare(self) -> None:
+        """Read now the columns that any page of lines needs whole."""
+        _ = self._is_frequent, self.arguments["row"]
 
     def reordered(self, rows: np.ndarray) -> Store:
         """Keep these rows, in this order."""
@@ -120,7 +135,7 @@ class Store:
             tables[name] = kept
         uses = self.uses.take(rows).reset_index(drop=True)
         arguments, features = Table(tables["arguments"]), Table(tables["features"])
-        return replace(self, uses=Table(uses), arguments=arguments, features=features)
+        return replace(self, uses=Table(uses), arguments=arguments, features=features, in_order=0)
 
     @cached_property
     def attributive(self) -> np.ndarray:
@@ -150,6 +165,8 @@ class Store:
         return self.sentences["document"].to_numpy()[self.sentence_rows(rows)]
 
     def in_corpus_order(self, rows: np.ndarray) -> np.ndarray:
+        if rows.max(initial=0) < self.in_order:
+            return np.sort(rows, kind="stable")
         places = self.sentence_rows(rows).astype(np.int64) << 32
         return rows[np.argsort(places | self.uses["token"].to_numpy()[rows], kind="stable")]
 
@@ -161,14 +178,17 @@ class Store:
         """As ``arguments_of``, but only some columns, as plain text and straight from disk."""
         return self.arguments.fetch(_owned(self.arguments, rows)[0], ["row", *names])
 
+    def are_frames(self, features: list[str]) -> bool:
+        """Tell whether the long table of the other features can stay unread."""
+        return all(name in self.uses["frame"].cat.categories for name in features)
+
     def having(self, features: list[str]) -> np.ndarray:
         """Flag the rows that have any of the features, frames included."""
-        frames, others = self.uses["frame"], self.features["feature"]
-        flags = among(frames, features)[codes(frames)] & ~self.attributive
-        wanted = among(others, features)
-        if wanted.any():
-            alone = wanted.sum() == 1
-            hits = codes(others) == int(wanted.argmax()) if alone else wanted[codes(others)]
+        frames = self.uses["frame"]
+        flags = _flagged(frames, among(frames, features)) & ~self.attributive
+        if not self.are_frames(features):
+            others = self.features["feature"]
+            hits = _flagged(others, among(others, features))
             flags[self.features["row"].to_numpy()[hits]] = True
         return flags
 
@@ -195,6 +215,11 @@ class Store:
         shape = (len(rows), len(self.feature_names))
         ones = np.ones(len(columns), dtype=np.float32)
         return sparse.csr_array((ones, columns, ends), shape=shape), self.feature_names
+
+
+def _flagged(column: pd.Series, wanted: np.ndarray) -> np.ndarray:
+    """Flag the rows of the wanted categories. One is found far more quickly by its code."""
+    return codes(column) == int(wanted.argmax()) if wanted.sum() == 1 else wanted[codes(column)]
 
 
 def _owned(table: Table, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -244,7 +244,8 @@ class Uses:
         }
         if columns := {**(metadata or {}), **fields}:
             query["metadata"] = plain({name: listed(value) for name, value in columns.items()})
-        rows = self._selected.counted
+        by_verb = "verb" in query and self._selected.chosen is None and not self.has_senses
+        rows = self._store.rows_of(query["verb"]) if by_verb else self._selected.counted
         for name, values in query.items():
             rows = rows[flags(self._store, self._selected.senses, name, values, rows)]
         every = self._selected.lists_attributives or feature is not None or use is not None

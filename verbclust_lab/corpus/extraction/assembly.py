@@ -49,9 +49,9 @@ class Assembly:
     def __init__(self, parts: Parts, framing: Framing, min_count: int, drop_repeats: int) -> None:
         self.counts: Counter[str] = Counter()
         self.left_out: Counter[str] = Counter()
-        self._parts, self._documents, self._pairs = parts, Documents(), Names()
+        self._parts, self._documents = parts, Documents()
         self._stamp = hashlib.sha256(repr((framing, min_count, drop_repeats)).encode())
-        found = self._survey()
+        found, pairs = self._survey()
         self._pair, self._number = found["pair"], found["number"]
         self._fresh = self._without_repeats(found["digest"], found["words"], drop_repeats)
         used = np.unique(found["document"][self._fresh])
@@ -59,12 +59,15 @@ class Assembly:
         self._document = np.searchsorted(used, found["document"]).astype(np.int32)
         self._alive = np.repeat(self._fresh, found["uses"])
 
-        pairs = [pair.rpartition("\t") for pair in self._pairs.known]
-        lemmas, codings = [pair[0] for pair in pairs], [pair[2] for pair in pairs]
+        pairs = pc.split_pattern(pairs, "\t")
+        lemmas, codings = (
+            pc.list_element(pairs, at).dictionary_encode().to_pandas().array for at in (0, 1)
+        )
+        read = [read_coding(coding) for coding in codings.categories]
         sizes = np.bincount(self._pair[self._alive], minlength=len(pairs))
-        self._languages = np.array([read_coding(coding).language for coding in codings], object)
+        self._languages = np.array([coding.language for coding in read], object)[codings.codes]
         self._verbs, self._frames = framed(lemmas, codings, framing, sizes)
-        clauses = sizes * [not read_coding(coding).attributive for coding in codings]
+        clauses = sizes * np.array([not coding.attributive for coding in read], bool)[codings.codes]
         verbs = len(self._verbs.categories)
         # The number of uses of each verb.
         self.sizes = np.bincount(self._verbs.codes, clauses, verbs).astype(np.int64)
@@ -76,13 +79,15 @@ class Assembly:
         """A mark that every file of these results carries, and no other results do."""
         return self._stamp.hexdigest()[:20]
 
-    def _survey(self) -> dict[str, np.ndarray]:
+    def _survey(self) -> tuple[dict[str, np.ndarray], pa.Array]:
+        """Give a few numbers for each sentence and use, and the pairs that the uses point to."""
+        known = Names()
         names = ("pair", "uses", "digest", "words", "number", "document")
         found = {name: [np.zeros(0, dtype=np.int32)] for name in names}
         for tables, about in self._parts.runs(_SURVEYED):
             sentences, uses = tables["sentences"], tables["uses"]
             pairs = pc.binary_join_element_wise(uses["lemma"], uses["coding"], "\t")
-            found["pair"].append(self._pairs.of_column(pairs))
+            found["pair"].append(known.of_column(pairs))
             sizes = np.bincount(uses["sentence"].to_numpy(), minlength=len(sentences))
             found["uses"].append(sizes.astype(np.int32))
             found["digest"].append(sentences["digest"].to_numpy().copy())
@@ -97,7 +102,8 @@ class Assembly:
                 found["number"].append(numbers)
                 self.counts.update(piece["counts"])
                 self.left_out.update(piece["left_out"])
-        return {name: np.concatenate(found.pop(name)) for name in names}
+        whole = {name: np.concatenate(found.pop(name)) for name in names}
+        return whole, pa.array(known.known.keys(), pa.string())
 
     def _without_repeats(self, digests: np.ndarray, words: np.ndarray, least: int) -> np.ndarray:
         repeats = np.ones(len(digests), dtype=bool)

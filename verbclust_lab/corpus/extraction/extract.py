@@ -153,10 +153,12 @@ def extract(
             (found.documents, []) if facts is None else described(found.documents, facts)
         )
         found.write(draft)
+        stamp = found.stamp
+        del found  # It holds a few numbers for every use.
         name = listed[0].resolve().name.partition(".")[0] if len(listed) == 1 else ""
         store = Store(
             documents,
-            **open_tables(draft, found.stamp),
+            **open_tables(draft, stamp),
             framing=framing,
             min_count=int(min_count),
             name=name or Store.name,
@@ -166,9 +168,9 @@ def extract(
         uses = _encoded(Selected(store), encode, progress) if encode else Selected(store)
         if destination:
             report(None, "Saving the uses…")
-            write_tables(store, found.kept, draft)
+            write_tables(store, draft)
             parts.keep()
-            destination.commit(draft, write_description(uses, draft, found.stamp))
+            destination.commit(draft, write_description(uses, draft, stamp))
     return Extraction(Uses(uses))
 
 

@@ -27,7 +27,7 @@ _SCHEMA = pa.schema(
 )
 # The first column of each of these tables is a row of another.
 _POINTS_TO = {"uses": "sentences", "arguments": "uses", "features": "uses"}
-_USES_AT_ONCE = 20_000
+_USES_AT_ONCE = 10_000
 
 
 class Run(NamedTuple):
@@ -90,12 +90,13 @@ class Parts:
         stored |= {"sentences_document", "uses_sentence", "about"}
         held, size = [], 0
         for path in (self._paths[key] for key in self._index if key in self._paths):
-            with pq.ParquetFile(path) as file:
+            with pq.ParquetFile(path, pre_buffer=False) as file:
                 for group in range(file.num_row_groups):
                     held.append(file.read_row_group(group, sorted(stored), use_threads=False))
                     if (size := size + len(held[-1]["uses_sentence"][0])) >= _USES_AT_ONCE:
                         yield _joined(pa.concat_tables(held), names)
                         held, size = [], 0
+                        pa.default_memory_pool().release_unused()
         if held:
             yield _joined(pa.concat_tables(held), names)
 

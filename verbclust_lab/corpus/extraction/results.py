@@ -21,6 +21,7 @@ from verbclust_lab.verbdata import FAMILIES, VerbData, family_of
 from verbclust_lab.wording import plural
 
 _ROWS_AT_ONCE = 100_000
+_VERBS_AT_ONCE = 100
 _VERBS_SHOWN = 12
 
 
@@ -62,12 +63,10 @@ def commonest_verbs(uses: Uses) -> dict[str, int]:
     return {str(verb): int(n) for verb, n in sizes[sizes > 0].nlargest(_VERBS_SHOWN).items()}
 
 
-def write_tables(store: Store, kept: int, folder: Path) -> None:
-    """Write what ``verbs()`` and ``instances`` give, without holding the corpus to count it.
-
-    The first ``kept`` rows of the store are its uses.
-    """
-    verbs = store.uses["verb"]
+def write_tables(store: Store, folder: Path) -> None:
+    """Write what ``verbs()`` and ``instances`` give, without holding the corpus to count it."""
+    # In a store as it was read, those rows are the uses, and the others are left out.
+    verbs, kept = store.uses["verb"], store.in_order
     names = _cells(verbs.cat.categories)
     _write(folder / "counts.csv", "verb,feature,count", _counts(store, kept, names))
     _write(folder / "instances.csv", "instance,verb,role,type,head", _instances(store, kept, names))
@@ -88,11 +87,13 @@ def _counts(store: Store, kept: int, names: pa.Array) -> Iterator[list[pa.Array]
         numbers = cells.names.numbers(features.cat.categories.tolist())[codes(features)]
         cells.add(verbs[rows][counted[rows]], numbers[counted[rows]])
     known = list(cells.names.known)
-    order = sorted(range(len(known)), key=lambda n: (FAMILIES.index(family_of(known[n])), known[n]))
-    found = cells.counts[:, order].sorted_indices().tocoo()
-    spelled = _cells(known).take(order)
-    for part in _parts(found.nnz):
-        yield [names.take(found.row[part]), spelled.take(found.col[part]), _text(found.data[part])]
+    families = np.array([FAMILIES.index(family_of(name)) for name in known], dtype=np.int8)
+    order = pc.sort_indices(pa.array(known)).to_numpy()
+    order = order[np.argsort(families[order], kind="stable")]
+    spelled, counts = _cells(known).take(order), cells.counts[:, order]
+    for part in _parts(len(names), _VERBS_AT_ONCE):
+        found = counts[part].sorted_indices().tocoo()
+        yield [names.take(found.row + part.start), spelled.take(found.col), _text(found.data)]
 
 
 def _instances(store: Store, kept: int, names: pa.Array) -> Iterator[list[pa.Array]]:
@@ -104,8 +105,8 @@ def _instances(store: Store, kept: int, names: pa.Array) -> Iterator[list[pa.Arr
         yield [_text(rows + 1), names.take(codes(store.uses["verb"])[rows]), *named]
 
 
-def _parts(size: int) -> Iterator[slice]:
-    return (slice(at, min(at + _ROWS_AT_ONCE, size)) for at in range(0, size, _ROWS_AT_ONCE))
+def _parts(size: int, step: int = _ROWS_AT_ONCE) -> Iterator[slice]:
+    return (slice(at, min(at + step, size)) for at in range(0, size, step))
 
 
 def _cells(names: Iterable[str]) -> pa.Array:

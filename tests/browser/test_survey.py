@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.lab import button, type_in
+from tests.browser.lab import button, open_tab, type_in
 
 BENCH = f"""
 import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!r})
@@ -151,3 +151,17 @@ def test_the_tree_folds_and_follows_the_level_and_two_results_stand_side_by_side
     rows.first.get_by_role("button", name="verbs of").click()
     tree.locator("[data-verb=gaze]").click()
     expect(view.get_by_label("first verb")).to_have_value("gaze")
+
+    button(view, ".85").click()
+    open_tab(view, "Check", "Flows")
+    flows = view.locator(".vc-flows")
+    expect(flows.locator(".vc-flow-side").first).to_have_text("lookmovesay")
+    lab.python("bench.analysis.select(classes=['look', 'move'])")
+    expect(flows.get_by_label("Set beside")).to_have_value("previous result")
+    expect(flows.locator(".vc-flow-setting", has_text="verbs138")).to_have_count(1)
+    flows.locator(".vc-band-none").first.click()
+    expect(flows.locator(".vc-flow-moves")).to_contain_text("→ (none)saystateclaim$remark$")
+    lab.assert_fits(flows)
+    with page.expect_download() as download:
+        button(flows, "flows as SVG").click()
+    assert "previous result" in download.value.path().read_text("utf-8")

@@ -27,6 +27,7 @@ from verbclust_lab.analysis.results.change import Change
 from verbclust_lab.analysis.results.clustering import Card, Lens
 from verbclust_lab.analysis.results.inspection import Inspection
 from verbclust_lab.analysis.results.latest import check_numbers
+from verbclust_lab.analysis.results.previous import Result
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.storage import archive, saving
 from verbclust_lab.analysis.workspace import Workspace
@@ -757,6 +758,19 @@ class Analysis:
         """
         now = self.snapshot(wait=True)
         return Change.between(now.before, now.clustering) if now.before else None
+
+    def previous_result(self) -> Result | None:
+        """Return the last finished result before the settings or the data changed, if any.
+
+        It has ``clusters`` (verb to label) and ``scores`` in the present view, and ``about``.
+
+        >>> analysis.wait()
+        >>> analysis.select(["stare", "walk"])
+        >>> len(analysis.previous_result().clusters)
+        6
+        """
+        now = self.snapshot()
+        return now.previous()[now.view] if now.previous else None
 
     def doubtful_links(self) -> pd.DataFrame:
         """Return the links in force, those that the evidence supports least first.

@@ -18,6 +18,7 @@ from verbclust_lab.analysis.results.draws import Draws
 from verbclust_lab.analysis.results.features import Profiles
 from verbclust_lab.analysis.results.latest import Readings
 from verbclust_lab.analysis.results.numbering import Numbering
+from verbclust_lab.analysis.results.previous import Previous, kept
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.runner import Job, Runner, Steps
 from verbclust_lab.analysis.storage import saving
@@ -46,6 +47,7 @@ class Workspace:
         self.readings = Readings(lens)
         self.history = History.of(self._numbered(edits))
         self.readings.lay(self.edits.classes)
+        self.previous: Previous | None = None
         self.shelf: dict[str, Work] = {}
         self.files = KnownFiles()
         self.runner = Runner(Job(source, settings, edits.constraints()), self._publish, self.notify)
@@ -77,6 +79,7 @@ class Workspace:
                 current=current,
                 settled=current if fresh and status["state"] in ("done", "paused") else None,
                 before=readings.before,
+                previous=self.previous,
                 uncompared=readings.relinked and readings.before is None,
                 job=job,
                 status=status,
@@ -167,6 +170,9 @@ class Workspace:
         """Sample afresh under these choices. The work on any other table goes on the shelf."""
         refuse_unreadable(choices.data, choices.settings)
         refuse_oversize(choices.data, choices.settings.chains * choices.settings.draws)
+        job, last = self.runner.job, self.readings.comparable
+        if last and (choices.data is not job.data or choices.settings != job.settings):
+            self.previous = kept(last, job.settings)
         self._turn(choices)
 
     def _turn(self, choices: Choices) -> None:
@@ -215,6 +221,7 @@ class Workspace:
     def resume(self, saved: saving.Saved) -> None:
         """Take up what ``to_bytes`` stored."""
         self._turn(saved.choices)
+        self.previous = saved.previous
         self.shelf, self._opened = {work.key: work for work in saved.shelved}, self.edits
         if saved.run is not None and saved.stored is not None:
             job = self.runner.job

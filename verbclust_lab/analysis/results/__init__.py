@@ -8,6 +8,8 @@ numbering, clustering, latest
     Numbers that follow a cluster; the cards at one pair of thresholds; one reading after another.
 labels, class_table
     What a card with no name is called; a row for each card.
+previous
+    The result before the last change of settings or data.
 snapshot
     The whole analysis at one moment.
 change, inspection, wording

@@ -16,6 +16,8 @@ from verbclust_lab.dpmm.summaries.layout import Atlas
 class Readings:
     """The ``current`` clusters, and the settled ones from ``before`` the last change of links.
 
+    ``comparable`` are the latest that rest on a whole set of draws.
+
     How many provisional readings a run gives depends on the machine's speed. So they are numbered
     on a side copy of ``numbering``, which counts only once the user has paused on it.
     """
@@ -27,7 +29,7 @@ class Readings:
         self.before: Clustering | None = None
         self.relinked = False
         self._classes: tuple[VerbClass, ...] = ()
-        self._comparable: Clustering | None = None
+        self.comparable: Clustering | None = None
         self._atlas = Atlas()
 
     def look(self, lens: Lens) -> None:
@@ -58,17 +60,17 @@ class Readings:
         if draws.finished or studied:
             self.numbering = self._side
         if whole:
-            self._comparable = self.current
+            self.comparable = self.current
 
     def mark_change(self, *, paused: bool) -> None:
         """Keep the clusters to compare with. Changes made during one run count as one."""
         if paused and self.current and not self.current.draws.posterior.provisional:
-            self._comparable = self.current
-        self.before, self.relinked = self._comparable, True
+            self.comparable = self.current
+        self.before, self.relinked = self.comparable, True
 
     def clear(self, numbering: Numbering) -> None:
         """Forget the draws, and number the next ones after these anchors."""
-        self.current = self.before = self._comparable = None
+        self.current = self.before = self.comparable = None
         self.relinked, self._atlas = False, Atlas()
         self.numbering = self._side = numbering.fork()
 
@@ -101,8 +103,8 @@ class Readings:
     def _reread(self) -> None:
         if (old := self.current) is not None:
             self.current = Clustering.read(old.draws, self.lens, self._side, self._classes)
-            if self._comparable is old:
-                self._comparable = self.current
+            if self.comparable is old:
+                self.comparable = self.current
 
 
 def check_numbers(numbers: list[int]) -> None:

@@ -16,6 +16,7 @@ from verbclust_lab.analysis.edits.spellings import Spellings
 from verbclust_lab.analysis.results.class_table import class_table
 from verbclust_lab.analysis.results.clustering import Clustering, Lens
 from verbclust_lab.analysis.results.numbering import Numbering
+from verbclust_lab.analysis.results.previous import Previous
 from verbclust_lab.analysis.runner import Trace
 from verbclust_lab.analysis.storage.tables import study_key
 from verbclust_lab.analysis.storage.work_by_table import Work
@@ -43,6 +44,8 @@ class Snapshot:
     current, settled, before
         The latest clusters; the same once no newer ones are on their way; and the last that had
         settled before the links changed.
+    previous
+        The last finished result under other settings, or on other data.
     uncompared
         Whether links changed before any clusters had settled, so that no move can be put to them.
     job
@@ -65,6 +68,7 @@ class Snapshot:
     current: Clustering | None
     settled: Clustering | None
     before: Clustering | None
+    previous: Previous | None
     uncompared: bool
     job: object
     status: dict[str, Any]

@@ -7,11 +7,14 @@ from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
-from verbclust_lab.analysis.results.clustering import Members
+import pandas as pd
+
+from verbclust_lab.analysis.results.clustering import VIEWS, Members
+from verbclust_lab.analysis.results.previous import Previous, Result
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.runner import Steps
 from verbclust_lab.analysis.storage import archive, tables
-from verbclust_lab.analysis.storage.checks import checked, numbered_verbs, whole
+from verbclust_lab.analysis.storage.checks import checked, numbered_verbs, texts, whole
 from verbclust_lab.analysis.storage.migrations import format1, format2
 from verbclust_lab.analysis.storage.stored_work import Choices
 from verbclust_lab.analysis.storage.work_by_table import Work
@@ -35,6 +38,7 @@ class Saved(NamedTuple):
 
     choices: Choices
     shelved: list[Work]
+    previous: Previous | None
     tree: Any
     run: Run | None
     stored: Stored | None
@@ -43,6 +47,10 @@ class Saved(NamedTuple):
 def to_bytes(now: Snapshot, run: Run | None) -> bytes:
     state = Choices.of(now).to_json()
     state["shelved"] = [work.to_json() for work in now.elsewhere]
+    state["previous"] = now.previous and {
+        view: [result.about, result.clusters.to_dict(), result.scores.dropna().to_dict()]
+        for view, result in now.previous().items()
+    }
     state["sampler"] = run and run.values
     if run is not None:
         steps = [[kind, asdict(v) if isinstance(v, Constraints) else v] for kind, v in run.steps]
@@ -71,8 +79,9 @@ def from_file(file: archive.Saved) -> Saved:
         source = tables.unpacked(table, archive.under("data", arrays))
         choices = Choices.from_json(state, source)
         shelved = [Work.from_json(work) for work in checked(state["shelved"], list)]
+        previous = _previous(state.get("previous"))
         if state["sampler"] is None:
-            return Saved(choices, shelved, tree, None, None)
+            return Saved(choices, shelved, previous, tree, None, None)
         data, settings = choices.data, choices.settings
         links = choices.history.edits.constraints(data.verbs)
         values, chains = state["sampler"], archive.under("sampler", arrays)
@@ -85,7 +94,17 @@ def from_file(file: archive.Saved) -> Saved:
         run = Run(
             values, chains, steps, checked(state["paused"], bool), numbered_verbs(state["shown"])
         )
-        return Saved(choices, shelved, tree, run, stored)
+        return Saved(choices, shelved, previous, tree, run, stored)
+
+
+def _previous(stored: Any) -> Previous | None:
+    def read(about: Any, clusters: Any, scores: Any) -> Result:
+        texts([*checked(about, dict).values(), *checked(clusters, dict).values()])
+        return Result(
+            about, pd.Series(clusters, dtype=str), pd.Series(checked(scores, dict), dtype=float)
+        )
+
+    return None if stored is None else {view: read(*stored[view]) for view in VIEWS}.copy
 
 
 def _steps(stored: list[Any], verbs: Sequence[str]) -> Steps:

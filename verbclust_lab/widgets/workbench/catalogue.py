@@ -14,6 +14,7 @@ from verbclust_lab.widgets.constructions.part import Constructions
 from verbclust_lab.widgets.corpus.part import Corpus
 from verbclust_lab.widgets.framing.part import FramingForm
 from verbclust_lab.widgets.senses.part import Senses
+from verbclust_lab.widgets.workbench.judging.flows import SideBySide
 from verbclust_lab.widgets.workbench.judging.matrix import Matrix
 from verbclust_lab.widgets.workbench.judging.scores import Scores
 from verbclust_lab.widgets.workbench.judging.traces import Convergence, TraceLayout, Traces
@@ -82,6 +83,7 @@ PANELS = {
         }
     ),
     "scores": Entry({"scores": Scores}, "Scores", "Check"),
+    "flows": Entry({"flows": SideBySide}, "Flows", "Check", tall=True),
     "names": Entry({"names": Names}, "Names", "Build"),
     "grow": Entry({"grow": Grow}, "Grow a class", "Build", tall=True),
     "team": Entry({"team": Team}, "Agreement", "Build", tall=True),

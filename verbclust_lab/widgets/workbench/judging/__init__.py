@@ -1,1 +1,5 @@
-"""Judging a result: its ``traces``, its ``matrix`` of link probabilities and its ``scores``."""
+"""Judging a result.
+
+``traces`` shows the chains, ``matrix`` the link probabilities and ``scores`` the measures.
+``flows`` sets it beside the previous result or the gold classes.
+"""

@@ -103,7 +103,7 @@ class VerbMap {
     const share = dot && shown.frame && `${featureLabel(shown.frame)} ${percent(shown.shares[shown.verbs.indexOf(dot.verb)])}`;
     const facts = dot && [dot.region ? `#${dot.region.number} ${dot.region.label}` : "not covered", `${percent(dot.sure)} sure`, gold && `class ${gold}`, share];
     if (facts) fill(readout, h("b", dot.verb), ` · ${facts.filter(Boolean).join(" · ")}`);
-    else fill(readout, scene.found ? `${plural(scene.found.size, "verb")} found. Enter in the search box selects them.` : this.canvas.matches(":focus-visible") ? KEYS : HINT);
+    else fill(readout, scene.found ? `${plural(scene.found.size, "verb")} found. Enter in the search box selects them.` : this.canvas.matches(":focus-visible") ? KEYS : page.get("cards")?.no_classes ?? HINT);
     this.redraw();
   }
 

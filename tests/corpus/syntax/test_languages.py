@@ -370,3 +370,30 @@ def test_ciaula_gets_types_from_the_morphology():
     )
     concepts = [argument.noun.concept for argument in use.arguments]
     assert concepts == ["HUMAN_ENTITY", "HUMAN_ENTITY", "AMOUNT", "PLACE", "TEMPORAL_ENTITY"]
+
+
+@pytest.mark.parametrize(
+    ("language", "sentence", "expected"),
+    [
+        (
+            "it",
+            "donna/NOUN/nsubj/2 taglia=tagliare/VERB/root/0 pane/NOUN/obj/2 col/ADP/case/5 "
+            "coltello/NOUN/obl/2 in/ADP/case/7 cucina/NOUN/obl/2",
+            "AGENT:HUMAN_ENTITY OBJECT:GOODS INSTRUMENT:MACHINE LOCATION:REAL_ESTATE",
+        ),
+        (
+            "fr",
+            "eau/NOUN/nsubj/2 sort=sortir/VERB/root/0 du/ADP/case/4 lac/NOUN/obl/2",
+            "THEME:GOODS SOURCE:PLACE",
+        ),
+        (
+            "de",
+            "Fährmann/NOUN/nsubj/2 wohnt=wohnen/VERB/root/0 in/ADP/case/4 Bootshaus/NOUN/obl/2",
+            "AGENT:HUMAN_ENTITY IN:REAL_ESTATE",
+        ),
+    ],
+)
+def test_nouns_have_types_and_prepositions_roles(tmp_path, language, sentence, expected):
+    (tmp_path / "a.conllu").write_text(conllu(sentence), encoding="utf-8")
+    found = vc.extract(tmp_path / "a.conllu", language=language).instances
+    assert " ".join(found["role"] + ":" + found["type"]) == expected

@@ -20,7 +20,8 @@ from verbclust_lab.corpus.extraction.parts import Parts
 from verbclust_lab.corpus.extraction.sources import Reader, Source
 from verbclust_lab.corpus.extraction.tallies import tally
 from verbclust_lab.corpus.parser.parsing import identity
-from verbclust_lab.corpus.roles.rules import Rule
+from verbclust_lab.corpus.roles.rule_tables import built_in_rules
+from verbclust_lab.corpus.roles.rules import SYNTACTIC_RULES, Rule
 from verbclust_lab.wording import plural
 
 Progress = Callable[[float | None, str], object]
@@ -68,9 +69,13 @@ class Reading:
                 for piece, number, file, position in self.reader.pieces(source, remarks):
                     about = {"file": file, "id": f"{key} {number}", "language": piece.language}
                     pending.append((key, about, done + position))
-                    rules = self.english_rules if piece.language == "en" else self.other_rules
-                    yield delayed(tally)(piece, rules, self.noun_types)
+                    yield delayed(tally)(piece, self._rules(piece.language), self.noun_types)
             done += size
+
+    def _rules(self, language: str) -> tuple[Rule, ...]:
+        if language == "en":
+            return self.english_rules
+        return built_in_rules(language) if self.other_rules is SYNTACTIC_RULES else self.other_rules
 
     def _key(self, source: Source) -> str:
         """Know a file as Git does, without opening it: by its place, its size and its times."""

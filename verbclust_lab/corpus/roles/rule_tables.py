@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Iterator, Mapping
+from functools import cache
 from importlib.resources import files
 from typing import TypeAlias
 
 import pandas as pd
 
-from verbclust_lab.corpus.roles.rules import RELATIONS, Rule
+from verbclust_lab.corpus.roles.rules import RELATIONS, SYNTACTIC_RULES, Rule
 from verbclust_lab.corpus.trees.english import PREPOSITION_SPELLINGS
 from verbclust_lab.corpus.trees.nouns import CONCEPTS
 from verbclust_lab.io.files.sources import File
@@ -91,3 +92,11 @@ def read_rules(source: TableSource | None, own_types: Collection[str] = ()) -> t
             Rule(relation, frozenset(prepositions), frozenset(kinds), role.upper(), *named)
         )
     return tuple(rules)
+
+
+@cache
+def built_in_rules(language: str) -> tuple[Rule, ...]:
+    """Put the rows that preposition_roles.csv has for a language before the rules for any."""
+    with files(__package__).joinpath("preposition_roles.csv").open("rb") as file:
+        table = pd.read_csv(file, dtype=str)
+    return read_rules(table[table["language"] == language]) + SYNTACTIC_RULES

@@ -36,6 +36,7 @@ CONCEPTS = {
 }
 # The type of a noun that nothing in its own sentence types, until the corpus does.
 ENTITY = "ENTITY"
+_SHORTEST_PART = 4
 _NAME_TYPES = {
     "Geo": "LOCATION",
     "Com": "ORGANIZATION",
@@ -59,8 +60,14 @@ UNTYPED = Noun("NOUN", "", "")
 @cache
 def wordnet_types() -> dict[str, str]:
     """Map nouns to fine types. Names of places and times have a capital; other nouns do not."""
-    packed = files("verbclust_lab.data").joinpath("noun_types.tsv.gz").read_bytes()
-    lines = (line.split("\t") for line in gzip.decompress(packed).decode().splitlines())
+    return _listed_types("noun_types.tsv.gz")
+
+
+@cache
+def _listed_types(name: str) -> dict[str, str]:
+    if not (file := files("verbclust_lab.data").joinpath(name)).is_file():
+        return {}
+    lines = (line.split("\t") for line in gzip.decompress(file.read_bytes()).decode().splitlines())
     return {noun: kind for kind, nouns in lines for noun in nouns.split()}
 
 
@@ -135,7 +142,18 @@ def _by_morphology(tree: Tree, word: int, lemma: str) -> Noun:
         return Noun("NAME", "NAME", "")
     if tag in ("NUM", "SYM"):
         return _noun("QUANTITY")
-    return _noun("ANIMAL", head) if animacy == "Nhum" else Noun("NOUN", ENTITY, head)
+    kind = "ANIMAL" if animacy == "Nhum" else _translated_type(tree, head)
+    return _noun(kind, head) if kind else Noun("NOUN", ENTITY, head)
+
+
+def _translated_type(tree: Tree, noun: str) -> str:
+    """Look a noun up in its language's table, which data/foreign_nouns.py makes."""
+    types = _listed_types(f"noun_types_{tree.language}.tsv.gz")
+    if noun in types or "head-last-compounds" not in tree.grammar.traits:
+        return types.get(noun, "")
+    # A "Fährmann" is a "Mann".
+    endings = (noun[start:] for start in range(_SHORTEST_PART, len(noun) - _SHORTEST_PART + 1))
+    return next((types[ending] for ending in endings if ending in types), "")
 
 
 def _names_a_time(tree: Tree, word: int, lemma: str) -> bool:

@@ -20,7 +20,7 @@ _MOST_ROWS, _MOST_FEATURES = 100, 30
 _WHOLE_WORD = 20
 _SLOTS = {"subject": "subj", "object": "obj", "indirect": "iobj"}
 # The keywords of ``Uses.select`` that make one side.
-Side = dict[str, list[str]]
+Side = dict[str, Any]
 
 
 class Question(NamedTuple):
@@ -66,7 +66,7 @@ class Constructions(Part):
     ) -> dict[str, Any]:
         if uses is None or question is None:
             return {"missing": uses is None}
-        shown = {"question": question._asdict(), "names": question.names()}
+        shown: dict[str, Any] = {"question": question._asdict(), "names": question.names()}
         shown |= {"side": side, "typed": typed}
         try:
             ranked = question.ranked(uses, by)
@@ -120,7 +120,8 @@ class Constructions(Part):
         """Open a row's lines on one side, or on both."""
         uses, question = self._uses(), self._asked()
         ids, names = question.sides(uses), question.names()
-        own = uses.select(**{"frame" if question.of_groups else self._by(): name})
+        row: Side = {"frame" if question.of_groups else self._by(): name}
+        own = uses.select(**row)
         chosen = np.intersect1d(own.ids, np.concatenate(ids) if side is None else ids[side])
         about = "both sides" if side is None else names[side]
         self.lines(uses.select(use=chosen), f"{name}: {about}")

@@ -12,9 +12,11 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from verbclust_lab.analysis.results.labels import cluster_labels
 from verbclust_lab.dpmm.summaries.branches import branches
 from verbclust_lab.dpmm.summaries.posterior import Posterior
 from verbclust_lab.evaluation.flows import Flows
+from verbclust_lab.verbdata import VerbData
 
 COLUMN = 320
 FONT = 10
@@ -64,17 +66,33 @@ def _surest(verbs: Iterable[str], sureness: pd.Series) -> str:
     return ", ".join(sorted(shares, key=lambda verb: (-shares[verb], len(verb)))[:3])
 
 
+def _labels(
+    posterior: Posterior,
+    clusters: pd.Series,
+    given: Mapping[Any, str] | None,
+    data: VerbData | None,
+) -> dict[Any, str]:
+    known, sureness = {**(given or {})}, posterior.sureness()
+    if data is not None:
+        known = cluster_labels(posterior, clusters, data) | known
+    return {
+        n: known.get(n) or _surest(own.index, sureness) for n, own in clusters.groupby(clusters)
+    }
+
+
 def verb_map(
     posterior: Posterior,
     clusters: pd.Series | None = None,
     labels: Mapping[Any, str] | None = None,
     *,
+    data: VerbData | None = None,
     width: int = COLUMN,
 ) -> alt.LayerChart:
     """Plot each verb as a point, and each cluster as a region. Unsure verbs are hollow.
 
     ``clusters`` is by default the best partition. ``labels`` has a text for each cluster, by
-    default its surest verbs. The largest clusters are labelled, as far as there is room.
+    default its surest verbs, or given the ``data`` the label of its card. The largest clusters
+    are labelled, as far as there is room.
 
     >>> post = vc.cluster([[9, 0], [8, 1], [0, 9], [1, 8]], "raw")
     >>> vc.charts.verb_map(post, labels={1: "motion", 2: "speech"}).width
@@ -85,16 +103,16 @@ def verb_map(
     unit = min(width / (points["x"].max() + 2), width / (points["y"].max() + 2), 24)
     points, height = points * unit, unit * (points["y"].max() + 2)
     points["x"] += (width - points["x"].max() - 2 * unit) / 2
-    points["cluster"] = posterior.partition() if clusters is None else clusters
+    points["cluster"] = clusters = posterior.partition() if clusters is None else clusters
     points["unsure"] = (sureness < UNSURE) | points["cluster"].isna()
     points["tint"] = [
         TINTS[code % len(TINTS)] if code >= 0 else "transparent"
         for code in pd.factorize(points["cluster"], sort=True)[0]
     ]
     groups = sorted(points.groupby("cluster"), key=lambda group: -len(group[1]))
-    texts = (labels or {}).get
+    texts = _labels(posterior, clusters, labels, data)
     placed = _placed_labels(
-        [(texts(number) or _surest(own.index, sureness), own) for number, own in groups],
+        [(texts[number], own) for number, own in groups],
         width,
         unit,
     )
@@ -142,12 +160,13 @@ def class_tree(
     clusters: pd.Series | None = None,
     labels: Mapping[Any, str] | None = None,
     *,
+    data: VerbData | None = None,
     width: int = COLUMN,
 ) -> alt.LayerChart:
     """Plot how the clusters join in ``posterior.tree()``, with a labelled row for each.
 
     ``clusters`` is by default the best partition, or its first 40 branches if it has more.
-    ``labels`` is as for ``verb_map``. Clusters that no draw joins are left apart.
+    ``labels`` and ``data`` are as for ``verb_map``. Clusters that no draw joins are left apart.
 
     >>> post = vc.cluster([[9, 0], [8, 1], [0, 9], [1, 8]], "raw")
     >>> vc.charts.class_tree(post, post.partition(n=3)).height
@@ -157,7 +176,7 @@ def class_tree(
         clusters = posterior.partition()
         if clusters.nunique() > 40:
             clusters = posterior.partition(n=max(40, posterior.levels().start))
-    sureness, step, trunk = posterior.sureness(), FONT + 3, 0.3 * width
+    texts, step, trunk = _labels(posterior, clusters, labels, data), FONT + 3, 0.3 * width
     members = clusters.groupby(clusters).groups
     rows: list[dict[str, Any]] = []
     lines: list[dict[str, float]] = []
@@ -165,8 +184,7 @@ def class_tree(
     for at, branch in enumerate(branches(posterior.tree(), clusters.reindex(posterior.verbs))):
         if not branch.children:
             verbs = members[branch.cluster]
-            label = (labels or {}).get(branch.cluster) or _surest(verbs, sureness)
-            text = f"{_clipped(label, width - trunk - 36)} ({len(verbs):,})"
+            text = f"{_clipped(texts[branch.cluster], width - trunk - 36)} ({len(verbs):,})"
             drawn[at] = trunk, step * (len(rows) + 0.5)
             rows.append({"x": trunk + 3, "y": drawn[at][1], "text": text})
             continue

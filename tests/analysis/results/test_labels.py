@@ -10,6 +10,7 @@ from verbclust_lab.analysis.results.labels import cluster_labels
 LOOK = GROUPS["look"][0]
 
 
+@pytest.mark.slow
 def test_a_label_is_the_same_everywhere(tmp_path):
     sitting = analysis()
     labels = {card.number: card.label for card in sitting.cards()}
@@ -18,7 +19,9 @@ def test_a_label_is_the_same_everywhere(tmp_path):
     exported = pd.read_csv(sitting.export(tmp_path / "clusters.csv")).dropna(subset="cluster")
     for rows in (sitting.to_frame().dropna(subset="cluster"), sitting.class_table(), exported):
         assert dict(zip(rows["cluster"], rows["label"], strict=True)) == labels
-    assert ":" not in "".join(cluster_labels(sitting.posterior(), sitting.clusters()).values())
+    for chart in (vc.charts.verb_map, vc.charts.class_tree):
+        drawn = chart(sitting.posterior(), sitting.clusters(), data=sitting.data, width=600)
+        assert labels[sitting.clusters()["gaze"]] in drawn.to_json()
 
 
 def test_labels_stay_unique_among_classes_of_the_same_verbs():

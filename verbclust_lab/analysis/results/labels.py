@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from verbclust_lab.analysis.edits.classes import Verbs
@@ -18,16 +18,14 @@ from verbclust_lab.verbdata import VerbData
 VERBS_SHOWN = 3
 
 
-def cluster_labels(
-    posterior: Posterior, clusters: pd.Series, data: VerbData | None = None
-) -> dict[int, str]:
-    """Label the clusters of a bare posterior. Without its ``data``, a label has only verbs."""
-    if data is None:
-        data = VerbData(np.ones((len(posterior.verbs), 1)), verbs=posterior.verbs)
-    elif data.verbs != posterior.verbs:
+def cluster_labels(posterior: Posterior, clusters: pd.Series, data: VerbData) -> dict[Any, str]:
+    """Label the clusters of a bare posterior as their cards would be."""
+    if data.verbs != posterior.verbs:
         data = data.select(posterior.verbs)
     draws = Draws(data, Profiles(data), posterior, finished=True, steps=(), by_vectors=False)
-    cards = {int(number): draws.among(own.index) for number, own in clusters.groupby(clusters)}
+    cards: dict[Any, Verbs] = {
+        number: draws.among(own.index) for number, own in clusters.groupby(clusters)
+    }
     return labelled(draws, cards, {})
 
 

@@ -16,6 +16,8 @@ from verbclust_lab.uses import replay
 from verbclust_lab.uses import table as uses_table
 from verbclust_lab.uses.store import Vectors
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
@@ -115,7 +117,6 @@ def test_a_table_of_senses_says_at_once_that_its_uses_are_gone(study, tmp_path, 
     assert again.source.by == "sense" and again.source.uses is None
 
 
-@pytest.mark.slow
 def test_no_file_holds_a_path_or_the_metadata_yet_the_script_runs(tmp_path, monkeypatch):
     texts = tmp_path / "private" / "texts"
     texts.mkdir(parents=True)
@@ -175,3 +176,17 @@ def test_labels_are_one_step_of_undo_and_are_saved_and_scripted(uses, study, mon
     assert "run (manage)" in again.source.verbs and again.snapshot().undo == "label 2 lines"
     again.undo()
     assert again.source.verbs == before
+
+
+def test_a_correction_that_another_overtakes_loses_neither(uses, monkeypatch):
+    work, senses = analysis(uses.verbs()), vc.Uses.senses
+    work.find_senses()
+
+    def overtaken(self, **options):
+        monkeypatch.setattr(vc.Uses, "senses", senses)
+        work.correct_sense(["rename", "eat", "dine"])
+        return senses(self, **options)
+
+    monkeypatch.setattr(vc.Uses, "senses", overtaken)
+    work.correct_sense(["rename", "run (out)", "end"])
+    assert {"eat (dine)", "run (end)"} <= set(work.find_senses().column("sense"))

@@ -15,6 +15,8 @@ from verbclust_lab.ciaula.sentences import corpus_uses
 HERE = Path(__file__).parent / "senses2"
 THEN = json.loads((HERE / "senses.json").read_text("utf-8"))
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def home(tmp_path, monkeypatch):
@@ -57,7 +59,6 @@ def test_old_corrections_are_tied_to_their_uses_and_can_be_undone(home):
     assert "eat (intransitive)" in again.source.verbs
 
 
-@pytest.mark.slow
 def test_the_bundled_senses_are_those_of_that_time():
     analysis = vc.Analysis.open(HERE / "bundled.vclab")
     found = analysis.source.uses.select(["rush", "dash"]).to_frame()["sense"]

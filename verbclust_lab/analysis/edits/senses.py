@@ -56,6 +56,9 @@ def _with_senses(table: VerbData) -> Uses:
 
 def remember(table: VerbData, corrections: Corrections, uses: Uses) -> None:
     found = _known[table.given]
+    before = found.get(corrections[:-1]) if corrections else None
+    if before is not None and before.corrections != uses.corrections[:-1]:
+        return  # Another thread corrected the senses while these were being worked out.
     for old in list(found)[1:-_REMEMBERED]:
         del found[old]
     found[corrections] = uses

@@ -39,12 +39,13 @@ def test_the_report_holds_everything_as_text_and_fetches_nothing(tmp_path):
         "AMI",
         "sell",
         "A note.",
+        "@inproceedings{vlachos2009",
         "Has no card",
         "The best single partition",
     ):
         assert text in page.text
     assert not page.tags & {"script", "i"}
-    assert sum(address.startswith("data:image/") for address in page.addresses) == 3
+    assert sum(address.startswith("data:image/") for address in page.addresses) == 4
     assert all(address.startswith("data:") for address in page.addresses)
 
 

@@ -16,11 +16,12 @@ import altair as alt
 import jinja2
 import pandas as pd
 
+from verbclust_lab.analysis.exports.method import method
 from verbclust_lab.analysis.exports.script import to_python
 from verbclust_lab.analysis.results import wording
 from verbclust_lab.analysis.results.clustering import Card
 from verbclust_lab.analysis.results.snapshot import Snapshot
-from verbclust_lab.charts import mixture
+from verbclust_lab.charts import mixture, overview
 from verbclust_lab.charts.images import chart_bytes
 from verbclust_lab.io.files.writer import write_output
 from verbclust_lab.steps.record import shareable
@@ -57,6 +58,7 @@ def report_html(now: Snapshot, lines: int = 3) -> str:
         "Mean over draws": clustering.draws.mean_scores(),
     }
     coverage = mixture.coverage(posterior, now.prob_link, now.prob_single)
+    verb_map = overview.verb_map(posterior, clustering.to_series(), clustering.labels(), width=WIDE)
     page = jinja2.Environment(autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined)
     return page.from_string(_text("report.html")).render(
         style=_text("report.css"),
@@ -78,6 +80,8 @@ def report_html(now: Snapshot, lines: int = 3) -> str:
         provisional=posterior.provisional,
         diagnostics=posterior.diagnostics(),
         traces=None if posterior.trace.empty else _image(mixture.traces(posterior), "svg"),
+        verb_map=_image(verb_map, "png"),
+        method=method(now),
         coverage=_image(coverage, "svg"),
         matrix=_image(mixture.link_matrix(posterior, clustering.to_series()), "png"),
         tree=None if now.tree is None else now.tree.best_classes(),

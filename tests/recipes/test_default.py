@@ -130,16 +130,16 @@ def test_counts_by_document_add_up_to_the_counts_of_the_uses():
 
 def test_halves_are_binomial_where_no_document_is_known():
     evidence = Evidence(vc.VerbData([[1, 7, 63], [64, 5000, 2.5]], relative=False))
-    halves, rng = Halves(evidence, evidence.counts(), 2), np.random.default_rng(0)
+    halves, rng = Halves(evidence, 2), np.random.default_rng(0)
     drawn = np.array([halves.draw(0, rng).data for _ in range(2000)])
-    counts = evidence.counts().data
+    counts = evidence.counts.data
     np.testing.assert_allclose(drawn.mean(axis=0), counts / 2, rtol=0.06)
     np.testing.assert_allclose(drawn.var(axis=0)[:5], counts[:5] / 4, rtol=0.12)
 
 
 def test_shares_are_taken_for_the_fewest_observations_that_give_them():
     shares = pd.DataFrame([[0.5, 0.5, 0], [0.1, 0.3, 0.6], [1e-9, 0.25, 0.75]])
-    assert Evidence(vc.VerbData(shares)).counts().sum(axis=1).round().tolist() == [2, 10, 100]
+    assert Evidence(vc.VerbData(shares)).counts.sum(axis=1).round().tolist() == [2, 10, 100]
 
 
 def test_the_resamples_do_not_depend_on_the_number_of_cores(monkeypatch):

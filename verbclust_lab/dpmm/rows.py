@@ -61,7 +61,8 @@ def to_units(counts: sparse.csr_array) -> tuple[sparse.csr_array, float]:
             "'raw' recipe. Scale them down, or use another recipe."
         )
     finest = min(40, int(61 - math.log2(max(total, 1))))
-    bits = next((b for b in range(7) if not np.any(counts.data * 2**b % 1)), finest)
+    on_grid = (b for b in range(7) if np.array_equal(x := counts.data * 2**b, np.rint(x)))
+    bits = next(on_grid, finest)
     whole = counts.copy()
     whole.data = np.rint(counts.data * 2.0**bits).astype(np.int64)
     whole.eliminate_zeros()

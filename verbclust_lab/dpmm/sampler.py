@@ -67,7 +67,8 @@ class Sampler:
         links, basis = constraints.closure(self.model.verbs), self.model.basis(constraints)
         prepare = partial(mixture_rows, prior=self.model.prior, links=links)
         traced, exact = prepare(basis.rows), not basis.resamples
-        turns = [traced] if exact else list(map(prepare, basis.resamples))
+        with ThreadPoolExecutor(self.threads) as pool:
+            turns = list(pool.map(prepare, basis.resamples)) or [traced]
         moves = Moves(
             ALPHA_PRIORS[self.schedule.alpha_prior] if self.schedule.alpha is None else FIXED,
             split_merges(len(traced.size), exact) if self.model.split_merge else 0,

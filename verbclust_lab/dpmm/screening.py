@@ -161,11 +161,17 @@ def draw_screened(
     alone = _screen(rows, seating, ledger, group)
     forbid_partners(rows, seating, group, -math.inf)
     opened, own = seating.opened[0], max(seating.label[group], 0)
-    top = log_alpha + rows.of_size[rows.size[group]] - gain(rows.of_total, 0, rows.total[group])
+    empty = -gain(rows.of_total, 0, rows.total[group])
+    top = log_alpha + rows.of_size[rows.size[group]] + empty
     options.cluster[0], options.log_weight[0], listed = opened, top, 1
+    # No cluster weighs more than this, overlap aside: it holds every verb, and no counts.
+    verbs, size = len(rows.of_size) // 2, rows.size[group]
+    most = rows.of_size[verbs + size] - rows.of_size[verbs] + empty
     # The group's own cluster goes first, since it is the likeliest to screen the others out.
     for turn in range(opened):
         cluster = own if turn == 0 else 0 if turn == own else turn
+        if most + ledger.bound[np.uint64(cluster)] <= top - FAR:
+            continue
         weight = log_weight(rows, seating, group, cluster)
         if weight + ledger.bound[np.uint64(cluster)] > top - FAR:
             weight += _fit(rows, seating, ledger, group, cluster) - alone

@@ -15,8 +15,9 @@ from scipy import sparse
 from verbclust_lab.recipes.evidence import Evidence
 from verbclust_lab.recipes.threads import one_thread
 
-# The commonest verbs and features are tried, against this many tables.
-MOST_VERBS, MOST_FEATURES, TRIALS = 500, 300, 10
+# The commonest verbs are tried: a few, which is quick, and then many, among which small classes
+# show too. Each time they are set against so many tables.
+FEW_VERBS, MANY_VERBS, MOST_FEATURES, TRIALS = 300, 4_000, 300, 10
 # Neighbours must be nearer than by chance by this share, or by so many standard deviations.
 CLEAR, SLIGHT, DEVIATIONS = 0.25, 0.07, 4.0
 FEWEST_VERBS = 8  # fewer show no shape, and need only differ by more than their counts' noise
@@ -26,22 +27,23 @@ Null = Callable[[], np.ndarray]
 
 def beats_chance(evidence: Evidence, kinds: list[str]) -> bool:
     """Tell whether any of these kinds of evidence groups the verbs better than chance."""
-    rng = np.random.default_rng(0)
+    sizes = [FEW_VERBS, MANY_VERBS] if len(evidence.data) > FEW_VERBS else [FEW_VERBS]
     with one_thread():
-        if evidence.columns:
-            counts = evidence.counts()
-            for place, kind in enumerate(evidence.columns):
-                own = counts[:, np.flatnonzero(evidence.family == place)]
-                if kind in kinds and own.nnz and _counts_group(own, rng):
-                    return True
-        vectors = evidence.vectors if "vector" in kinds else None
-        return vectors is not None and _vectors_group(vectors, rng)
+        return any(_groups(evidence, kind, most) for most in sizes for kind in kinds)
 
 
-def _counts_group(table: sparse.csr_array, rng: np.random.Generator) -> bool:
+def _groups(evidence: Evidence, kind: str, most: int) -> bool:
+    rng = np.random.default_rng(0)
+    if kind == "vector":
+        return evidence.vectors is not None and _vectors_group(evidence.vectors, most, rng)
+    counts = evidence.counts[:, evidence.family == evidence.kinds.index(kind)]
+    return counts.nnz > 0 and _counts_group(counts, most, rng)
+
+
+def _counts_group(table: sparse.csr_array, most: int, rng: np.random.Generator) -> bool:
     """The null's verbs have the same totals, and vary as much in each feature, but one by one."""
     table = table[:, np.sort(np.argsort(-table.sum(axis=0), kind="stable")[:MOST_FEATURES])]
-    commonest = np.argsort(-table.sum(axis=1), kind="stable")[:MOST_VERBS]
+    commonest = np.argsort(-table.sum(axis=1), kind="stable")[:most]
     counts = table[commonest].toarray()
     counts = counts[counts.any(axis=1)][:, counts.any(axis=0)]
     shares = counts / counts.sum(axis=1, keepdims=True)
@@ -61,9 +63,9 @@ def _counts_group(table: sparse.csr_array, rng: np.random.Generator) -> bool:
     return _lumpier(np.sqrt(shares), null)
 
 
-def _vectors_group(vectors: np.ndarray, rng: np.random.Generator) -> bool:
+def _vectors_group(vectors: np.ndarray, most: int, rng: np.random.Generator) -> bool:
     """The null's columns are normal, each with its own spread."""
-    vectors = vectors[np.sort(rng.permutation(len(vectors))[:MOST_VERBS])]
+    vectors = vectors[np.sort(rng.permutation(len(vectors))[:most])]
     vectors = vectors / (np.abs(vectors).max() or 1)
     if len(vectors) < FEWEST_VERBS:
         return bool(np.ptp(vectors, axis=0).any())
@@ -86,6 +88,8 @@ def _nearness(points: np.ndarray) -> np.ndarray:
     squares = np.einsum("ij,ij->i", points, points)
     if squares.max() < 1e-20:
         return np.ones(2)
-    distances = np.sqrt(np.sort(squares[:, None] + squares - 2 * points @ points.T).clip(0))[:, 1:]
+    some = slice(None, None, -(-len(points) // FEW_VERBS))
+    distances = squares[some, None] + squares - 2 * points[some] @ points.T
+    distances = np.sqrt(np.sort(distances).clip(0))[:, 1:]
     near = [distances[:, :count].mean() for count in (2, max(3, len(points) // 10))]
     return np.array(near) / distances.mean()

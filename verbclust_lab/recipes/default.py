@@ -23,8 +23,8 @@ from verbclust_lab.recipes.points import Space, Weights, remember, sharpening
 from verbclust_lab.recipes.recipe import Recipe
 from verbclust_lab.recipes.threads import one_thread
 
-# Five chains of twenty draws then draw equally from each. A LARGE table, in counts, gets half.
-RESAMPLES, LARGE = 50, 500_000
+# Five chains of twenty draws draw equally from each. A table of over LARGE counts gets FEWER.
+RESAMPLES, FEWER, LARGE = 50, 20, 500_000
 SHAPE = 0.55  # of the Gamma weights on the dimensions; less makes the resamples differ more
 
 
@@ -40,11 +40,15 @@ class Neighbourhoods(Recipe):
     granularity, granularity_range = 14.0, (6.0, 60.0)
 
     def __init__(self, evidence: Evidence) -> None:
-        self.evidence, self._space = evidence, Space(evidence)
-        counts, plain = self._space.counts, self._space.points({})
-        self._number = RESAMPLES // (2 if evidence.data.counts.nnz > LARGE else 1)
-        self._halves = None if counts is None else Halves(evidence, counts, self._number)
-        self._sharpening = sharpening(plain)
+        self.evidence = evidence
+        self._number = FEWER if evidence.data.counts.nnz > LARGE else RESAMPLES
+        with ThreadPoolExecutor(1) as pool:
+            # Finding the documents may mean reading the uses, which need not hold up the rest.
+            halves = pool.submit(Halves, evidence, self._number) if evidence.columns else None
+            self._space = Space(evidence)
+            plain = self._space.points({})
+            self._sharpening = sharpening(plain)
+            self._halves = halves and halves.result()
         self._sorted = unit(plain @ self._sharpening)
         self._points = remember(evidence, self._sorted)
         self._prominence = draw_prominence(np.random.default_rng(0), len(plain))

@@ -72,9 +72,13 @@ class Evidence:
         """The chosen families of counts, and then "vector"."""
         return [*self.columns, *(() if self.vectors is None else ["vector"])]
 
-    def counts(self, table: sparse.csr_array | None = None) -> sparse.csr_array:
-        """Return the sorted counts, family after family, or another table's in the same columns."""
-        table = self.data.counts[self.order] if table is None else table
+    @cached_property
+    def counts(self) -> sparse.csr_array:
+        """The sorted counts, family after family."""
+        return self.counts_of(self.data.counts[self.order])
+
+    def counts_of(self, table: sparse.csr_array) -> sparse.csr_array:
+        """Take the same columns of other rows."""
         counts = in_columns(table, self.counted("default"))
         return _as_counts(counts, self.family) if self.data.relative else counts
 

@@ -24,28 +24,28 @@ class Halves:
     the halves. Every other count stays or goes by the toss of a coin.
     """
 
-    def __init__(self, evidence: Evidence, counts: sparse.csr_array, number: int) -> None:
-        self._counts = counts
+    def __init__(self, evidence: Evidence, number: int) -> None:
+        self._counts = counts = evidence.counts
         self._first_family = (evidence.family == 0).astype(float)
         self._seen = counts @ self._first_family > 0
         self._by_pile = _by_pile(evidence, counts)
         every_other = np.tile(np.arange(number) % 2.0, (PILES, 1))
         self._kept = np.random.default_rng(0).permuted(every_other, axis=1).T.copy()
         rest = np.maximum(counts.data - self._by_pile.sum(axis=1), 0)
-        self._loose = np.flatnonzero(rest)
-        self._coins = np.ceil(rest[self._loose].clip(max=1e15)).astype(np.int64)
-        self._worth = rest[self._loose] / self._coins
+        self._coins = np.ceil(rest.clip(max=1e15)).astype(np.int64)
+        self._worth = rest / np.maximum(self._coins, 1)
         self._masks = (1 << np.minimum(self._coins, _BITS).astype(np.uint64)) - 1
         self._many = np.flatnonzero(self._coins > _BITS)
 
     def draw(self, number: int, rng: np.random.Generator) -> sparse.csr_array:
         """Return one half. It stores a zero for each count that is lost."""
         # Counting random bits is several times quicker than a binomial draw.
-        heads = np.bitwise_count(rng.bit_generator.random_raw(len(self._masks)) & self._masks)
-        heads = heads.astype(float)
+        bits = rng.bit_generator.random_raw(len(self._masks))
+        bits &= self._masks
+        heads = np.bitwise_count(bits).astype(float)
         heads[self._many] = rng.binomial(self._coins[self._many], 0.5)
-        kept = self._by_pile @ self._kept[number]
-        kept[self._loose] += heads * self._worth
+        heads *= self._worth
+        kept = heads + self._by_pile @ self._kept[number]
         whole = self._counts
         return sparse.csr_array((kept, whole.indices, whole.indptr), shape=whole.shape)
 
@@ -70,4 +70,6 @@ def _by_pile(evidence: Evidence, counts: sparse.csr_array) -> sparse.csr_array:
     stored, wanted = cells.row * width + cells.col, found.row * width + column
     at = np.searchsorted(stored, wanted).clip(max=counts.nnz - 1)
     held = stored[at] == wanted
-    return sparse.csr_array((found.data[held], (at[held], pile[held])), shape=unknown.shape)
+    return sparse.csr_array(
+        (found.data[held].astype(float), (at[held], pile[held])), shape=unknown.shape
+    )

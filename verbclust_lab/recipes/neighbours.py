@@ -9,9 +9,9 @@ from verbclust_lab.jit import kernel
 from verbclust_lab.recipes.evidence import row_shares
 
 NEIGHBOURS = 16
-# Verbs that differ by less than about this, in similarity, all choose the same few neighbours.
-# That keeps a large class whole.
-PROMINENCE = 0.1
+# The most prominent verb has about this bonus, in similarity. Verbs that hardly differ therefore
+# all choose the same few neighbours, which keeps a large class whole.
+PROMINENCE = 0.53
 NEAR = 0.02  # closer verbs are no closer than this, as far as weights go
 MAX_LANDMARKS = 4_096  # a larger table is described by this many of its verbs
 BLOCK_CELLS = 500_000  # of a table of similarities that is held at one time
@@ -65,7 +65,7 @@ def nearest(
 
 def draw_prominence(rng: np.random.Generator, verbs: int) -> np.ndarray:
     """Give each verb a random bonus as a neighbour. However many they are, a few stand out."""
-    return rng.exponential(PROMINENCE, verbs)
+    return rng.exponential(PROMINENCE / np.log(max(verbs, 200)), verbs)
 
 
 def neighbour_rows(
@@ -76,7 +76,7 @@ def neighbour_rows(
     A neighbour's weight is its lead over the first verb left out, divided by its distance. So the
     strangers that fill up the list of a small, tight class get next to nothing.
     """
-    landmarks = np.sort(np.argsort(-prominence, kind="stable")[:MAX_LANDMARKS])
+    landmarks = np.argsort(-prominence, kind="stable")[:MAX_LANDMARKS]
     found, scores = nearest(points, among[landmarks], prominence[landmarks], NEIGHBOURS + 1)
     found, scores, edge = landmarks[found[:, :-1]], scores[:, :-1], scores[:, -1:]
     distance = 1 - (scores - prominence[found])

@@ -35,7 +35,7 @@ class Space:
 
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
-        self.counts = evidence.counts() if evidence.columns else None
+        self.counts = evidence.counts if evidence.columns else None
         self.vectors = None
         if self.counts is not None:
             say = np.array([SAY[family] for family in evidence.columns])
@@ -79,7 +79,7 @@ class Space:
                 if set(vectors.columns) != set(self.evidence.dimensions):
                     raise ValueError("These vectors have other columns than the fitted ones.")
                 placed = self._embedding.place(vectors[self.evidence.dimensions].to_numpy())
-        counted = None if self.counts is None else self.evidence.counts(counts)
+        counted = None if self.counts is None else self.evidence.counts_of(counts)
         return self.place(counted, placed, {})
 
 

@@ -21,7 +21,7 @@ FREQUENCY_POWER = 0.25
 RANK, MAX_DIMENSIONS = 2.5, 64
 STRESS = 0.5  # broad patterns are stressed over faint ones by this power of their singular values
 # The search for axes visits this many counts in all, within these numbers of rounds.
-EFFORT, FEWEST_ROUNDS, MOST_ROUNDS = 6_000_000, 3, 10
+EFFORT, FEWEST_ROUNDS, MOST_ROUNDS = 4_000_000, 3, 10
 
 
 def dimensions(verbs: int) -> int:
@@ -72,6 +72,22 @@ def _values(
     return values, factors
 
 
+@kernel
+def _project(
+    starts: np.ndarray, columns: np.ndarray, values: np.ndarray, axes: np.ndarray
+) -> np.ndarray:
+    """Multiply sparse rows by the axes, in single precision, several times as fast as SciPy."""
+    points = np.zeros((len(starts) - 1, axes.shape[1]), np.float32)
+    for verb in range(len(points)):
+        point = points[verb]
+        for at in range(starts[verb], starts[verb + 1]):
+            if values[at] != 0:
+                value, axis = np.float32(values[at]), axes[columns[at]]
+                for dimension in range(len(point)):
+                    point[dimension] += value * axis[dimension]
+    return points
+
+
 class Profiles:
     """A map from counts to points, fitted to a table.
 
@@ -98,21 +114,22 @@ class Profiles:
             factors = self._rows(counts)[1]
             weights = np.divide(1, factors**2, out=np.full_like(factors, 1e-12), where=factors > 0)
         axes = self._fitted_axes(counts, np.sqrt(say)[family, None])
-        self._axes, self._placed_centres = axes.astype(np.float32), self._centres @ axes
+        self._axes, self._placed_centres = (
+            np.ascontiguousarray(axes, np.float32),
+            self._centres @ axes,
+        )
 
-    def _rows(self, counts: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
-        """The centred rows are ``values - factors @ centres``."""
-        starts, columns = counts.indptr.astype(np.int32), counts.indices.astype(np.int32)
+    def _rows(self, counts: sparse.csr_array) -> tuple[tuple[np.ndarray, ...], np.ndarray]:
+        """The centred rows are a sparse matrix, given by its parts, less ``factors @ centres``."""
+        starts, columns = (np.asarray(part, np.uint32) for part in (counts.indptr, counts.indices))
         values, factors = _values(starts, columns, counts.data, self._columns, len(self._centres))
-        rows = sparse.csr_array((values, columns, starts), shape=counts.shape)
-        rows.eliminate_zeros()
-        return rows, factors
+        return (starts, columns, values), factors
 
     def _fitted_axes(self, counts: sparse.csr_array, lengths: np.ndarray) -> np.ndarray:
         """Subspace iteration (Halko, Martinsson and Tropp 2011)."""
-        values, factors = self._rows(counts)
+        parts, factors = self._rows(counts)
         # By column, a product jumps about in the short array of verbs, which stays in the cache.
-        values, verbs = values.tocsc(), len(factors)
+        values, verbs = sparse.csr_array(parts[::-1], shape=counts.shape).tocsc(), len(factors)
         points = np.random.default_rng(0).standard_normal((verbs, dimensions(verbs)))
         for _ in range(np.clip(EFFORT // (counts.nnz + 1), FEWEST_ROUNDS, MOST_ROUNDS)):
             basis = np.linalg.qr(points)[0]
@@ -124,9 +141,8 @@ class Profiles:
 
     def place(self, counts: sparse.csr_array, weights: np.ndarray) -> np.ndarray:
         """Return a point for each row, with the say of each family multiplied by its weight."""
-        values, factors = self._rows(counts)
-        values.data *= np.sqrt(weights)[self._columns.family[values.indices]]
-        # Single precision is twice as quick, and this product does not go through BLAS.
-        values.data = values.data.astype(np.float32)
-        own = values @ self._axes
+        (starts, columns, values), factors = self._rows(counts)
+        if np.any(weights != 1):
+            values *= np.sqrt(weights)[self._columns.family[columns]]
+        own = _project(starts, columns, values, self._axes)
         return own - (factors * np.sqrt(weights)) @ self._placed_centres

@@ -11,7 +11,7 @@ from verbclust_lab.recipes.profiles import STRESS, dimensions
 
 def _axes(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     most = min(dimensions(len(rows)), rows.shape[1])
-    _, strengths, axes = randomized_svd(rows, most, n_iter=4, random_state=0)
+    _, strengths, axes = randomized_svd(rows, most, n_iter=3, random_state=0)
     return strengths, axes.T * (strengths > 1e-9 * strengths[0])
 
 

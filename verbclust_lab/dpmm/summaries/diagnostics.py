@@ -18,6 +18,10 @@ NO_CLASSES = (
     "No classes: these verbs group no better than verbs drawn from one distribution. "
     "Try more text, only the commoner verbs, or other evidence."
 )
+NOTHING_FIRM = (
+    "No two verbs are surely together, so the partition is only a guess. "
+    "Try more text, or only the commoner verbs."
+)
 _WORDS = {"alpha": "alpha", "n_clusters": "the number of clusters", "log_joint": "the log joint"}
 
 
@@ -28,7 +32,7 @@ class Diagnostics:
     Attributes
     ----------
     table
-        Rank-normalised R-hat and bulk effective sample size of each traced quantity. They are
+        R-hat and bulk effective sample size of each traced quantity. They are
         missing for a quantity that never changed. R-hat is cut off at 10.
     agreement
         The mean adjusted Rand index between draws of different chains.
@@ -39,6 +43,8 @@ class Diagnostics:
         The verdict in plain words.
     beats_chance
         Whether the verbs fall into closer groups than verbs drawn from one distribution do.
+    firm
+        Whether any two verbs are together often enough for the usual consensus.
     """
 
     table: pd.DataFrame
@@ -46,6 +52,7 @@ class Diagnostics:
     converged: bool
     sentence: str
     beats_chance: bool = True
+    firm: bool = True
 
     def __repr__(self) -> str:
         return f"{self.sentence}\n{self.table.round(2)}"
@@ -56,15 +63,25 @@ def by_chain(trace: pd.DataFrame, quantity: str) -> np.ndarray:
     return trace.pivot(index="chain", columns="sweep", values=quantity).to_numpy()
 
 
-def diagnose(trace: pd.DataFrame, labels: np.ndarray, beats_chance: bool = True) -> Diagnostics:
+def diagnose(
+    trace: pd.DataFrame,
+    labels: np.ndarray,
+    beats_chance: bool = True,
+    firm: bool = True,
+    pooled: bool = False,
+) -> Diagnostics:
     """Judge the sweeps after burn-in, and the draws of shape (chain, draw, verb)."""
-    found = _of_chains(trace, labels)
-    return found if beats_chance else replace(found, sentence=NO_CLASSES, beats_chance=False)
+    found = replace(_of_chains(trace, labels, pooled), beats_chance=beats_chance, firm=firm)
+    if not beats_chance:
+        return replace(found, sentence=NO_CLASSES)
+    return replace(found, sentence=NOTHING_FIRM) if found.converged and not firm else found
 
 
-def _of_chains(trace: pd.DataFrame, labels: np.ndarray) -> Diagnostics:
+def _of_chains(trace: pd.DataFrame, labels: np.ndarray, pooled: bool) -> Diagnostics:
     from arviz_stats.base import array_stats
 
+    # The halves of a pooled chain see different resamples, so only whole chains can be compared.
+    method = "identity" if pooled else "rank"
     table = pd.DataFrame(np.nan, index=list(TRACED), columns=["r_hat", "ess"])
     chains = len(labels)
     pairs = islice(combinations(labels, 2), 20)
@@ -79,7 +96,7 @@ def _of_chains(trace: pd.DataFrame, labels: np.ndarray) -> Diagnostics:
                 table.loc[quantity, "ess"] = float(array_stats.ess(values))
                 if chains > 1:
                     table.loc[quantity, "r_hat"] = min(
-                        float(array_stats.rhat(values)), R_HAT_CEILING
+                        float(array_stats.rhat(values, method=method)), R_HAT_CEILING
                     )
     if chains == 1:
         return Diagnostics(table, agreement, False, "One chain cannot show convergence: run more.")

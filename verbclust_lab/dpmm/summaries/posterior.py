@@ -263,7 +263,8 @@ class Posterior:
         >>> vc.cluster([[20, 10, 5]] * 12).diagnostics().beats_chance
         False
         """
-        return diagnose(self._settled, self.labels, self.beats_chance)
+        firm = len(self.verbs) < 2 or self._strongest.strongest.max() > PROB_LINK
+        return diagnose(self._settled, self.labels, self.beats_chance, bool(firm), self.pooled)
 
     def to_arviz(self) -> Any:
         """Return the traces after burn-in as the xarray DataTree that ArviZ reads."""

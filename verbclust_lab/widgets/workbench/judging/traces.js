@@ -41,7 +41,7 @@ export default function tracesPanel(page) {
     }));
     const key = "By sweep, a line for each chain. Grey is burn-in; dashes mark new links.";
     const agreement = now?.agreement === null ? "" : ` Agreement (ARI) ${now?.agreement.toFixed(2)}.`;
-    const sound = now?.converged && now.beats_chance;
+    const sound = now?.converged && now.beats_chance && now.firm;
     fill(verdict, now && h(sound ? "span" : "span.vc-warn", now.sentence, agreement, " "),
       (!now || sound) && h("span.vc-muted", key));
   });

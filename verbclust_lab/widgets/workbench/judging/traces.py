@@ -64,5 +64,6 @@ class Convergence(Panel):
             "agreement": number(found.agreement),
             "converged": bool(found.converged),
             "beats_chance": found.beats_chance,
+            "firm": found.firm,
             "sentence": found.sentence,
         }

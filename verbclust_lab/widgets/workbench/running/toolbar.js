@@ -101,8 +101,9 @@ export function toolbarPanel(page) {
     element.dataset.state = now.state;
     element.style.setProperty("--progress", now.progress);
     verdict.hidden = busy || !convergence;
-    verdict.className = `vc-clip ${convergence?.converged && convergence.beats_chance ? "vc-good" : "vc-warn"}`;
-    verdict.textContent = convergence?.beats_chance === false ? "△ no classes" : convergence?.converged ? "✓ chains agree" : "△ not converged";
+    verdict.className = `vc-clip ${convergence?.converged && convergence.beats_chance && convergence.firm ? "vc-good" : "vc-warn"}`;
+    verdict.textContent = convergence?.beats_chance === false ? "△ no classes" : convergence?.firm === false ? "△ nothing is sure"
+      : convergence?.converged ? "✓ chains agree" : "△ not converged";
     verdict.title = convergence?.sentence ?? "";
   });
   return element;

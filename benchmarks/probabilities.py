@@ -24,7 +24,7 @@ REMOVALS = {
     "stress": {"profiles.STRESS": 0.0, "vectors.STRESS": 0.0},
     "share of the vectors": {"points.VECTOR_SHARE": 0.5},
     "sharpening": {"points.SHARPENINGS": 0},
-    "shape": {"default.SHAPE": 1e6},
+    "shape": {"neighbours.SHAPE": 1e6},
     "prominence": {"neighbours.PROMINENCE": 0.0},
     "nearness": {"neighbours.NEAR": 1e6},
     "prior": {"default.Neighbourhoods.prior": 1.0},

@@ -11,7 +11,7 @@ from tests.dpmm.tables import planted
 from verbclust_lab.clustering.run import start
 from verbclust_lab.clustering.settings import Settings
 from verbclust_lab.evaluation.questions import answered
-from verbclust_lab.recipes.answers import doubted_links
+from verbclust_lab.recipes.answers import DOUBTFUL, doubted_links
 
 pytestmark = pytest.mark.slow
 SHORT = {"chains": 2, "burn_in": 10, "draws": 10}
@@ -63,6 +63,19 @@ def test_the_links_against_the_evidence_come_first(crossed):
     assert set(table["verb1"][:2]) == {"v1", "v3"}
     assert table["support"][1] < 0.5 < table["support"][2]
     assert doubted_links(crossed, None, vc.Constraints()).empty
+
+
+def test_the_other_answers_speak_against_a_link_that_the_evidence_alone_would_pass():
+    data = planted(4, 8)
+    one, other = (list(data.gold.index[data.gold == name]) for name in "01")
+    counts = data.to_frame()
+    counts.loc["between"] = counts.loc[one[0]] + counts.loc[other[0]]
+    support = []
+    for more in ([], [("between", verb) for verb in one]):
+        links = vc.Constraints([("between", other[0]), *more])
+        table = doubted_links(vc.VerbData(counts), None, links)
+        support.append(table.set_index("verb2")["support"][other[0]])
+    assert support[1] < DOUBTFUL < support[0]
 
 
 def test_suggestions_go_back_to_a_wrong_answer_and_to_no_right_one(crossed):

@@ -9,8 +9,11 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
+from sklearn.preprocessing import normalize
 
 from verbclust_lab.constraints import Constraints, Pair
+from verbclust_lab.recipes.neighbours import draw_prominence, neighbour_rows, reweighted
 from verbclust_lab.recipes.points import SAY, VECTOR_SHARE, Space, Weights, verb_points
 from verbclust_lab.verbdata import VerbData
 
@@ -24,8 +27,8 @@ STRIDES = (-1, 1, 4)  # of the search; the long one gives a faint kind of eviden
 # behind is put SILENT steps behind, where it places only the verbs that have no other.
 REJECTED, SILENT = 5, 20
 MAX_ANSWERS = 2_000  # more are thinned evenly
-USUAL_CLASS = 12  # a verb's neighbour of this rank has an even chance of being in its class
-DOUBTFUL = 0.1  # a link with less support is worth asking about again
+MOST_TIED, LOOKS = 12, 16  # verbs that speak for one side of a link; weightings that it is seen in
+DOUBTFUL = 0.25  # a link with less support is worth asking about again
 
 
 class Teacher:
@@ -114,9 +117,11 @@ def doubted_pairs(data: VerbData, points: np.ndarray, links: Constraints) -> lis
 def _support(data: VerbData, points: np.ndarray, links: Constraints) -> np.ndarray:
     """Judge each link by the evidence and the other answers.
 
-    Each of its verbs stands for all that other must-links tie to it. Support follows the rank that
-    either side has among the other's neighbours, whichever is nearer.
+    Each of its verbs stands for all that other must-links tie to it. The two sides are alike as
+    far as they have the same neighbours, over several weightings of the evidence.
     """
+    if not (pairs := [*links.must, *links.cannot]):
+        return np.empty(0)
     tied = defaultdict(list)
     for a, b in links.must:
         tied[a].append(b)
@@ -125,16 +130,22 @@ def _support(data: VerbData, points: np.ndarray, links: Constraints) -> np.ndarr
     def side(verb: str, link: Pair) -> list[int]:
         reached = [verb]
         for one in reached:
-            new = (v for v in tied[one][:USUAL_CLASS] if v not in reached and {one, v} != {*link})
-            reached.extend(new if len(reached) < USUAL_CLASS else ())
+            new = (v for v in tied[one][:MOST_TIED] if v not in reached and {one, v} != {*link})
+            reached.extend(new if len(reached) < MOST_TIED else ())
         return [data.row(one) for one in reached]
 
-    ranks = []
-    for link in (*links.must, *links.cannot):
-        sides = [side(verb, link) for verb in link]
-        centres = np.array([points[rows].mean(axis=0) for rows in sides])
-        nearer = centres @ points.T > centres[0] @ centres[1] + 1e-9
-        nearer[:, [*sides[0], *sides[1]]] = False
-        ranks.append(1 + nearer.sum(axis=1).min())
-    alike = 1 / (1 + (np.array(ranks) / min(USUAL_CLASS, len(data) / 3)) ** 2)
-    return np.where(np.arange(len(ranks)) < len(links.must), alike, 1 - alike)
+    sides = [side(verb, link) for link in pairs for verb in link]
+    named, places = np.unique(np.concatenate(sides), return_inverse=True)
+    members = sparse.csr_array(
+        (np.ones(len(places)), (np.repeat(range(len(sides)), [*map(len, sides)]), places))
+    )
+    # In the order of names, the random draws do not depend on the order of the table's rows.
+    order = sorted(range(len(data)), key=data.verbs.__getitem__)
+    rng, own = np.random.default_rng(0), np.argsort(order)[named]
+    company = sparse.csr_array((len(named), len(data)))
+    for _ in range(LOOKS):
+        seen = reweighted(points[order], rng)
+        company += neighbour_rows(seen[own], seen, draw_prominence(rng, len(seen)))
+    company = normalize(members @ company)
+    alike = (company[::2] * company[1::2]).sum(axis=1).clip(0, 1)
+    return np.where(np.arange(len(pairs)) < len(links.must), alike, 1 - alike)

@@ -18,14 +18,14 @@ from verbclust_lab.constraints import Constraints, Pair
 from verbclust_lab.recipes.answers import Teacher, doubted_pairs
 from verbclust_lab.recipes.evidence import Evidence
 from verbclust_lab.recipes.halves import Halves
-from verbclust_lab.recipes.neighbours import draw_prominence, neighbour_rows, unit
+from verbclust_lab.recipes.neighbours import draw_prominence, neighbour_rows, reweighted, unit
 from verbclust_lab.recipes.points import Space, Weights, remember, sharpening
 from verbclust_lab.recipes.recipe import Recipe
 from verbclust_lab.recipes.threads import one_thread
 
-# Five chains of twenty draws draw equally from each. A table of over LARGE counts gets FEWER.
-RESAMPLES, FEWER, LARGE = 50, 20, 500_000
-SHAPE = 0.55  # of the Gamma weights on the dimensions; less makes the resamples differ more
+# Each half of the corpus gives two resamples, so five chains of twenty draws draw equally from all.
+# A table of over LARGE counts gets FEWER halves.
+HALVES, FEWER, LARGE = 25, 10, 500_000
 
 
 class Neighbourhoods(Recipe):
@@ -41,7 +41,7 @@ class Neighbourhoods(Recipe):
 
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
-        self._number = FEWER if evidence.data.counts.nnz > LARGE else RESAMPLES
+        self._number = FEWER if evidence.data.counts.nnz > LARGE else HALVES
         with ThreadPoolExecutor(1) as pool:
             # Finding the documents may mean reading the uses, which need not hold up the rest.
             halves = pool.submit(Halves, evidence, self._number) if evidence.columns else None
@@ -73,12 +73,13 @@ class Neighbourhoods(Recipe):
                 turn = sharpening(self._space.points(weights)) if weights else self._sharpening
                 resample = partial(self._resample, weights, turn, self.beats_chance)
                 with ThreadPoolExecutor(joblib.cpu_count()) as pool:
-                    self._latest = weights, list(pool.map(resample, range(self._number)))
+                    pairs = list(pool.map(resample, range(self._number)))
+                self._latest = weights, [pair[at] for at in (0, 1) for pair in pairs]
             return self._latest[1]
 
     def _resample(
         self, weights: Weights, turn: np.ndarray, beats_chance: bool, number: int
-    ) -> sparse.csr_array:
+    ) -> list[sparse.csr_array]:
         rng, space = np.random.default_rng([1, number]), self._space
         if self._halves is None:
             points = space.points(weights) @ turn
@@ -87,12 +88,15 @@ class Neighbourhoods(Recipe):
             points = space.place(half, space.vectors, weights) @ turn
             # A verb that this half lacks is placed by nothing, not even by its vector.
             points[self._halves.lost(half)] = 0
-        points = unit(points * np.sqrt(rng.gamma(SHAPE, size=turn.shape[1])))
-        if not beats_chance:
-            # Whatever neighbours such a table has are an accident, which no other corpus repeats.
-            points = rng.permutation(points)
-        prominence = draw_prominence(rng, len(points))
-        return neighbour_rows(points, points, prominence)[self.evidence.places]
+        pair = []
+        for _ in range(2):
+            weighted = reweighted(points, rng)
+            if not beats_chance:
+                # Such a table's neighbours are an accident, which no other corpus would repeat.
+                weighted = rng.permutation(weighted)
+            rows = neighbour_rows(weighted, weighted, draw_prominence(rng, len(points)))
+            pair.append(rows[self.evidence.places])
+        return pair
 
     def doubted(self, links: Constraints) -> list[Pair]:
         return doubted_pairs(self.evidence.data, self._points, links)

@@ -9,6 +9,7 @@ from verbclust_lab.jit import kernel
 from verbclust_lab.recipes.evidence import row_shares
 
 NEIGHBOURS = 16
+SHAPE = 0.55  # of the Gamma weights on the dimensions; less makes the resamples differ more
 # The most prominent verb has about this bonus, in similarity. Verbs that hardly differ therefore
 # all choose the same few neighbours, which keeps a large class whole.
 PROMINENCE = 0.53
@@ -61,6 +62,11 @@ def nearest(
         block = slice(start, start + step)
         _keep_best(points[block] @ among.T, bonus, found[block], scores[block])
     return found, scores / np.float64(GRID**2)
+
+
+def reweighted(points: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Give each dimension a random weight, since the evidence might have been weighed otherwise."""
+    return unit(points * np.sqrt(rng.gamma(SHAPE, size=points.shape[1])))
 
 
 def draw_prominence(rng: np.random.Generator, verbs: int) -> np.ndarray:

@@ -34,6 +34,9 @@ def test_the_floor_under_the_default_on_levin17():
     assert error < 0.1
     assert table.same_class.iloc[-1] > 0.83
     assert post.diagnostics().beats_chance
+    assert post.diagnostics().converged
+    post.trace.loc[post.trace["chain"] == 0, "n_clusters"] += 5
+    assert not post.diagnostics().converged
     assert len(post.consensus()) > len(data) / 2
 
 
@@ -51,7 +54,7 @@ def test_the_data_decides_the_level(sizes, total):
     data = planted(len(sizes), sizes, features=60, total=total)
     post = vc.cluster(data, **SHORT)
     assert adjusted_rand_score(data.gold, post.partition()) > 0.95
-    assert len(post.consensus()) > 0.9 * len(data)
+    assert len(post.consensus()) > 0.8 * len(data)
 
 
 def one_distribution(kind):

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from verbclust_lab.constraints import Closure, Constraints
-from verbclust_lab.dpmm.chain import TRACED, Chain, Course, Moves
+from verbclust_lab.dpmm.chain import TRACED, Chain, Course, Moves, first_turn
 from verbclust_lab.dpmm.concentration import ALPHA_PRIORS, FIXED
 from verbclust_lab.dpmm.model import Basis, Model
 from verbclust_lab.dpmm.revision import Revision, group_labels, touched
@@ -76,8 +76,7 @@ class Sampler:
         )
         self._chains = []
         for number, rng in enumerate(self._generators):
-            # The chains are spread evenly over the cycle of resamples.
-            first = number * len(turns) // len(labels)
+            first = first_turn(number, len(labels), len(turns))
             course = Course(
                 turns[first:] + turns[:first],
                 traced,
@@ -184,8 +183,8 @@ class Sampler:
                 digest.update(part.astype("<f8"))
         return digest.hexdigest()
 
-    def _findings(self) -> dict[str, bool]:
-        return {"beats_chance": self.model.beats_chance, "pooled": bool(self._basis.resamples)}
+    def _findings(self) -> dict[str, int]:
+        return {"beats_chance": self.model.beats_chance, "pooled": len(self._basis.resamples)}
 
     def _arrays(self) -> Arrays:
         return {

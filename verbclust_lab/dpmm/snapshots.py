@@ -36,7 +36,10 @@ def posterior_of(
     """Return the draws, or the chains' present clusters if there are none yet."""
     provisional = arrays["draws"].shape[1] == 0
     labels = arrays["labels"][:, None] if provisional else arrays["draws"]
-    found = {name: bool(values[name]) for name in ("beats_chance", "pooled") if name in values}
+    found: dict[str, Any] = {
+        "beats_chance": bool(values.get("beats_chance", True)),
+        "pooled": int(values.get("pooled", 0)),
+    }
     trace = trace_table(arrays["trace"])
     return Posterior(verbs, labels, trace, links, phases, provisional, **found)
 

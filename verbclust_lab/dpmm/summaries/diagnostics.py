@@ -8,7 +8,7 @@ from itertools import combinations, islice
 import numpy as np
 import pandas as pd
 
-from verbclust_lab.dpmm.chain import TRACED
+from verbclust_lab.dpmm.chain import SWEEPS_PER_TURN, TRACED, first_turn
 
 MAX_R_HAT = 1.1
 # Chains that each stand still at different values have an infinite R-hat. It is cut off here.
@@ -68,7 +68,7 @@ def diagnose(
     labels: np.ndarray,
     beats_chance: bool = True,
     firm: bool = True,
-    pooled: bool = False,
+    pooled: int = 0,
 ) -> Diagnostics:
     """Judge the sweeps after burn-in, and the draws of shape (chain, draw, verb)."""
     found = replace(_of_chains(trace, labels, pooled), beats_chance=beats_chance, firm=firm)
@@ -77,11 +77,9 @@ def diagnose(
     return replace(found, sentence=NOTHING_FIRM) if found.converged and not firm else found
 
 
-def _of_chains(trace: pd.DataFrame, labels: np.ndarray, pooled: bool) -> Diagnostics:
+def _of_chains(trace: pd.DataFrame, labels: np.ndarray, pooled: int) -> Diagnostics:
     from arviz_stats.base import array_stats
 
-    # The halves of a pooled chain see different resamples, so only whole chains can be compared.
-    method = "identity" if pooled else "rank"
     table = pd.DataFrame(np.nan, index=list(TRACED), columns=["r_hat", "ess"])
     chains = len(labels)
     pairs = islice(combinations(labels, 2), 20)
@@ -95,9 +93,7 @@ def _of_chains(trace: pd.DataFrame, labels: np.ndarray, pooled: bool) -> Diagnos
             with np.errstate(all="ignore"):
                 table.loc[quantity, "ess"] = float(array_stats.ess(values))
                 if chains > 1:
-                    table.loc[quantity, "r_hat"] = min(
-                        float(array_stats.rhat(values, method=method)), R_HAT_CEILING
-                    )
+                    table.loc[quantity, "r_hat"] = min(_r_hat(values, pooled), R_HAT_CEILING)
     if chains == 1:
         return Diagnostics(table, agreement, False, "One chain cannot show convergence: run more.")
     within = np.mean([adjusted_rand(own[0], own[-1]) for own in labels])
@@ -116,6 +112,20 @@ def _of_chains(trace: pd.DataFrame, labels: np.ndarray, pooled: bool) -> Diagnos
         caveat = " as well as their draws do: the clusters are uncertain" if agreement < 0.5 else ""
         return Diagnostics(table, agreement, True, f"The chains agree{caveat}.")
     return Diagnostics(table, agreement, False, f"The chains disagree {fault}. {advice}")
+
+
+def _r_hat(values: np.ndarray, pooled: int) -> float:
+    """Resamples differ by design, so pooled chains are compared on the ones that they share."""
+    from arviz_stats.base import array_stats
+
+    if not pooled:
+        return float(array_stats.rhat(values))
+    chain, sweep = np.indices(values.shape)
+    turn = ((first_turn(chain, len(values), pooled) + sweep // SWEEPS_PER_TURN) % pooled).ravel()
+    if pd.Series(chain.ravel()).groupby(turn).nunique().min() > 1:
+        usual = pd.Series(values.ravel()).groupby(turn).transform("mean")
+        values = values - usual.to_numpy().reshape(values.shape)
+    return float(array_stats.rhat(values, method="identity"))
 
 
 def adjusted_rand(one: np.ndarray, other: np.ndarray) -> float:

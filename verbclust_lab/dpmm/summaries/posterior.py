@@ -56,8 +56,8 @@ class Posterior:
         True while burn-in lasts. ``labels`` then holds each chain's present clusters.
     beats_chance : bool
         Whether the table holds any classes: see ``diagnostics``.
-    pooled : bool
-        Whether the draws are pooled over resamples of the corpus.
+    pooled : int
+        The number of resamples of the corpus that the draws are pooled over, or 0.
     doubted : function
         Lists the links that the data speaks against, the most doubtful first.
     atlas : Atlas
@@ -79,7 +79,7 @@ class Posterior:
         provisional: bool = False,
         *,
         beats_chance: bool = True,
-        pooled: bool = False,
+        pooled: int = 0,
     ) -> None:
         self.verbs = list(verbs)
         self.labels = labels.view()

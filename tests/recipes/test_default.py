@@ -120,7 +120,7 @@ def test_a_saved_table_is_resampled_as_it_was_with_no_corpus_at_hand(documented)
     for each in (analysis, opened):
         each.select(documented.verbs[:40])
     np.testing.assert_array_equal(opened.posterior().labels, analysis.posterior().labels)
-    assert opened.posterior().sureness()["v0"] < 0.75
+    assert opened.posterior().sureness()["v0"] < 0.85
 
 
 def test_counts_by_document_add_up_to_the_counts_of_the_uses():

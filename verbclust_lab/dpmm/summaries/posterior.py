@@ -250,8 +250,9 @@ class Posterior:
         one settles most of what those before it leave open. With ``again``, the last of every ten
         may be a link that the evidence and the other links speak against.
 
-        >>> vc.cluster([[9, 0], [8, 1], [0, 9], [1, 8], [3, 3]], "raw").suggest(1)
-        [(..., '4')]
+        >>> links = vc.Constraints(must=[(0, 1)], cannot=[(1, 2), (1, 3)])
+        >>> vc.cluster([[9, 0], [8, 1], [0, 9], [1, 8]], "raw", constraints=links).suggest(1)
+        [('2', '3')]
         """
         if not isinstance(n, Integral) or n < 0:
             raise ValueError(f"n must be a whole number of at least 0; got {n!r}.")

@@ -7,13 +7,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 from playwright.sync_api import expect
 from scipy.spatial import KDTree
 
 import verbclust_lab as vc
 from tests.browser.lab import Lab, button, chromium, serve
 
-LINKS = 3
+LINKS = 2
 # Three thousand verbs in a hundred classes, with so few uses each that many are unsure.
 LARGE = """
 import numpy as np, verbclust_lab as vc
@@ -67,18 +68,25 @@ def in_python(name: str) -> None:
         )
 
 
+def cpu_seconds() -> float:
+    """The time that the server, the kernel and the browser have used."""
+    return sum(sum(each.cpu_times()[:2]) for each in psutil.Process().children(recursive=True))
+
+
 def in_the_browser() -> None:
     with tempfile.TemporaryDirectory() as home, serve(Path(home)) as server, chromium() as browser:
         lab = Lab(browser, server)
         bench = lab.open(LARGE).locator(".vc-bench")
         expect(bench.locator(".vc-status")).to_contain_text("Done", timeout=600_000)
         lab.python("bench.wait()")
-        print(f"3,000 verbs: from the click to the map, {bench.evaluate(OPEN):.0f} ms")
+        began = cpu_seconds()
+        waited = bench.evaluate(OPEN) / 1000
+        print(f"3,000 verbs: click to map in {waited:.1f} s, {cpu_seconds() - began:.1f} CPU s")
         button(bench, "Hide").click()
+        began = cpu_seconds()
         frames = np.diff(bench.locator(".vc-map canvas").evaluate(MOVE))
-        print(
-            "  a frame of panning and zooming, ms (median, 95%):", np.percentile(frames, [50, 95])
-        )
+        spent = 1000 * (cpu_seconds() - began) / len(frames)
+        print(f"  a frame of panning and zooming: {np.median(frames):.0f} ms, {spent:.0f} CPU ms")
         lab.close()
 
 

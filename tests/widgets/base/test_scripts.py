@@ -24,7 +24,7 @@ def test_a_script_is_sent_once_after_its_imports_and_brings_its_stylesheet(tmp_p
         b_css=".b {}",
     )
     script, styles = link(entry)
-    b, a, main = json.loads(script.rpartition("await load(")[2].removesuffix(");"))
+    b, a, main = json.loads(script.rpartition("default widgetOf(")[2].removesuffix(");"))
     assert "'é'" in b[0] and a[:2] == ["import b from ", 0]
     assert [piece for piece in main if isinstance(piece, int)] == [1, 0]
     assert styles.endswith(".b {}\n.a {}")

@@ -39,7 +39,7 @@ def link(entry: Module) -> tuple[str, str]:
     ]
     sheets = [_BASE / "theme.css", *(script.with_suffix(".css") for script in modules)]
     return (
-        f"{(_BASE / 'loader.js').read_text('utf-8')}export default await load({json.dumps(sent)});",
+        f"{(_BASE / 'loader.js').read_text('utf-8')}export default widgetOf({json.dumps(sent)});",
         "\n".join(sheet.read_text("utf-8") for sheet in sheets if sheet.exists()),
     )
 

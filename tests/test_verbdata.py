@@ -86,3 +86,17 @@ def test_uses_are_loaded_when_first_wanted_and_survive_select():
     data = vc.VerbData(table(), uses=lambda: loads.append(1) or "the uses").select("run")
     assert not loads
     assert (data.uses, data.uses, loads) == ("the uses", "the uses", [1])
+
+
+def test_a_pronominal_verb_of_the_gold_classes_matches_its_bare_verb():
+    bare = {"accorgersi": "accorgere", "opporsi": "opporre", "se souvenir": "souvenir"}
+    bare |= {"s’asseoir": "asseoir", "quejarse": "quejar", "sich freuen": "freuen"}
+    gold = {verb: verb for verb in (*bare, "alzarsi", "alzare", "rehearse")}
+    counts = pd.DataFrame({"REFL": 1}, index=[*bare.values(), "alzare", "rehear"])
+    expected = {verb: (listed,) for listed, verb in bare.items()} | {
+        "alzare": ("alzare", "alzarsi")
+    }
+    assert vc.VerbData(counts, gold=gold).classes == expected
+    read = vc.read_verbs(vc.VerbData(counts), gold=gold)
+    assert read.classes == expected and "Left out 1 gold verb" in " ".join(read.notes)
+    assert vc.score(gold, dict.fromkeys(counts.index, 1))["verbs"] == 7

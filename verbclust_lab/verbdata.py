@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import html
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
@@ -22,6 +23,14 @@ FAMILIES = ("frame", "type", "head", "form")
 EVIDENCE = ("frame", "type", "head", "vector")
 # Documents are dealt into this many piles, which a resample keeps or leaves whole.
 PILES = 32
+# Dictionaries write a verb with its reflexive, which a corpus's lemmas leave to the frame.
+_PRONOMINAL = (
+    (r"rsi$", "re"),  # accorgersi
+    (r"rsi$", "rre"),  # opporsi
+    (r"^(?!parse|rehearse)(.+[aeiíoô]r)-?se$", r"\1"),  # quejarse, queixar-se
+    (r"^(s['’] ?|(se|sich|zich)[ _])", ""),  # se souvenir, s'asseoir, sich freuen
+    (r"[ _]\(?(se|s['’]|si|sich|się|sa|sig|seg)\)?$", ""),  # bát se, souvenir (se)
+)
 
 
 def split_feature(feature: str) -> tuple[str, str]:
@@ -137,7 +146,7 @@ class VerbData:
         self.notes = tuple(notes)
         self._rows = {verb: row for row, verb in enumerate(self.verbs)}
         self.examples = {v: list(s) for v, s in (examples or {}).items() if v in self._rows}
-        listed = {} if gold is None else classes_by_verb(gold)
+        listed = {} if gold is None else classes_by_verb(gold, self.verbs)
         self.classes = {verb: listed[verb] for verb in self.verbs if verb in listed}
         first = {verb: classes[0] for verb, classes in self.classes.items()}
         self.gold = pd.Series(first, name="class").rename_axis("verb") if first else None
@@ -376,14 +385,24 @@ def as_verb_data(data: Any) -> VerbData:
     return data if isinstance(data, VerbData) else VerbData(data)
 
 
-def classes_by_verb(gold: Mapping[str, Any] | pd.Series) -> dict[str, tuple[str, ...]]:
-    """Gather each verb's classes in the order given. A missing class is no class."""
+def classes_by_verb(
+    gold: Mapping[str, Any] | pd.Series, verbs: Iterable[str] = ()
+) -> dict[str, tuple[str, ...]]:
+    """Gather each verb's classes in the order given. A missing class is no class.
+
+    A pronominal verb that ``verbs`` lacks gives its classes to its bare verb, after that one's own.
+    """
     gathered: dict[str, tuple[str, ...]] = {}
     for verb, value in gold.items():
         values = value if isinstance(value, list | tuple) else [value]
         names = [str(name) for name in values if not pd.isna(name)]
         if names:
             gathered[str(verb)] = tuple(dict.fromkeys([*gathered.get(str(verb), ()), *names]))
+    known = set(verbs)
+    for verb in [verb for verb in gathered if known and verb not in known]:
+        spellings = (re.sub(pattern, bare, verb) for pattern, bare in _PRONOMINAL)
+        if bare := next((spelling for spelling in spellings if spelling in known), ""):
+            gathered[bare] = tuple(dict.fromkeys([*gathered.get(bare, ()), *gathered.pop(verb)]))
     return gathered
 
 

@@ -105,13 +105,13 @@ def _gold_codes(gold: Labels | None, verbs: list[str]) -> np.ndarray:
     """Number each verb's first gold class, or give it -1."""
     if gold is None:
         raise ValueError("gold is None: this data has no gold classes to score against.")
-    classes = classes_by_verb(pd.Series(gold))
+    classes = classes_by_verb(pd.Series(gold), verbs)
     return pd.factorize(pd.Series([classes.get(verb, (None,))[0] for verb in verbs]))[0]
 
 
 def _memberships(gold: Labels | None, verbs: list[str]) -> sparse.csr_array:
     """Mark every class of each verb. First classes are numbered as by ``_gold_codes``."""
-    classes = classes_by_verb(pd.Series(gold))
+    classes = classes_by_verb(pd.Series(gold), verbs)
     pairs = [(row, classes[verb][0]) for row, verb in enumerate(verbs)]
     pairs += [(row, name) for row, verb in enumerate(verbs) for name in classes[verb][1:]]
     rows, names = zip(*pairs, strict=True)

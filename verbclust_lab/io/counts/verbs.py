@@ -24,7 +24,7 @@ from verbclust_lab.io.tables.headings import FRAME, VERB, keyword
 from verbclust_lab.io.tables.options import Column, Options
 from verbclust_lab.io.tables.table import Row, Table, clean, frame_table
 from verbclust_lab.steps.record import Step
-from verbclust_lab.verbdata import VerbData
+from verbclust_lab.verbdata import VerbData, classes_by_verb
 from verbclust_lab.wording import plural, some
 
 _TREEBANK = re.compile(rb"^1(\t[^\t\n]+){2}\t[A-Z_]+\t\S+\t\S+\t\d+\t[a-z:]+\t", re.MULTILINE)
@@ -182,7 +182,8 @@ def _with_gold(data: VerbData, gold: Any, encoding: str | None = None) -> VerbDa
         gold = dict(zip(data.verbs, gold, strict=True))
     with _passed_in("gold=read_gold(file, {}=...)"):
         classes = read_gold(gold, verbs=data.verbs, encoding=encoding)
-    covered = [verb for verb in data.verbs if verb in classes]
+    matched = classes_by_verb(classes, data.verbs)
+    covered = [verb for verb in data.verbs if verb in matched]
     if not covered:
         raise ValueError(
             f"The gold classes name none of the verbs. They list {some(classes) or 'nothing'}, "
@@ -190,10 +191,12 @@ def _with_gold(data: VerbData, gold: Any, encoding: str | None = None) -> VerbDa
         )
     notes = [*data.notes, *classes.notes]
     notes.append(f"Gold classes cover {len(covered):,} of {plural(len(data), 'verb')}.")
+    if pronominal := [verb for verb in classes if verb not in matched]:
+        notes.append(f"Matched to their bare verbs: {some(pronominal)}.")
     counted = set(covered)
-    if absent := [verb for verb in classes if verb not in counted]:
+    if absent := [verb for verb in matched if verb not in counted]:
         notes.append(f"Left out {plural(len(absent), 'gold verb')} with no counts: {some(absent)}.")
-    if several := [verb for verb in covered if len(classes[verb]) > 1]:
+    if several := [verb for verb in covered if len(matched[verb]) > 1]:
         notes.append(
             f"Scores use the first class listed for {plural(len(several), 'verb')} with "
             f"several: {some(several)}."

@@ -1,10 +1,13 @@
-"""Files that this format wrote, which every later release must open whole."""
+"""Files that formats 2 and 3 wrote, which every later release must open whole."""
 
 import shutil
 from pathlib import Path
 
+import pytest
+
 import verbclust_lab as vc
 from tests.analysis import tiny
+from tests.uses.sense_corpus import extracted
 from verbclust_lab.analysis.storage.autosave import Autosave
 
 HERE = Path(__file__).parent
@@ -12,11 +15,8 @@ HERE = Path(__file__).parent
 
 def assert_whole(analysis):
     edits = analysis.snapshot().edits
-    assert (len(analysis.source), len(analysis.data), analysis.snapshot().view) == (
-        13,
-        12,
-        "partition",
-    )
+    assert (len(analysis.source), len(analysis.data)) == (13, 12)
+    assert analysis.snapshot().view == "partition"
     assert analysis.source.vectors.loc["gaze", "PP-at"] == 27.5
     assert analysis.settings.evidence == ("frame",)
     assert analysis.named()[["name", "note"]].to_numpy().tolist() == [["Looking", "at"]]
@@ -29,18 +29,32 @@ def assert_whole(analysis):
     assert analysis.snapshot().redo == "add gaze ≠ glance"
 
 
-def test_a_saved_analysis():
-    analysis = vc.Analysis.open(HERE / "format2.vclab")
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_saved_analysis(version):
+    analysis = vc.Analysis.open(HERE / f"format{version}.vclab")
     assert_whole(analysis)
     assert analysis.tree.basic_level(gamma=1, delta=0)
+    assert (analysis.previous_result() is None) == (version == 2)
     analysis.turn_to(vc.VerbData(tiny.table()[:5]))
     assert analysis.named()["name"].tolist() == ["Elsewhere"]
 
 
-def test_an_autosave(folder):
-    shutil.copytree(HERE / "autosave2", folder)
+@pytest.mark.parametrize("version", [2, 3])
+def test_an_autosave(folder, version):
+    shutil.copytree(HERE / f"autosave{version}", folder)
     analysis = tiny.analysis()
     autosave = Autosave.of(analysis)
     autosave.restore(autosave.earlier()[0].id)
     autosave.close()
     assert_whole(analysis)
+
+
+@pytest.mark.slow
+def test_senses_of_format_3_open_and_fit_another_reading(tmp_path):
+    saved = vc.Analysis.open(HERE / "format3-senses.vclab", quiet=True)
+    assert saved.named()["verbs"].tolist() == [["run (manage)"], ["run (manage)", "run"]]
+    assert saved.source.by == "sense" and saved.snapshot().lens.n == 3
+    assert saved.clusters()[["run (manage)", "run (out)", "sleep"]].tolist() == [2, 4, 5]
+    again = tiny.analysis(extracted(tmp_path).verbs())
+    assert again.merge_from(saved).empty
+    assert "run (manage)" in set(again.find_senses().column("sense"))

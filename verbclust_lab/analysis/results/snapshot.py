@@ -8,7 +8,6 @@ from typing import Any
 
 import pandas as pd
 
-from verbclust_lab.analysis.edits import senses
 from verbclust_lab.analysis.edits.classes import VerbClass, joined, without
 from verbclust_lab.analysis.edits.edits import Edits, Link
 from verbclust_lab.analysis.edits.history import History
@@ -124,11 +123,6 @@ class Snapshot:
     def lost_uses(self) -> str:
         lost = self.source.lost_uses
         return lost and f"{lost} All but the lines and senses works without them."
-
-    @property
-    def senses(self) -> Uses | None:
-        """The uses with their corrected senses, once those have been found."""
-        return senses.known(self.source, self.edits.senses)
 
     @property
     def clustering(self) -> Clustering:

@@ -1,6 +1,39 @@
 """What is particular to each language other than English, from languages.csv.
 
-docs/corpus.md says what each kind of row means.
+Each row has a language, a kind and some words. The kinds are these.
+
+name, common            The language's names, and the words that it is recognised by
+agent, animate agent    What marks a passive's agent (von); or does so only on a person (に)
+subject, object, topic  Markers that frames leave out (ने; Spanish a; は)
+dative, fused           The adposition that a pronoun stands for: lui is PP(à); en
+governs                 An adposition's only case, for nouns that show none (mit)
+adjunct, time           Adpositions and nouns of plain adjuncts (trotz; Jahr)
+reflexive, clitic       Such words (si; y)
+question, preverb       Such words (ob; meg)
+enclitic, host          Pronouns written on a verb, and the endings before them (aprirla)
+dummy                   A subject that goes in the frame: es gibt is CL(es)-NP
+passive auxiliary       The auxiliary of an unlabelled passive (被)
+passive form, deponent  The form of an unlabelled passive (شد); a deponent's endings (-μαι)
+postposition, same      Particles inside a lemma (에); variants of an adposition: dalla is da
+typed tag               Tags that give a noun's type (人名)
+traits                  Any of the following
+
+plain-adpositions       An adposition shows no case
+doubtful-case           It shows one only if a noun of the sentence has one
+impersonal-passive      A passive with no subject has no object
+impersonal-voice        A passive never has a subject
+passive-participles     A bare participle is a passive
+participle-infinitives  A bare participle is an infinitive
+middle-voice            Voice=Pass with a plain subject is active
+verbal-nouns            A verbal noun that heads a clause is a use
+light-verb-first        The light verb comes first in the predicate's name
+plain-compounds         The relation compound marks no light verb
+oblique-stems           Case names only a stem
+two-stems               Lemmas are past#present
+spelled-by-form         Adpositions go by their forms
+marks-last-word         Adpositions follow the last conjunct
+head-last-compounds     A compound has the type of its last part
+drops-arguments         A clause shares only an earlier subject
 """
 
 from __future__ import annotations

@@ -239,3 +239,16 @@ def test_a_dask_cluster_takes_the_work_over(tmp_path, monkeypatch):
         executed = client.run(lambda dask_worker: dask_worker.state.executed_count)
     assert sum(executed.values()) >= 6
     assert_same(result, vc.extract(folder, cache=cache, jobs=1))
+
+
+def test_verbs_without_lemmas_are_counted_though_others_have_them(tmp_path):
+    text = conllu("correu=_/VERB/root/0 cair/VERB/conj/1", "caiu=_/VERB/root/0")
+    uses = vc.extract(written(tmp_path / "a.conllu", text), language="pt").uses
+    assert uses.notes[-1] == "Found no lemmas for 2 of 3 verbs: word forms stand in."
+
+
+def test_a_corpus_may_hold_its_results_and_a_folder_called_earlier(tmp_path):
+    for name in ("earlier/a.conllu", "later/a.conllu", "later/b.conllu"):
+        written(tmp_path / name, conllu(SLEEP))
+        uses = vc.extract(tmp_path, tmp_path, jobs=1).uses
+    assert len(uses) == 3 and "Skipped" not in " ".join(uses.notes)

@@ -29,8 +29,8 @@ from verbclust_lab.corpus.roles.rules import SYNTACTIC_RULES
 from verbclust_lab.corpus.trees import languages
 from verbclust_lab.steps.record import plain
 from verbclust_lab.uses.encoder import encoding as encoder
-from verbclust_lab.uses.file_set import EARLIER, HIDDEN, drafting, finish
-from verbclust_lab.uses.folder import FILES, open_tables, write_description
+from verbclust_lab.uses.file_set import HIDDEN, drafting, finish
+from verbclust_lab.uses.folder import FILES, open_tables, versions, write_description
 from verbclust_lab.uses.frames.framing import Framing
 from verbclust_lab.uses.selected import Selected
 from verbclust_lab.uses.store import Store
@@ -193,7 +193,7 @@ def _path(path: _Path) -> Path:
 def _no_corpus(folder: Path | None, cache: Path, metadata: object) -> list[Path]:
     """List what may lie in the corpus's folder, and is no part of it."""
     facts = [_path(metadata).resolve()] if isinstance(metadata, str | os.PathLike) else []
-    results = [folder / name for name in (*FILES, EARLIER)] if folder else []
+    results = [*(folder / name for name in FILES), *versions(folder)[1:]] if folder else []
     return [cache, *facts, *results]
 
 

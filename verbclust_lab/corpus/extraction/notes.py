@@ -22,10 +22,10 @@ def notes_on(found: Assembly, remarks: Iterable[Remarks], min_count: int) -> Ite
         dropped = plural(counts["dropped repeats"], "sentence")
         yield f"Left out {dropped} that repeated an earlier one word for word."
     elif repeats := counts["repeats"]:
+        long = f", {counts['long repeats']:,} with {LONG_SENTENCE} words or more"
         yield (
             f"{plural(repeats, 'sentence')} with a verb repeat{'s' * (repeats == 1)} an earlier "
-            f"one word for word ({counts['long repeats']:,} of {LONG_SENTENCE} words or more). "
-            "drop_repeats=True leaves repeats out."
+            f"one{long * bool(counts['long repeats'])}. drop_repeats=True leaves repeats out."
         )
     if (rare := sizes[(sizes > 0) & (sizes < min_count)]).size:
         yield (

@@ -18,7 +18,7 @@ _Token = tuple[int, dict[str, str]]
 
 
 def is_token_table(start: bytes) -> bool:
-    return b"token_id" in start[:2_000].replace(b"\0", b"")
+    return b"token_id" in start[:2_000].lower().replace(b"\0", b"")
 
 
 def read(file: CorpusFile) -> Iterator[conllu.Batch]:
@@ -56,25 +56,23 @@ def _line(token: dict[str, str]) -> str:
 
 
 def _tokens(file: CorpusFile) -> Iterator[_Token]:
-    heading = next(line for line in file.start.split("\n") if "token_id" in line)
+    heading = next((line for line in file.start.split("\n") if "token_id" in line.lower()), "")
     separator = max(",;\t", key=heading.count)
     # R quotes the header whenever it quotes at all. Other writers double the marks that they hold.
     raw = separator == "\t" and '"' not in heading and '""' not in file.start
-    rows = csv.reader(
-        file.lines(), delimiter=separator, quoting=csv.QUOTE_NONE if raw else csv.QUOTE_MINIMAL
-    )
+    quoting = csv.QUOTE_NONE if raw else csv.QUOTE_MINIMAL
+    reader = csv.reader(file.lines(), delimiter=separator, quoting=quoting, skipinitialspace=True)
+    rows = filter(any, ([" ".join(cell.split()) for cell in row] for row in reader))
     try:
-        header = next(([cell.strip() for cell in row] for row in rows if "token_id" in row), [])
-        header = [
-            name if _SPACYR.get(name) in header else _SPACYR.get(name, name) for name in header
-        ]
+        lowered = ([cell.lower() for cell in row] for row in rows)
+        names = next((row for row in lowered if "token_id" in row), [])
+        header = [name if _SPACYR.get(name) in names else _SPACYR.get(name, name) for name in names]
         if missing := [name for name in _NEEDED if name not in header]:
             raise csv.Error(f"the table of tokens lacks the columns {', '.join(missing)}")
-        for row in filter(any, rows):
+        for row in rows:
             # write.table leaves the column of row names without a heading.
             if len(row) - len(header) not in (0, 1):
                 raise csv.Error(f"expected {len(header)} cells, but found {len(row)}")
-            cells = (" ".join(cell.split()) for cell in row[-len(header) :])
-            yield rows.line_num, dict(zip(header, cells, strict=True))
+            yield reader.line_num, dict(zip(header, row[-len(header) :], strict=True))
     except csv.Error as fault:
-        raise ValueError(f"{file.name}, line {rows.line_num}: {fault}.") from None
+        raise ValueError(f"{file.name}, line {reader.line_num}: {fault}.") from None

@@ -48,6 +48,8 @@ def _sentence_of(token: _Token) -> tuple[str, ...]:
 
 
 def _line(token: dict[str, str]) -> str:
+    # pandas writes whole numbers with a point if their column has a gap.
+    token = token | {name: token[name].removesuffix(".0") for name in ("token_id", "head_token_id")}
     # R writes NA for a missing value, but a word may be "NA" too.
     cells = ((name, token.get(name, "")) for name in _COLUMNS)
     return "\t".join(

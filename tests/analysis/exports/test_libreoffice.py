@@ -46,7 +46,7 @@ def test_libreoffice_finds_every_row_and_no_formula(sitting, suffix, tmp_path):
         "clusters": 9,
         "links": 5,
         "names": 9,
-    }
+    } | ({"classes": 1 + len(sitting.class_table())} if suffix == ".xlsx" else {})
     assert not [c for sheet in sheets.values() for row in sheet for c in row if c.data_type == "f"]
     notes = [cell.value.lstrip("'").replace("\r", "\n") for cell in sheets["names"]["B"][1:]]
     assert notes == [note.replace("\r", "\n") for note in NOTES]

@@ -100,6 +100,11 @@ class VerbData:
     >>> data = vc.VerbData([[9, 1], [0, 8]], verbs=["hit", "look"], features=["NP", "PP(at)"])
     >>> data.to_frame().loc["look"].idxmax()
     'PP(at)'
+
+    Examples
+    --------
+    >>> vc.VerbData([[9, 1], [0, 4]], verbs=["mend", "nap"], features=["NP", "INTRANS"])
+    your data: 2 verbs, 2 features, no gold classes
     """
 
     def __init__(
@@ -318,6 +323,9 @@ class VerbData:
 
         With neither verbs nor classes, every verb is kept. Features that no kept verb has go.
         The vectors stay unless a family of counts is named.
+
+        >>> vc.load_verbs("levin17").select(["stare", "gaze"], family="frame").evidence
+        ('frame',)
         """
         chosen = self.verbs if verbs is None and classes is None else _listed(verbs)
         known = {name for names in self.classes.values() for name in names}
@@ -348,7 +356,13 @@ class VerbData:
         )
 
     def to_frame(self) -> pd.DataFrame:
-        """Return the counts as a dense DataFrame of verbs by features."""
+        """Return the counts as a dense DataFrame of verbs by features.
+
+        >>> vc.VerbData([[9, 1]], verbs=["mend"], features=["NP", "S"]).to_frame()
+        feature   NP    S
+        verb
+        mend     9.0  1.0
+        """
         return pd.DataFrame(
             self.counts.toarray(),
             index=pd.Index(self.verbs, name="verb"),

@@ -123,3 +123,8 @@ def test_text_in_another_language(tmp_path, case, model, expected):
         pytest.skip(f"{model} is not beside VERBCLUST_TEST_MODEL.")
     table = vc.extract(CASES / case, model=folder, cache=tmp_path, progress=False).uses.to_frame()
     assert "; ".join(table["verb"] + " " + table["frame"]) == expected
+
+
+def test_forms_that_stand_in_for_some_lemmas_are_counted():
+    notes = vc.extract(CASES / "pt_some_lemmas-ud-test.conllu").uses.notes
+    assert "Found no lemmas for 2 of 3 verbs: word forms stand in." in notes

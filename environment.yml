@@ -7,6 +7,7 @@ dependencies:
   - altair>=6
   - anywidget>=0.9
   - arviz-stats>=0.8
+  - babel>=2.14
   - filelock>=3.13
   - ipykernel!=7.0.0
   - ipywidgets>=8.1
@@ -31,4 +32,6 @@ dependencies:
   - vl-convert-python>=1.9
   - pip
   - pip:
+      - py3langid>=0.4
+      - pylangacq>=0.23
       - --editable .

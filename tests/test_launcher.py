@@ -72,5 +72,5 @@ def test_jupyter_opens_the_first_lesson_and_the_users_arguments_win(installed):
 
 def test_the_conda_environment_lists_every_dependency():
     needed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    listed = re.findall(r"^  - (\S+)$", (ROOT / "environment.yml").read_text(), re.MULTILINE)
+    listed = re.findall(r"^ +- (\S+)$", (ROOT / "environment.yml").read_text(), re.MULTILINE)
     assert set(needed) <= set(listed)

@@ -8,8 +8,8 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from verbclust_lab.analysis.results.snapshot import Snapshot
+from verbclust_lab.corpus.formats import endings
 from verbclust_lab.corpus.parser.parsing import MODEL
-from verbclust_lab.io.files.sources import plain_name
 from verbclust_lab.recipes.evidence import WORDS, Evidence
 from verbclust_lab.recipes.table import RECIPES
 from verbclust_lab.steps.record import Step
@@ -64,7 +64,6 @@ SPACY = Reference(
     "spaCy: Industrial-strength natural language processing in Python",
     {"howpublished": "Zenodo", "doi": "10.5281/zenodo.1212303"},
 )
-_PROSE = (".txt", ".xml", ".html", ".htm", ".docx", ".pdf", ".cha", ".eaf")
 _FRAMES = {
     ("particles", "lemma"): "A verb with a particle counted as a verb of its own.",
     ("particles", "frame"): "Particles were part of the frame.",
@@ -121,7 +120,8 @@ def _step(step: Step, now: Snapshot) -> Iterator[str]:
         corpus = f"the dependency trees of the corpus “{found.get('name', now.base.name)}”"
         yield f"Uses of verbs, with their frames and arguments, were taken from {corpus}."
         files = () if now.uses is None else now.uses.documents["file"]
-        if "model" in options or any(plain_name(file).endswith(_PROSE) for file in files):
+        formats = {endings.checked(options.get("format")) or endings.by_ending(f) for f in files}
+        if "model" in options or formats - {None, *endings.WITH_TREES}:
             model = PurePath(options.get("model", MODEL)).name
             yield f"Text was parsed with spaCy ({SPACY.cited}) and its model {model}."
     elif call == "select":

@@ -38,6 +38,8 @@ FORMATS: dict[str, tuple[Reader, tuple[str, ...]]] = {
     "chat": (chat.read, (".cha",)),
     "elan": (elan.read, (".eaf",)),
 }
+# The formats that bring their own trees. The others are parsed.
+WITH_TREES = ("conllu", "vertical", "udpipe")
 
 # What is not read, by its endings and by how it starts under a name such as .txt.
 _UNREAD = {

@@ -106,7 +106,7 @@ class Change:
         moves = [f"{kind}: {_listed(rows.index)}." for kind, rows in kinds.items() if len(rows)]
         return [
             *["Sampling is paused in burn-in, so this is not settled."] * self.provisional,
-            *(_standing(*pair) for pair in self.pairs.itertuples(index=False)),
+            *dict.fromkeys(_standing(*pair) for pair in self.pairs.itertuples(index=False)),
             *(moves or ["No other verb moved."]),
         ]
 

@@ -23,17 +23,17 @@ export default function scoresPanel(page) {
     const order = Object.keys(MEASURES);
     const scores = now.scores.toSorted(([a], [b]) => order.indexOf(a) - order.indexOf(b));
     fill(element,
+      h("p.vc-muted", now.gold
+        ? `Scores of the ${now.view} as shown, over ${count(now.scored)} of the ${plural(now.gold, "verb")} with a gold class. `
+          + "“draws” is the paper’s figure: the mean over the draws, for all those verbs."
+        : "The other measures need gold classes, which this data does not have."),
       h(".vc-tiles", scores.map(([name, value, before, mean]) => {
         const [label, title] = MEASURES[name] ?? [name];
         const digits = name === "clusters" ? 0 : 3;
         return h("div", { title }, h(".vc-muted.vc-clip", label), h("b", fixed(value, digits)),
           before !== null && h("small.vc-muted", ` was ${fixed(before, digits)}`),
           mean !== null && h(".vc-muted.vc-clip", `draws ${fixed(mean, digits || 1)}`));
-      })),
-      h("p.vc-muted", now.gold
-        ? `Scores of the ${now.view} as shown, over ${count(now.scored)} of the ${plural(now.gold, "verb")} with a gold class. `
-          + "“draws” is the paper’s figure: the mean over the draws, for all those verbs."
-        : "The other measures need gold classes, which this data does not have."));
+      })));
   });
   return h(".vc-scoring", element, page.has("thresholds") && goldBreakdown(page));
 }

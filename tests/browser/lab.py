@@ -119,6 +119,9 @@ def serve(home, *, voila=False, kernel=None):
         file = home / f"config/lab/user-settings/@jupyterlab/{name}.jupyterlab-settings"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(values))
+    # JupyterLab otherwise runs Node to check its build, and answers nothing meanwhile.
+    (home / "config/labconfig").mkdir(exist_ok=True)
+    (home / "config/labconfig/page_config.json").write_text('{"buildCheck": false}')
     if kernel:
         (home / "data/kernels/python3").mkdir(parents=True)
         (home / "data/kernels/python3/kernel.json").write_text(json.dumps(kernel))

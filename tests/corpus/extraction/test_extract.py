@@ -137,7 +137,7 @@ def test_other_languages_and_missing_lemmas_are_reported(tmp_path):
     result = vc.extract(written(tmp_path / "de.conllu", bare))
     assert result.verbs.verbs == ["abschreibt"]
     assert "not English" in repr(result) and "no lemmas" in repr(result)
-    assert set(result.instances["type"]) == {"ENTITY", "PRONOUN"}
+    assert set(result.instances["type"]) == {"DOCUMENT", "GOODS", "PRONOUN"}
 
 
 def test_language_overrules_the_guess(tmp_path):

@@ -230,7 +230,7 @@ def flows(
     nodes, ends = found.stacked(unit, least=FONT, gap=2)
     widest = [max(_breadth(node.name) for node in side) + 24 for side in nodes]
     left, right = min(widest[0], 0.33 * width), width - min(widest[1], 0.33 * width)
-    paths = [
+    paths: list[dict[str, Any]] = [
         {
             "band": at,
             "x": left + (right - left) * along,

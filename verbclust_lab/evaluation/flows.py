@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 NONE, OTHERS = "(none)", "(others)"
-Classes = pd.Series | Mapping[str, Any]
+Classes: TypeAlias = pd.Series | Mapping[str, Any]
 
 
 class Band(NamedTuple):

@@ -62,8 +62,12 @@ def _tokens(file: CorpusFile) -> Iterator[_Token]:
     separator = max(",;\t", key=heading.count)
     # R quotes the header whenever it quotes at all. Other writers double the marks that they hold.
     raw = separator == "\t" and '"' not in heading and '""' not in file.start
-    quoting = csv.QUOTE_NONE if raw else csv.QUOTE_MINIMAL
-    reader = csv.reader(file.lines(), delimiter=separator, quoting=quoting, skipinitialspace=True)
+    reader = csv.reader(
+        file.lines(),
+        delimiter=separator,
+        quoting=csv.QUOTE_NONE if raw else csv.QUOTE_MINIMAL,
+        skipinitialspace=True,
+    )
     rows = filter(any, ([" ".join(cell.split()) for cell in row] for row in reader))
     try:
         lowered = ([cell.lower() for cell in row] for row in rows)

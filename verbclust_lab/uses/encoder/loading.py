@@ -57,7 +57,7 @@ def load(name: str, revision: str | None = None) -> Loaded:
         raise ValueError(f"Cannot load the encoder {name!r}. {advice} ({cause}.)") from error
 
 
-def _snapshot(name: str, revision: str | None, **options: bool) -> Path:
+def _snapshot(name: str, revision: str | None, **options: Any) -> Path:
     """Return the cache's folder for the model, which is named after its commit."""
     return Path(hf_hub_download(name, "config.json", revision=revision, **options)).parent
 

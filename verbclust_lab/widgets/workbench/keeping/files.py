@@ -88,7 +88,7 @@ class Files(Panel):
         if what in ("map", "tree"):
             draw = overview.verb_map if what == "map" else overview.class_tree
             clusters, labels = now.clustering.to_series(), now.clustering.labels()
-            size = {} if suffix == ".pdf" else {"width": WIDE}
+            size: dict[str, Any] = {} if suffix == ".pdf" else {"width": WIDE}
             return chart_bytes(draw(posterior, clusters, labels, **size), suffix)
         if what == "traces":
             return chart_bytes(mixture.traces(posterior), suffix)

@@ -29,7 +29,7 @@ class Map(Panel):
 
     def inputs(self) -> tuple[Any, ...]:
         now, mapped = self.now, self._mapped
-        draws = now.current and now.current.draws
+        draws = now.current.draws if now.current else None
         # After a link the map waits for all the draws, or verbs would move and then move back.
         waits = not now.settled and (now.before or time.monotonic() - self._since < PACE)
         if not (waits and draws and mapped and mapped.data is draws.data):

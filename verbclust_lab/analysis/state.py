@@ -28,6 +28,7 @@ from verbclust_lab.analysis.results.clustering import Card, Lens
 from verbclust_lab.analysis.results.inspection import Inspection
 from verbclust_lab.analysis.results.latest import check_numbers
 from verbclust_lab.analysis.results.previous import Result
+from verbclust_lab.analysis.results.proposals import Proposer
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.storage import archive, saving
 from verbclust_lab.analysis.workspace import Workspace
@@ -37,9 +38,12 @@ from verbclust_lab.constraints import Constraints, Pair
 from verbclust_lab.dpmm.summaries.posterior import PROB_LINK, PROB_SINGLE, Posterior
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.io.files.writer import write_output
+from verbclust_lab.questions.classify import THRESHOLD
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import VerbData, as_verb_data, unknown
 from verbclust_lab.wording import plural
+
+Proposals = pd.DataFrame | pd.Series | Mapping[str, str]  # each verb's class
 
 
 class Analysis:
@@ -439,6 +443,53 @@ class Analysis:
         """
         card = None if cluster is None else self._find.card(cluster)
         self._workspace.enter(lambda edits: naming.growing_from(edits, card))
+
+    def classify(
+        self,
+        data: VerbData | pd.DataFrame | None = None,
+        *,
+        threshold: float = THRESHOLD,
+        classes_of: VerbData | str | None = None,
+    ) -> pd.DataFrame:
+        """Give each row of ``data``, or of this table, one of the named classes or none.
+
+        ``probability`` is that of the ``likeliest`` class, and ``class`` is NA where it is under
+        the ``threshold``. ``nearest`` is the most similar member, and ``shared`` lists features of
+        both. With ``classes_of``, the classes are those of an earlier table of this analysis.
+
+        >>> analysis.annotate(["stare", "gaze"], name="looking")
+        >>> counts = [[25, 2], [2, 40]]
+        >>> other = vc.VerbData(counts, verbs=["peer", "jog"], features=["PP(at)", "PP(to)"])
+        >>> analysis.classify(other)["class"].fillna("none").tolist()
+        ['looking', 'none']
+        """
+        now = self.snapshot()
+        table = now.source if data is None else as_verb_data(data)
+        return Proposer().table(now, table, classes_of, threshold)
+
+    def accept(self, proposals: Proposals, *, classes_of: VerbData | str | None = None) -> None:
+        """Add verbs to their proposed classes, as one change. Give rows of ``classify``'s table.
+
+        A class of the table ``classes_of`` is first copied to this one, with its members.
+
+        >>> analysis.annotate(["stare", "gaze"], name="looking")
+        >>> analysis.accept(analysis.classify())
+        >>> analysis.classes[0].members
+        ('stare', 'gaze', 'glance')
+        """
+        classes = Proposer.classes(self.snapshot(), classes_of)
+        self._workspace.enter(lambda edits: naming.decided(edits, proposals, True, classes))
+
+    def reject(self, proposals: Proposals, *, classes_of: VerbData | str | None = None) -> None:
+        """Never propose these classes for these verbs again. It takes what ``accept`` takes.
+
+        >>> analysis.annotate(["stare", "gaze"], name="looking")
+        >>> analysis.reject({"glance": "looking"})
+        >>> float(analysis.classify().loc["glance", "probability"])
+        0.0
+        """
+        classes = Proposer.classes(self.snapshot(), classes_of)
+        self._workspace.enter(lambda edits: naming.decided(edits, proposals, False, classes))
 
     def set_classes(self, classes: Iterable[VerbClass]) -> None:
         """Replace every class, as ``to_python`` does. Their verbs need not be in the table.

@@ -2,6 +2,8 @@
 
 expand
     Which other verbs belong with these?
+classify
+    Which finished class, if any, does each verb of another table belong to?
 compare, shuffling
     Which verbs differ between two corpora?
 agreement

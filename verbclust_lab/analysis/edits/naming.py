@@ -1,13 +1,17 @@
-"""Naming a class, and growing one verb by verb. Neither adds a link."""
+"""Naming a class, and growing one verb by verb or in bulk. None of this adds a link."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+import pandas as pd
 
 from verbclust_lab.analysis.edits.classes import VerbClass, without
 from verbclust_lab.analysis.edits.corrections import Step, reconciled, released
 from verbclust_lab.analysis.edits.edits import Edits
 from verbclust_lab.io.tables.table import clean
+from verbclust_lab.verbdata import unknown
 from verbclust_lab.wording import plural
 
 
@@ -33,6 +37,33 @@ def annotated(edits: Edits, card: VerbClass, name: str | None, note: str | None)
 def grown(edits: Edits, verbs: Collection[str], belongs: bool | None) -> Step:
     """Answer for some verbs of the class that is being grown. Links that say otherwise go."""
     old = edits.growing or VerbClass((), growing=True)
+    return _answered(edits, old, verbs, belongs), _label(verbs, belongs)
+
+
+def decided(edits: Edits, proposals: Any, belongs: bool, classes: Iterable[VerbClass]) -> Step:
+    """Answer for each verb's proposed class. One that the edits lack comes from ``classes``."""
+    if isinstance(proposals, pd.DataFrame) and "class" in proposals:
+        proposals = proposals["class"]
+    if not isinstance(proposals, Mapping | pd.Series) or not all(
+        isinstance(verb, str) for verb in dict(proposals)
+    ):
+        raise ValueError("Give rows of the table that classify returns, or {verb: class}.")
+    pairs, named = pd.Series(proposals, dtype=object).dropna(), {c.name: c for c in classes}
+    if pairs.empty:
+        raise ValueError("No verb here has a class to accept or reject.")
+    for name, verbs in pairs.groupby(pairs, sort=False):
+        if name not in named:
+            raise unknown("class", name, named)
+        edits = _answered(edits, edits.named(name) or named[name], list(verbs.index), belongs)
+    return edits, _label(pairs.index, belongs)
+
+
+def _label(verbs: Collection[str], belongs: bool | None) -> str:
+    act = {True: "accept", False: "reject", None: "take back"}[belongs]
+    return f"{act} {next(iter(verbs)) if len(verbs) == 1 else plural(len(verbs), 'verb')}"
+
+
+def _answered(edits: Edits, old: VerbClass, verbs: Collection[str], belongs: bool | None) -> Edits:
     new = {True: old.adding, False: old.rejecting, None: old.dropping}[belongs](verbs)
     if new.members != old.members:
         old.refuse_if_locked()
@@ -43,8 +74,7 @@ def grown(edits: Edits, verbs: Collection[str], belongs: bool | None) -> Step:
         for verb in without(old.members, new.members):
             edits = released(edits, verb) if verb in edits.tied(new.members) else edits
         edits = reconciled(edits, without(new.members, old.members), new.members)
-    act = {True: "accept", False: "reject", None: "take back"}[belongs]
-    return edits, f"{act} {next(iter(verbs)) if len(verbs) == 1 else plural(len(verbs), 'verb')}"
+    return edits
 
 
 def growing_from(edits: Edits, card: VerbClass | None) -> Step:

@@ -12,6 +12,8 @@ previous
     The result before the last change of settings or data.
 snapshot
     The whole analysis at one moment.
+proposals
+    Its named classes, applied to a table.
 change, inspection, wording
     What a link moved; why one verb landed where it did; figures in words.
 """

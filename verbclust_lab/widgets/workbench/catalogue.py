@@ -26,6 +26,7 @@ from verbclust_lab.widgets.workbench.reading.inspector import Inspector
 from verbclust_lab.widgets.workbench.reading.thresholds import Coverage, Thresholds
 from verbclust_lab.widgets.workbench.running.toolbar import Status, Toolbar, Vocabulary
 from verbclust_lab.widgets.workbench.screen import Screen
+from verbclust_lab.widgets.workbench.steering.apply import Apply
 from verbclust_lab.widgets.workbench.steering.corrections import Corrections
 from verbclust_lab.widgets.workbench.steering.grow import Grow
 from verbclust_lab.widgets.workbench.steering.links import (
@@ -86,6 +87,7 @@ PANELS = {
     "flows": Entry({"flows": SideBySide}, "Flows", "Check", tall=True),
     "names": Entry({"names": Names}, "Names", "Build"),
     "grow": Entry({"grow": Grow}, "Grow a class", "Build", tall=True),
+    "apply": Entry({"apply": Apply}, "Apply", "Build", tall=True),
     "team": Entry({"team": Team}, "Agreement", "Build", tall=True),
     "alternations": Entry({"alternations": Alternations}, "Alternations", "Explore", tall=True),
     "constructions": Entry({"constructions": Constructions}, "Constructions", "Explore", tall=True),

@@ -1,1 +1,1 @@
-"""Steering: by ``links``, by direct ``corrections``, by giving ``names``, and with ``grow``."""
+"""Steering: by ``links``, ``corrections`` and ``names``; ``grow`` a class, and ``apply`` it."""

@@ -14,7 +14,7 @@ const DOUBLE_CLICK = 500;
  */
 
 /** Text that opens its lines, where the table has any. @param {Page} page @param {Record<string, string>} query @param {string} hint @param {any[]} content */
-function linesButton(page, query, hint, ...content) {
+export function linesButton(page, query, hint, ...content) {
   const title = query.feature ? `${query.verb}: ${featureLabel(query.feature)}` : query.verb;
   return page.get("has_lines") ? h("button.vc-figure", { title: hint, onclick: () => page.lines(query, title) }, content) : h("span", { title: hint }, content);
 }

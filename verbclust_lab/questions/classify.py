@@ -1,0 +1,164 @@
+"""Apply finished classes to the rows of another table: one class each, or none."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from numbers import Real
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.special import softmax
+from sklearn.neighbors import NearestNeighbors
+from sklearn.preprocessing import normalize
+
+from verbclust_lab.questions.expand import Growth, space_of
+from verbclust_lab.verbdata import VerbData, family_of
+
+# The log likelihood ratio's weights for ``Classifier.cues``, from benchmarks/classify.py --fit.
+WEIGHTS = np.array([-0.0, 7.96, -4.16, -2.87, 0.68])
+NEIGHBOURS = 6
+# The shares of the classes in a table are estimated as if it had this many more verbs of each, and
+# this many more of none.
+PRIOR_VERBS, PRIOR_OUTSIDERS = 4, 20
+# Proposals are there to be read, and a wrong one is easier to see than a missing one.
+THRESHOLD = 0.25
+# Marks a row of the classes' own table, beside the other table's row for the same verb.
+_OWN = " (in its own table)"
+
+Classes = Mapping[str, Collection[str]]
+
+
+class Classifier:
+    """The rows of ``data``, placed among those of the ``source`` in which classes were made."""
+
+    def __init__(
+        self, data: VerbData, source: VerbData, evidence: Sequence[str] | None = None
+    ) -> None:
+        self._data, self._source = data, source
+        same = data is source
+        self._both = data if same else stacked(data, source, evidence)
+        self._kinds = evidence and tuple(evidence) if same else None
+        self._rows = pd.Index(self._both.verbs)
+        if len(self._rows) < 2:
+            raise ValueError("There is no other verb to classify.")
+        points = space_of(self._both, self._kinds).points
+        theirs = self._rows.get_indexer(data.verbs)
+        self._targets = theirs[theirs >= 0]
+        # What parts the same verbs in two corpora says nothing of their classes.
+        twins = self._rows.get_indexer(self._rows[self._targets] + _OWN)
+        way = (points[self._targets[twins >= 0]] - points[twins[twins >= 0]]).sum(axis=0)
+        way = normalize(way[None])
+        self._points = normalize(points - points @ way.T @ way)
+        near = NearestNeighbors(n_neighbors=min(NEIGHBOURS, len(points) - 1), metric="cosine")
+        self._crowding = 1 - near.fit(self._points).kneighbors()[0].mean(axis=1)
+
+    def _members(self, verbs: Collection[str]) -> list[str]:
+        """Name the rows that stand for these verbs: the source's, or else the data's."""
+        rows = (verb + _OWN if verb + _OWN in self._rows else verb for verb in verbs)
+        return [row for row in rows if row in self._rows]
+
+    def cues(self, classes: Classes) -> np.ndarray:
+        """Give each row and class a constant, three cosines and a standard score.
+
+        The cosines are to the class's centre, to its members on average, and to the row's own
+        neighbours. The score is of the first among all rows, as a large table has smaller cosines.
+        """
+        members = (self._rows.get_indexer(self._members(verbs)) for verbs in classes.values())
+        centres = np.array([self._points[rows].mean(axis=0) for rows in members])
+        central = self._points @ normalize(centres).T
+        standard = central / np.sqrt(np.square(central).mean(axis=0) + 1e-9)
+        cues = 1, central, self._points @ centres.T, self._crowding[:, None], standard
+        return np.stack(np.broadcast_arrays(*cues), axis=-1)[self._targets]
+
+    def table(
+        self, classes: Classes, rejected: Classes | None = None, threshold: float = THRESHOLD
+    ) -> pd.DataFrame:
+        """Return what ``Analysis.classify`` does. No verb gets a class that has rejected it."""
+        if not isinstance(threshold, Real) or not 0 <= threshold <= 1:
+            raise ValueError(f"threshold must be from 0 to 1, not {threshold!r}.")
+        members = {name: rows for name, verbs in classes.items() if (rows := self._members(verbs))}
+        if not members:
+            raise ValueError(f"No verb of the named classes is a row of {self._source.name}.")
+        verbs = self._rows[self._targets]
+        inside = np.column_stack([verbs.isin(rows) for rows in members.values()])
+        barred = np.column_stack([verbs.isin((rejected or {}).get(name, ())) for name in members])
+        ratios = self.cues({name: classes[name] for name in members}) @ WEIGHTS
+        chances = probabilities(np.where(barred, -np.inf, ratios), ~inside.any(axis=1))
+        chances = np.where(inside.any(axis=1, keepdims=True), inside, chances)
+        likeliest = pd.Series(np.array(list(members), dtype=object)[chances.argmax(axis=1)], verbs)
+        probability = pd.Series(chances.max(axis=1).round(6), verbs)
+        table = pd.DataFrame(
+            {
+                "class": likeliest.where((probability >= threshold) & (probability > 0)),
+                "probability": probability,
+                "likeliest": likeliest.where(probability > 0),
+            }
+        )
+        reasons = {}
+        for name, own in likeliest.groupby(likeliest).groups.items():
+            growth = Growth(self._both, members[name], evidence=self._kinds)
+            for verb, nearest, shared in zip(
+                own, growth.nearest(own), growth.shared(own), strict=True
+            ):
+                reasons[verb] = nearest.removesuffix(_OWN), [each.feature for each in shared]
+        table = table.reindex(pd.Index(self._data.verbs, name="verb")).fillna({"probability": 0})
+        nearest, shared = zip(*(reasons.get(verb, (None, [])) for verb in table.index), strict=True)
+        return table.assign(nearest=list(nearest), shared=list(shared))
+
+
+def probabilities(ratios: np.ndarray, undecided: np.ndarray) -> np.ndarray:
+    """Turn log likelihood ratios, rows by classes against none, into probabilities.
+
+    How common each class is among the ``undecided`` rows is estimated by EM (Saerens, Latinne and
+    Decaestecker 2002), so a table of a whole language needs more evidence than a short list.
+    """
+    ratios = np.pad(ratios, [(0, 0), (0, 1)])
+    sizes = prior = np.append(np.full(ratios.shape[1] - 1, PRIOR_VERBS), PRIOR_OUTSIDERS)
+    for _ in range(50):
+        chances = softmax(ratios + np.log(sizes), axis=1)
+        sizes = prior + chances[undecided].sum(axis=0)
+    return chances[:, :-1]
+
+
+def stacked(data: VerbData, source: VerbData, evidence: Sequence[str] | None) -> VerbData:
+    """Put the source's rows under the data's, with the kinds of evidence that both have."""
+    kinds = {*(evidence or source.evidence)}
+    kinds |= {"form"} if evidence is None or {"frame", "type", "head"} <= kinds else set()
+    families = kinds & {*map(family_of, {*data.features} & {*source.features})}
+    features = pd.Index(sorted({*data.features, *source.features}))
+    features = features[features.map(family_of).isin(families)]
+    counts = sparse.vstack([_in_columns(table, features) for table in (data, source)], "csr")
+    vectors = None
+    first, second = data.vectors, source.vectors
+    alike = "vector" in kinds and data.encoder == source.encoder
+    if alike and first is not None and second is not None and {*first} == {*second}:
+        vectors = np.vstack([first[second.columns], second])
+    if vectors is None and not len(features):
+        raise ValueError(
+            f"{data.name} and {source.name} have no feature in common, and no vectors from one "
+            "encoder, so their verbs cannot be compared. Count both in the same way."
+        )
+    names = np.array([*data.verbs, *(verb + _OWN for verb in source.verbs)], dtype=object)
+    kept = np.diff(counts.indptr) > 0 if vectors is None else np.ones(len(names), bool)
+    kept[len(data) :] &= ~_repeated(source, data, counts)
+    return VerbData(
+        counts[kept] if len(features) else None,
+        verbs=names[kept],
+        features=features,
+        vectors=None if vectors is None else vectors[kept],
+        encoder=source.encoder,
+    )
+
+
+def _repeated(source: VerbData, data: VerbData, counts: sparse.csr_array) -> np.ndarray:
+    """Flag the source's rows that the data has too, with the same name and the same counts."""
+    twins = pd.Index(data.verbs).get_indexer(source.verbs)
+    return (twins >= 0) & ((counts[len(data) :] != counts[twins]).sum(axis=1) == 0)
+
+
+def _in_columns(table: VerbData, features: pd.Index) -> sparse.csr_array:
+    cells = table.counts.tocoo()
+    columns = features.get_indexer(table.features)[cells.col]
+    places = cells.row[columns >= 0], columns[columns >= 0]
+    return sparse.csr_array((cells.data[columns >= 0], places), (len(table), len(features)))

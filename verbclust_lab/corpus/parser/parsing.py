@@ -100,15 +100,15 @@ def _loaded(model: str, files: str) -> Any:
         ) from None
     if "parser" not in pipeline.pipe_names:
         raise ValueError(f"The model {model!r} has no dependency parser.")
+    # NumPy's matrix product parses a third faster than the one that spaCy brings.
+    for _, component in pipeline.pipeline:
+        for layer in component.model.walk() if hasattr(component, "listeners") else ():
+            layer.ops.use_blis = False
     if pipeline.lang != "en":
         return pipeline
     after_prefix = "".join(rf"(?<!\b(?i:{prefix})(?=-\w))" for prefix in _PREFIXES.split("|"))
     infixes = pipeline.tokenizer.infix_finditer.__self__.pattern
     pipeline.tokenizer.infix_finditer = re.compile(f"{after_prefix}(?:{infixes})").finditer
-    # NumPy's matrix product parses a third faster than the one that spaCy brings.
-    for _, component in pipeline.pipeline:
-        for layer in component.model.walk() if hasattr(component, "listeners") else ():
-            layer.ops.use_blis = False
     return pipeline
 
 

@@ -37,7 +37,6 @@ def test_proposals_are_answered_in_bulk_and_undone_for_verbs_and_senses(lab):
     expect(tab.get_by_label("Tick all proposals")).to_be_focused()
     page.keyboard.press("Space")
     size = rows.count()
-    page.screenshot(path="/tmp/enc/apply.png")
     button(tab, f"Accept {size}").dblclick()
     expect(page.locator(".vc-page")).to_contain_text(f"Accepted {size} proposals")
     assert lab.python(SIZES) == f"[({3 + size}, 1), (3, 0)]"
@@ -54,4 +53,3 @@ def test_proposals_are_answered_in_bulk_and_undone_for_verbs_and_senses(lab):
 
     lab.python("bench.analysis.turn_to(vc.load_uses('legal').verbs(20))")
     expect(tab.get_by_label("Apply the classes of")).to_have_text("novels")
-    page.screenshot(path="/tmp/enc/apply2.png")

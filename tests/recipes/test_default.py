@@ -35,7 +35,7 @@ def test_the_floor_under_the_default_on_levin17():
     assert table.same_class.iloc[-1] > 0.83
     assert post.diagnostics().beats_chance
     assert post.diagnostics().converged
-    post.trace.loc[post.trace["chain"] == 0, "n_clusters"] += 5
+    post.trace.loc[post.trace["chain"] == 0, "n_clusters"] += 8
     assert not post.diagnostics().converged
     assert len(post.consensus()) > len(data) / 2
 

@@ -223,7 +223,7 @@ class Sampler:
 
 def split_merges(groups: int, redeals: bool) -> int:
     """The number of split-merge proposals in a sweep. Redeals come on top of the others."""
-    return min(groups, 2 * max(25, groups // 40) if redeals else max(25, groups // 100))
+    return min(groups, max(25, groups // 40) * (1 + redeals))
 
 
 def _joined(stretches: list[np.ndarray]) -> np.ndarray:

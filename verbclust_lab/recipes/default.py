@@ -48,7 +48,7 @@ class Neighbourhoods(Recipe):
             self._space = Space(evidence)
             plain = self._space.points({})
             self._sharpening = sharpening(plain)
-            self._halves = halves and halves.result()
+            self._halves = None if halves is None else halves.result()
         self._sorted = unit(plain @ self._sharpening)
         self._points = remember(evidence, self._sorted)
         self._prominence = draw_prominence(np.random.default_rng(0), len(plain))

@@ -124,7 +124,8 @@ def _r_hat(values: np.ndarray, pooled: int) -> float:
     turn = ((first_turn(chain, len(values), pooled) + sweep // SWEEPS_PER_TURN) % pooled).ravel()
     if pd.Series(chain.ravel()).groupby(turn).nunique().min() > 1:
         usual = pd.Series(values.ravel()).groupby(turn).transform("mean")
-        values = values - usual.to_numpy().reshape(values.shape)
+        # Only the chains' means are corrected: the spread over resamples is part of the posterior.
+        values = values - usual.to_numpy().reshape(values.shape).mean(axis=1, keepdims=True)
     return float(array_stats.rhat(values, method="identity"))
 
 

@@ -103,8 +103,8 @@ class _Forest:
 
     def join_likeliest(self, least: float) -> None:
         """Merge clusters, the likeliest first, down to this mean link probability."""
-        begun, chain = len(self.merges), []
-        waiting = self.unlocked()[::-1]
+        begun, waiting = len(self.merges), self.unlocked()[::-1]
+        chain: list[int] = []
         while chain or waiting:
             if not chain:
                 chain = [cluster] if (cluster := waiting.pop()) in self.members else []
@@ -215,7 +215,8 @@ def packed(links: Closure, clusters: int) -> Closure:
     taken: dict[int, set[int]] = {g: set() for g, others in enumerate(partners) if len(others)}
     for group in links.locked:
         taken.pop(group, None)
-    label, founders = np.arange(len(partners)), []
+    label = np.arange(len(partners))
+    founders: list[int] = []
     while taken:
         group = max(taken, key=lambda group: (len(taken[group]), len(partners[group])))
         excluded = taken.pop(group)

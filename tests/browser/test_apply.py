@@ -10,7 +10,7 @@ uses = vc.load_uses("levin17").select(gold.verbs)
 """
 NAME = """
 bench.analysis.annotate(["stare", "gaze", "glance"], name="<b>look")
-bench.analysis.annotate(["stroll", "saunter", "trot"], name="walk")
+bench.analysis.annotate(["stroll", "walk", "trot"], name="walk")
 """
 SIZES = "print([(len(c.members), len(c.rejected)) for c in bench.analysis.classes])"
 

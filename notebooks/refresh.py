@@ -10,7 +10,7 @@ from nbclient import NotebookClient
 
 from verbclust_lab.io.files.writer import write_atomically
 
-MAX_BYTES = 500_000
+MAX_BYTES = 550_000
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
 

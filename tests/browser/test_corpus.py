@@ -97,6 +97,7 @@ def test_from_a_corpus_to_its_lines_in_the_workbench(lab):
     expect(view.locator('.vc-chip[data-verb="lend"]').first).to_be_visible()
     expect(view.locator(".vc-cards")).to_have_attribute("data-provisional", "false")
     expect(glimpse.locator(".vc-glimpse-line")).to_have_count(3)
+    button(view, "Best partition").click()
     figure = view.locator(".vc-card:has([data-verb=put]) [data-uses]").first
     count = int(figure.get_attribute("data-uses"))
     figure.click()

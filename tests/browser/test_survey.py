@@ -161,6 +161,8 @@ def test_the_tree_folds_and_follows_the_level_and_two_results_stand_side_by_side
     expect(flows.locator(".vc-flow-setting", has_text="verbs138")).to_have_count(1)
     flows.locator(".vc-band-none").first.click()
     expect(flows.locator(".vc-flow-moves")).to_contain_text("→ (none)saystateclaim$remark$")
+    flows.scroll_into_view_if_needed()
+    page.screenshot(path="/tmp/flows.png")
     lab.assert_fits(flows)
     with page.expect_download() as download:
         button(flows, "flows as SVG").click()

@@ -71,6 +71,6 @@ def test_the_report_opens_offline_with_its_charts(browser, tmp_path):
         page.on("request", lambda request: requests.append(request.url))
         page.goto(report.as_uri())
         widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
-        assert len(widths) == 3 and min(widths) > 100
+        assert len(widths) == 4 and min(widths) > 100
         assert "<b>x</b>" in page.locator("body").inner_text()
         assert [url for url in requests if not url.startswith("data:")] == [report.as_uri()]

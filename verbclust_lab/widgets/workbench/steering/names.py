@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 from verbclust_lab.analysis.state import Analysis
@@ -12,6 +13,8 @@ from verbclust_lab.wording import plural
 
 
 class Names(Panel):
+    script = Path(__file__).with_name("names.js")
+
     def inputs(self) -> tuple[Any, ...]:
         return self.analysis.classes
 

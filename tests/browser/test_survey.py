@@ -162,7 +162,6 @@ def test_the_tree_folds_and_follows_the_level_and_two_results_stand_side_by_side
     flows.locator(".vc-band-none").first.click()
     expect(flows.locator(".vc-flow-moves")).to_contain_text("→ (none)saystateclaim$remark$")
     flows.scroll_into_view_if_needed()
-    page.screenshot(path="/tmp/flows.png")
     lab.assert_fits(flows)
     with page.expect_download() as download:
         button(flows, "flows as SVG").click()

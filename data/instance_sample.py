@@ -1,4 +1,4 @@
-"""Draw the instances of `legal` and `commercial` from the uses that the parser likely got right."""
+"""Draw the instances for CIAULA from the uses that the parser likely got right."""
 
 from __future__ import annotations
 
@@ -27,6 +27,14 @@ def common_nouns(files: list[Path]) -> set[str]:
     return {noun for noun in wordnet_types() if words[noun] + words[noun + "s"] >= MIN_LOWER_CASE}
 
 
+def lower_case_words(uses: Uses) -> set[str]:
+    """Return the words that the corpus often writes in lower case, which are no names."""
+    words: Counter[str] = Counter()
+    for text in uses._store.sentences["text"].tolist():
+        words.update(re.findall(r"[^\W\d_]+", text))
+    return {word for word, times in words.items() if times >= MIN_LOWER_CASE and word.islower()}
+
+
 def eligible(uses: Uses, nouns: set[str]) -> pd.Series:
     """Map the id of each use that may be drawn to its verb."""
     store = uses._store
@@ -49,11 +57,9 @@ def eligible(uses: Uses, nouns: set[str]) -> pd.Series:
     return pd.Series(first["verb"].astype(str).to_numpy(), first["row"].to_numpy() + 1)
 
 
-def choose(
-    uses: Uses, files: list[Path], known_verbs: set[str], verbs: int, size: int
-) -> list[int]:
+def choose(uses: Uses, nouns: set[str], known_verbs: set[str], verbs: int, size: int) -> list[int]:
     """Draw ``size`` ids from the ``verbs`` commonest verbs, each by the root of its frequency."""
-    found = eligible(uses, common_nouns(files))
+    found = eligible(uses, nouns)
     frequency = found[found.isin(known_verbs)].value_counts().sort_index()
     frequency = frequency.sort_values(ascending=False, kind="stable")[:verbs]
     found = found[found.isin(frequency.index)]

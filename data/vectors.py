@@ -1,4 +1,4 @@
-"""Encode the sample of the novels, and write its verbs' vectors and senses.
+"""Write the bundled verbs' vectors, and the senses of the English novels.
 
 ``python -m verbclust_lab.data.vectors`` needs no text or model. It applies the rules for phrasal
 verbs and labels to the senses that are there.
@@ -45,6 +45,21 @@ def _save(path: Path, **arrays: np.ndarray) -> None:
     write_atomically(path, stream.getvalue())
 
 
+def _save_verbs(folder: Path, corpus: str, table: pd.DataFrame, model: str) -> None:
+    _save(
+        folder / bundled_vectors.FILE.format(corpus),
+        verbs=np.array(table.index.tolist()),
+        model=np.array(model),
+        **packed("vectors", table.to_numpy(), steps=8),
+    )
+
+
+def write_verbs(uses: Uses, corpus: str, per_verb: int, folder: Path, cache: Path | None) -> None:
+    """Write each verb's mean vector, by the default encoder of the corpus's language."""
+    data = uses.encode(per_verb=per_verb, cache=cache).verbs()
+    _save_verbs(folder, corpus, data.vectors[data.vectors.any(axis=1)], data.encoder)
+
+
 def write(uses: Uses, common: Collection[str], folder: Path, cache: Path | None = None) -> None:
     """``uses`` are the bundled uses in their order, still with their sentences.
 
@@ -56,12 +71,7 @@ def write(uses: Uses, common: Collection[str], folder: Path, cache: Path | None 
     rows = sample.lowest_lots(np.where(names.isin(list(common)), PER_COMMON_VERB, PER_VERB))
     vectors = encoded_rows(sample.store, rows, ENGLISH, None, cache, lambda *_: None)
     of_verbs = _means(vectors, verb_of_row, sample.lowest_lots(PER_VERB))
-    _save(
-        folder / bundled_vectors.FILE,
-        verbs=np.array(names[of_verbs.index].tolist()),
-        model=np.array(ENGLISH),
-        **packed("vectors", of_verbs.to_numpy(), steps=8),
-    )
+    _save_verbs(folder, "novels", of_verbs.set_axis(names[of_verbs.index]), ENGLISH)
 
     senses = find_senses(replace(sample, vectors=vectors))
     verb_of_sense = verb_of_row[np.unique(senses.codes, return_index=True)[1]]

@@ -190,7 +190,7 @@ def test_teaching_and_reading_a_corpus(lab):
     expect(page.locator(".vc-ci-summary")).to_contain_text(f"{n} instances")
     expect_lines(page.locator(".vc-ci-summary .vc-figure"), n)
     expect(page.get_by_label("Data").get_by_role("option")).to_have_text(
-        ["your tree", "uses.txt", "village", "legal", "commercial"]
+        ["your tree", "uses.txt", "village", "legal", "commercial", "italian"]
     )
 
 

@@ -30,13 +30,22 @@ def test_the_sample_of_the_novels_lies_within_their_counts():
     assert (sample.sum(axis=1) >= 0.95 * whole.sum(axis=1).clip(upper=100)).all()
 
 
-@pytest.mark.parametrize("name", ["legal", "commercial"])
+@pytest.mark.parametrize("name", ["legal", "commercial", "italian"])
 def test_a_bundled_instance_is_a_bundled_use(name):
     table = vc.load_instances(name)
     again = uses_of(table).select(use=table["instance"]).instances
     pd.testing.assert_frame_equal(again, table, check_dtype=False)
 
 
-def test_the_data_stay_under_15_mb():
+def test_the_data_stay_under_21_mb():
     found = [f for f in files("verbclust_lab.data").rglob("*") if f.suffix != ".pyc"]
-    assert sum(file.stat().st_size for file in found) < 15_000_000
+    assert sum(file.stat().st_size for file in found) < 21_000_000
+
+
+@pytest.mark.parametrize(("name", "verb"), [("italian", "dare"), ("french", "donner")])
+def test_another_language_has_classes_vectors_and_lines_but_no_sentence(name, verb):
+    data = vc.load_verbs(name)
+    assert len(data.gold) >= 450 and data.evidence == ("frame", "type", "head", "vector")
+    assert data.vectors.any(axis=1).all()
+    assert set(data.uses._store.sentences["text"].unique()) == {""}
+    assert data.uses.select(verb, "NP").concordance("typical").page()[0].verb == verb

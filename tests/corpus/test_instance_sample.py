@@ -1,5 +1,5 @@
 import verbclust_lab as vc
-from verbclust_lab.data.instance_sample import choose, eligible
+from verbclust_lab.data.instance_sample import choose, common_nouns, eligible
 
 NOUNS = {"clerk", "letter", "truck"}
 
@@ -24,5 +24,5 @@ def test_only_near_habitual_and_unrepeated_uses_are_drawn(tmp_path):
     words.write_text(" clerk letter truck " * 5, "utf-8")
     uses = vc.extract(corpus, language="en", progress=False).uses
     assert list(eligible(uses, NOUNS).index) == list(uses.to_frame()["use"][:5])
-    drawn = choose(uses, [words], {"send"}, 1, 4)
+    drawn = choose(uses, common_nouns([words]), {"send"}, 1, 4)
     assert len(set(drawn)) == 4 and set(drawn) < set(eligible(uses, NOUNS).index)

@@ -19,14 +19,14 @@ from verbclust_lab.uses.folder import open_folder
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import VerbData
 
-VERB_SETS = ("levin17", "novels")
-INSTANCE_SETS = ("legal", "commercial")
+VERB_SETS = ("levin17", "novels", "italian", "french")
+INSTANCE_SETS = ("legal", "commercial", "italian")
 _DATA = files("verbclust_lab.data")
 
 
 def _table(name: str) -> pd.DataFrame:
     with _DATA.joinpath(name).open("rb") as stream:
-        return pd.read_csv(stream, keep_default_na=False)
+        return pd.read_csv(stream, keep_default_na=False, dtype={"class": str})
 
 
 def _unpacked(name: str) -> list[str]:
@@ -47,27 +47,28 @@ def verbs_of_the_novels() -> list[str]:
 
 
 def load_verbs(name: str = "levin17") -> VerbData:
-    """Load counts and vectors from 185 English novels, with VerbNet 2.1 as the gold standard.
+    """Load counts, vectors and gold classes for the verbs of some novels.
 
     "levin17" has 12 verbs from each of 17 classes: a reconstruction of the set of Vlachos et al.
-    (2009), not their verbs or counts. "novels" has every verb with 50 or more occurrences.
+    (2009), not their verbs or counts. "novels" has every verb with 50 or more occurrences in the
+    same 185 English novels. "italian" and "french" are from novels in those languages.
 
     >>> len(vc.load_verbs("levin17"))
     204
     """
     _check_name(name, VERB_SETS)
-    gold = load_classes(name)
+    gold, corpus = load_classes(name), "novels" if name == "levin17" else name
     # The first line names the features. Each other line is a verb, the steps from one of its
     # columns to the next, and its counts.
-    header, *lines = _unpacked("novels.tsv.xz")
+    header, *lines = _unpacked(f"{corpus}.tsv.xz")
     rows = {verb: cells for verb, *cells in (line.split("\t") for line in lines)}
-    verbs = list(rows if name == "novels" else gold.index)
+    verbs = list(rows if name == corpus else gold.index)
     columns = [np.fromstring(rows[verb][0], dtype=np.int32, sep=" ").cumsum() for verb in verbs]
     counts = np.fromstring(" ".join(rows[verb][1] for verb in verbs), dtype=np.int32, sep=" ")
     used, indices = np.unique(np.concatenate(columns), return_inverse=True)
     starts = np.cumsum([0, *map(len, columns)])
     features = header.split("\t")
-    vectors, encoder = verb_vectors(verbs)
+    vectors, encoder = verb_vectors(verbs, corpus)
     return VerbData(
         sparse.csr_array((counts, indices.astype(np.int32), starts.astype(np.int32))),
         verbs=verbs,
@@ -82,7 +83,7 @@ def load_verbs(name: str = "levin17") -> VerbData:
 
 
 def load_instances(name: str = "legal") -> pd.DataFrame:
-    """Load uses of verbs from US statutes ("legal") or from contracts ("commercial").
+    """Load uses of verbs from US statutes ("legal"), contracts ("commercial") or "italian" novels.
 
     The columns are instance, verb, role, type and head. Roles and types were assigned by rule.
 
@@ -94,7 +95,7 @@ def load_instances(name: str = "legal") -> pd.DataFrame:
 
 
 def load_uses(name: str = "novels") -> Uses:
-    """Load a sample of the uses in "novels", "levin17", "legal" or "commercial".
+    """Load a sample of the uses behind any set of ``load_verbs`` or ``load_instances``.
 
     Each use has its frame, its head words and its work's title, but not its sentence. Counts from
     a sample are not those of ``load_verbs``, which come from the whole corpus.
@@ -102,7 +103,7 @@ def load_uses(name: str = "novels") -> Uses:
     >>> vc.load_uses("legal").select("pay")
     legal: a sample of ... uses of 1 verb in ...
     """
-    _check_name(name, (*VERB_SETS, *INSTANCE_SETS))
+    _check_name(name, (*dict.fromkeys(VERB_SETS + INSTANCE_SETS),))
     return _sample(name)
 
 

@@ -9,7 +9,7 @@ from importlib.resources import files
 import numpy as np
 import pandas as pd
 
-FILE = "novels_vectors.npz"
+FILE = "{}_vectors.npz"
 
 
 def packed(name: str, values: np.ndarray, steps: int) -> dict[str, np.ndarray]:
@@ -31,8 +31,8 @@ def read_arrays(name: str) -> dict[str, np.ndarray]:
         return dict(np.load(stream, allow_pickle=False))
 
 
-def verb_vectors(verbs: Sequence[str]) -> tuple[pd.DataFrame, str]:
-    """Return the vectors of these verbs of ``novels``, and the name of the model they came from."""
-    arrays = read_arrays(FILE)
+def verb_vectors(verbs: Sequence[str], corpus: str = "novels") -> tuple[pd.DataFrame, str]:
+    """Return the vectors of these verbs of a corpus, and the name of the model they came from."""
+    arrays = read_arrays(FILE.format(corpus))
     table = pd.DataFrame(unpacked(arrays, "vectors"), index=arrays["verbs"].tolist())
-    return table.loc[list(verbs)], str(arrays["model"])
+    return table.reindex(list(verbs), fill_value=0), str(arrays["model"])

@@ -179,6 +179,7 @@ def test_no_upload_or_addition_replaces_another(browser):
         "uses.txt (2)": 1,
         "commercial with additions": bundled + 1,
         "commercial": bundled,
+        "italian": 4000,
     }
 
 

@@ -52,7 +52,7 @@ class View:
     listing: str = "best"
     verb: str = ""
     compared: str = ""
-    domains: tuple[str, ...] = INSTANCE_SETS
+    domains: tuple[str, ...] = ("legal", "commercial")
     # An instance that was tried or has just been added.
     step: Step | None = None
     # The number of typed instances in each data set that has any.

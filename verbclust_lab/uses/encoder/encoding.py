@@ -21,6 +21,9 @@ from verbclust_lab.wording import plural
 
 ENGLISH = "google-bert/bert-base-uncased"
 MULTILINGUAL = "google-bert/bert-base-multilingual-cased"
+# On the French novels, this told verb classes apart better than multilingual BERT or XLM-R.
+ROMANCE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_BY_LANGUAGE = {"en": ENGLISH, "fr": ROMANCE, "it": ROMANCE}
 PER_VERB = 100
 # So many uses of so many of a corpus's commonest verbs are its reference.
 REFERENCE_USES, REFERENCE_VERBS = 16, 50
@@ -49,7 +52,8 @@ def check_installed() -> None:
 def default_model(uses: Selected) -> str:
     documents = np.unique(uses.store.document_rows(uses.rows))
     languages = set(uses.store.documents["language"].iloc[documents])
-    return ENGLISH if languages == {"en"} else MULTILINGUAL
+    models = {_BY_LANGUAGE.get(language, MULTILINGUAL) for language in languages}
+    return models.pop() if len(models) == 1 else MULTILINGUAL
 
 
 def reference_rows(store: Store, per_verb: int = REFERENCE_USES) -> np.ndarray:

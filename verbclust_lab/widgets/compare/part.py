@@ -17,7 +17,7 @@ from verbclust_lab.widgets.base.part import Part, number
 from verbclust_lab.widgets.base.work import Work
 from verbclust_lab.widgets.corpus.part import READING, Corpus
 
-_BUNDLED = ("novels", "legal", "commercial")
+_BUNDLED = ("novels", "legal", "commercial", "italian", "french")
 _MOST_VALUES = 200
 _MOST_VERBS = 300
 

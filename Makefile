@@ -13,7 +13,7 @@ PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -rfEs \
 
 # Run the tests that need no browser, parser or compiled kernel.
 quick: .venv/installed-dev
-	$(PYTEST) -m "not slow" tests
+	$(PYTEST) -m "not slow" --ignore=tests/browser --ignore=tests/uses/encoder tests
 
 # Run the unit, documentation and browser tests, and every notebook against its saved outputs.
 # A file stays with one worker, as a notebook's cells must.

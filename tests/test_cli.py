@@ -21,6 +21,7 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
+@pytest.mark.slow
 def test_cluster_prints_the_partition_and_reports_scores_apart(folder, capsys):
     data = planted()
     data.to_frame().add_prefix("f").to_csv("counts.csv")

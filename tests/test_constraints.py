@@ -59,6 +59,7 @@ def test_a_lock_decides_every_pair_of_its_verbs_without_a_link():
     assert links.decided(0).tolist() == [True, True, False, True]
 
 
+@pytest.mark.slow
 def test_links_past_the_limit_are_refused_before_they_are_all_read():
     endless = ((f"a{n}", f"b{n}") for n in itertools.count())
     with pytest.raises(ValueError, match="limit of 100,000 links"):

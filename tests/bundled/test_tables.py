@@ -20,6 +20,7 @@ def test_the_verbs_of_the_novels_are_the_frequent_ones(novels):
     assert len(novels.classes["run"]) > 1
 
 
+@pytest.mark.slow
 def test_levin17_is_what_the_rule_picks_from_the_novels(novels):
     levin17, picked = vc.load_verbs("levin17"), class_set(novels, LEVIN17, 12)
     assert levin17.gold.value_counts().tolist() == [12] * 17

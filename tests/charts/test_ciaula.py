@@ -8,6 +8,8 @@ from verbclust_lab.charts import ciaula as charts
 from verbclust_lab.charts.images import chart_bytes
 from verbclust_lab.ciaula.hierarchy import Level
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def tree():

@@ -10,6 +10,8 @@ from tests.analysis.sittings import QUICK, VERBS, afternoon, counts
 from verbclust_lab.charts import mixture
 from verbclust_lab.charts.images import _for_print, _svg
 
+pytestmark = pytest.mark.slow
+
 
 class Page(HTMLParser):
     def __init__(self, path):

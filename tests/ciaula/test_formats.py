@@ -8,6 +8,8 @@ import pytest
 
 import verbclust_lab as vc
 
+pytestmark = pytest.mark.slow
+
 STORED = Path(__file__).parent / "stored"
 USES = (STORED / "uses.txt").read_text("utf-8")
 

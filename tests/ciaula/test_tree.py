@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 import verbclust_lab as vc
 from tests.ciaula.plain_tree import Instance, as_table, classes_of, random_instances
 
+pytestmark = pytest.mark.slow
+
 pairs = st.frozensets(st.tuples(st.sampled_from("ABC"), st.sampled_from("xyz")), max_size=4)
 instances = st.lists(st.tuples(st.sampled_from("pqrst"), pairs), min_size=1, max_size=40).map(
     lambda drawn: [Instance(number, *each) for number, each in enumerate(drawn)]

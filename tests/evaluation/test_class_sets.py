@@ -4,6 +4,7 @@ import verbclust_lab as vc
 from verbclust_lab.evaluation.class_sets import LEVIN17, class_set
 
 
+@pytest.mark.slow
 def test_levin17_follows_from_novels_by_the_rule():
     rebuilt = class_set(vc.load_verbs("novels"), LEVIN17, 12)
     assert rebuilt.gold.to_dict() == vc.load_verbs("levin17").gold.to_dict()

@@ -10,6 +10,8 @@ from tests.dpmm.tables import planted, posterior_of
 from verbclust_lab.charts.images import chart_bytes
 from verbclust_lab.evaluation.questions import random_links
 
+pytestmark = pytest.mark.slow
+
 CLEAR, BLURRED = planted(), planted(total=5)
 GRID = {"links": [0, 20], "repeats": 2, "progress": False}
 

@@ -16,6 +16,7 @@ labelled = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 6)), min_size=1,
 
 
 @given(labelled)
+@pytest.mark.slow
 def test_measures_match_scikit_learn(pairs):
     gold, found = map(pd.Series, zip(*pairs, strict=True))
     mutual = metrics.mutual_info_score(gold, found)
@@ -46,6 +47,7 @@ def test_f_any_credits_a_verb_that_sits_with_its_second_class():
 
 
 @given(labelled, st.integers(0, 5))
+@pytest.mark.slow
 def test_f_any_is_f_until_verbs_have_more_classes_and_then_no_lower(pairs, second):
     gold, found = map(pd.Series, zip(*pairs, strict=True))
     plain = vc.score(gold, found)

@@ -6,6 +6,7 @@ import verbclust_lab as vc
 from verbclust_lab.recipes.table import fit
 
 
+@pytest.mark.slow
 def test_the_weights_are_the_rows_that_the_paper_recipe_clusters():
     data = vc.load_verbs("levin17").select(classes=["peer-30.3", "put-9.1", "remove-10.1"])
     weights, factors = vc.lessons.frame_factors(data)

@@ -5,8 +5,11 @@ import re
 from pathlib import Path
 
 import altair as alt
+import pytest
 
 from tests.uses.corpora import write_corpus
+
+pytestmark = pytest.mark.slow
 
 LESSON = Path(__file__).parents[2] / "notebooks" / "08_your_data.ipynb"
 SETTINGS = 'CORPUS = "mine"\nTABLE = "mine.csv"\nDECIMAL = None\nCLASSES = None'

@@ -78,6 +78,7 @@ def test_a_damaged_mixed_or_later_folder_is_refused(tmp_path):
         vc.read_uses(tmp_path)
 
 
+@pytest.mark.slow
 def test_results_are_replaced_as_one_wherever_the_write_fails_or_is_killed(tmp_path, monkeypatch):
     vc.extract(write_corpus(tmp_path, conllu(SLEEP)), tmp_path / "new")
     old, new = contents(FORMATS / "2"), contents(tmp_path / "new")

@@ -59,6 +59,7 @@ def test_a_use_has_its_place_in_the_corpus(uses):
     st.integers(1, 2),
     st.sampled_from(["frame", "lemma"]),
 )
+@pytest.mark.slow
 def test_every_count_is_the_number_of_its_lines(tmp_path_factory, documents, least, particles):
     documents[0] = [BREAK, BREAK, *documents[0]]
     text = "".join(document(f"d{at}", *trees) for at, trees in enumerate(documents) if trees)

@@ -48,6 +48,7 @@ def test_an_upload_is_kept_and_another_of_the_same_name_does_not_replace_it(page
     assert len(page.uses) == 8
 
 
+@pytest.mark.slow
 def test_a_bad_corpus_leaves_the_present_one_and_no_files(page, monkeypatch):
     monkeypatch.setitem(sys.modules, "spacy", None)
     read(page, "folder", f' "{write_corpus(Path("mine")).parent}" ', least="2")

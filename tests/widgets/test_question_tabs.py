@@ -64,6 +64,7 @@ def test_a_verb_is_found_however_low_it_ranks(page, tmp_path, monkeypatch):
         assert [row["verb"] for row in page.alternations["rows"]] == verbs
 
 
+@pytest.mark.slow
 def test_a_comparison_is_of_values_or_of_corpora_and_goes_with_its_corpus(page, tmp_path):
     page.take_uses(extracted(tmp_path / "a.conllu", GENRES))
     page.request("compare", "values", "genre", ["news"], [])

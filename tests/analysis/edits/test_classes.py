@@ -47,6 +47,7 @@ def test_every_export_holds_what_the_card_shows(tmp_path, monkeypatch):
     assert namespace["clusters"].equals(sitting.to_frame())
 
 
+@pytest.mark.slow
 def test_a_grown_class_has_its_own_card_and_a_rejected_verb_is_not_locked_in():
     sitting = analysis()
     first = sitting.clusters()

@@ -7,6 +7,8 @@ from tests.analysis.sittings import afternoon
 from verbclust_lab import Analysis, VerbData, read_gold, read_links
 from verbclust_lab.io.tables.cells import read_cells
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def analysis():

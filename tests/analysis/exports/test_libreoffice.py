@@ -9,6 +9,8 @@ from openpyxl import load_workbook
 import verbclust_lab as vc
 from tests.analysis.tiny import analysis, table
 
+pytestmark = pytest.mark.slow
+
 NOTES = ["see\r=1+1", "see\n=1+1", "a;=1+1", "a\t=1+1", 'a",=1+1', "=1+1", "@SUM(1)", "-1+2"]
 VERBS = ["a;b", "=2+2", "x;=3+3", "créer", 'say "no"', "a,b", "+1", "run"]
 
@@ -47,6 +49,8 @@ def test_libreoffice_finds_every_row_and_no_formula(sitting, suffix, tmp_path):
         "links": 5,
         "names": 9,
     } | ({"classes": 1 + len(sitting.class_table())} if suffix == ".xlsx" else {})
-    assert not [c for sheet in sheets.values() for row in sheet for c in row if c.data_type == "f"]
+    cells = [cell for sheet in sheets.values() for row in sheet for cell in row]
+    # LibreOffice itself writes a truth value as a formula.
+    assert {cell.value for cell in cells if cell.data_type == "f"} <= {"=TRUE()", "=FALSE()"}
     notes = [cell.value.lstrip("'").replace("\r", "\n") for cell in sheets["names"]["B"][1:]]
     assert notes == [note.replace("\r", "\n") for note in NOTES]

@@ -40,6 +40,7 @@ def test_cards_name_original_features_and_mark_splits_and_joins():
     assert (look.splits, move.splits) == ({"b": (move.number,)}, {"b": (look.number,)})
 
 
+@pytest.mark.slow
 def test_a_card_says_when_only_the_vectors_hold_it_together():
     rng, verbs = np.random.default_rng(0), [f"v{n}" for n in range(60)]
     # The first of three classes has frames of its own. Each other verb has one of four habits.

@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -28,6 +29,7 @@ def test_the_larger_part_of_a_split_keeps_the_number():
 
 
 @given(st.lists(labellings, min_size=1, max_size=6))
+@pytest.mark.slow
 def test_numbers_are_distinct_repeatable_and_survive_storage(history):
     numbering = Numbering()
     for labels in history:

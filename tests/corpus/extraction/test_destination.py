@@ -62,6 +62,7 @@ def test_another_corpus_and_a_later_format_are_refused(tmp_path, texts):
         vc.extract(texts, out, replace=True)
 
 
+@pytest.mark.slow
 def test_the_uses_before_a_text_was_added_are_kept_though_the_project_moved(tmp_path):
     vc.extract(write_corpus(tmp_path / "a" / "texts").parent, tmp_path / "a" / "out")
     project = (tmp_path / "a").rename(tmp_path / "b")

@@ -36,6 +36,7 @@ def assert_same(one, other):
     assert one._selected.store.fingerprint == other._selected.store.fingerprint
 
 
+@pytest.mark.slow
 def test_only_a_new_or_changed_text_is_read(tmp_path, opened):
     texts, out = tmp_path / "texts", tmp_path / "out"
 
@@ -61,6 +62,7 @@ def test_only_a_new_or_changed_text_is_read(tmp_path, opened):
     assert read(noun_types={"cup": "GOODS"})[1] == ["a.conllu", "b.conllu"]
 
 
+@pytest.mark.slow
 def test_small_parts_and_lines_from_disk_change_nothing(tmp_path, monkeypatch):
     file = write_corpus(tmp_path, CORPUS * 3)
     whole = vc.extract(file, tmp_path / "whole", min_count=4).uses

@@ -260,6 +260,7 @@ def any_tree(draw):
 
 
 @given(st.lists(any_tree(), min_size=4, max_size=4), st.booleans())
+@pytest.mark.slow
 def test_any_tree_gives_each_use_at_most_one_frame(sentences, english):
     found = [use for s in sentences for use in uses(s, english)] + from_parser(*sentences)
     for use in found:

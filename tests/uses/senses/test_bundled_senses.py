@@ -26,6 +26,7 @@ def test_every_bundled_verb_has_a_vector_that_lies_near_its_like():
     assert likeness.loc["stroll", "saunter"] > likeness.loc["stroll", "whisper"] + 0.3
 
 
+@pytest.mark.slow
 def test_bundled_senses_belong_to_their_uses(sensed):
     table = sensed.to_frame()
     assert (table["sense"].map(verbs_of(sensed)) == table["verb"]).all()

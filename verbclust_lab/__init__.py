@@ -30,7 +30,7 @@ _HOMES = {
     "score": "evaluation.measures",
     "expand": "questions.expand",
     "compare": "questions.compare",
-    "Analysis": "analysis.state",
+    "Analysis": "analysis.analysis",
     "VerbClass": "analysis.edits.classes",
     "agreement": "analysis.team",
     "agreement_with_key": "analysis.team",

@@ -2,7 +2,7 @@
 
 Read in this order:
 
-state
+analysis
     ``Analysis``, the one object that scripts and widgets use.
 workspace
     Keeps the table, the undo stack, the sampler and the clusters in step.

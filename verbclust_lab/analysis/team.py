@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from verbclust_lab.analysis.analysis import Analysis
 from verbclust_lab.analysis.edits import senses
 from verbclust_lab.analysis.edits.classes import by_precedence
 from verbclust_lab.analysis.results.snapshot import Snapshot
-from verbclust_lab.analysis.state import Analysis
 from verbclust_lab.io.classes.gold import read_gold
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.questions.agreement import Comparison, Judgement, Measures, compared, measured

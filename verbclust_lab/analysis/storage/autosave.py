@@ -11,11 +11,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
+from verbclust_lab.analysis.analysis import Analysis
 from verbclust_lab.analysis.edits.history import History
 from verbclust_lab.analysis.edits.merging import left_out_sentence
 from verbclust_lab.analysis.results.numbering import Numbering
 from verbclust_lab.analysis.results.snapshot import Snapshot
-from verbclust_lab.analysis.state import Analysis
 from verbclust_lab.analysis.storage import archive, tables
 from verbclust_lab.analysis.storage.checks import checked, whole
 from verbclust_lab.analysis.storage.migrations import format1, format2

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from verbclust_lab.analysis.state import Analysis
+from verbclust_lab.analysis.analysis import Analysis
 from verbclust_lab.clustering.run import refuse_oversize
 from verbclust_lab.constraints import Constraints
 from verbclust_lab.io.classes.exported import links_table

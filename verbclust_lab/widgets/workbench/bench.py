@@ -9,7 +9,7 @@ import ipywidgets
 import pandas as pd
 from IPython.core.getipython import get_ipython
 
-from verbclust_lab.analysis.state import Analysis
+from verbclust_lab.analysis.analysis import Analysis
 from verbclust_lab.bundled.tables import load_verbs
 from verbclust_lab.verbdata import VerbData, unknown
 from verbclust_lab.widgets.workbench.catalogue import PANELS, assemble

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import NamedTuple
 
-from verbclust_lab.analysis.state import Analysis
+from verbclust_lab.analysis.analysis import Analysis
 from verbclust_lab.widgets.alternations.part import Alternating, Alternations
 from verbclust_lab.widgets.base.part import Part
 from verbclust_lab.widgets.compare.part import Compare

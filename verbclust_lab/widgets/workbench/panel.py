@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from verbclust_lab.analysis.analysis import Analysis
 from verbclust_lab.analysis.results.snapshot import Snapshot
-from verbclust_lab.analysis.state import Analysis
 from verbclust_lab.widgets.base.part import Part
 from verbclust_lab.widgets.workbench.screen import Screen
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import traitlets
 
-from verbclust_lab.analysis.state import Analysis
+from verbclust_lab.analysis.analysis import Analysis
 from verbclust_lab.analysis.storage.work_by_table import continues
 from verbclust_lab.constraints import Constraints
 from verbclust_lab.io.counts.verbs import read_verbs

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from verbclust_lab.analysis.state import Analysis
+from verbclust_lab.analysis.analysis import Analysis
 from verbclust_lab.analysis.storage.autosave import Autosave
 from verbclust_lab.analysis.storage.work_by_table import Work
 from verbclust_lab.widgets.workbench.panel import Panel

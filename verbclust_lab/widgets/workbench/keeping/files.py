@@ -6,11 +6,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from verbclust_lab.analysis.analysis import Analysis
 from verbclust_lab.analysis.exports import lexicon
 from verbclust_lab.analysis.exports.script import to_python
 from verbclust_lab.analysis.exports.spreadsheets import export_bytes
 from verbclust_lab.analysis.results.snapshot import Snapshot
-from verbclust_lab.analysis.state import Analysis
 from verbclust_lab.analysis.storage.records import shared_server
 from verbclust_lab.charts import mixture, overview
 from verbclust_lab.charts.images import chart_bytes

@@ -9,8 +9,8 @@ from typing import Any
 import pandas as pd
 
 from verbclust_lab.analysis import team
+from verbclust_lab.analysis.analysis import Analysis
 from verbclust_lab.analysis.joining import IDENTITY
-from verbclust_lab.analysis.state import Analysis
 from verbclust_lab.analysis.storage.archive import Saved
 from verbclust_lab.analysis.storage.records import shared_server
 from verbclust_lab.io.files.sources import File

@@ -90,5 +90,5 @@ class Apply(Panel):
         # The first answer gives this table classes of its own, and the choice must outlast that.
         self._chosen = key = self._tables()[1]
         answer = self.analysis.accept if belongs else self.analysis.reject
-        answer(dict(map(tuple, pairs)), classes_of=key or None)
+        answer({pair[0]: pair[1] for pair in pairs}, classes_of=key or None)
         return f"{'Accepted' if belongs else 'Rejected'} {plural(len(pairs), 'proposal')}."

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from verbclust_lab.analysis.state import Analysis
+from verbclust_lab.analysis.analysis import Analysis
 from verbclust_lab.io.tables.table import clean
 from verbclust_lab.widgets.base.work import Confirm
 from verbclust_lab.widgets.workbench.panel import Panel

@@ -10,7 +10,7 @@ from dataclasses import fields
 from dataclasses import replace as replaced
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -43,7 +43,7 @@ from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import VerbData, as_verb_data, unknown
 from verbclust_lab.wording import plural
 
-Proposals = pd.DataFrame | pd.Series | Mapping[str, str]  # each verb's class
+Proposals: TypeAlias = pd.DataFrame | pd.Series | Mapping[str, str]  # each verb's class
 
 
 class Analysis:

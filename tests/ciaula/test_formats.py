@@ -31,7 +31,7 @@ def test_the_export_keeps_every_field_of_its_version(version):
     assert {name: now[name] for name in earlier} == earlier
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_stored_tree_opens_and_goes_on_growing(version):
     tree, more = vc.Ciaula.reopened(*stored(version)), "pay/(AGENT:HUMAN_ENTITY)"
     assert tree.partial_fit(more).to_json() == fitted(version).partial_fit(more).to_json()

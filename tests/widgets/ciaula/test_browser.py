@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -212,6 +213,16 @@ def test_typed_instances_are_offered_to_the_next_browser_until_restored(start, a
     first.show(upto=first._page.controls["total"])
     assert second.tree.to_json() == first.tree.to_json() and offered(second) == []
     assert [kept["typed"] for kept in offered(vc.CiaulaBrowser("go/()"))] == [3]
+
+
+def test_an_autosave_of_version_3_is_restored(autosave):
+    autosave.mkdir(parents=True)
+    shutil.copy(Path(__file__).with_name("autosave3.json"), autosave)
+    browser = vc.CiaulaBrowser("go/()")
+    (kept,) = offered(browser)
+    assert browser._page.request("autosave", "restore", kept["id"])
+    assert (kept["typed"], browser.tree.nu) == (1, 0.8)
+    assert browser.tree.root.verbs == {"pay": 1, "owe": 1}
 
 
 def test_an_addition_that_was_undone_is_not_offered(browser):

@@ -34,4 +34,5 @@ dependencies:
   - pip:
       - py3langid>=0.4
       - pylangacq>=0.23
+      - simplemma>=2
       - --editable .

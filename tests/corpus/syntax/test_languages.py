@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import verbclust_lab as vc
-from tests.corpus.notation import PUT, conllu, uses
+from tests.corpus.notation import PUT, conllu, frame, uses, words
 from tests.corpus.syntax.test_occurrences import any_tree, summary
 from verbclust_lab.corpus.formats.conllu import Batch
 from verbclust_lab.corpus.parser.pipelines import pipeline_trees
@@ -194,6 +194,23 @@ READINGS = {
         "parler PP(de) de=PRONOUN",
         "en/PRON/iobj/2 parle=parler/VERB/root/0",
     ),
+    "a pronominal adverb": (
+        "de",
+        "warten PP(auf) auf=NOUN",
+        "warte=warten/VERB/root/0 darauf/ADV/advmod/1",
+    ),
+    "a treebank's lemma that is no infinitive": ("de", "betreten INTRANS", "betretet/VERB/root/0"),
+    "a clause that belongs to the object": (
+        "de",
+        "äußern NP obj=hoffnung; regnen INTRANS",
+        "äußert=äußern/VERB/root/0 Hoffnung/NOUN/obj/1 regnet=regnen/VERB/ccomp/1",
+    ),
+    "SUD's clause under two function words": (
+        "fr",
+        "falloir S; payer NP obj=pain",
+        "faut=falloir/VERB/root/0 que/SCONJ/comp:obj/1 pain/NOUN/subj@pass/4 "
+        "soit=être/AUX/comp:obj/2 payé=payer/VERB/comp:aux@pass/4",
+    ),
     "speech after a dash, with only a comma to end it": (
         "fr",
         "venir INTRANS; dire QUOTE subj=PRONOUN",
@@ -267,6 +284,47 @@ READINGS = {
 def test_constructions(construction):
     language, expected, sentence = READINGS[construction]
     assert summary(uses(sentence, language)) == expected
+
+
+FIN = "VERB:VerbForm=Fin"
+# The language, the expected frames, and a sentence with the errors that spaCy makes.
+MISPARSED = [
+    ("it", "volere INTRANS", "volle/VERB/ROOT/0"),
+    ("it", "alzare INTRANS", "alzò=alzòre/VERB/ROOT/0"),
+    ("it", "trovare NP", "trovar/VERB/ROOT/0 pane/NOUN/obj/1"),
+    ("it", "trovare REFL", "trovavasi/VERB/ROOT/0"),
+    ("it", "coprire INTRANS", "coperti=coperto/VERB/ROOT/0"),
+    ("it", "sfrenellare INTRANS", "sfrenella=sfrenellare/VERB/ROOT/0"),
+    ("it", "", "contessa=contessare/VERB/ROOT/0"),
+    ("fr", "donner INTRANS", "donne/VERB/ROOT/0"),
+    ("es", "abrir NP", "abrirla/VERB:PronType=Prs/ROOT/0"),
+    ("it", "aprire REFL", f"porta/NOUN/nsubj:pass/3 s’/PRON/expl:pass/3 aprì/{FIN}/ROOT/0"),
+    ("it", "vendere NP", f"si/PRON/expl:pass/2 vendono/{FIN}/ROOT/0 case/NOUN/nsubj:pass/2"),
+    ("it", "promettere NP-PP(a)", f"te/PRON/nsubj/3 lo/DET/det/3 prometto/{FIN}/ROOT/0"),
+    ("it", "dare NP-PP(a)", f"mi/PRON/obj/2 dà/{FIN}/ROOT/0 pane/NOUN/obj/2"),
+    ("fr", "taire REFL", f"nous/PRON/nsubj/3 nous/PRON/nsubj/3 taisons/{FIN}/ROOT/0"),
+    ("fr", "dîner PP(chez)", f"dîne/{FIN}/ROOT/0 chez/ADP/case/3 Anne/PROPN/obl:mod/1"),
+    ("fr", "pardonner INTRANS", f"pardonnez/{FIN}/ROOT/0 ,/P/punct/3 mère/NOUN/obj/1"),
+    ("fr", "voir NP", f"voit/{FIN}/ROOT/0 que/SCONJ/mark/3 ombres/NOUN/ccomp/1"),
+    (
+        "fr",
+        "rentrer INTRANS; dormir INTRANS",
+        f"rentre/{FIN}/ROOT/0 pour/ADP/mark/3 dormir/VERB/xcomp/1",
+    ),
+    ("it", "dire QUOTE", f"No/INTJ/obj/3 »/P/punct/1 disse/{FIN}/ROOT/0 uomo/NOUN/obj/3"),
+    ("it", "dire NP", f"poi/ADV/advmod/3 ,/P/punct/1 disse/{FIN}/ROOT/0 parola/NOUN/obj/3"),
+    ("fr", "répondre QUOTE", f"Il/PRON/nsubj/2 répondit/{FIN}/ROOT/0 :/P/punct/2"),
+]
+
+
+@pytest.mark.parametrize(("language", "expected", "sentence"), MISPARSED)
+def test_a_parsers_common_errors_are_mended(language, expected, sentence):
+    tokens = [
+        (form, lemma, tag, "", head - 1 if head else at, label, space, features)
+        for at, (form, lemma, tag, _, features, head, label, space) in enumerate(words(sentence))
+    ]
+    (tree,) = pipeline_trees([tokens], language, "mine")
+    assert "; ".join(f"{use.verb} {frame(use)}" for use in occurrences(tree, {})) == expected
 
 
 def test_a_plain_subject_is_active_in_a_language_with_a_middle_voice():

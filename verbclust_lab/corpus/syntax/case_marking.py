@@ -61,7 +61,8 @@ def _adposition(tree: Tree, noun: int) -> str:
     if not words and tree.relations[noun] != "obj":
         return grammar.fused.get(tree.forms[noun].lower(), "")
     kept = (grammar.same.get(word, word) for word in words if word and word not in grammar.topic)
-    return "_".join(kept).replace(" ", "_")
+    whole = "_".join(kept).replace(" ", "_")
+    return grammar.same.get(whole, whole)
 
 
 def _spelled(tree: Tree, adposition: int) -> str:

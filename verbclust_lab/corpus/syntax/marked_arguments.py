@@ -8,8 +8,8 @@ from verbclust_lab.corpus.syntax import clauses
 from verbclust_lab.corpus.syntax.arguments import UNSPOKEN, Argument, Clause, is_agent
 from verbclust_lab.corpus.syntax.case_marking import Flag, flag
 from verbclust_lab.corpus.syntax.predicates import is_serial
-from verbclust_lab.corpus.trees import enclitics, morphemes
-from verbclust_lab.corpus.trees.nouns import PRONOUN, SPEAKER, UNTYPED, describe
+from verbclust_lab.corpus.trees import morphemes, pronouns
+from verbclust_lab.corpus.trees.nouns import ENTITY, PRONOUN, SPEAKER, UNTYPED, describe
 from verbclust_lab.corpus.trees.tree import SUBJECTS, Tree
 from verbclust_lab.uses.frames.codings import ADJUNCT, ARGUMENT, CORE, Part
 
@@ -43,10 +43,17 @@ def marked_clause(
             shared_object = clauses.shared_object(tree, verb)
             if shared_object is not None:
                 reader.dependent(shared_object)
+    # Only a hearer stands beside a finite clause. That of "the hope that …" is the noun's own.
+    if complement == "S" and any(a.relation == "obj" and _is_thing(a) for a in reader.arguments):
+        complement = ""
     order = ("subj", "iobj", "obj", "obl")
     arguments = sorted(reader.arguments, key=lambda argument: order.index(argument.relation))
     parts = list(dict.fromkeys(reader.clitics)) + reader.parts
     return Clause(arguments, parts, complement, reader.reflexive)
+
+
+def _is_thing(argument: Argument) -> bool:
+    return bool(argument.noun.head) and argument.noun.concept not in ("HUMAN_ENTITY", ENTITY)
 
 
 class _Reader:
@@ -93,10 +100,10 @@ class _Reader:
         tree = self.tree
         hosts = [self.verb, *(c for c in tree.children[self.verb] if tree.relations[c] == "aux")]
         # The last is the object, if any is: "darglielo".
-        for clitic in reversed([c for host in hosts for c in enclitics.split(tree, host)[1]]):
-            kind = self.grammar.enclitic[clitic]
-            personal = kind in ("1", "2")
-            if kind == "refl" or (personal and (kind, "Sing") == self._person()):
+        for clitic in reversed([c for h in hosts for c in tree.feature(h, "Enclitics").split()]):
+            kind = self.grammar.pronoun[clitic]
+            personal = kind.startswith(("1", "2"))
+            if kind == "refl" or (personal and kind == pronouns.person(tree, self.verb)):
                 self.clitics.append(Part("refl"))
             elif kind == "clitic":
                 self.clitics.append(Part("clitic", clitic))
@@ -127,17 +134,8 @@ class _Reader:
         if tree.forms[word].lower() in self.grammar.reflexive:
             return True
         # "Ich freue mich": the first and second persons have no reflexive of their own.
-        person = (tree.feature(word, "Person"), tree.feature(word, "Number"))
-        return tree.tags[word] == "PRON" and person[0] in ("1", "2") and person == self._person()
-
-    def _person(self) -> tuple[str, str]:
-        tree, verb = self.tree, self.verb
-        agreeing = [c for c in tree.children[verb] if tree.relations[c] in ("nsubj", "aux")]
-        for word in (verb, *agreeing):
-            # A token with an enclitic has the enclitic's person.
-            if tree.feature(word, "Person") and not enclitics.split(tree, word)[1]:
-                return tree.feature(word, "Person"), tree.feature(word, "Number")
-        return "", ""
+        own = pronouns.own_person(tree, word) if tree.tags[word] == "PRON" else ""
+        return own.startswith(("1", "2")) and own == pronouns.person(tree, self.verb)
 
     def _phrase(self, word: int, relation: str, marks: Flag) -> None:
         grammar, cases = self.grammar, marks.case.split(",")
@@ -147,7 +145,8 @@ class _Reader:
         # A bare nominative or accusative that is no subject or object gives a time or a measure.
         measure = not marks.adposition and marks.case in ("Nom", "Acc")
         adverb = marks == _UNMARKED and self.tree.tags[word] == "ADV"
-        plain = measure or adverb or marks.adposition in grammar.adjunct
+        listed = not grammar.adjunct.isdisjoint((marks.adposition, self.tree.lemma(word)))
+        plain = measure or adverb or listed
         if not status and (plain or self._is_time(word)):
             status = ADJUNCT
         bare = not marks.adposition and status != ADJUNCT
@@ -205,7 +204,7 @@ class _Reader:
             unusual = Flag(*("" if self._usual_for_subject(mark) else mark for mark in marks))
             if unusual != _UNMARKED:
                 self.parts.append(Part("subj", *unusual))
-        elif self._person()[0] in ("1", "2"):
+        elif pronouns.person(tree, verb).startswith(("1", "2")):
             self.arguments.append(Argument("subj", "", SPEAKER))
         elif (inherited := self._inherited()) is not None:
             self._add("subj", inherited)

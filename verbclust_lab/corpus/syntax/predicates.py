@@ -42,6 +42,8 @@ def reason_against(tree: Tree, word: int) -> str:
         spelled = any(map(str.isalpha, lemma))
     if not spelled:
         return reasons.NOT_A_WORD
+    if tree.parsed and tree.grammar.infinitive and not lemma.endswith(tree.grammar.infinitive):
+        return reasons.NO_VERB
     return _english_reason(tree, word, lemma) if tree.english else ""
 
 

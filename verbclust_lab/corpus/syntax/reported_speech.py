@@ -1,10 +1,13 @@
 """Find the verbs that report direct speech, in languages other than English.
 
-Punctuation differs among languages, so here it only confirms what the tree says.
+Punctuation differs among languages, so it only confirms what a treebank says. A parser's
+trees of dialogue are mostly wrong, so there the usual verbs of saying are found by their place.
 """
 
 from __future__ import annotations
 
+from verbclust_lab.corpus.trees import pronouns
+from verbclust_lab.corpus.trees.nouns import describe
 from verbclust_lab.corpus.trees.tree import SUBJECTS, Tree
 
 _CLOSING = frozenset({"”", "’", "»", "''", "」", "』"})
@@ -15,9 +18,45 @@ _SPEECH = ("ccomp", "parataxis")
 
 
 def reporting_verbs(tree: Tree) -> set[int]:
-    if _SIGNS.isdisjoint(tree.forms):
-        return set()
-    return {word for word, tag in enumerate(tree.tags) if tag == "VERB" and _reports(tree, word)}
+    verbs = [word for word, tag in enumerate(tree.tags) if tag == "VERB"]
+    saying = tree.grammar.saying if tree.parsed else ()
+    found = {verb for verb in verbs if tree.lemma(verb) in saying and _mended_as_report(tree, verb)}
+    if not _SIGNS.isdisjoint(tree.forms):
+        found.update(verb for verb in verbs if _reports(tree, verb))
+    return found
+
+
+def _mended_as_report(tree: Tree, verb: int) -> bool:
+    """Recognise "…, disse l'oste" and "l'oste disse:", and undo what a parser makes of them."""
+    forms, relations, start = tree.forms, tree.relations, verb
+    while start and (tree.tags[start - 1] == "AUX" or pronouns.kind_of(tree, start - 1)):
+        start -= 1
+    end = next((w for w in range(verb, len(forms)) if tree.tags[w] == "PUNCT"), len(forms))
+    after = [child for child in tree.children[verb] if verb < child < end]
+    speaker = next((c for c in after if relations[c] in SUBJECTS or _is_speaker(tree, c)), None)
+    if any(relations[c] in ("obj", "ccomp", "xcomp") and c != speaker for c in after):
+        return False
+    pause = {forms[word] for word in _punctuation_before(tree, start)}
+    # A parser ends the sentence at a question mark, so the next one starts in lower case.
+    bare = speaker is not None or end == verb + 1
+    set_off = not start or not pause <= {",", ";", ":"} or (pause == {","} and bare)
+    finite = "Fin" in (tree.feature(word, "VerbForm") for word in range(start, verb + 1))
+    if not (set_off and forms[start].islower() and (finite or speaker is not None)):
+        return forms[end:][:1] == (":",) and tree.child(verb, ("obj",)) is None
+    for child in tree.children[verb]:
+        if child == speaker:
+            relations[child] = "nsubj"
+        elif child < start or (child > end and relations[child] in ("obj", "xcomp", *SUBJECTS)):
+            relations[child] = "dep"
+    return True
+
+
+def _is_speaker(tree: Tree, word: int) -> bool:
+    """Tell "disse il principe" and "dit-il" from "disse una parola"."""
+    concept = describe(tree, word, {}).concept
+    human = concept in ("HUMAN_ENTITY", "PRONOUN") or tree.forms[word].istitle()
+    bare = tree.child(word, ("case",)) is None and not pronouns.kind_of(tree, word).endswith("obj")
+    return tree.relations[word] in ("obj", "xcomp", "dep") and human and bare
 
 
 def _reports(tree: Tree, verb: int) -> bool:

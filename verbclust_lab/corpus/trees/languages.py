@@ -7,10 +7,13 @@ agent, animate agent    What marks a passive's agent (von); or does so only on a
 subject, object, topic  Markers that frames leave out (ने; Spanish a; は)
 dative, fused           The adposition that a pronoun stands for: lui is PP(à); en
 governs                 An adposition's only case, for nouns that show none (mit)
-adjunct, time           Adpositions and nouns of plain adjuncts (trotz; Jahr)
+adjunct, time           Adpositions and nouns of plain adjuncts (trotz, Weise); nouns of time
 reflexive, clitic       Such words (si; y)
 question, preverb       Such words (ob; meg)
-enclitic, host          Pronouns written on a verb, and the endings before them (aprirla)
+pronoun, enclitic       What each weak pronoun stands for; those that are written on a verb
+speaker                 The person of a subject pronoun that taggers mistake (tu)
+infinitive, ending      How infinitives end; what an ending may stand for: trovar is trovare
+linker, saying          Words that introduce an infinitive complement; verbs that report speech
 dummy                   A subject that goes in the frame: es gibt is CL(es)-NP
 passive auxiliary       The auxiliary of an unlabelled passive (被)
 passive form, deponent  The form of an unlabelled passive (شد); a deponent's endings (-μαι)
@@ -54,7 +57,7 @@ from babel.core import get_global
 UNKNOWN = "und"
 # A language with no rows borrows these from all the others, since the words rarely collide.
 _BORROWED = ("agent", "subject", "object", "topic", "reflexive", "passive auxiliary", "preverb")
-_PAIRED = ("same", "governs", "fused", "dummy", "enclitic", "host", "typed tag")
+_PAIRED = ("same", "governs", "fused", "dummy", "pronoun", "speaker", "ending", "typed tag")
 _USUAL_CASES = {"subject": {"Nom", "Erg", "Abs"}, "object": {"Acc", "Nom", "Abs"}}
 _SCRIPTS = {"HANGUL": "ko", "HIRAGANA": "ja", "KATAKANA": "ja"}
 _LEAST_COMMON_SHARE = 0.3
@@ -75,15 +78,20 @@ class Grammar(NamedTuple):
     passive_form: frozenset[str]
     adjunct: frozenset[str]
     time: frozenset[str]
+    enclitic: frozenset[str]
+    linker: frozenset[str]
+    saying: frozenset[str]
     traits: frozenset[str]
     dative: str
     deponent: tuple[str, ...]
+    infinitive: tuple[str, ...]
     same: Mapping[str, str]
     governs: Mapping[str, str]
     fused: Mapping[str, str]
     dummy: Mapping[str, str]
-    enclitic: Mapping[str, str]
-    host: Mapping[str, str]
+    pronoun: Mapping[str, str]
+    speaker: Mapping[str, str]
+    ending: Mapping[str, str]
     typed_tag: Mapping[str, str]
 
 
@@ -110,6 +118,7 @@ def grammar(language: str) -> Grammar:
     fields: dict[str, Any] = {
         "dative": "".join(rows["dative"]),
         "deponent": tuple(rows["deponent"]),
+        "infinitive": tuple(rows["infinitive"]),
     }
     for field in Grammar._fields:
         kind = field.replace("_", " ")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from itertools import takewhile
 
-from verbclust_lab.corpus.trees import enclitics
 from verbclust_lab.corpus.trees.tree import Tree
 
 # Korean tags (Sejong and KAIST): endings, particles, the copula, and auxiliary verbs.
@@ -34,7 +33,7 @@ def verb_stem(tree: Tree, word: int) -> str:
     chain = _chain(tree, word)
     morphemes = [morpheme for morpheme, _ in chain]
     if len(chain) == 1:
-        return _unmarked(tree, enclitics.split(tree, word)[0])
+        return _unmarked(tree, morphemes[0])
     if morphemes[0] in tree.grammar.preverb:
         return "".join(morphemes)
     if tree.language != "ko":

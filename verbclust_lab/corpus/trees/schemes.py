@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import chain
 
-from verbclust_lab.corpus.trees import spacy_labels, sud, tiger
+from verbclust_lab.corpus.trees import infinitives, parser_errors, spacy_labels, sud, tiger
 from verbclust_lab.corpus.trees.tree import CLAUSES, Tree
 
 
@@ -161,6 +161,11 @@ def _simplify(tree: Tree) -> None:
     if not tree.english:
         _raise_light_verbs(tree)
         _mend_labels(tree)
+        # Where lemmas are missing, a note says that forms stand in.
+        if tree.grammar.infinitive and (tree.parsed or not tree.unlemmatised):
+            infinitives.name_verbs(tree)
+        if tree.parsed and tree.grammar.linker:
+            parser_errors.mend(tree)
 
 
 def _is_flagged(tree: Tree, noun: int) -> bool:
@@ -185,6 +190,9 @@ def _mend_labels(tree: Tree) -> None:
         head = tree.heads[word]
         if relation == "compound:prt" and (tags[word] == "PRON" or tree.feature(word, "Reflex")):
             relations[word] = "expl:pv"
+        # German "darauf" is "auf das".
+        elif relation == "advmod" and tree.forms[word].lower() in tree.grammar.fused:
+            relations[word] = "obl" if tree.tags[head] == "VERB" else relation
         # Polish treebanks keep obj for objects that can become the subject of a passive.
         elif relation == "iobj" and _has_direct_case(tree, word):
             relations[word] = "obj" if tree.child(head, ("obj",)) is None else relation

@@ -36,11 +36,10 @@ def top_down(tree: Tree) -> list[int]:
 
 
 def to_universal(tree: Tree) -> None:
-    order = top_down(tree)
-    for word in reversed(order):
+    for word in reversed(top_down(tree)):
         if tree.tags[word] in _FUNCTION_WORDS:
             _demote(tree, word)
-    for word in order:
+    for word in top_down(tree):
         head = tree.heads[word]
         tree.relations[word] = relation = _relation(tree, word)
         # SUD chains conjuncts, where UD hangs them all from the first.

@@ -1,0 +1,30 @@
+"""What a weak pronoun stands for, and the person of a verb's subject, which makes it reflexive."""
+
+from __future__ import annotations
+
+from verbclust_lab.corpus.trees.tree import Tree
+
+
+def _spelling(tree: Tree, word: int) -> str:
+    return tree.forms[word].lower().replace("’", "'").lstrip("-")
+
+
+def kind_of(tree: Tree, word: int) -> str:
+    """Give obj, iobj, refl, clitic, a person such as 1Sing, or "" for a word that is not listed."""
+    return tree.grammar.pronoun.get(_spelling(tree, word), "")
+
+
+def own_person(tree: Tree, word: int) -> str:
+    if tree.tags[word] == "PRON":
+        listed = tree.grammar.speaker.get(_spelling(tree, word)) or kind_of(tree, word)
+        if listed.startswith(("1", "2")):
+            return listed
+    return (number := tree.feature(word, "Person")) and number + tree.feature(word, "Number")
+
+
+def person(tree: Tree, verb: int) -> str:
+    """Give the person that the verb's subject, the verb or an auxiliary shows, or else ""."""
+    for word in (*tree.dependents(verb, "nsubj"), verb, *tree.dependents(verb, "aux")):
+        if shown := own_person(tree, word):
+            return shown
+    return ""

@@ -118,8 +118,10 @@ def test_a_clitic_with_a_curly_apostrophe_is_an_auxiliary(parse):
     ids=["german", "italian"],
 )
 def test_text_in_another_language(tmp_path, case, model, expected):
-    folder = Path(os.environ.get("VERBCLUST_TEST_MODEL", ".")).resolve().with_name(model)
-    if not folder.is_dir():
+    english = Path(os.environ.get("VERBCLUST_TEST_MODEL", ".")).resolve()
+    # conda keeps each model in a folder named after its version, inside its package's.
+    folders = [*english.parent.glob(model), *english.parent.parent.glob(f"{model}/{model}-*")]
+    if not (folder := next(iter(folders), None)):
         pytest.skip(f"{model} is not beside VERBCLUST_TEST_MODEL.")
     table = vc.extract(CASES / case, model=folder, cache=tmp_path, progress=False).uses.to_frame()
     assert "; ".join(table["verb"] + " " + table["frame"]) == expected

@@ -199,6 +199,17 @@ READINGS = {
         "warten PP(auf) auf=NOUN",
         "warte=warten/VERB/root/0 darauf/ADV/advmod/1",
     ),
+    "the last two of three obliques": (
+        "de",
+        "kommen PP(an)-PP(in) durch+Acc=NAME in=NAME an=NAME",
+        "kam=kommen/VERB/root/0 durch/ADP/case/3 Kohl/PROPN/obl/1 in/ADP/case/5 Kiel/PROPN/obl/1 "
+        "an/ADP/case/7 Bord/PROPN/obl/1",
+    ),
+    "a reflexive of the controller's person": (
+        "fr",
+        "devoir INF subj=PRONOUN; taire REFL subj=PERSONAL_PRONOUN",
+        "je/PRON/nsubj/2 dois=devoir/VERB/root/0 me/PRON/obj/4 taire/VERB/xcomp/2",
+    ),
     "a treebank's lemma that is no infinitive": ("de", "betreten INTRANS", "betretet/VERB/root/0"),
     "a clause that belongs to the object": (
         "de",

@@ -48,6 +48,8 @@ def marked_clause(
         complement = ""
     order = ("subj", "iobj", "obj", "obl")
     arguments = sorted(reader.arguments, key=lambda argument: order.index(argument.relation))
+    if "arguments-last" in tree.grammar.traits:
+        reader.parts.reverse()
     parts = list(dict.fromkeys(reader.clitics)) + reader.parts
     return Clause(arguments, parts, complement, reader.reflexive)
 

@@ -36,6 +36,7 @@ two-stems               Lemmas are past#present
 spelled-by-form         Adpositions go by their forms
 marks-last-word         Adpositions follow the last conjunct
 head-last-compounds     A compound has the type of its last part
+arguments-last          Of many obliques, a frame keeps the last
 drops-arguments         A clause shares only an earlier subject
 """
 

@@ -27,4 +27,8 @@ def person(tree: Tree, verb: int) -> str:
     for word in (*tree.dependents(verb, "nsubj"), verb, *tree.dependents(verb, "aux")):
         if shown := own_person(tree, word):
             return shown
+    # "Je dois me taire": with no object, the governing verb lends its subject.
+    head = tree.heads[verb]
+    if tree.relations[verb] == "xcomp" and tree.relations[head] != "xcomp":
+        return person(tree, head) if tree.child(head, ("obj", "iobj")) is None else ""
     return ""

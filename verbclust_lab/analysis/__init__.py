@@ -5,19 +5,19 @@ Read in this order:
 analysis
     ``Analysis``, the one object that scripts and widgets use.
 workspace
-    Keeps the table, the undo stack, the sampler and the clusters in step.
-lookup
-    Finds the card that a call means.
+    Keeps its parts in step, which are the next four.
 edits/
     What the user enters, as one immutable value.
+tables
+    The work on the tables that are not in hand.
 runner, evidence
     The sampler's thread, and the evidence that a run can read.
 results/
     What is read from the draws, up to the ``Snapshot`` that every panel and export reads.
 exports/, storage/
     Files made of a snapshot, and the files that an analysis is opened from.
-team, joining
-    How far two analyses agree, and merging one into the other.
+lookup, team
+    Finding the card that a call means; how far two analyses agree.
 ciaula/
     The same for CIAULA's browser.
 """

@@ -8,17 +8,16 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import fields
 from dataclasses import replace as replaced
-from numbers import Integral, Real
+from numbers import Integral
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import pandas as pd
 
-from verbclust_lab.analysis import joining
-from verbclust_lab.analysis.edits import corrections, merging, naming, senses
+from verbclust_lab.analysis import tables
+from verbclust_lab.analysis.edits import conflicts, corrections, linking, merging, naming, senses
 from verbclust_lab.analysis.edits.classes import VerbClass
-from verbclust_lab.analysis.edits.corrections import Step
-from verbclust_lab.analysis.edits.edits import Edits, as_links
+from verbclust_lab.analysis.edits.edits import Edits, Link
 from verbclust_lab.analysis.edits.spellings import Spellings
 from verbclust_lab.analysis.evidence import suited
 from verbclust_lab.analysis.exports import lexicon, script, spreadsheets
@@ -26,11 +25,11 @@ from verbclust_lab.analysis.lookup import Cluster, Lookup
 from verbclust_lab.analysis.results.change import Change
 from verbclust_lab.analysis.results.clustering import Card, Lens
 from verbclust_lab.analysis.results.inspection import Inspection
-from verbclust_lab.analysis.results.latest import check_numbers
 from verbclust_lab.analysis.results.previous import Result
 from verbclust_lab.analysis.results.proposals import Proposer
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.storage import archive, saving
+from verbclust_lab.analysis.storage.stored_work import Choices
 from verbclust_lab.analysis.workspace import Workspace
 from verbclust_lab.clustering.run import refuse_oversize
 from verbclust_lab.clustering.settings import Settings
@@ -39,6 +38,7 @@ from verbclust_lab.dpmm.summaries.posterior import PROB_LINK, PROB_SINGLE, Poste
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.io.files.writer import write_output
 from verbclust_lab.questions.classify import THRESHOLD
+from verbclust_lab.recipes.answers import doubted_links
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import VerbData, as_verb_data, unknown
 from verbclust_lab.wording import plural
@@ -152,13 +152,13 @@ class Analysis:
         >>> analysis.constraints.must
         (('stare', 'gaze'),)
         """
-        source, space = as_verb_data(data), self._workspace
-        with space.changing():
-            choices = space.choices_on(source, carry=space.work_on(source) is None)
+        source = as_verb_data(data)
+        with self._workspace.changing() as here:
+            there = self._workspace.tables.choices_on(source, here, carry=None)
             if constraints is not None:
-                edits = choices.history.edits.setting(Spellings(source.verbs).links(constraints))
-                choices = space.amended(choices, edits, "replace the links")
-            space.turn(choices)
+                edits = there.history.edits.setting(Spellings(source.verbs).links(constraints))
+                there = tables.amended(there, edits, "replace the links")
+            self._workspace.turn(there)
 
     def turn_to(
         self,
@@ -177,13 +177,13 @@ class Analysis:
         >>> analysis.constraints.must
         ()
         """
-        source, space = as_verb_data(data), self._workspace
-        with space.changing():
-            choices = space.choices_on(source, carry=carry)
+        source = as_verb_data(data)
+        with self._workspace.changing() as here:
+            there = self._workspace.tables.choices_on(source, here, carry=bool(carry))
             if links is not None:
-                edits = choices.history.edits.adding(Spellings(source.verbs).links(links))
-                choices = space.amended(choices, edits, "add the uploaded links")
-            space.turn(choices._replace(settings=suited(source, self.settings)))
+                edits = there.history.edits.adding(Spellings(source.verbs).links(links))
+                there = tables.amended(there, edits, "add the uploaded links")
+            self._workspace.turn(there._replace(settings=suited(source, here.settings)))
 
     def select(
         self, verbs: Iterable[str] | None = None, *, classes: Iterable[str] | None = None
@@ -194,12 +194,12 @@ class Analysis:
         >>> analysis.data.verbs
         ['stare', 'walk']
         """
-        with self._workspace.changing():
-            data = self.source
+        with self._workspace.changing() as here:
+            data = here.source
             if verbs is not None or classes is not None:
                 rows = None if verbs is None else Spellings(data.verbs).rows(_listed(verbs))
                 data = data.select(rows, classes=classes)
-            self._workspace.turn(self._workspace.choices()._replace(data=data))
+            self._workspace.turn(here._replace(data=data))
 
     def rows_by(self, by: str) -> None:
         """Cluster a row for each "sense" of the verbs, or for each "verb". It needs their uses.
@@ -208,22 +208,20 @@ class Analysis:
 
         >>> analysis.rows_by("verb")
         """
-        space = self._workspace
-        if by != self.source.by:
-            rows = space.with_rows(by, space.history)
-            with space.changing():
-                space.turn(space.choices()._replace(source=rows.source, data=rows.data))
+        if by != (now := self.snapshot()).by:
+            rows = tables.with_rows(by, Choices.of(now), now.history)
+            with self._workspace.changing() as here:
+                self._workspace.turn(here._replace(source=rows.source, data=rows.data))
 
     def configure(self, **settings: Any) -> None:
         """Change settings and sample afresh. A new recipe brings its own granularity.
 
         >>> analysis.configure(seed=2)
         """
-        with self._workspace.changing():
-            if settings.get("recipe", self.settings.recipe) != self.settings.recipe:
+        with self._workspace.changing() as here:
+            if settings.get("recipe", here.settings.recipe) != here.settings.recipe:
                 settings.setdefault("granularity", None)
-            revised = _revised(self.settings, settings)
-            self._workspace.turn(self._workspace.choices()._replace(settings=revised))
+            self._workspace.turn(here._replace(settings=_revised(here.settings, settings)))
 
     def set_thresholds(
         self, prob_link: float | None = None, prob_single: float | None = None
@@ -232,11 +230,8 @@ class Analysis:
 
         >>> analysis.set_thresholds(0.8, 0.1)
         """
-        readings = self._workspace.readings
-        with self._workspace.changing():
-            link = self.prob_link if prob_link is None else prob_link
-            single = self.prob_single if prob_single is None else prob_single
-            readings.look(Lens.checked(link, single, readings.lens.view, readings.lens.n))
+        given = {"prob_link": prob_link, "prob_single": prob_single}
+        self._workspace.look(**{name: value for name, value in given.items() if value is not None})
 
     def show(self, view: str, n: int | None = None) -> None:
         """Make the clusters the "consensus" at the thresholds, or the "partition" of all verbs.
@@ -247,8 +242,7 @@ class Analysis:
         >>> analysis.clusters().nunique()
         1
         """
-        with self._workspace.changing():
-            self._workspace.readings.look(Lens.checked(self.prob_link, self.prob_single, view, n))
+        self._workspace.look(view=view, n=n)
 
     # The sampler
 
@@ -333,28 +327,15 @@ class Analysis:
         >>> analysis.constraints.cannot
         (('stare', 'walk'),)
         """
-        pair = self._find.verb(a), self._find.verb(b)
-        (link,) = as_links(new := Constraints(**{"must" if same else "cannot": [pair]}))
-
-        def enter(edits: Edits) -> Step:
-            if not (earlier := [old for old in edits.links if {old.a, old.b} == {*pair}]):
-                return edits.adding(new), f"add {link}"
-            if earlier[0].key != link.key:
-                edits = edits.revised(old for old in edits.links if old not in earlier).adding(new)
-            skipped = tuple(dict.fromkeys([*edits.skipped, (min(pair), max(pair))]))
-            return replaced(edits, skipped=skipped), f"answer {link}"
-
-        self._workspace.enter(enter)
+        link = Link(self._find.verb(a), self._find.verb(b), "must" if same else "cannot")
+        self._workspace.enter(linking.answered, link)
 
     def add_links(self, constraints: Constraints) -> None:
         """Add all these links as one change, or none. Those outside the subset wait.
 
         >>> analysis.add_links(vc.Constraints(must=[("stare", "gaze")], cannot=[("gaze", "run")]))
         """
-        links = Spellings(self.source.verbs).links(constraints)
-        listed = as_links(links)
-        what = listed[0] if len(listed) == 1 else plural(len(links), "link")
-        self._workspace.enter(lambda edits: (edits.adding(links), f"add {what}"))
+        self._workspace.enter(linking.added, Spellings(self.source.verbs).links(constraints))
 
     def set_links(self, constraints: Constraints) -> None:
         """Replace every link and lock.
@@ -370,29 +351,14 @@ class Analysis:
         >>> analysis.must_link("stare", "walk")
         >>> analysis.remove_link("walk", "stare")
         """
-
-        def remove(edits: Edits) -> Step:
-            linked = Spellings({*self.source.verbs, *edits.groups()})
-            pair = {linked.verb(a), linked.verb(b)}
-            if not (gone := [link for link in edits.links if {link.a, link.b} == pair]):
-                raise ValueError(f"There is no link between {a!r} and {b!r}.")
-            kept = (link for link in edits.links if link not in gone)
-            return edits.revised(kept), f"remove {gone[0]}"
-
-        self._workspace.enter(remove)
+        self._workspace.enter(linking.removed, a, b, self.source.verbs)
 
     def skip(self, a: str, b: str) -> None:
         """Never suggest this pair again.
 
         >>> analysis.skip(*analysis.suggestion())
         """
-        first, second = sorted(map(self._find.verb, (a, b)))
-
-        def add(edits: Edits) -> Step:
-            skipped = tuple(dict.fromkeys([*edits.skipped, (first, second)]))
-            return replaced(edits, skipped=skipped), f"skip {first} and {second}"
-
-        self._workspace.enter(add)
+        self._workspace.enter(linking.skipped, self._find.verb(a), self._find.verb(b))
 
     # Classes
 
@@ -412,15 +378,7 @@ class Analysis:
         >>> analysis.annotate(["stare", "gaze"], name="looking")
         >>> analysis.annotate("looking", note="Takes at.")
         """
-        if isinstance(cluster, str | Real):
-            card = self._find.card(cluster)
-        elif isinstance(cluster, Iterable) and (listed := list(map(str, cluster))):
-            match = Spellings(self.source.verbs if check else listed).verb
-            verbs = tuple(dict.fromkeys(map(match, listed)))
-            card = self._workspace.edits.of_exactly(verbs) or VerbClass(verbs)
-        else:
-            raise ValueError(f"There is no cluster {cluster!r}: give a number, a verb or verbs.")
-        self._workspace.enter(lambda edits: naming.annotated(edits, card, name, note))
+        self._workspace.enter(naming.annotated, self._find.listed(cluster, check), name, note)
 
     def grow(self, verbs: Iterable[str], belongs: bool | None = True) -> None:
         """Accept verbs for the class that is being grown, reject them, or with None take them back.
@@ -434,7 +392,7 @@ class Analysis:
         """
         old = self._workspace.edits.growing or VerbClass(())
         rows = Spellings([*self.source.verbs, *old.members, *old.rejected]).rows(_listed(verbs))
-        self._workspace.enter(lambda edits: naming.grown(edits, rows, belongs))
+        self._workspace.enter(naming.grown, rows, belongs)
 
     def start_growing(self, cluster: Cluster | None = None) -> None:
         """Let ``grow`` add to this card, or with none to a new class.
@@ -442,7 +400,7 @@ class Analysis:
         >>> analysis.start_growing("stare")
         """
         card = None if cluster is None else self._find.card(cluster)
-        self._workspace.enter(lambda edits: naming.growing_from(edits, card))
+        self._workspace.enter(naming.growing_from, card)
 
     def classify(
         self,
@@ -478,7 +436,7 @@ class Analysis:
         ('stare', 'gaze', 'glance')
         """
         classes = Proposer.classes(self.snapshot(), classes_of)
-        self._workspace.enter(lambda edits: naming.decided(edits, proposals, True, classes))
+        self._workspace.enter(naming.decided, proposals, True, classes)
 
     def reject(self, proposals: Proposals, *, classes_of: VerbData | str | None = None) -> None:
         """Never propose these classes for these verbs again. It takes what ``accept`` takes.
@@ -489,15 +447,14 @@ class Analysis:
         0.0
         """
         classes = Proposer.classes(self.snapshot(), classes_of)
-        self._workspace.enter(lambda edits: naming.decided(edits, proposals, False, classes))
+        self._workspace.enter(naming.decided, proposals, False, classes)
 
     def set_classes(self, classes: Iterable[VerbClass]) -> None:
         """Replace every class, as ``to_python`` does. Their verbs need not be in the table.
 
         >>> analysis.set_classes([vc.VerbClass(["stare", "gaze"], "looking", locked=True)])
         """
-        checked = naming.checked_classes(classes)
-        self._workspace.enter(lambda edits: (edits.revised(classes=checked), "change the classes"))
+        self._workspace.enter(naming.replaced, classes)
 
     def move(self, verb: str, to: Cluster, *, of: Cluster | None = None) -> None:
         """Put a verb on another card. It leaves the card ``of``, or else every card that it is on.
@@ -512,7 +469,7 @@ class Analysis:
         verb, draws = self._find.verb(verb), self._workspace.shown().draws
         to, card = self._find.meant(to), self._find.card(to, covered=False)
         left = [each for each in self._find.cards_of(verb, of) if each != card]
-        self._workspace.enter(lambda edits: corrections.moved(edits, draws, verb, left, card, to))
+        self._workspace.enter(corrections.moved, draws, verb, left, card, to)
 
     def take_out(self, verb: str, *, of: Cluster | None = None) -> None:
         """Part a verb from the others on the card ``of``, or else on every card that it is on.
@@ -521,15 +478,14 @@ class Analysis:
         """
         verb = self._find.member(verb)
         cards = self._find.cards_of(verb, of) or [self._find.card(verb)]
-        self._workspace.enter(lambda edits: corrections.taken_out(edits, verb, cards))
+        self._workspace.enter(corrections.taken_out, verb, cards)
 
     def merge(self, one: Cluster, other: Cluster) -> None:
         """Keep all the verbs of two cards together. Two classes become one, with both names.
 
         >>> analysis.merge("stare", "walk")
         """
-        cards = self._find.card(one), self._find.card(other)
-        self._workspace.enter(lambda edits: corrections.merged(edits, *cards))
+        self._workspace.enter(corrections.merged, self._find.card(one), self._find.card(other))
 
     def split(self, cluster: Cluster, verbs: Iterable[str] | None = None) -> None:
         """Make two cards of one. These verbs leave it, or those that the evidence sets apart.
@@ -538,7 +494,7 @@ class Analysis:
         """
         card, draws = self._find.card(cluster), self._workspace.shown().draws
         chosen = None if verbs is None else list(map(self._find.verb, _listed(verbs)))
-        self._workspace.enter(lambda edits: corrections.parted(edits, draws, card, chosen))
+        self._workspace.enter(corrections.parted, draws, card, chosen)
 
     def lock(self, cluster: Cluster) -> None:
         """Finish a card: no verb leaves it, and none joins it.
@@ -547,8 +503,7 @@ class Analysis:
         >>> analysis.constraints.locked
         (('stare', 'gaze', 'glance'),)
         """
-        card = self._find.card(cluster)
-        self._workspace.enter(lambda edits: corrections.locked(edits, card, self.data.verbs))
+        self._workspace.enter(corrections.locked, self._find.card(cluster), self.data.verbs)
 
     def unlock(self, cluster: Cluster) -> None:
         """Let a locked class change again.
@@ -558,23 +513,14 @@ class Analysis:
         """
         if not (card := self._find.card(cluster)).locked:
             raise ValueError(f"The cluster {cluster!r} is not locked.")
-        free, label = card._replace(locked=False), f"unlock {card.title}"
-        self._workspace.enter(lambda edits: (edits.replacing(card, free), label))
+        self._workspace.enter(corrections.unlocked, card)
 
     def set_numbers(self, numbers: Mapping[str, int]) -> None:
         """Give the card of each of these verbs this number, as ``to_python`` does.
 
         >>> analysis.set_numbers({"stare": 7})
         """
-        numbers = {self._find.verb(verb): number for verb, number in numbers.items()}
-        check_numbers(list(numbers.values()))
-        shown = self._workspace.finished().clustering
-        cards = shown.numbers()
-        moved = {cards[v]: int(n) for v, n in numbers.items() if cards.get(v) in shown.classes}
-        check_numbers([*numbers.values(), *(shown.classes.keys() - moved.keys())])
-        with self._workspace.changing():
-            self.set_classes(c._replace(number=moved.get(c.number, c.number)) for c in self.classes)
-            self._workspace.readings.set_numbers(numbers)
+        self._workspace.renumber({self._find.verb(verb): n for verb, n in numbers.items()})
 
     # Senses
 
@@ -598,17 +544,18 @@ class Analysis:
         >>> sense = analysis.find_senses().to_frame()["sense"].iloc[0]
         >>> analysis.correct_sense(["rename", sense, "on foot"])
         """
-        before = senses.corrected(self.source, self._workspace.edits.senses)
-        after = before.senses(corrections=[correction])
-        made = after.corrections[-1]
+        made = self._workspace.edits.senses
+        self._workspace.enter(senses.correcting(self.source, made, correction))
 
-        def correct(edits: Edits) -> Step:
-            corrected = (*edits.senses, made)
-            senses.remember(self.source, corrected, after)
-            heirs = senses.heirs(self.source, edits.senses, corrected)
-            return replaced(edits.relabelled(heirs), senses=corrected), made.words
+    def teach_senses(self, labels: Any) -> None:
+        """Label lines from a table or file with the columns use and sense, as one change.
 
-        self._workspace.enter(correct)
+        The other lines of their verbs follow as guesses.
+
+        >>> analysis = vc.Analysis(vc.load_uses("levin17").select("run").verbs())
+        >>> analysis.teach_senses({analysis.source.uses.ids[0]: "on foot"})
+        """
+        self.correct_sense(self.find_senses().senses(labels=labels).corrections[-1])
 
     # Undoing, and other work
 
@@ -618,8 +565,8 @@ class Analysis:
         >>> analysis.lock("stare")
         >>> analysis.undo()
         """
-        with self._workspace.changing():
-            self._workspace.follow(self._workspace.history.moved(-1))
+        with self._workspace.changing() as here:
+            self._workspace.follow(here.history.moved(-1))
 
     def redo(self) -> None:
         """Make again the change that was last taken back.
@@ -628,8 +575,8 @@ class Analysis:
         >>> analysis.undo()
         >>> analysis.redo()
         """
-        with self._workspace.changing():
-            self._workspace.follow(self._workspace.history.moved(1))
+        with self._workspace.changing() as here:
+            self._workspace.follow(here.history.moved(1))
 
     def copy_work(self, table: VerbData | str) -> str:
         """Add the work on another table of this analysis, given as itself or by name, and say so.
@@ -641,9 +588,9 @@ class Analysis:
         """
         work = self.snapshot().work_on(table)
         with self._workspace.changing():
-            edits, conflicts = merging.merged(self._workspace.edits, work.history.edits)
+            edits, left = merging.merged(self._workspace.edits, work.history.edits)
             self._workspace.step(edits, f"copy the work on {work.table}")
-        return f"Copied the work on {work.table}.{merging.left_out_sentence(conflicts)}"
+        return f"Copied the work on {work.table}.{merging.left_out_sentence(left)}"
 
     def merge_from(
         self, other: Analysis | archive.Saved, *, take: pd.DataFrame | None = None
@@ -662,11 +609,11 @@ class Analysis:
         >>> analysis.merge_from(other, take=conflicts).empty
         True
         """
-        theirs, label = _snapshot_of(other), "merge other work" if take is None else "take theirs"
+        theirs, label = _work_of(other), "merge other work" if take is None else "take theirs"
         with self._workspace.changing():
-            edits, conflicts = joining.joined(self.snapshot(), theirs, take)
+            edits, left = conflicts.joined(*_work_of(self), *theirs, take)
             self._workspace.step(edits, label)
-        return conflicts
+        return left
 
     def conflicts_with(self, other: Analysis | archive.Saved) -> pd.DataFrame:
         """Return what ``merge_from`` would leave, and change nothing.
@@ -674,7 +621,7 @@ class Analysis:
         >>> analysis.conflicts_with(analysis.to_bytes()).empty
         True
         """
-        return joining.joined(self.snapshot(), _snapshot_of(other))[1]
+        return conflicts.joined(*_work_of(self), *_work_of(other), None)[1]
 
     # Results
 
@@ -832,7 +779,8 @@ class Analysis:
         >>> analysis.doubtful_links()["verb1"].tolist()
         ['glance', 'stare']
         """
-        return self.snapshot().doubtful()
+        now = self.snapshot()
+        return doubted_links(now.data, now.settings.evidence, now.constraints)
 
     # Files
 
@@ -894,9 +842,8 @@ class Analysis:
         >>> analysis.export("clusters.csv").name
         'clusters.csv'
         """
-        now = self.snapshot(
-            wait=what not in ("links", "names") or Path(path).suffix.lower() != ".csv"
-        )
+        typed_only = what in ("links", "names") and Path(path).suffix.lower() == ".csv"
+        now = self.snapshot(wait=not typed_only)
         return spreadsheets.export(now, path, what=what, replace=replace)
 
     def export_lexicon(self, path: str | Path, *, replace: bool | None = None) -> Path:
@@ -933,8 +880,7 @@ class Analysis:
         return script.to_python(self.snapshot(wait=True))
 
     def __repr__(self) -> str:
-        current = self.snapshot().current
-        unsettled = current is not None and current.draws.posterior.provisional
+        unsettled = (draws := self.snapshot().draws) and draws.posterior.provisional
         return (
             f"Analysis of {self.data.name}: {len(self.data):,} verbs, "
             f"recipe {self.settings.recipe!r}, {plural(len(self.constraints), 'link')}"
@@ -949,12 +895,13 @@ class Analysis:
         self.add_links(Constraints(**{kind: [pair]}))
 
 
-def _snapshot_of(other: Analysis | archive.Saved) -> Snapshot:
+def _work_of(other: Analysis | archive.Saved) -> tuple[VerbData, Edits]:
     if isinstance(other, str | os.PathLike | bytes | File):
         other = Analysis.open(other, quiet=True)
     if not isinstance(other, Analysis):
         raise ValueError(f"Give an Analysis, or the file that it was saved in; got {other!r:.60}.")
-    return other.snapshot()
+    now = other.snapshot()
+    return now.source, now.edits
 
 
 def _listed(verbs: Iterable[str]) -> Iterable[str]:

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from numbers import Real
+
 from verbclust_lab.analysis.edits.classes import VerbClass, by_precedence
+from verbclust_lab.analysis.edits.spellings import Spellings
 from verbclust_lab.analysis.workspace import Workspace
 
 Cluster = int | str  # a card's number, one of its verbs, or its name
@@ -44,6 +48,16 @@ class Lookup:
         if not (cards := self.cards_of(cluster)) and covered:
             raise ValueError(f"{cluster!r} is in no cluster at these thresholds.")
         return cards[0] if cards else VerbClass((cluster,))
+
+    def listed(self, cluster: Cluster | Iterable[str], check: bool) -> VerbClass:
+        """Find a card, or the class of a list of verbs. To ``check``, they must be in the table."""
+        if isinstance(cluster, str | Real):
+            return self.card(cluster)
+        if not isinstance(cluster, Iterable) or not (typed := list(map(str, cluster))):
+            raise ValueError(f"There is no cluster {cluster!r}: give a number, a verb or verbs.")
+        match = Spellings(self._workspace.source.verbs if check else typed).verb
+        verbs = tuple(dict.fromkeys(map(match, typed)))
+        return self._workspace.edits.of_exactly(verbs) or VerbClass(verbs)
 
     def cards_of(self, verb: str, only: Cluster | None = None) -> list[VerbClass]:
         """List a verb's cards: kept classes, then the one being grown, then its cluster."""

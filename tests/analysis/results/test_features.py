@@ -27,7 +27,10 @@ def test_each_family_is_shared_out_by_itself():
     profiles = Profiles(vc.VerbData(counts))
     (found,) = profiles.distinctive([("open",)])
     assert found == (("NP", 0.75, 0.25), ("type:obj=GOODS", 1, 0), ("head:obj=door", 0.75, 0))
-    assert profiles.arguments("open") == {"obj": ["door", "GOODS"], "subj": ["man"]}
+    assert profiles.arguments("open") == {
+        "obj": ["head:obj=door", "type:obj=GOODS"],
+        "subj": ["head:subj=man"],
+    }
     assert (profiles.arguments("go"), profiles.occurrences("go")) == ({}, 4)
 
 

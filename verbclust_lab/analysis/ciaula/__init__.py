@@ -1,5 +1,5 @@
 """The state of the CIAULA browser, with no widget in it.
 
 Read ``browsing`` (the data sets, what is shown, and undo), then ``stepping`` (one instance's way
-into the tree), ``autosave`` and ``exports``.
+into the tree) and ``autosave``.
 """

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -20,7 +21,7 @@ class Kept(NamedTuple):
     """A data set that can be restored, and how many of its instances were typed."""
 
     id: str
-    name: str
+    table: str
     typed: int
     when: float
 
@@ -34,11 +35,12 @@ class Autosave:
     def __init__(self, browsing: Browsing) -> None:
         self.error = ""
         self._browsing, self._folder = browsing, Folder("ciaula")
+        self.id = self._folder.id
         self._recorded: dict[str, Instances] = {}
 
-    def identify(self, secret: str) -> None:
+    def identify(self, secret: str, closed: Sequence[str] = ()) -> None:
         """Take the secret that tells one visitor to a Voila page from another."""
-        if self._folder.identify(secret):
+        if self._folder.identify(secret, closed):
             self._recorded = {}
             self.record()
 
@@ -66,7 +68,7 @@ class Autosave:
                 found.append(
                     Kept(id, str(record["name"]), int(record["typed"]), record["time"] + 0)
                 )
-        others = (kept for kept in found if not kept.id.startswith(self._folder.id))
+        others = (kept for kept in found if not kept.id.startswith(self.id))
         return sorted(others, key=lambda kept: -kept.when)
 
     def restore(self, id: str) -> None:
@@ -84,7 +86,7 @@ class Autosave:
             self._folder.dismiss(id)
 
     def _id(self, name: str) -> str:
-        return f"{self._folder.id}-{hashlib.sha256(name.encode()).hexdigest()[:12]}"
+        return f"{self.id}-{hashlib.sha256(name.encode()).hexdigest()[:12]}"
 
 
 def _record(view: View, name: str) -> dict[str, Any]:

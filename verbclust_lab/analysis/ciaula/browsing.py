@@ -86,17 +86,20 @@ class View:
         best = self.tree.best_classes(BEST, alpha=self.level.alpha)
         return np.array([found.id for found in best], np.int64)
 
+    @property
     def led(self) -> list[VerbClass]:
         """The best classes that the verb which was looked up leads."""
         if self.verb not in self.tree.hierarchy.instances.verbs:
             return []
         return self.tree.best_classes(BEST, alpha=self.level.alpha, verb=self.verb)
 
-    def upcoming(self) -> Step | None:
-        """How the next instance in the data will be classified."""
-        return (
-            explained(self.tree, self.instances.first(len(self.tree) + 1)) if self.partial else None
-        )
+    @property
+    def measured(self) -> bool:
+        return self.tree.stability_is_ready
+
+    @property
+    def domain_trees(self) -> dict[str, Ciaula]:
+        return {name: self.whole(name) for name in self.domains}
 
 
 class Browsing:
@@ -143,24 +146,17 @@ class Browsing:
 
         def change(now: View) -> tuple[str, View]:
             instances, seen = presented_next(now.instances, len(now.tree), text)
-            before = (
-                now.tree
-                if seen == len(now.tree) + 1
-                else now.tree.refitted(instances.first(seen - 1))
-            )
+            tree, n = now.tree.refitted(instances.first(seen)), seen - len(now.tree)
+            before = now.tree if n == 1 else now.tree.refitted(instances.first(seen - 1))
             step = explained(before, instances.first(seen), "added", known=now.instances)
-            tree = now.tree.refitted(instances.first(seen))
             name = now.name if now.name in now.own else _unused(f"{now.name} with additions", now)
-            added = (
-                step.placement.instance
-                if before is now.tree
-                else plural(seen - len(now.tree), "instance")
+            own, typed = (
+                {**now.own, name: instances},
+                {**now.typed, name: now.typed.get(name, 0) + n},
             )
-            view = replace(now, own={**now.own, name: instances}, name=name, tree=tree, step=step)
-            typed = {**now.typed, name: now.typed.get(name, 0) + seen - len(now.tree)}
-            return f"adding {added}", replace(
-                view, typed=typed, selected=int(tree.hierarchy.leaf[-1])
-            )
+            view = replace(now, own=own, typed=typed, name=name, tree=tree, step=step)
+            added = step.placement.instance if n == 1 else plural(n, "instance")
+            return f"adding {added}", replace(view, selected=int(tree.hierarchy.leaf[-1]))
 
         self._edit(change)
 
@@ -238,7 +234,7 @@ def _changed(view: View, settings: dict[str, Any]) -> View:
         verb = _spelled(settings.pop("verb"), view.instances.verbs)
         compared = verb or view.compared
         view = replace(view, verb=verb, compared=compared, tab="verb" if verb else view.tab)
-        view = replace(view, selected=next((found.id for found in view.led()), view.selected))
+        view = replace(view, selected=next((found.id for found in view.led), view.selected))
     if "compared" in settings:
         known = [verb for name in view.domains for verb in view.data(name).verbs]
         view = replace(view, compared=_spelled(settings.pop("compared"), known))

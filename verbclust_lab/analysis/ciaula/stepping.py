@@ -32,6 +32,11 @@ def explained(
     return Step(kind, placement, () if known is None else _novelties(source, known))
 
 
+def upcoming(tree: Ciaula, instances: Instances) -> Step | None:
+    """Explain the first of the instances that the tree has not seen, if there is one."""
+    return explained(tree, instances.first(len(tree) + 1)) if len(tree) < len(instances) else None
+
+
 def _novelties(instances: Instances, known: Instances) -> tuple[str, ...]:
     """A misspelt name would otherwise pass for a new one, and start a class of its own."""
     notes = []

@@ -14,14 +14,11 @@ import numpy as np
 from scipy import linalg
 
 from verbclust_lab.analysis.edits.classes import VerbClass, without
-from verbclust_lab.analysis.edits.edits import Correction, Edits, Link
+from verbclust_lab.analysis.edits.edits import Correction, Edits, Link, Step
 from verbclust_lab.analysis.results.draws import Draws
 
 # A verb linked to one other may carry it off, so a moved verb is linked to a few.
 ANCHORS = 3
-
-# The new edits, and what Undo calls the step.
-Step = tuple[Edits, str]
 
 
 def moved(
@@ -118,6 +115,10 @@ def locked(edits: Edits, card: VerbClass, selected: Collection[str]) -> Step:
     }
     edits = edits.revised(link for link in edits.links if link.key not in contrary)
     return edits.replacing(card, whole._replace(locked=True)), label
+
+
+def unlocked(edits: Edits, card: VerbClass) -> Step:
+    return edits.replacing(card, card._replace(locked=False)), f"unlock {card.title}"
 
 
 def released(edits: Edits, verb: str) -> Edits:

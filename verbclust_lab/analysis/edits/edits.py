@@ -215,5 +215,9 @@ class Edits:
         return self.revised(classes=grown.values())
 
 
+# What a change gives: the new edits, and what Undo calls the step.
+Step = tuple[Edits, str]
+
+
 def _in_the_making(draft: VerbClass) -> bool:
     return draft.growing and not draft.kept and bool(draft.members or draft.rejected)

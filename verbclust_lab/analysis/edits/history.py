@@ -17,7 +17,7 @@ UNDO_DEPTH = 100
 Splices = dict[str, tuple[int, int, tuple[Any, ...]]]
 
 
-class Step(NamedTuple):
+class Entry(NamedTuple):
     label: str
     edits: Edits
     splices: Splices
@@ -27,12 +27,12 @@ class Step(NamedTuple):
 class History:
     """Successive edits, of which ``at`` is the present one."""
 
-    steps: tuple[Step, ...]
+    steps: tuple[Entry, ...]
     at: int = 0
 
     @classmethod
     def of(cls, edits: Edits) -> History:
-        return cls((Step("", edits, _splices(Edits(), edits)),))
+        return cls((Entry("", edits, _splices(Edits(), edits)),))
 
     @property
     def edits(self) -> Edits:
@@ -54,7 +54,7 @@ class History:
     def entering(self, edits: Edits, label: str) -> History:
         if not (splices := _splices(self.edits, edits)):
             return self
-        steps = (*self.steps[: self.at + 1], Step(label, edits, splices))
+        steps = (*self.steps[: self.at + 1], Entry(label, edits, splices))
         if len(steps) > UNDO_DEPTH + 1:
             steps = (*History.of(steps[1].edits).steps, *steps[2:])
         return History(steps, len(steps) - 1)
@@ -62,7 +62,7 @@ class History:
     def with_states(self, states: list[Edits]) -> History:
         """Keep the labels and the present step, with other edits in each step."""
         pairs = zip(self.steps, [Edits(), *states], states, strict=False)
-        steps = (Step(step.label, new, _splices(old, new)) for step, old, new in pairs)
+        steps = (Entry(step.label, new, _splices(old, new)) for step, old, new in pairs)
         return History(tuple(steps), self.at)
 
     def moved(self, by: int) -> History:
@@ -87,7 +87,7 @@ class History:
                 head, tail = old[: whole(start, 0, stop)], old[whole(stop, 0, len(old)) :]
                 edits = replace(edits, **{field: head + new + tail})
             edits.checked_after(before)
-            steps.append(Step(checked(label, str), edits, _splices(before, edits)))
+            steps.append(Entry(checked(label, str), edits, _splices(before, edits)))
         return cls(tuple(steps), whole(stored["at"], 0, len(steps) - 1))
 
 

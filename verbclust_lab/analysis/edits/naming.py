@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from verbclust_lab.analysis.edits.classes import VerbClass, without
-from verbclust_lab.analysis.edits.corrections import Step, reconciled, released
-from verbclust_lab.analysis.edits.edits import Edits
+from verbclust_lab.analysis.edits.corrections import reconciled, released
+from verbclust_lab.analysis.edits.edits import Edits, Step
 from verbclust_lab.io.tables.table import clean
 from verbclust_lab.verbdata import unknown
 from verbclust_lab.wording import plural
@@ -86,8 +86,8 @@ def growing_from(edits: Edits, card: VerbClass | None) -> Step:
     return edits.replacing(card, card._replace(growing=True)), f"grow cluster {card.number}"
 
 
-def checked_classes(classes: Iterable[VerbClass]) -> list[VerbClass]:
-    """Tidy classes that a script wrote out, and refuse those that could not be stored."""
+def replaced(edits: Edits, classes: Iterable[VerbClass]) -> Step:
+    """Take classes that a script wrote out, and refuse those that could not be stored."""
     checked = []
     for each in classes:
         if not isinstance(each, VerbClass) or isinstance(each.members, str):
@@ -98,4 +98,4 @@ def checked_classes(classes: Iterable[VerbClass]) -> list[VerbClass]:
         rejected = tuple(dict.fromkeys(map(str, each.rejected)))
         blank = VerbClass((), *texts, bool(each.locked), each.number, rejected, bool(each.growing))
         checked.append(blank.adding([*map(str, each.members)]))
-    return checked
+    return edits.revised(classes=checked), "change the classes"

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from verbclust_lab.steps.record import Step
+from verbclust_lab.analysis.edits.edits import Edits, Step
+from verbclust_lab.steps import record
 from verbclust_lab.uses.succession import successors, verbs_of
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import VerbData
@@ -39,8 +41,22 @@ def corrected(table: VerbData, corrections: Corrections) -> Uses:
         # One from an old file whose corpus was missing is not tied to its uses, and may not fit.
         with suppress(ValueError):
             uses = uses.senses(corrections=[correction])
-    remember(table, corrections, uses)
+    _remember(table, corrections, uses)
     return uses
+
+
+def correcting(table: VerbData, made: Corrections, said: Sequence[Any]) -> Callable[[Edits], Step]:
+    """Work out one more correction, which is slow, and return the quick change that enters it."""
+    after = corrected(table, made).senses(corrections=[said])
+    correction = after.corrections[-1]
+
+    def enter(edits: Edits) -> Step:
+        new = (*edits.senses, correction)
+        _remember(table, new, after)
+        relabelled = edits.relabelled(heirs(table, edits.senses, new))
+        return replace(relabelled, senses=new), correction.words
+
+    return enter
 
 
 def _with_senses(table: VerbData) -> Uses:
@@ -54,7 +70,7 @@ def _with_senses(table: VerbData) -> Uses:
     return uses.replay(recorded[-1:]) if recorded else uses.senses()
 
 
-def remember(table: VerbData, corrections: Corrections, uses: Uses) -> None:
+def _remember(table: VerbData, corrections: Corrections, uses: Uses) -> None:
     found = _known[table.given]
     before = found.get(corrections[:-1]) if corrections else None
     if before is not None and before.corrections != uses.corrections[:-1]:
@@ -108,7 +124,7 @@ def table_by(table: VerbData, by: str, corrections: Corrections) -> VerbData:
     main = {row: given[verb] for verb, row in commonest.items()}
     kept = counted.select([row for row in rows if row in main or sizes[row] >= FEWEST_USES])
     made = kept.replace(
-        Step("gold"),
+        record.Step("gold"),
         # A gold class is taken to be that of the verb's commonest sense.
         gold={row: base.classes[own] for row, own in main.items() if own in base.classes},
         name=base.name,

@@ -4,7 +4,7 @@ Read in this order:
 
 draws, features
     A posterior with its table, and what sets a group of verbs apart.
-numbering, clustering, latest
+numbering, clustering, readings
     Numbers that follow a cluster; the cards at one pair of thresholds; one reading after another.
 labels, class_table
     What a card with no name is called; a row for each card.

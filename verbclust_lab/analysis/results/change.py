@@ -51,7 +51,7 @@ class Change:
     def between(cls, before: Clustering, after: Clustering) -> Change:
         if before.lens != after.lens:
             # Both are read at the present thresholds, so that a slider moves no verb.
-            before = before.reread(after.lens, before.classes.values(), like=after)
+            before = before.reread(after.lens, like=after)
         added, removed = links_beyond(after, before), links_beyond(before, after)
         locked, unlocked = _locks_beyond(after, before), _locks_beyond(before, after)
         named = {verb for link in added + removed for verb in (link.a, link.b)}

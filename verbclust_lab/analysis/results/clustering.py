@@ -130,14 +130,23 @@ class Clustering:
         return replace(read, members=read._partition()) if lens.view == "partition" else read
 
     def reread(
-        self, lens: Lens, classes: Iterable[VerbClass], like: Clustering | None = None
+        self, lens: Lens, like: Clustering | None = None, classes: Iterable[VerbClass] | None = None
     ) -> Clustering:
         """Read the same draws otherwise, with numbers like those here or in another reading."""
-        return self.read(self.draws, lens, Numbering.showing((like or self).consensus), classes)
+        numbering = Numbering.showing((like or self).consensus)
+        laid = self.classes.values() if classes is None else classes
+        return self.read(self.draws, lens, numbering, laid)
 
-    @property
-    def prob_link(self) -> float:
-        return self.lens.prob_link
+    def classes_renumbered(self, numbers: Mapping[str, int]) -> dict[int, int]:
+        """Check new numbers for some verbs' cards, and map each class among them to its own."""
+        if not all(isinstance(n, Integral) and 1 <= n < 2**31 for n in numbers.values()):
+            raise ValueError("Clusters are numbered with whole numbers from 1.")
+        cards = self.numbers()
+        moved = {cards[v]: int(n) for v, n in numbers.items() if cards.get(v) in self.classes}
+        wanted = [*numbers.values(), *(self.classes.keys() - moved.keys())]
+        if len(set(wanted)) < len(wanted):
+            raise ValueError("Two clusters cannot have one number.")
+        return moved
 
     def partition(self) -> Members:
         """Return the best single partition, numbered after the cards in it."""

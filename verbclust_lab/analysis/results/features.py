@@ -37,6 +37,11 @@ class Level(NamedTuple):
     elsewhere: float
 
 
+def filler_of(feature: str) -> str:
+    """Return the "door" of "head:obj=door"."""
+    return feature.partition(":")[2].rpartition("=")[2]
+
+
 class _Description(NamedTuple):
     features: tuple[Feature, ...] = ()
     cohesion: float = 0.0
@@ -111,6 +116,7 @@ class Profiles:
         self._data = data
         families = data.families() or {"frame": np.empty(0, int)}
         self._families = {name: _Family(data, at) for name, at in families.items()}
+        self._columns = {name: at for at, name in enumerate(data.features)}
         self._main = next(iter(self._families))
         self._quota = {name: QUOTA[name] for name in self._families if name in QUOTA}
         if len(self._quota) < 2:
@@ -131,6 +137,15 @@ class Profiles:
     def centrality(self, cluster: tuple[str, ...]) -> dict[str, float]:
         """Say how much each verb's counts are like those of its cluster, from 0 to 1."""
         return dict(zip(cluster, self._described([cluster])[0].centrality, strict=True))
+
+    def totals(
+        self, asked: Sequence[tuple[Sequence[str], Sequence[str]]]
+    ) -> list[dict[str, float]]:
+        """For each (verbs, features), add up the counts of those features over those verbs."""
+        place = {name: at for at, name in enumerate({n for _, names in asked for n in names})}
+        columns = self._data.counts[:, [self._columns[name] for name in place]]
+        sums = (self._members([verbs for verbs, _ in asked]) @ columns).toarray().tolist()
+        return [{name: sums[at][place[name]] for name in own} for at, (_, own) in enumerate(asked)]
 
     def _members(self, clusters: Sequence[Sequence[str]]) -> sparse.csr_array:
         rows = [self._data.row(verb) for cluster in clusters for verb in cluster]
@@ -209,7 +224,7 @@ class Profiles:
         return pd.DataFrame({"verb": own[best], "companions": theirs[best]}, index=names)
 
     def arguments(self, verb: str, limit: int = 5) -> dict[str, list[str]]:
-        """Return the commonest head words and types of the verb's commonest slots."""
+        """Name the features of the commonest head words and types, in the commonest slots."""
         slots: dict[str, dict[str, list[str]]] = {}
         for name, quota in (("head", 4), ("type", 2)):
             if name not in self._families:
@@ -217,9 +232,9 @@ class Profiles:
             family = self._families[name]
             row = family.shares[[self._data.row(verb)]]
             for column in row.indices[np.argsort(-row.data, kind="stable")]:
-                slot, _, filler = family.names[column].partition(":")[2].rpartition("=")
+                slot = family.names[column].partition(":")[2].rpartition("=")[0]
                 fillers = slots.setdefault(slot or name, {}).setdefault(name, [])
                 if len(fillers) < quota:
-                    fillers.append(filler)
+                    fillers.append(family.names[column])
         ranked = sorted(slots, key=lambda slot: slot in _NOT_ARGUMENTS)[:limit]
         return {slot: list(chain.from_iterable(slots[slot].values())) for slot in ranked}

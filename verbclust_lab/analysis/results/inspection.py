@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from verbclust_lab.analysis.results.clustering import Clustering
+from verbclust_lab.analysis.results.features import filler_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,13 +50,14 @@ class Inspection:
         own = numbers.get(verb)
         compared = own if own in wavers.index else next(iter(wavers.index.tolist()), None)
         company = [] if compared is None else clustering.members[compared]
+        arguments = draws.profiles.arguments(verb)
         return cls(
             verb,
             own,
             compared,
             draws.profiles.occurrences(verb),
             draws.profiles.frames(verb, [other for other in company if other != verb]),
-            draws.profiles.arguments(verb),
+            {slot: list(map(filler_of, names)) for slot, names in arguments.items()},
             wavers.rename("probability").rename_axis("cluster"),
             links[links > 0].nlargest(8),
             draws.data.examples.get(verb, []),

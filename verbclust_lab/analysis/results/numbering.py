@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any
 
+from verbclust_lab.analysis.edits.classes import VerbClass, Verbs
 from verbclust_lab.analysis.storage.checks import numbered_verbs
 
 
@@ -42,7 +43,7 @@ class Numbering:
             if at not in numbers and number not in taken:
                 numbers[at] = number
                 taken.add(number)
-        unused = self.unused(reserved)
+        unused = self._unused(reserved)
         for at, verbs in enumerate(sets):
             if at not in numbers:
                 numbers[at] = next(unused)
@@ -50,7 +51,21 @@ class Numbering:
             self._given.setdefault(verbs, numbers[at])
         return {numbers[at]: tuple(cluster) for at, cluster in enumerate(clusters)}
 
-    def unused(self, reserved: Collection[int]) -> Iterator[int]:
+    def of_classes(
+        self, classes: Iterable[VerbClass], shown: Mapping[int, Verbs]
+    ) -> tuple[VerbClass, ...]:
+        """Give each new class the number of the card with just its verbs, or else an unused one."""
+        listed = list(classes)
+        taken = {each.number for each in listed}
+        for at, each in enumerate(listed):
+            if not each.number:
+                same = (n for n in shown if n not in taken and {*shown[n]} == {*each.members})
+                number = next(same, 0) or next(self._unused({*taken, *shown}))
+                listed[at] = each._replace(number=number)
+                taken.add(number)
+        return tuple(listed)
+
+    def _unused(self, reserved: Collection[int]) -> Iterator[int]:
         return (n for n in count(1) if n not in self._anchors and n not in reserved)
 
     def _overlaps(self, verbs: frozenset[str]) -> Iterable[tuple[int, float]]:

@@ -54,7 +54,6 @@ Previous = Callable[[], dict[str, Result]]
 
 def kept(clustering: Clustering, settings: Settings) -> Previous:
     def read(view: str) -> Result:
-        lens = clustering.lens._replace(view=view)
-        return Result.of(clustering.reread(lens, clustering.classes.values()), settings)
+        return Result.of(clustering.reread(clustering.lens._replace(view=view)), settings)
 
     return cache(lambda: {view: read(view) for view in VIEWS})

@@ -14,6 +14,7 @@ from verbclust_lab.analysis.edits.history import History
 from verbclust_lab.analysis.edits.spellings import Spellings
 from verbclust_lab.analysis.results.class_table import class_table
 from verbclust_lab.analysis.results.clustering import Clustering, Lens
+from verbclust_lab.analysis.results.draws import Draws
 from verbclust_lab.analysis.results.numbering import Numbering
 from verbclust_lab.analysis.results.previous import Previous
 from verbclust_lab.analysis.runner import Trace
@@ -125,6 +126,14 @@ class Snapshot:
         return lost and f"{lost} All but the lines and senses works without them."
 
     @property
+    def draws(self) -> Draws | None:
+        return self.current.draws if self.current else None
+
+    @property
+    def settled_draws(self) -> Draws | None:
+        return self.settled.draws if self.settled else None
+
+    @property
     def clustering(self) -> Clustering:
         """The current clusters, for a reader that cannot do without them."""
         if self.current is None:
@@ -156,16 +165,12 @@ class Snapshot:
         name = table if isinstance(table, str) else table.name
         raise unknown("table", name, [work.table for work in self.elsewhere])
 
-    def doubtful(self) -> pd.DataFrame:
-        return doubted_links(self.data, self.settings.evidence, self.constraints)
-
     def second_look(self) -> Link | None:
         """Return the doubted link to ask about again, if it is the turn of one."""
         skipped = set(map(frozenset, self.edits.skipped))
         if (len(self.edits.links) + len(skipped) + 1) % SECOND_LOOKS:
             return None
-        doubted = self.doubtful().query(f"support < {DOUBTFUL}")[["verb1", "verb2", "link"]]
-        links = (Link(*row) for row in doubted.itertuples(index=False))
+        links = doubted(self.data, self.settings, self.constraints)
         return next((link for link in links if frozenset(link[:2]) not in skipped), None)
 
     def names_frame(self) -> pd.DataFrame:
@@ -213,3 +218,11 @@ class Snapshot:
         if clustering.draws.posterior.provisional:
             table["provisional"] = True
         return table.astype({"cluster": "Int64"})
+
+
+def doubted(data: VerbData, settings: Settings, links: Constraints) -> list[Link]:
+    """List the links that the evidence speaks against, the most doubtful first."""
+    if not links:
+        return []
+    rows = doubted_links(data, settings.evidence, links).itertuples()
+    return [Link(row.verb1, row.verb2, row.link) for row in rows if row.support < DOUBTFUL]

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from copy import copy
-from numbers import Integral
+from dataclasses import replace
 
 from verbclust_lab.analysis.edits.classes import VerbClass
+from verbclust_lab.analysis.edits.edits import Edits
 from verbclust_lab.analysis.results.clustering import Clustering, Lens, Members
 from verbclust_lab.analysis.results.draws import Draws
 from verbclust_lab.analysis.results.numbering import Numbering
@@ -22,14 +23,15 @@ class Readings:
     on a side copy of ``numbering``, which counts only once the user has paused on it.
     """
 
-    def __init__(self, lens: Lens) -> None:
-        self.lens = lens
-        self.numbering = self._side = Numbering()
+    def __init__(
+        self, lens: Lens, numbering: Numbering, classes: tuple[VerbClass, ...] = ()
+    ) -> None:
+        self.lens, self._classes = lens, classes
+        self.numbering = self._side = numbering.fork()
         self.current: Clustering | None = None
         self.before: Clustering | None = None
-        self.relinked = False
-        self._classes: tuple[VerbClass, ...] = ()
         self.comparable: Clustering | None = None
+        self.relinked = False
         self._atlas = Atlas()
 
     def look(self, lens: Lens) -> None:
@@ -43,7 +45,7 @@ class Readings:
             self._classes = classes
             self._reread()
             if self.before is not None and not by_links:
-                self.before = self.before.reread(self.before.lens, classes)
+                self.before = self.before.reread(self.before.lens, classes=classes)
 
     def take(self, draws: Draws, *, studied: bool, whole: bool) -> None:
         """Read new draws.
@@ -68,29 +70,16 @@ class Readings:
             self.comparable = self.current
         self.before, self.relinked = self.comparable, True
 
-    def clear(self, numbering: Numbering) -> None:
-        """Forget the draws, and number the next ones after these anchors."""
-        self.current = self.before = self.comparable = None
-        self.relinked, self._atlas = False, Atlas()
-        self.numbering = self._side = numbering.fork()
-
     def resume(self, numbering: Numbering, shown: Members) -> None:
         """Show saved draws under the numbers that they had, which count only if they did then."""
         self._side = numbering.fork(shown)
         self._reread()
         self.numbering = self._side if self.current and self.current.draws.finished else numbering
 
-    def numbered(self, classes: Iterable[VerbClass]) -> tuple[VerbClass, ...]:
-        """Give each new class the number of the card with just its verbs, or else an unused one."""
-        listed, shown = list(classes), self.current.members if self.current else {}
-        taken = {each.number for each in listed}
-        for at, each in enumerate(listed):
-            if not each.number:
-                same = (n for n in shown if n not in taken and {*shown[n]} == {*each.members})
-                number = next(same, 0) or next(self._side.unused({*taken, *shown}))
-                listed[at] = each._replace(number=number)
-                taken.add(number)
-        return tuple(listed)
+    def numbered(self, edits: Edits) -> Edits:
+        """Give a number to each class that has none yet."""
+        shown = self.current.members if self.current else {}
+        return replace(edits, classes=self._side.of_classes(edits.classes, shown))
 
     def set_numbers(self, numbers: Mapping[str, int]) -> None:
         assert self.current is not None
@@ -105,10 +94,3 @@ class Readings:
             self.current = Clustering.read(old.draws, self.lens, self._side, self._classes)
             if self.comparable is old:
                 self.comparable = self.current
-
-
-def check_numbers(numbers: list[int]) -> None:
-    if any(not isinstance(number, Integral) or not 1 <= number < 2**31 for number in numbers):
-        raise ValueError("Clusters are numbered with whole numbers from 1.")
-    if len(set(numbers)) < len(numbers):
-        raise ValueError("Two clusters cannot have one number.")

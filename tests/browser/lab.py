@@ -40,7 +40,8 @@ DRAWN = """chart => [...chart.querySelectorAll('svg .role-mark > *')].some(mark 
 
 
 def find_chromium():
-    names = ("chromium", "chromium-browser", "google-chrome")
+    # The headless shell is the same engine without a browser's own windows, at half the cost.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
 
 

@@ -5,6 +5,8 @@ from verbclust_lab.widgets.workbench.steering.apply import Apply
 
 
 class Tab(Page):
+    state = property(lambda self: self.analysis.snapshot())
+
     def __init__(self, analysis):
         self.analysis = analysis
         super().__init__({"apply": Apply()})

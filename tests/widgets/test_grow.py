@@ -8,6 +8,8 @@ from verbclust_lab.widgets.workbench.steering.grow import Grow
 
 
 class Tab(Page):
+    state = property(lambda self: self.analysis.snapshot())
+
     def __init__(self, analysis):
         self.analysis = analysis
         super().__init__({"grow": Grow()})

@@ -13,9 +13,9 @@ def test_work_stays_with_its_bundled_table_until_it_is_copied(tmp_path, monkeypa
     screen = bench._screen
     assert screen.request("toolbar", "table", 1) and analysis.source.name == "novels"
     assert len(analysis.constraints) == 0
-    (waiting,) = screen.autosave["elsewhere"]
-    assert screen.request("autosave", "bring", waiting["key"])
+    (waiting,) = screen.elsewhere
+    assert screen.request("elsewhere", "bring", waiting["key"])
     analysis.remove_link("gaze", "stare")
-    assert screen.request("autosave", "return", waiting["key"])
+    assert screen.request("elsewhere", "return", waiting["key"])
     bench.close()
     assert (analysis.source.name, analysis.constraints.must) == ("levin17", (("gaze", "stare"),))

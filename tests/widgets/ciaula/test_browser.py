@@ -197,7 +197,7 @@ def test_additions_and_uploads_are_undone_and_redone_under_the_present_settings(
 
 
 def offered(browser):
-    return browser._page.autosave["offered"]
+    return browser._page.autosave["earlier"]
 
 
 @pytest.mark.parametrize("start", ["rain/()", as_table(INSTANCES)], ids=["no roles", "roles"])

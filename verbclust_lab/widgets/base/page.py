@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import threading
 import zlib
 from collections.abc import Callable, Mapping
@@ -13,8 +12,9 @@ from typing import Any
 
 import traitlets
 
+from verbclust_lab.analysis.storage.records import shared_server
 from verbclust_lab.io.files.sources import MAX_BYTES, File
-from verbclust_lab.widgets.base.painter import Hosted, Painter
+from verbclust_lab.widgets.base.painter import Painter
 from verbclust_lab.widgets.base.scripts import Module, link
 from verbclust_lab.widgets.base.themed import ThemedWidget
 from verbclust_lab.widgets.base.work import Cancelled, Confirm, Work
@@ -27,7 +27,7 @@ _request: ContextVar[dict[str, Any]] = ContextVar("request")
 class Page(ThemedWidget):
     """Hosts named parts, with a trait for each. Alone, it shows them one under another.
 
-    A subclass lays them out in its own ``script``, and says which ``uses`` lie behind it.
+    A subclass lays them out in its own ``script``, and gives the ``state`` and ``uses`` they read.
     """
 
     # The ES module whose default export fills ``page.root``.
@@ -40,20 +40,18 @@ class Page(ThemedWidget):
     has_lines = traitlets.Bool().tag(sync=True)
     _setting = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, parts: Mapping[str, Hosted], **traits: Any) -> None:
+    def __init__(self, parts: Mapping[str, Any], **traits: Any) -> None:
         self.parts: dict[str, Any] = dict(parts)
         self._uses: Any = None
-        self._fault: Exception | None = None
-        self._painter = Painter(self._visible, self._failed)
+        self._painter = Painter(self)
         self._works: dict[Work, threading.Thread] = {}
         self._listing = threading.RLock()
         self._arriving: dict[str, list[tuple[str, bytearray]]] = {}
         self._esm, self._css = link(_entry(self.script, parts))
-        notebook = not os.environ.get("SERVER_SOFTWARE", "").startswith("voila")
         super().__init__(
             # anywidget keeps one stylesheet for each id.
             _anywidget_id=f"verbclust-{zlib.crc32(self._css.encode())}",
-            _setting={"parts": list(parts), "notebook": notebook, "limit": MAX_BYTES},
+            _setting={"parts": list(parts), "notebook": not shared_server(), "limit": MAX_BYTES},
             **traits,
         )
         added = [name for name in parts if not self.has_trait(name)]
@@ -64,6 +62,11 @@ class Page(ThemedWidget):
             part.page = self
         self.on_msg(self._receive)
         self.refresh()
+
+    @property
+    def state(self) -> Any:
+        """What the parts paint from."""
+        return self
 
     @property
     def uses(self) -> Any:
@@ -100,9 +103,6 @@ class Page(ThemedWidget):
             running[0].join(0.2)
         self.refresh()
         self._painter.wait()
-        fault, self._fault = self._fault, None
-        if fault is not None:
-            raise fault
 
     def request(self, part: str, action: str, *values: Any, **options: Any) -> Any:
         """Do what a control asks. Return False if it failed, or else its answer or True."""
@@ -130,10 +130,7 @@ class Page(ThemedWidget):
             except Cancelled:
                 pass
             except Confirm as asked:
-                again = _request.get(None)
-                self._tell(
-                    {"kind": "ask", "question": asked.question, "yes": asked.yes, "again": again}
-                )
+                self._tell({"kind": "ask", "again": _request.get(None), **vars(asked)})
             except Exception as error:
                 if not work.cancelled.is_set():
                     self.report(error)
@@ -174,13 +171,6 @@ class Page(ThemedWidget):
             for part in parts.values():
                 part.close()
         super().close()
-
-    def _visible(self) -> list[Hosted]:
-        return [part for name, part in self.parts.items() if self.shows(name)]
-
-    def _failed(self, error: Exception) -> None:
-        self._fault = error
-        self.report(error)
 
     def _list_work(self, without: Work | None = None) -> None:
         with self._listing:
@@ -229,12 +219,12 @@ class Page(ThemedWidget):
         try:
             return {"value": self.request(message["part"], message["action"], *values, **options)}
         except Confirm as asked:
-            return {"question": asked.question, "yes": asked.yes}
+            return vars(asked)
         finally:
             _request.reset(token)
 
 
-def _entry(host: Path, parts: Mapping[str, Hosted]) -> Module:
+def _entry(host: Path, parts: Mapping[str, Any]) -> Module:
     """Write the module that hands ``page.js`` the host's script and those of the parts."""
     scripts = {name: part.script for name, part in parts.items() if part.script}
     module: Module = ["import { widget } from ", Path(__file__).with_name("page.js"), ";"]

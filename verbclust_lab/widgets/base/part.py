@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import inspect
+import json
 import math
+from functools import cached_property
 from pathlib import Path
 from typing import Any
+
+import pandas as pd
 
 from verbclust_lab.widgets.base.page import Page
 
@@ -12,10 +17,12 @@ from verbclust_lab.widgets.base.page import Page
 class Part:
     """Turns results into plain values for its .js half, and that half's requests into calls.
 
-    ``paint`` runs whenever ``inputs`` differ from last time, and fills the page's trait of the
-    part's name. A method ``on_x`` answers the request "x". It may return a sentence to show, a
-    ``File`` to download, or a dict or list for the script that asked. Whatever may take longer
-    than a moment belongs in ``page.work``.
+    ``paint`` fills the page's trait of the part's name, whenever its arguments have changed. Each
+    of its parameters is named after an attribute of the part, or else of the page's ``state``.
+
+    A method ``on_x`` answers the request "x". It may return a sentence to show, a ``File`` to
+    download, or a dict or list for the script that asked. Whatever may take longer than a moment
+    belongs in ``page.work``.
     """
 
     # The ES module whose default export, ``(page) => element``, draws the part.
@@ -26,22 +33,18 @@ class Part:
     quiet: tuple[str, ...] = ()
     page: Page
 
-    @property
-    def painted(self) -> bool:
-        """Whether the part has a ``paint``. One with none only answers requests."""
-        return type(self).paint is not Part.paint
-
-    def inputs(self) -> tuple[Any, ...]:
-        return ()
-
     def paint(self, *inputs: Any) -> Any:
         return None
 
-    def show(self, values: Any) -> None:
-        """Send values to the page now, from any thread."""
-        for name, part in self.page.parts.items():
-            if part is self:
-                setattr(self.page, name, values)
+    def inputs(self) -> tuple[Any, ...]:
+        """Return the arguments for ``paint``."""
+        state = self.page.state
+        return tuple(getattr(self if own else state, name) for name, own in self._reads.items())
+
+    @cached_property
+    def _reads(self) -> dict[str, bool]:
+        parameters = inspect.signature(self.paint).parameters.values()
+        return {p.name: p.name in dir(self) for p in parameters if p.kind is not p.VAR_POSITIONAL}
 
     def lines(self, uses: Any, title: str) -> Any:
         """Open the concordance on these uses."""
@@ -54,3 +57,8 @@ class Part:
 def number(value: Any) -> float | None:
     """JSON has no NaN."""
     return round(float(value), 4) if math.isfinite(value) else None
+
+
+def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """List a table's rows. Missing values become nulls."""
+    return json.loads(table.to_json(orient="records"))

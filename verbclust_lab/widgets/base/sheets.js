@@ -2,6 +2,7 @@
 /** What a page lays over itself or says to the user: dialogs, errors, notices and progress. */
 
 import { fill, h } from "./dom.js";
+import { successorOf } from "./focus.js";
 
 /**
  * What a sheet needs of its page.
@@ -13,17 +14,6 @@ import { fill, h } from "./dom.js";
  * @property {(name: string, value: any) => void} set
  * @property {(names: string, draw: (...values: any[]) => any) => () => void} watch
  */
-
-export const CONTROLS = "button, input, textarea";
-
-/** Find the control that a redrawing has put in another's place. @param {Element} control @param {Element} container */
-export function successorOf(control, container) {
-  /** @param {Element} each */
-  const identity = (each) => ["data-verb", "data-key", "aria-label"].map((name) => each.getAttribute(name)).find(Boolean);
-  const key = identity(control);
-  const controls = /** @type {HTMLElement[]} */ ([...container.querySelectorAll(CONTROLS)]);
-  return controls.find((each) => key && identity(each) === key && each.checkVisibility());
-}
 
 /**
  * Lay a titled form over the page. Sheets stack, and only the top one takes keys.

@@ -10,6 +10,7 @@ import ipywidgets
 import pandas as pd
 
 from verbclust_lab.analysis.ciaula.browsing import LEVEL, Browsing
+from verbclust_lab.analysis.ciaula.stepping import upcoming
 from verbclust_lab.ciaula.classes import Classes, VerbClass
 from verbclust_lab.ciaula.placement import Placement
 from verbclust_lab.ciaula.tree import Ciaula
@@ -62,7 +63,8 @@ class CiaulaBrowser(ipywidgets.VBox):
     def placement(self) -> Placement | None:
         """How the typed instance, or else the next one in the data, would be classified."""
         view = self._browsing.view
-        step = view.step if view.step and view.step.kind == "tried" else view.upcoming()
+        tried = view.step and view.step.kind == "tried"
+        step = view.step if tried else upcoming(view.tree, view.instances)
         return step.placement if step else None
 
     def show(self, **settings: Any) -> None:

@@ -2,7 +2,7 @@ import { h } from "../base/dom.js";
 import { fixed, plural } from "../base/format.js";
 import { heatMap } from "./ciaula_heat.js";
 import { figure } from "./ciaula_instances.js";
-import { refill } from "./ciaula_requests.js";
+import { refill } from "../base/focus.js";
 import { gauge, treeOf } from "./ciaula_tree.js";
 
 /** The selected class: its label and measures, its heat map, its verbs and its head words. */

@@ -5,7 +5,7 @@
 import { h } from "../base/dom.js";
 import { percent, plural } from "../base/format.js";
 import { figure } from "./ciaula_instances.js";
-import { refill } from "./ciaula_requests.js";
+import { refill } from "../base/focus.js";
 
 const FEW_ROLES = 4;
 const FEW_TYPES = 6;

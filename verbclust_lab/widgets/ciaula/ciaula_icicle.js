@@ -1,6 +1,6 @@
 import { fill, h } from "../base/dom.js";
 import { plural } from "../base/format.js";
-import { refill } from "./ciaula_requests.js";
+import { refill } from "../base/focus.js";
 import { treeOf } from "./ciaula_tree.js";
 
 const LABELLED_ROW = 19;

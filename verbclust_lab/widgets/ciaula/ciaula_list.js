@@ -2,7 +2,7 @@ import { fill, h } from "../base/dom.js";
 import { fixed } from "../base/format.js";
 import { liveChart } from "../base/vega.js";
 import { figure } from "./ciaula_instances.js";
-import { keepingFocus } from "./ciaula_requests.js";
+import { keepingFocus } from "../base/focus.js";
 import { gauge, treeOf } from "./ciaula_tree.js";
 
 const ROWS_AT_ONCE = 40;

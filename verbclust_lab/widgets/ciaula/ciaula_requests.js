@@ -2,7 +2,6 @@
 /** What the browser's panels share: how they ask for a setting, and how they redraw. */
 
 /** @import { Page } from "../base/page.js" */
-import { fill } from "../base/dom.js";
 
 /**
  * Give the page `draw`, `show` and `waiting`. Settings go to the kernel one request at a time, and
@@ -50,19 +49,3 @@ export function connectBrowser(page) {
    */
   page.waiting = (name, shown) => ![undefined, shown].includes({ ...sent, ...queued }[name]);
 }
-
-/**
- * Redraw an element. If it held the focus, the control now in that place takes it.
- * @param {HTMLElement} element @param {() => any} redraw
- */
-export function keepingFocus(element, redraw) {
-  const controls = () => [.../** @type {NodeListOf<HTMLElement>} */ (element.querySelectorAll("button, [tabindex]"))];
-  const at = controls().findIndex((each) => each === document.activeElement);
-  redraw();
-  if (at < 0) return;
-  const now = controls();
-  (now[at] ?? now.at(-1) ?? element.closest(".vc-page"))?.focus({ preventScroll: true });
-}
-
-/** As `fill`, keeping the focus. @param {HTMLElement} element @param {any[]} children */
-export const refill = (element, ...children) => keepingFocus(element, () => fill(element, children));

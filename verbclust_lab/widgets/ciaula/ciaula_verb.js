@@ -2,7 +2,7 @@ import { fill, h } from "../base/dom.js";
 import { count, percent, plural } from "../base/format.js";
 import { figure } from "./ciaula_instances.js";
 import { classRow, classTable } from "./ciaula_list.js";
-import { refill } from "./ciaula_requests.js";
+import { refill } from "../base/focus.js";
 import { gauge } from "./ciaula_tree.js";
 
 /** A text box with completion, which reports a verb on Enter or on a pick from the list. */

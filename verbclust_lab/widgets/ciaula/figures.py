@@ -20,7 +20,7 @@ class Figures(Part):
 
     def on_open(self, figure: dict[str, Any]) -> Any:
         """``figure`` has a class's ``id``, and perhaps a ``verb``, a ``pair`` or a ``domain``."""
-        view = self.page.shown
+        view = self.page.state
         tree = (view.whole(figure["domain"]) if "domain" in figure else view.tree).hierarchy
         instances, number = tree.instances, figure.get("id", 0)
         positions, title = tree.positions(number), [figure.get("domain") or f"Class {number}"]

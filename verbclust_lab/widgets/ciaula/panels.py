@@ -2,32 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from verbclust_lab.analysis.ciaula.browsing import View
+from verbclust_lab.analysis.ciaula.stepping import Step, upcoming
 from verbclust_lab.charts import ciaula as charts
 from verbclust_lab.ciaula.classes import VerbClass, describe, leading, role_order
 from verbclust_lab.ciaula.hierarchy import Hierarchy, Level
 from verbclust_lab.ciaula.instances import Instances
 from verbclust_lab.ciaula.tree import Ciaula
+from verbclust_lab.widgets.base.part import records
 from verbclust_lab.widgets.base.themed import columns
 
 LEADING_VERBS = 5
 MAX_ROWS = 300
 _NOTHING_TYPICAL = "No share can be above 1, so no role is typical. Lower alpha."
-
-
-def _packed(values: np.ndarray) -> bytes:
-    return values.astype("<i4").tobytes()
-
-
-def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
-    packed = columns(table.head(MAX_ROWS))
-    return [dict(zip(packed, row, strict=True)) for row in zip(*packed.values(), strict=True)]
 
 
 def shape(tree: Ciaula) -> dict[str, Any]:
@@ -52,7 +45,7 @@ def shape(tree: Ciaula) -> dict[str, Any]:
         "verbs": classes.instances.verbs,
         "pairs": [describe([pairs[at]]) for at in in_clause],
         "leadingWidth": LEADING_VERBS,
-        "arrays": {name: _packed(array) for name, array in arrays.items()},
+        "arrays": {name: array.astype("<i4").tobytes() for name, array in arrays.items()},
     }
 
 
@@ -106,19 +99,19 @@ def _advice(classes: Hierarchy, level: Level) -> str:
     return "That takes a verb with two or more instances that have roles."
 
 
-def detail(tree: Ciaula, number: int, level: Level, measured: bool) -> dict[str, Any]:
+def detail(tree: Ciaula, selected: int, level: Level, measured: bool) -> dict[str, Any]:
     """Everything about the selected class."""
-    found = VerbClass(tree.hierarchy, number, level.alpha)
+    found = VerbClass(tree.hierarchy, selected, level.alpha)
     heads, verbs = found.heads, found.memberships()
     return {
-        "id": number,
+        "id": selected,
         "size": found.size,
         "omega": found.omega,
         "typicality": found.typicality,
-        "stability": tree.stability([number], **asdict(level)).item() if measured else None,
+        "stability": tree.stability([selected], **asdict(level)).item() if measured else None,
         "basic": found.omega < level.gamma and found.typicality > level.delta,
         "cells": [[*pair, round(share * found.size)] for pair, share in found.shares.items()],
-        "verbs": _records(verbs.reset_index()),
+        "verbs": records(verbs.head(MAX_ROWS).reset_index()),
         "verbCount": len(verbs),
         "heads": [[describe([pair]), words[:6]] for pair, words in heads.items() if words][:12],
     }
@@ -150,21 +143,21 @@ def spread(
             | found.memberships().loc[verb].to_dict()
             for found in led
         ],
-        "rows": _records(rows),
+        "rows": records(rows.head(MAX_ROWS)),
         "leaves": np.unique(classes.leaf[classes.instances.verb_of == names.index(verb)]).tolist(),
     }
 
 
-def comparison(named: list[tuple[str, Ciaula]], verb: str, level: Level) -> dict[str, Any]:
+def comparison(domain_trees: dict[str, Ciaula], compared: str, level: Level) -> dict[str, Any]:
     """One verb in two trees, pair by pair. With no verb, the one that both have most of."""
-    trees = dict(named)
+    trees = domain_trees
     one, other = totals = [
         pd.Series(tree.hierarchy.verb_totals, tree.hierarchy.instances.verbs)
         for tree in trees.values()
     ]
     in_both = pd.concat(totals, axis=1, join="inner").min(axis=1)
     offers = list(in_both.sort_values(ascending=False, kind="stable").index)
-    verb = verb or next(iter(offers), one.idxmax())
+    verb = compared or next(iter(offers), one.idxmax())
     view = {
         "verb": verb,
         "names": list(trees),
@@ -178,17 +171,16 @@ def comparison(named: list[tuple[str, Ciaula]], verb: str, level: Level) -> dict
     for side, (tree, total) in enumerate(zip(trees.values(), totals, strict=True)):
         sides.append({"total": int(total.get(verb, 0)), "classes": []})
         if verb in total:
-            sides[-1]["classes"] = _records(_spread(tree, verb, level).head(3))
-            for row in _records(tree.profile(verb)):
+            sides[-1]["classes"] = records(_spread(tree, verb, level).head(3))
+            for row in records(tree.profile(verb)):
                 pairs.setdefault(describe([(row["role"], row["type"])]), [None, None])[side] = row
     rows = sorted(pairs.items(), key=lambda row: -max(cell["share"] for cell in row[1] if cell))
     return view | {"sides": sides, "pairs": rows[:40]}
 
 
-def explanation(view: View) -> dict[str, Any] | None:
+def explanation(tree: Ciaula, instances: Instances, step: Step | None) -> dict[str, Any] | None:
     """The options at each step, best first, of a typed instance or else of the next one."""
-    step = view.step or view.upcoming()
-    if step is None:
+    if (step := step or upcoming(tree, instances)) is None:
         return None
     placement, steps = step.placement, []
     ranked = placement.options.sort_values(["won", "utility"], ascending=False, kind="stable")
@@ -196,9 +188,12 @@ def explanation(view: View) -> dict[str, Any] | None:
         # A wide class has hundreds of places to insert into; the other operators always show.
         kept = (options["operator"] != "insert") | (options.groupby("operator").cumcount() < 12)
         hidden = int((~kept).sum())
-        steps.append({"options": _records(options[kept]), "hidden": hidden, "reason": reason})
-    path, classes = [found.id for found in placement.path], view.tree.hierarchy
+        steps.append({"options": records(options[kept]), "hidden": hidden, "reason": reason})
+    path, classes = [found.id for found in placement.path], tree.hierarchy
     if step.kind == "added":
         path = classes.path(int(classes.leaf[-1])).tolist()
     shown = {"instance": placement.instance, "kind": step.kind, "notes": list(step.notes)}
     return shown | {"steps": steps, "path": path}
+
+
+ALL: list[Callable[..., Any]] = [shape, best, basic, detail, spread, comparison, explanation]

@@ -28,7 +28,7 @@ export function area(page) {
   // The map and the tree read the cards' values, so that part is there even when no card is drawn.
   const shows = titles.map(([name, title]) => {
     const { element: body, tools } = name === "cards" ? cardsPanel(page, element) : page.part(name);
-    return { name, body, tools: h(".vc-row.vc-grow.vc-area-tools", tools), button: h("button", { onclick: () => page.set("area", name) }, title) };
+    return { name, body, tools: h(".vc-row.vc-grow.vc-area-tools", tools), button: h("button", { onclick: () => (page.set("area", name), page.emit("area", name)) }, title) };
   });
   element.append(
     h(".vc-row.vc-cards-head", shows.length > 1 ? h(".vc-segments", shows.map(({ button }) => button)) : h(".vc-heading", "Clusters"),

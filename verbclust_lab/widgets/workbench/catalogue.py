@@ -18,7 +18,7 @@ from verbclust_lab.widgets.workbench.judging.flows import SideBySide
 from verbclust_lab.widgets.workbench.judging.matrix import Matrix
 from verbclust_lab.widgets.workbench.judging.scores import Scores
 from verbclust_lab.widgets.workbench.judging.traces import Convergence, TraceLayout, Traces
-from verbclust_lab.widgets.workbench.keeping.earlier import EarlierWork
+from verbclust_lab.widgets.workbench.keeping.earlier import OtherTables, Recording
 from verbclust_lab.widgets.workbench.keeping.files import Files
 from verbclust_lab.widgets.workbench.keeping.team import Team
 from verbclust_lab.widgets.workbench.reading.cards import Cards
@@ -26,16 +26,10 @@ from verbclust_lab.widgets.workbench.reading.inspector import Inspector
 from verbclust_lab.widgets.workbench.reading.thresholds import Coverage, Thresholds
 from verbclust_lab.widgets.workbench.running.toolbar import Status, Toolbar, Vocabulary
 from verbclust_lab.widgets.workbench.screen import Screen
+from verbclust_lab.widgets.workbench.steering import links
 from verbclust_lab.widgets.workbench.steering.apply import Apply
 from verbclust_lab.widgets.workbench.steering.corrections import Corrections
 from verbclust_lab.widgets.workbench.steering.grow import Grow
-from verbclust_lab.widgets.workbench.steering.links import (
-    Doubts,
-    History,
-    LastChange,
-    Links,
-    Suggestion,
-)
 from verbclust_lab.widgets.workbench.steering.names import Names
 from verbclust_lab.widgets.workbench.surveying.map import Map
 from verbclust_lab.widgets.workbench.surveying.tree import Tree
@@ -63,8 +57,8 @@ PANELS = {
     "map": Entry({"cards": Cards, "map": Map}, "Map"),
     "tree": Entry({"cards": Cards, "tree": Tree}, "Tree"),
     "thresholds": Entry({"thresholds": Thresholds, "coverage": Coverage}),
-    "links": Entry({"links": Links, "doubts": Doubts}),
-    "suggestion": Entry({"suggestion": Suggestion}),
+    "links": Entry({"links": links.Links, "doubts": links.Doubts}),
+    "suggestion": Entry({"suggestion": links.Suggestion}),
     "traces": Entry(
         {"trace_layout": TraceLayout, "traces": Traces, "convergence": Convergence},
         "Traces",
@@ -72,14 +66,15 @@ PANELS = {
     ),
     "matrix": Entry({"matrix": Matrix}, "Link matrix", "Check", tall=True),
     "inspector": Entry({"inspector": Inspector, "senses": Senses}, "Verb inspector", "Explore"),
-    "change": Entry({"change": LastChange}),
+    "change": Entry({"change": links.LastChange}),
     "toolbar": Entry(
         {
             "toolbar": Toolbar,
             "files": Files,
             "corpus": Corpus,
             "framing": FramingForm,
-            "autosave": EarlierWork,
+            "autosave": Recording,
+            "elsewhere": OtherTables,
             "convergence": Convergence,
         }
     ),
@@ -96,7 +91,7 @@ PANELS = {
 ALWAYS: dict[str, type[Part]] = {
     "vocabulary": Vocabulary,
     "status": Status,
-    "history": History,
+    "history": links.History,
     "concordance": Lines,
 }
 

@@ -18,14 +18,17 @@ export function dock(page) {
   const listed = page.get("tabs");
   const tabs = Object.entries(listed).map(([name, { title, task }]) => ({
     name, task,
-    button: h("button", { role: "tab", onclick: () => page.set("tab", name) }, title),
+    button: h("button", { role: "tab", onclick: () => open(name) }, title),
     body: h(".vc-tab", { role: "tabpanel" }, page.part(name)),
   }));
   if (!tabs.length) return null;
+  /** Of a tall tab and the map, the one that was asked for last has the room. @param {string} tab */
+  const open = (tab) => ((mapped = false), page.set("tab", tab), draw(tab));
+  let mapped = false;
   /** The tab that each task showed last. */
   const last = new Map(tabs.toReversed().map(({ name, task }) => [task, name]));
   const tasks = Object.keys(TASKS).filter((task) => last.has(task)).map((task) =>
-    h("button", { value: task, title: TASKS[task], onclick: () => page.set("tab", last.get(task)) }, task));
+    h("button", { value: task, title: TASKS[task], onclick: () => open(last.get(task) ?? "") }, task));
   let shown = tabs[0];
   const enlarge = h("button.vc-quiet", { onclick: () => (element.classList.toggle("vc-large"), draw(shown.name)) });
   const hide = h("button.vc-quiet", { onclick: () => page.set("tab", page.get("tab") ? "" : shown.name) });
@@ -40,7 +43,7 @@ export function dock(page) {
     shown = tabs.find(({ name }) => name === tab) ?? shown;
     last.set(shown.task, shown.name);
     element.dataset.tab = tab;
-    element.classList.toggle("vc-tall", Boolean(listed[tab]?.tall));
+    element.classList.toggle("vc-tall", Boolean(listed[tab]?.tall) && !mapped);
     enlarge.textContent = element.matches(".vc-large") ? "Smaller" : "Larger";
     enlarge.hidden = !tab;
     hide.textContent = tab ? "Hide" : "Show";
@@ -55,6 +58,10 @@ export function dock(page) {
   }
 
   page.watch("tab", draw);
+  page.on("area", (name) => {
+    if ((mapped = name === "map")) element.classList.remove("vc-large");
+    draw(page.get("tab"));
+  });
   page.watch("history", (now) => {
     const names = tabs.find(({ name }) => name === "names");
     if (names) names.button.textContent = listed.names.title + (now?.names ? ` · ${count(now.names)}` : "");

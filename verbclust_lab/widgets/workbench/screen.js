@@ -2,8 +2,7 @@ import { fill, h } from "../base/dom.js";
 import { area, viewSwitch } from "./area.js";
 import { vocabulary } from "./chips.js";
 import { dock } from "./dock.js";
-import { keyboard } from "./focus.js";
-import { earlierOffer } from "./keeping/earlier.js";
+import { keyboard } from "./keyboard.js";
 import { thresholdsPanel } from "./reading/thresholds.js";
 import { toolbarPanel } from "./running/toolbar.js";
 import { changePanel, linkForm, linkList, suggestionPanel } from "./steering/links.js";
@@ -11,12 +10,12 @@ import { changePanel, linkForm, linkList, suggestionPanel } from "./steering/lin
 function messages(page) {
   const standing = h("div");
   let drawn;
-  page.watch("status autosave", (status, autosave) => {
-    const errors = [status?.failure, autosave?.error].filter(Boolean);
+  page.watch("status", (status) => {
+    const errors = [status?.failure].filter(Boolean);
     if (drawn !== (drawn = `${errors}`)) fill(standing, errors.map((text) => h(".vc-row.vc-error", { role: "alert" }, text)));
   });
   const element = page.messages();
-  element.append(standing, page.has("toolbar") ? earlierOffer(page) : "");
+  element.append(standing, page.part("autosave") ?? "");
   return element;
 }
 

@@ -1,4 +1,4 @@
-"""The page that hosts the workbench's panels."""
+"""The page that hosts the workbench's panels, and what those have in common."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import Any
 import traitlets
 
 from verbclust_lab.analysis.analysis import Analysis
+from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.storage.work_by_table import continues
 from verbclust_lab.constraints import Constraints
 from verbclust_lab.io.counts.verbs import read_verbs
@@ -40,8 +41,7 @@ class Screen(Page):
         areas: dict[str, str],
         tabs: dict[str, dict[str, Any]],
     ) -> None:
-        self.analysis = analysis
-        self._inspected = ""
+        self.analysis, self.picked = analysis, ""
         if "toolbar" in panels:
             parts["upload"] = VerbUpload(self.take_table, on_open=self.attach)
         area, tab = next(iter(areas), ""), next(iter(tabs), "")
@@ -49,29 +49,29 @@ class Screen(Page):
         analysis.watch(self.refresh)
 
     @property
-    def inspected(self) -> str:
-        """The verb in the inspector."""
-        verbs = self.analysis.data.verbs
-        return self._inspected if self._inspected in verbs else verbs[0]
+    def state(self) -> Snapshot:
+        return self.analysis.snapshot()
 
-    @inspected.setter
-    def inspected(self, verb: str) -> None:
-        self._inspected = verb
+    @property
+    def inspected(self) -> str:
+        """The verb in the inspector: the one that was ``picked``, while it is a row."""
+        verbs = self.analysis.data.verbs
+        return self.picked if self.picked in verbs else verbs[0]
 
     @property
     def uses(self) -> Any:
-        return self.analysis.snapshot().uses
+        return self.state.uses
 
     @property
     def given_uses(self) -> Any:
-        return self.analysis.snapshot().base.uses
+        return self.state.base.uses
 
     def knows_uses(self) -> bool:
-        return self.analysis.snapshot().has_uses
+        return self.state.has_uses
 
     def take_uses(self, uses: Any, min_count: int | None = None) -> str | None:
         """Turn to a corpus. With other frames, it keeps its gold classes and its ``min_count``."""
-        earlier = self.analysis.snapshot().base
+        earlier = self.state.base
         reframed = earlier.steps[:1] == uses.steps[:1]
         min_count = min_count or (earlier.min_count if reframed else uses.suitable_min_count())
         table = uses.verbs(min_count)
@@ -100,13 +100,9 @@ class Screen(Page):
         self._painter.forget()
         analysis.watch(self.refresh)
 
-    def verb(self, typed: str) -> str:
-        """Find a selected verb as it was typed. Every box does it this way."""
-        return self.analysis.snapshot().verb(typed)
-
     def shows(self, name: str) -> bool:
         if name in _AFTER_THE_DRAWS:
-            return self.analysis.snapshot().settled is not None
+            return self.state.settled is not None
         # The map and the tree read the cards' values.
         return name in ("cards", self.area, self.tab) or name not in self.areas | self.tabs
 
@@ -114,3 +110,17 @@ class Screen(Page):
         if getattr(self, "parts", None):
             self.analysis.unwatch(self.refresh)
         super().close()
+
+
+class Panel(Part):
+    """A part whose ``paint`` reads the analysis's snapshot, so it never waits for the sampler."""
+
+    page: Screen
+
+    @property
+    def analysis(self) -> Analysis:
+        return self.page.analysis
+
+    @property
+    def now(self) -> Snapshot:
+        return self.page.state

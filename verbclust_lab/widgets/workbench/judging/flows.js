@@ -5,7 +5,7 @@
 import { fill, h, svg } from "../../base/dom.js";
 import { count, empty, fixed, plural, some } from "../../base/format.js";
 import { chip } from "../chips.js";
-import { keepingFocus, roving } from "../focus.js";
+import { refill, roving } from "../../base/focus.js";
 
 /**
  * @typedef {{left: string, right: string, verbs: string[], kind: string, ends: [number, number]}} Band
@@ -56,8 +56,8 @@ export default function drawFlows(page) {
     /** @type {Band[] | undefined} */
     const strays = page.get("flows")?.bands?.filter((/** @type {Band} */ band) => band.kind === "stray");
     const moved = strays?.reduce((sum, { verbs }) => sum + verbs.length, 0);
-    keepingFocus(moves, () => fill(moves, chosen && [h(".vc-heading", "The band you chose"), move(chosen)],
-      strays && [h(".vc-heading", `Off the main streams · ${plural(moved ?? 0, "verb")}`), some(strays, MOVES_LISTED, move)]));
+    refill(moves, chosen && [h(".vc-heading", "The band you chose"), move(chosen)],
+      strays && [h(".vc-heading", `Off the main streams · ${plural(moved ?? 0, "verb")}`), some(strays, MOVES_LISTED, move)]);
     if (chosen) aside.scrollTop = table.offsetHeight;
   }
 

@@ -15,7 +15,7 @@ from verbclust_lab.clustering.settings import Settings
 from verbclust_lab.evaluation.flows import Flows
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.widgets.base.part import number
-from verbclust_lab.widgets.workbench.panel import Panel
+from verbclust_lab.widgets.workbench.screen import Panel
 
 PREVIOUS, GOLD = "previous result", "gold classes"
 SCORES = {"verbs": "verbs scored", "ami": "AMI", "v_measure": "V-measure", "f": "F"}
@@ -24,18 +24,14 @@ SCORES = {"verbs": "verbs scored", "ami": "AMI", "v_measure": "V-measure", "f": 
 class SideBySide(Panel):
     script = Path(__file__).with_name("flows.js")
     slow = True
+    wanted = PREVIOUS
 
-    def __init__(self) -> None:
-        self._wanted = PREVIOUS
-
-    def inputs(self) -> tuple[Any, ...]:
-        now = self.now
-        return now.settled, now.settings, now.previous, self._wanted
-
-    def paint(self, *inputs: Any) -> dict[str, Any] | None:
-        if inputs[0] is None:
+    def paint(
+        self, settled: Clustering | None, settings: Settings, previous: Previous | None, wanted: str
+    ) -> dict[str, Any] | None:
+        if settled is None:
             return None
-        present, others, chosen = _sides(*inputs)
+        present, others, chosen = _sides(settled, settings, previous, wanted)
         values: dict[str, Any] = {"others": list(others), "chosen": chosen}
         if not chosen:
             return values
@@ -59,7 +55,7 @@ class SideBySide(Panel):
         return values | {"unit": unit, "nodes": nodes, "bands": bands}
 
     def on_choose(self, other: str) -> None:
-        self._wanted = other
+        self.wanted = other
 
     def on_download(self, suffix: str) -> None:
         inputs = self.inputs()

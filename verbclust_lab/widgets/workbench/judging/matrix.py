@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from verbclust_lab.analysis.results.clustering import Clustering
 from verbclust_lab.charts import mixture
-from verbclust_lab.widgets.workbench.panel import Panel
+from verbclust_lab.widgets.workbench.screen import Panel
 
 MATRIX_PAGE = 250
 
@@ -16,19 +17,13 @@ MATRIX_PAGE = 250
 class Matrix(Panel):
     script = Path(__file__).with_name("matrix.js")
     slow = True
+    leaf = 0
 
-    def __init__(self) -> None:
-        self.leaf = 0
-
-    def inputs(self) -> tuple[Any, ...]:
-        return self.now.current, self.leaf
-
-    def paint(self, *inputs: Any) -> dict[str, Any] | None:
-        clustering, leaf = inputs
-        if clustering is None:
+    def paint(self, current: Clustering | None, leaf: int) -> dict[str, Any] | None:
+        if current is None:
             return None
-        posterior, numbers = clustering.draws.posterior, clustering.numbers()
-        order = mixture.matrix_order(posterior, clustering.to_series())
+        posterior, numbers = current.draws.posterior, current.numbers()
+        order = mixture.matrix_order(posterior, current.to_series())
         pages = [order[start : start + MATRIX_PAGE] for start in range(0, len(order), MATRIX_PAGE)]
         leaf = min(leaf, len(pages) - 1)
         shares = posterior.link_probabilities(pages[leaf]).to_numpy()

@@ -6,11 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from verbclust_lab.analysis.results.draws import Draws
 from verbclust_lab.analysis.results.wording import r_hat
+from verbclust_lab.analysis.runner import Trace
 from verbclust_lab.charts import mixture
 from verbclust_lab.widgets.base.part import number
 from verbclust_lab.widgets.base.themed import columns
-from verbclust_lab.widgets.workbench.panel import Panel
+from verbclust_lab.widgets.workbench.screen import Panel
 
 TRACE_POINTS = 500
 
@@ -18,10 +20,7 @@ TRACE_POINTS = 500
 class TraceLayout(Panel):
     slow = True
 
-    def inputs(self) -> tuple[Any, ...]:
-        return ()
-
-    def paint(self, *inputs: Any) -> dict[str, Any]:
+    def paint(self) -> dict[str, Any]:
         return _layout()
 
 
@@ -35,11 +34,7 @@ class Traces(Panel):
     script = Path(__file__).with_name("traces.js")
     slow = True
 
-    def inputs(self) -> tuple[Any, ...]:
-        return (self.now.trace,)
-
-    def paint(self, *inputs: Any) -> dict[str, Any] | None:
-        (trace,) = inputs
+    def paint(self, trace: Trace | None) -> dict[str, Any] | None:
         if trace is None or trace.table.empty:
             return None
         tables = mixture.trace_tables(trace.table, trace.phases, TRACE_POINTS)
@@ -49,15 +44,10 @@ class Traces(Panel):
 class Convergence(Panel):
     slow = True
 
-    def inputs(self) -> tuple[Any, ...]:
-        settled = self.now.settled
-        return (settled and settled.draws,)
-
-    def paint(self, *inputs: Any) -> dict[str, Any] | None:
-        (draws,) = inputs
-        if draws is None or draws.posterior.provisional:
+    def paint(self, settled_draws: Draws | None) -> dict[str, Any] | None:
+        if settled_draws is None or settled_draws.posterior.provisional:
             return None
-        found = draws.posterior.diagnostics()
+        found = settled_draws.posterior.diagnostics()
         rows = found.table.loc[list(mixture.QUANTITIES)].to_numpy()[:, :2]
         return {
             "quantities": [[r_hat(spread), number(size)] for spread, size in rows],

@@ -1,5 +1,5 @@
 import { h } from "../../base/dom.js";
-import { earlierSheet } from "./earlier.js";
+import { earlierSheet } from "../../base/earlier.js";
 
 const ENDINGS = { LaTeX: "tex", Word: "docx", VerbNet: "zip", TEI: "tei.xml" };
 

@@ -19,17 +19,13 @@ from verbclust_lab.io.files.sources import File
 from verbclust_lab.io.files.writer import WouldReplace
 from verbclust_lab.widgets.base.work import Confirm, Work
 from verbclust_lab.widgets.workbench.judging.matrix import MATRIX_PAGE
-from verbclust_lab.widgets.workbench.panel import Panel
+from verbclust_lab.widgets.workbench.screen import Panel
 
 SUFFIX = ".vclab"
 
 
 class Files(Panel):
-    def inputs(self) -> tuple[Any, ...]:
-        return (self.now.path,)
-
-    def paint(self, *inputs: Any) -> dict[str, Any]:
-        (path,) = inputs
+    def paint(self, path: Path | None) -> dict[str, Any]:
         return {"path": str(path or f"analysis{SUFFIX}"), "on_disk": not shared_server()}
 
     def on_save(self, name: str, confirmed: bool = False) -> None:

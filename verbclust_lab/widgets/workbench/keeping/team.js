@@ -2,9 +2,9 @@
 /** Other people's analyses: agreement with each, and the conflicts of a merge. */
 
 /** @import { Page } from "../../base/page.js" */
-import { fill, h } from "../../base/dom.js";
+import { h } from "../../base/dom.js";
 import { count, empty, fixed, plural } from "../../base/format.js";
-import { keepingFocus } from "../focus.js";
+import { refill } from "../../base/focus.js";
 
 /**
  * @typedef {{file: string, kappa: number?, ami: number?, verbs: number?, sense_kappa: number?, lines: number?, disagreements: number?, remark: string}} Mark
@@ -14,7 +14,7 @@ import { keepingFocus } from "../focus.js";
 
 /** @param {string[]} headings @param {any[][]} rows */
 function table(headings, rows) {
-  return h("table", h("thead", h("tr", headings.map((text) => h("th.vc-muted", text)))),
+  return h("table.vc-table.vc-listing", h("thead", h("tr", headings.map((text) => h("th", text)))),
     h("tbody", rows.map((cells) => h("tr", cells.map((cell) => h("td", { dir: "auto" }, cell))))));
 }
 
@@ -57,7 +57,7 @@ function conflictTable(page, rows) {
 /** @param {Page} page @param {Record<string, any>} view */
 function findings(page, view) {
   /** @param {string} text @param {string} action @param {any[]} values */
-  const button = (text, action, ...values) => h("button", { "data-key": text, onclick: () => page.ask("team", action, ...values) }, text);
+  const button = (text, action, ...values) => h("button", { onclick: () => page.ask("team", action, ...values) }, text);
   const key = view.gold && !view.conflicts && h("select", { "aria-label": "Key", onchange: () => page.ask("team", "key", !view.by_gold) },
     h("option", "against my classes"), h("option", { selected: view.by_gold }, "against the gold classes"));
   if (view.marks) return [h(".vc-row", h("b.vc-grow", `${count(view.files)} analyses`), key, button("Download", "download")), markTable(page, view.marks)];
@@ -88,8 +88,8 @@ export default function drawTeam(page) {
   const body = h(".vc-team-findings");
   page.watch("team has_lines", (view) => {
     typed.hidden = !view?.on_disk;
-    keepingFocus(body, () => fill(body, view?.files ? findings(page, view)
-      : empty("Choose a colleague’s analysis to see where you disagree, and to merge it into yours. Choose several to see how far each agrees with yours.")));
+    refill(body, view?.files ? findings(page, view)
+      : empty("Choose a colleague’s analysis to see where you disagree, and to merge it into yours. Choose several to see how far each agrees with yours."));
   });
   return h(".vc-team", h(".vc-row", h("button", { onclick: () => files.click() }, "Choose analyses…"), files, typed), body);
 }

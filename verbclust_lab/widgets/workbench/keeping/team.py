@@ -10,14 +10,14 @@ import pandas as pd
 
 from verbclust_lab.analysis import team
 from verbclust_lab.analysis.analysis import Analysis
-from verbclust_lab.analysis.joining import IDENTITY
+from verbclust_lab.analysis.edits.conflicts import IDENTITY
 from verbclust_lab.analysis.storage.archive import Saved
 from verbclust_lab.analysis.storage.records import shared_server
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.io.files.spreadsheet import csv_bytes
-from verbclust_lab.widgets.base.part import number
+from verbclust_lab.widgets.base.part import records
 from verbclust_lab.widgets.base.work import Work
-from verbclust_lab.widgets.workbench.panel import Panel
+from verbclust_lab.widgets.workbench.screen import Panel
 from verbclust_lab.wording import plural
 
 LISTED = 500
@@ -51,17 +51,17 @@ class Team(Panel):
         if not (inputs[0] or self._merged):
             return view | {"summary": "Waiting for the draws…", "disagreements": [], "total": 0}
         if self._chosen not in others:
-            return view | {"marks": _records(team.marked(others, self._key).reset_index())}
+            return view | {"marks": records(team.marked(others, self._key).reset_index())}
         other = others[self._chosen]
         if self._merged:
             conflicts = self._open_conflicts(other)
-            return view | {"conflicts": _records(conflicts), "total": len(conflicts)}
+            return view | {"conflicts": records(conflicts[:LISTED]), "total": len(conflicts)}
         try:
             found = team.agreement(self._key, other)
         except ValueError as error:
             return view | {"summary": str(error), "disagreements": [], "total": 0}
-        rows = found.disagreements
-        return view | {"summary": repr(found), "disagreements": _records(rows), "total": len(rows)}
+        rows, total = records(found.disagreements[:LISTED]), len(found.disagreements)
+        return view | {"summary": repr(found), "disagreements": rows, "total": total}
 
     def on_upload(self, files: list[File]) -> None:
         self._read({file.name: file for file in files})
@@ -144,11 +144,3 @@ class Team(Panel):
             self._others = others
 
         self.page.work("Opening…", read)
-
-
-def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
-    def plain(value: Any) -> Any:
-        return None if pd.isna(value) else number(value) if isinstance(value, float) else value
-
-    rows = table.head(LISTED).to_dict("records")
-    return [{column: plain(value) for column, value in row.items()} for row in rows]

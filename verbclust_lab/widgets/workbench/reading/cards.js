@@ -1,7 +1,7 @@
 import { fill, h } from "../../base/dom.js";
 import { count, empty, featureLabel, fixed, percent, plural, some } from "../../base/format.js";
 import { chip, figure } from "../chips.js";
-import { keepingFocus, roving } from "../focus.js";
+import { keepingFocus, roving } from "../../base/focus.js";
 import { ifStored } from "../../base/visitor.js";
 import { cardKey, cardSheet, correctable, memberAway } from "../steering/corrections.js";
 
@@ -22,7 +22,7 @@ function annotation(page, card, field) {
   const kind = field === "note" && !card.note ? "add-note" : field;
   const text = card[field];
   const view = h(`button.vc-${kind}${text ? "" : ".vc-blank"}`, { "aria-label": label, dir: "auto", onclick: () => edit(text).focus(), title: text ? null : `Click to write a ${field}` },
-    text || (field === "name" ? `${card.label} ✎` : "note…"));
+    text || (field === "name" ? `${card.label}\u00a0✎` : "note…"));
   function edit(value) {
     // A one-line box would drop the line breaks of a note that was written elsewhere.
     const box = h(`${/[\r\n]/.test(value) ? "textarea" : "input"}.vc-${field}`, {

@@ -1,7 +1,7 @@
 import { fill, h } from "../../base/dom.js";
 import { bar, count, empty, featureLabel, percent, plural, slotLabel } from "../../base/format.js";
 import { chip, figure, fillers } from "../chips.js";
-import { keepingFocus, roving } from "../focus.js";
+import { keepingFocus, roving } from "../../base/focus.js";
 import { moveSheet } from "../steering/corrections.js";
 
 export default function inspectorPanel(page) {

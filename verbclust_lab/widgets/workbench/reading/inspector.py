@@ -5,10 +5,12 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
+from verbclust_lab.analysis.results.clustering import Clustering
+from verbclust_lab.analysis.results.features import Profiles, filler_of
 from verbclust_lab.analysis.results.inspection import Inspection
-from verbclust_lab.verbdata import VerbData
-from verbclust_lab.widgets.workbench.panel import Panel
-from verbclust_lab.widgets.workbench.totals import totals
+from verbclust_lab.widgets.workbench.screen import Panel
 
 
 class Inspector(Panel):
@@ -18,45 +20,39 @@ class Inspector(Panel):
     def inputs(self) -> tuple[Any, ...]:
         return self.now.current, self.page.inspected
 
-    def paint(self, *inputs: Any) -> dict[str, Any] | None:
-        clustering, verb = inputs
-        if clustering is None or verb not in clustering.draws.data.verbs:
+    def paint(self, current: Clustering | None, verb: str) -> dict[str, Any] | None:
+        if current is None or verb not in current.draws.data.verbs:
             return None
-        data, found = clustering.draws.data, Inspection.of(verb, clustering)
-        labels = clustering.labels()
-        (uses,) = totals(data, [([verb], list(found.frames.index))])
+        profiles, labels = current.draws.profiles, current.labels()
+        found = Inspection.of(verb, current)
         return {
             "verb": found.verb,
             "cluster": found.cluster,
             "compared": found.compared,
             "occurrences": found.occurrences,
-            "frames": [
-                [name, *shares, uses.get(name)]
-                for name, *shares in found.frames.round(3).itertuples(name=None)
-            ],
-            "arguments": counted_arguments(data, verb, found.arguments),
+            "frames": counted_frames(profiles, found.frames, [verb]),
+            "arguments": counted_arguments(profiles, verb),
             "wavers": [[n, labels[n], share] for n, share in found.wavers.head(4).items()],
             "neighbours": list(found.neighbours.items()),
             "examples": found.examples[:10],
         }
 
     def on_verb(self, verb: str) -> None:
-        self.page.inspected = self.now.row(verb)
+        self.page.picked = self.now.row(verb)
 
 
-def counted_arguments(data: VerbData, verb: str, arguments: dict[str, list[str]]) -> list[Any]:
+def counted_frames(profiles: Profiles, shares: pd.DataFrame, verbs: list[str]) -> list[Any]:
+    """List each frame with its shares, and then with its count for each of these verbs."""
+    counts = profiles.totals([([verb], list(shares.index)) for verb in verbs])
+    rows = shares.round(3).itertuples(name=None)
+    return [[*row, *(own[row[0]] for own in counts)] for row in rows]
+
+
+def counted_arguments(profiles: Profiles, verb: str) -> list[Any]:
     """List each slot with its fillers, and each filler with its feature and that one's count."""
-    candidates = {
-        (slot, filler): [f"{family}:{slot}={filler}" for family in ("head", "type")]
-        for slot, fillers in arguments.items()
-        for filler in fillers
-    }
-    (uses,) = totals(data, [([verb], [name for names in candidates.values() for name in names])])
-
-    def counted(slot: str, filler: str) -> list[Any]:
-        feature = next((name for name in candidates[slot, filler] if uses.get(name)), "")
-        return [filler, feature, uses.get(feature)]
-
+    slots = profiles.arguments(verb)
+    (uses,) = profiles.totals([([verb], [name for names in slots.values() for name in names])])
     return [
-        [slot, [counted(slot, each) for each in fillers]] for slot, fillers in arguments.items()
+        [slot, [[filler_of(name), name, uses[name]] for name in names]]
+        for slot, names in slots.items()
     ]

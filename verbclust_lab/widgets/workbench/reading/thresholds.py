@@ -6,25 +6,22 @@ from typing import Any
 
 import numpy as np
 
+from verbclust_lab.analysis.results.clustering import Clustering, Lens
+from verbclust_lab.analysis.results.draws import Draws
 from verbclust_lab.evaluation.measures import breakdown
 from verbclust_lab.widgets.base.part import number
-from verbclust_lab.widgets.workbench.panel import Panel
+from verbclust_lab.widgets.workbench.screen import Panel
 
 
 class Thresholds(Panel):
-    def inputs(self) -> tuple[Any, ...]:
-        now = self.now
-        return now.current, now.lens
-
-    def paint(self, *inputs: Any) -> dict[str, Any]:
-        clustering, lens = inputs
+    def paint(self, current: Clustering | None, lens: Lens) -> dict[str, Any]:
         values = lens._asdict()
-        if clustering is None:
+        if current is None:
             return values
-        data = clustering.draws.data
-        values |= clustering.counts() | {"total": len(data)}
+        data = current.draws.data
+        values |= current.counts() | {"total": len(data)}
         if data.gold is not None and values["clusters"]:
-            row = breakdown(data.gold, clustering.to_series())
+            row = breakdown(data.gold, current.to_series())
             shares = [number(row[name]) for name in ("one_class", "two_classes", "more_classes")]
             values["breakdown"] = None if None in shares else shares
         return values
@@ -44,12 +41,7 @@ class Thresholds(Panel):
 class Coverage(Panel):
     slow = True
 
-    def inputs(self) -> tuple[Any, ...]:
-        now = self.now
-        return now.current and now.current.draws, now.prob_single
-
-    def paint(self, *inputs: Any) -> dict[str, Any] | None:
-        draws, prob_single = inputs
+    def paint(self, draws: Draws | None, prob_single: float) -> dict[str, Any] | None:
         if draws is None:
             return None
         table = draws.posterior.coverage(np.arange(51) / 50, prob_single)

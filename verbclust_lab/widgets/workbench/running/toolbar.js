@@ -1,6 +1,6 @@
 import { fill, h } from "../../base/dom.js";
 import { count, plural } from "../../base/format.js";
-import { roving } from "../focus.js";
+import { roving } from "../../base/focus.js";
 import { filesButton } from "../keeping/files.js";
 
 function subsetSheet(page) {

@@ -6,48 +6,43 @@ import re
 from typing import Any
 
 from verbclust_lab.analysis.evidence import kinds_read
+from verbclust_lab.analysis.results.draws import Draws
 from verbclust_lab.analysis.storage.tables import table_key
 from verbclust_lab.bundled.tables import VERB_SETS, load_verbs
-from verbclust_lab.clustering.settings import MAX_GRANULARITY
+from verbclust_lab.clustering.settings import MAX_GRANULARITY, Settings
 from verbclust_lab.recipes.evidence import WORDS
 from verbclust_lab.recipes.table import RECIPES
 from verbclust_lab.steps.record import Step
 from verbclust_lab.steps.titles import title, told_apart
 from verbclust_lab.verbdata import VerbData
 from verbclust_lab.widgets.base.page import sentence
-from verbclust_lab.widgets.workbench.panel import Panel
+from verbclust_lab.widgets.workbench.screen import Panel
 from verbclust_lab.wording import plural
 
 
 class Vocabulary(Panel):
     """The verbs and their gold classes, which colour the chips and complete what is typed."""
 
-    def inputs(self) -> tuple[Any, ...]:
-        now = self.now
-        return now.source, now.data, now.by
-
-    def paint(self, *inputs: Any) -> dict[str, Any]:
-        source, data, by = inputs
+    def paint(self, source: VerbData, data: VerbData) -> dict[str, Any]:
         classes = {name for names in source.classes.values() for name in names}
         return {
             "verbs": data.verbs,
             "gold": [data.classes.get(verb, ("",))[0] for verb in data.verbs],
             "classes": sorted(classes, key=_in_class_order),
             "total": len(source),
-            "noun": by,
+            "noun": source.by,
         }
 
 
 class Status(Panel):
-    def inputs(self) -> tuple[Any, ...]:
-        now = self.now
-        return now.status, now.error, now.current and now.current.draws, now.outdated
-
-    def paint(self, *inputs: Any) -> dict[str, Any]:
-        status, error, draws, outdated = inputs
-        burning = draws is None or draws.posterior.provisional
+    def paint(
+        self, status: dict[str, Any], error: Exception | None, draws: Draws | None, outdated: bool
+    ) -> dict[str, Any]:
+        posterior = draws and draws.posterior
         return status | {
-            "draws": 0 if burning else draws.posterior.labels[..., 0].size,
+            "draws": posterior.labels[..., 0].size
+            if posterior and not posterior.provisional
+            else 0,
             "failure": f"Sampling stopped. {sentence(error)}" if error else "",
             "outdated": outdated,
         }
@@ -56,20 +51,17 @@ class Status(Panel):
 class Toolbar(Panel):
     def __init__(self) -> None:
         self._tables: list[VerbData | str] = list(VERB_SETS)
-        self._ticked: list[str] = []
+        self.ticked: list[str] = []
 
-    def inputs(self) -> tuple[Any, ...]:
-        now = self.now
-        return now.base, now.source, now.data, now.settings, now.by, self._ticked
-
-    def paint(self, *inputs: Any) -> dict[str, Any]:
-        base, source, data, settings, by, ticked = inputs
-        at = self._place(base)
+    def paint(
+        self, source: VerbData, data: VerbData, settings: Settings, ticked: list[str]
+    ) -> dict[str, Any]:
+        at = self._place(source.given)
         recipe = RECIPES[settings.recipe]
         return {
             "tables": _titles(self._tables),
             "table": at,
-            "by": by,
+            "by": source.by,
             "recipes": [[name, each.description] for name, each in RECIPES.items()],
             "recipe": settings.recipe,
             "granularity": settings.granularity or recipe.granularity,
@@ -96,7 +88,7 @@ class Toolbar(Panel):
 
     def on_subset(self, text: str, classes: list[str]) -> None:
         self.analysis.select(self.now.verbs(text) or None, classes=classes or None)
-        self._ticked = classes
+        self.ticked = classes
 
     def on_rows(self, by: str) -> None:
         analysis, label = self.analysis, f"Making a row of each {by}…"

@@ -4,7 +4,7 @@
 /** @import { Page } from "../../base/page.js" */
 import { fill, h } from "../../base/dom.js";
 import { count, empty, featureLabel, percent, plural } from "../../base/format.js";
-import { keepingFocus } from "../focus.js";
+import { refill } from "../../base/focus.js";
 import { linesButton } from "./grow.js";
 
 /** @typedef {{verb: string, name: string, probability: number, nearest: string, shared: string[]}} Proposal */
@@ -51,7 +51,7 @@ export default function drawApply(page) {
   const reject = h("button", { onclick: () => answer(false) });
   const [summary, body] = [h("span.vc-grow.vc-muted"), h("tbody")];
   const answers = h(".vc-row", summary, levels, accept, reject);
-  const grid = h("table.vc-table", h("thead", h("tr", h("th", all), ["verb", "class", "likely", "most like", "shares with the class"].map((text) => h("th", text)))), body);
+  const grid = h("table.vc-table.vc-listing", h("thead", h("tr", h("th", all), ["verb", "class", "likely", "most like", "shares with the class"].map((text) => h("th", text)))), body);
   const [after, tables] = [h("div"), h("label.vc-row", "Classes of", table)];
 
   function showTicks() {
@@ -77,9 +77,9 @@ export default function drawApply(page) {
     fill(only, h("option", { value: "" }, "all classes"), view.classes.map((/** @type {string} */ value) => h("option", { value }, value))).value = view.only ?? "";
     [tables.hidden, only.hidden, answers.hidden, grid.hidden] = [!view.tables.length, !view.classes.length, !rows.length, !rows.length];
     fill(summary, rows.length > 0 && `${plural(view.proposed, "proposal")}. ${plural(view.none, view.noun)} fit no class.`);
-    keepingFocus(body, () => fill(body, rows.map((row) => proposalRow(page, row, tick(row)))));
+    refill(body, rows.map((row) => proposalRow(page, row, tick(row))));
     fill(after, rows.length ? view.proposed > rows.length && h("button.vc-quiet", { onclick: () => page.ask("apply", "more") }, "More proposals") : empty(view.hint));
     showTicks();
   });
-  return h(".vc-applying", h(".vc-row", tables, only), answers, h(".vc-scroll", grid, after));
+  return h(".vc-applying.vc-filling", h(".vc-row", tables, only), answers, h(".vc-scroll", grid, after));
 }

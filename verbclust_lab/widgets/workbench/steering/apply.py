@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from verbclust_lab.analysis.results.proposals import Proposer
-from verbclust_lab.widgets.base.part import number
-from verbclust_lab.widgets.workbench.panel import Panel
+from verbclust_lab.widgets.base.part import records
+from verbclust_lab.widgets.workbench.screen import Panel
 from verbclust_lab.wording import plural
 
 LISTED = 200
@@ -57,16 +57,7 @@ class Apply(Panel):
         table = table[~table.index.isin([verb for each in classes for verb in each.members])]
         proposed = table[table["class"].isin([only] if only else names)]
         shown = proposed.sort_values("probability", ascending=False, kind="stable").head(listed)
-        rows = [
-            {
-                "verb": verb,
-                "name": row["class"],
-                "probability": number(row["probability"]),
-                "nearest": row["nearest"],
-                "shared": row["shared"],
-            }
-            for verb, row in shown.iterrows()
-        ]
+        rows = records(shown.rename_axis("verb").reset_index().rename(columns={"class": "name"}))
         return view | {
             "classes": names,
             "only": only,

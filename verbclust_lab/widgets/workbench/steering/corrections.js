@@ -3,7 +3,7 @@
 
 /** @import { Page } from "../../base/page.js" */
 import { h } from "../../base/dom.js";
-import { roving } from "../focus.js";
+import { roving } from "../../base/focus.js";
 
 // Pixels that the pointer travels before a press becomes a drag, and the band that scrolls.
 const DRAG_START = 6;

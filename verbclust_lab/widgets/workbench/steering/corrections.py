@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from verbclust_lab.widgets.base.part import Part
-from verbclust_lab.widgets.workbench.panel import Panel
+from verbclust_lab.widgets.workbench.screen import Panel
 
 # A class is given by its number. Any other card is given by its verbs, since its number may pass
 # to another meanwhile. Text is what the user typed: a number, a name or a verb.
@@ -11,8 +10,6 @@ Given = int | list[str] | str
 
 
 class Corrections(Panel):
-    paint = Part.paint
-
     def on_move(self, verb: str, to: Given, of: Given | None = None) -> None:
         self.analysis.move(verb, to=self._cluster(to), of=self._cluster(of) if of else None)
 

@@ -3,6 +3,7 @@
 
 /** @import { Page } from "../../base/page.js" */
 import { fill, h } from "../../base/dom.js";
+import { keepingFocus } from "../../base/focus.js";
 import { bar, count, empty, featureLabel, fixed, percent, plural } from "../../base/format.js";
 
 // Milliseconds within which a second click counts as part of the first.
@@ -19,11 +20,12 @@ export function linesButton(page, query, hint, ...content) {
   return page.get("has_lines") ? h("button.vc-figure", { title: hint, onclick: () => page.lines(query, title) }, content) : h("span", { title: hint }, content);
 }
 
-/** @param {Page} page @param {Candidate} candidate @param {boolean} gold @param {() => void} hold */
-function candidateRow(page, { verb, score, nearest, classes, uses, shared }, gold, hold) {
+/** @param {Page} page @param {Candidate} candidate @param {number} place @param {boolean} gold @param {() => void} hold */
+function candidateRow(page, { verb, score, nearest, classes, uses, shared }, place, gold, hold) {
   /** @param {string} words @param {boolean} belongs */
   const answer = (words, belongs) => h("button", {
-    "aria-label": `${words} ${verb}`, "data-answer": words,
+    // The keyboard stays on the same button of whichever verb comes to stand in this place.
+    "aria-label": `${words} ${verb}`, "data-answer": words, "data-key": `${words} ${place}`,
     /** @param {MouseEvent} event */
     onclick(event) {
       if (event.detail) hold();
@@ -78,24 +80,19 @@ export default function drawGrow(page) {
     if (held) return;
     const view = page.get("grow");
     const { seeds = [], rejected = [], rows = [], gold = false, more = false, only_new = false, name: title = "", number = 0 } = view ?? {};
-    const focused = /** @type {HTMLElement | null} */ (list.contains(document.activeElement) ? document.activeElement : null);
-    const place = focused?.closest("tr")?.sectionRowIndex ?? list.querySelectorAll("tbody tr").length;
     [filter.hidden, onlyNew.checked, keep.disabled] = [!gold, only_new, !seeds.length];
     fill(answers, number > 0 && h("b", { dir: "auto", title: "Its card, which follows every answer" }, `#${number} ${title}`.trim()),
       seeds.map((/** @type {string} */ verb) => taken(verb, ".vc-growing-yes")), rejected.map((/** @type {string} */ verb) => taken(verb, ".vc-growing-no")),
       seeds.length + rejected.length > 0 && clear);
     const headings = ["", "verb", "fit", ...(gold ? ["gold class"] : []), "shares with the class"];
-    fill(list, rows.length
-      ? [h(`table${gold ? ".vc-growing-gold" : ""}`, h("thead", h("tr", headings.map((text) => h("th.vc-muted", text)))),
-        h("tbody", rows.map((/** @type {Candidate} */ row) => candidateRow(page, row, gold, hold)))),
+    keepingFocus(list, () => fill(list, rows.length
+      ? [h(`table.vc-table.vc-listing${gold ? ".vc-growing-gold" : ""}`, h("thead", h("tr", headings.map((text) => h("th", text)))),
+        h("tbody", rows.map((/** @type {Candidate} */ row, /** @type {number} */ at) => candidateRow(page, row, at, gold, hold)))),
       more && h("button.vc-quiet", { onclick: () => ask("more") }, "More verbs")]
-      : empty(seeds.length ? "There is no other verb to offer among those selected." : "Type two or three verbs that belong together. The others are then ranked, and each one that you accept or reject sharpens the ranking."));
-    // The keyboard stays on the same button of whichever verb now stands in that place.
-    const row = list.querySelectorAll("tbody tr")[Math.min(place, rows.length - 1)];
-    if (focused) (row?.querySelector(`[data-answer=${focused.dataset.answer ?? "Accept"}]`) ?? box).focus({ preventScroll: true });
+      : empty(seeds.length ? "There is no other verb to offer among those selected." : "Type two or three verbs that belong together. The others are then ranked, and each one that you accept or reject sharpens the ranking.")), box);
   }
   page.watch("grow has_lines", draw);
-  return h(".vc-growing",
+  return h(".vc-growing.vc-filling",
     h(".vc-wrap.vc-growing-bar", box, h("button", { "aria-label": "Add to the class", onclick: () => send("add", box) }, "Add"), filter, h(".vc-grow"),
       name, keep, h("span.vc-muted.vc-growing-export", "Lexicon"), h(".vc-segments", download("xlsx", "xlsx"), download("xml", "XML"))),
     answers, list);

@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from verbclust_lab.analysis.edits.classes import VerbClass
+from verbclust_lab.analysis.edits.edits import Edits
 from verbclust_lab.analysis.exports import lexicon
+from verbclust_lab.clustering.settings import Settings
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.questions.expand import Growth
+from verbclust_lab.verbdata import VerbData
 from verbclust_lab.widgets.base.part import number
-from verbclust_lab.widgets.base.work import Work
-from verbclust_lab.widgets.workbench.panel import Panel
+from verbclust_lab.widgets.workbench.screen import Panel
 from verbclust_lab.widgets.workbench.steering.names import write_on
 from verbclust_lab.wording import plural
 
@@ -23,18 +25,12 @@ class Grow(Panel):
 
     script = Path(__file__).with_name("grow.js")
     slow = True
+    only_new, listed = False, LISTED
 
-    def __init__(self) -> None:
-        self._only_new = False
-        self._listed = LISTED
-
-    def inputs(self) -> tuple[Any, ...]:
-        now = self.now
-        return (now.data, now.settings.evidence, now.edits.growing, self._only_new, self._listed)
-
-    def paint(self, *inputs: Any) -> dict[str, Any]:
-        data, evidence, growing, only_new, listed = inputs
-        growing = growing or VerbClass(())
+    def paint(
+        self, data: VerbData, settings: Settings, edits: Edits, only_new: bool, listed: int
+    ) -> dict[str, Any]:
+        growing, evidence = edits.growing or VerbClass(()), settings.evidence
         seeds, rejected = growing.members, growing.rejected
         view = {
             "name": growing.name,
@@ -77,14 +73,14 @@ class Grow(Panel):
         self.analysis.grow([verb], belongs)
 
     def on_clear(self) -> None:
-        self._listed = LISTED
+        self.listed = LISTED
         self.analysis.start_growing()
 
     def on_only_new(self, only_new: bool) -> None:
-        self._only_new = only_new
+        self.only_new = only_new
 
     def on_more(self) -> None:
-        self._listed += LISTED
+        self.listed += LISTED
 
     def on_keep(self, name: str, confirmed: bool = False) -> str:
         growing = self.now.edits.growing
@@ -96,8 +92,4 @@ class Grow(Panel):
 
     def on_lexicon(self, kind: str) -> None:
         now, name = self.now, f"lexicon.{kind}"
-
-        def write(_: Work) -> File:
-            return File(name, lexicon.export_bytes(now, kind))
-
-        self.page.work(f"Preparing {name}…", write)
+        self.page.work(f"Preparing {name}…", lambda _: File(name, lexicon.export_bytes(now, kind)))

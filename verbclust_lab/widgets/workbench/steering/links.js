@@ -1,7 +1,7 @@
 import { fill, h } from "../../base/dom.js";
 import { bar, count, empty, featureLabel, fixed, percent, plural, some } from "../../base/format.js";
 import { chip, figure, fillers } from "../chips.js";
-import { keepingFocus, roving } from "../focus.js";
+import { keepingFocus, roving } from "../../base/focus.js";
 
 function pasteSheet(page) {
   const text = h("textarea", { rows: 8, "aria-label": "Links to add", placeholder: "gaze, stare, must\ncharge, run, cannot" });

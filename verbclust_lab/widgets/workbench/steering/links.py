@@ -7,14 +7,17 @@ from typing import Any
 
 import pandas as pd
 
+from verbclust_lab.analysis.edits.edits import Edits
 from verbclust_lab.analysis.results.change import Change
 from verbclust_lab.analysis.results.clustering import Clustering
-from verbclust_lab.constraints import Constraints
-from verbclust_lab.recipes.answers import DOUBTFUL
+from verbclust_lab.analysis.results.draws import Draws
+from verbclust_lab.analysis.results.snapshot import doubted
+from verbclust_lab.clustering.settings import Settings
+from verbclust_lab.constraints import Constraints, Pair
+from verbclust_lab.verbdata import VerbData
 from verbclust_lab.widgets.base.part import number
-from verbclust_lab.widgets.workbench.panel import Panel
-from verbclust_lab.widgets.workbench.reading.inspector import counted_arguments
-from verbclust_lab.widgets.workbench.totals import totals
+from verbclust_lab.widgets.workbench.reading.inspector import counted_arguments, counted_frames
+from verbclust_lab.widgets.workbench.screen import Panel
 
 # Seconds of sampling after which a pair from unfinished draws is better than none.
 IMPATIENCE = 4
@@ -24,12 +27,8 @@ HEADLINE = {"clusters": "|K|", "ami": "AMI", "v_measure": "V", "covered": "cover
 class History(Panel):
     """The one undo stack, of links, names and corrections."""
 
-    def inputs(self) -> tuple[Any, ...]:
-        now = self.now
-        return now.undo, now.redo, sum(each.kept for each in now.edits.classes)
-
-    def paint(self, *inputs: Any) -> dict[str, Any]:
-        return dict(zip(("undo", "redo", "names"), inputs, strict=True))
+    def paint(self, undo: str | None, redo: str | None, edits: Edits) -> dict[str, Any]:
+        return {"undo": undo, "redo": redo, "names": sum(each.kept for each in edits.classes)}
 
     def on_undo(self) -> None:
         self.analysis.undo()
@@ -39,17 +38,13 @@ class History(Panel):
 
 
 class Links(Panel):
-    def inputs(self) -> tuple[Any, ...]:
-        edits = self.now.edits
-        return edits.links, edits.corrections, edits.locked
-
-    def paint(self, *inputs: Any) -> dict[str, Any]:
-        links, corrections, locked = inputs
+    def paint(self, edits: Edits) -> dict[str, Any]:
+        corrections = edits.corrections
         made_by = {link.key: at for at, made in enumerate(corrections) for link in made.links}
         return {
-            "links": [[*link, made_by.get(link.key)] for link in reversed(links)],
+            "links": [[*link, made_by.get(link.key)] for link in reversed(edits.links)],
             "corrections": [correction.text for correction in corrections],
-            "locked": [[verbs[0], len(verbs)] for verbs in reversed(locked)],
+            "locked": [[verbs[0], len(verbs)] for verbs in reversed(edits.locked)],
         }
 
     def on_add(self, a: str, b: str, kind: str) -> str | None:
@@ -85,62 +80,41 @@ class Doubts(Panel):
 
     slow = True
 
-    def inputs(self) -> tuple[Any, ...]:
-        now = self.now
-        return now.data, now.settings, now.constraints
-
-    def paint(self, *inputs: Any) -> list[list[str]]:
-        if not (now := self.now).constraints:
-            return []
-        table = now.doubtful()
-        return (
-            table.loc[table["support"] < DOUBTFUL, ["verb1", "verb2", "link"]].to_numpy().tolist()
-        )
+    def paint(self, data: VerbData, settings: Settings, constraints: Constraints) -> list[Any]:
+        return list(map(list, doubted(data, settings, constraints)))
 
 
 class Suggestion(Panel):
     slow = True
-
-    def __init__(self) -> None:
-        self._job: Any = None
-        self._since = 0.0
-        self._early: Clustering | None = None
+    _job: object = None
+    _since = 0.0
+    _early: Draws | None = None
 
     def inputs(self) -> tuple[Any, ...]:
         now = self.now
-        job, current = now.job, now.current
-        if job is not self._job:
-            self._job, self._since, self._early = job, time.monotonic(), None
-        fresh = current and current.draws.posterior.constraints == now.constraints
+        if now.job is not self._job:
+            self._job, self._since, self._early = now.job, time.monotonic(), None
+        fresh = now.draws and now.draws.posterior.constraints == now.constraints
         if self._early is None and fresh and time.monotonic() - self._since > IMPATIENCE:
-            self._early = current
+            self._early = now.draws
         # An early pair is kept until the draws are complete, so that it can be read and answered.
-        clustering = now.settled or self._early
-        return clustering and clustering.draws, now.edits.skipped
+        return now.settled_draws or self._early, now.edits.skipped
 
-    def paint(self, *inputs: Any) -> dict[str, Any] | None:
-        draws, skipped = inputs
+    def paint(self, draws: Draws | None, skipped: tuple[Pair, ...]) -> dict[str, Any] | None:
         if draws is None:
             return None
         again = self.now.second_look() if draws.data is self.now.data else None
         pair = again[:2] if again else draws.suggestion(skipped)
         if pair is None:
             return {"pair": None}
-        a, b = pair
-        frames = draws.profiles.frames(a, [b], limit=3).round(3)
-        of_a, of_b = totals(draws.data, [([verb], list(frames.index)) for verb in pair])
+        (a, b), profiles = pair, draws.profiles
         return {
             "pair": [a, b],
             "earlier": again and ("same" if again.kind == "must" else "different"),
-            "occurrences": [draws.profiles.occurrences(verb) for verb in pair],
+            "occurrences": [profiles.occurrences(verb) for verb in pair],
             "probability": number(draws.posterior.neighbours(a)[b]),
-            "frames": [
-                [name, *shares, of_a.get(name), of_b.get(name)]
-                for name, *shares in frames.itertuples(name=None)
-            ],
-            "arguments": [
-                counted_arguments(draws.data, verb, draws.profiles.arguments(verb)) for verb in pair
-            ],
+            "frames": counted_frames(profiles, profiles.frames(a, [b], limit=3), [a, b]),
+            "arguments": [counted_arguments(profiles, verb) for verb in pair],
         }
 
     def on_same(self, a: str, b: str) -> None:
@@ -156,18 +130,15 @@ class Suggestion(Panel):
 class LastChange(Panel):
     slow = True
 
-    def inputs(self) -> tuple[Any, ...]:
-        now = self.now
-        return now.before, now.settled, now.uncompared
-
-    def paint(self, *inputs: Any) -> dict[str, Any] | None:
-        before, after, uncompared = inputs
+    def paint(
+        self, before: Clustering | None, settled: Clustering | None, uncompared: bool
+    ) -> dict[str, Any] | None:
         if before is None:
             early = "The links changed before any clusters had settled, so no move can be put down "
             return {"waiting": early + "to them."} if uncompared else None
-        if after is None:
+        if settled is None:
             return {"waiting": "Sampling under the new links…"}
-        change = Change.between(before, after)
+        change = Change.between(before, settled)
         scores = change.scores
         return {
             "description": change.description,

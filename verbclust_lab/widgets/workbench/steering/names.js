@@ -4,7 +4,7 @@
 /** @import { Page } from "../../base/page.js" */
 import { h } from "../../base/dom.js";
 import { empty, some } from "../../base/format.js";
-import { keepingFocus, roving } from "../focus.js";
+import { keepingFocus, roving } from "../../base/focus.js";
 import { arrange } from "../reading/cards.js";
 import { memberAway } from "./corrections.js";
 

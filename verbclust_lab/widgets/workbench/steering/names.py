@@ -6,20 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from verbclust_lab.analysis.analysis import Analysis
+from verbclust_lab.analysis.edits.edits import Edits
 from verbclust_lab.io.tables.table import clean
 from verbclust_lab.widgets.base.work import Confirm
-from verbclust_lab.widgets.workbench.panel import Panel
+from verbclust_lab.widgets.workbench.screen import Panel
 from verbclust_lab.wording import plural
 
 
 class Names(Panel):
     script = Path(__file__).with_name("names.js")
 
-    def inputs(self) -> tuple[Any, ...]:
-        return self.analysis.classes
-
-    def paint(self, *classes: Any) -> dict[str, Any]:
-        return {"names": [each._asdict() for each in classes if each.kept]}
+    def paint(self, edits: Edits) -> dict[str, Any]:
+        return {"names": [each._asdict() for each in edits.classes if each.kept]}
 
     def on_write(self, number: int, field: str, text: str, confirmed: bool = False) -> None:
         write_on(self.analysis, number, field, text, confirmed)

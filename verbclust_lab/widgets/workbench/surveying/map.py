@@ -11,7 +11,7 @@ import numpy as np
 
 from verbclust_lab.analysis.results.draws import Draws
 from verbclust_lab.constraints import Constraints
-from verbclust_lab.widgets.workbench.panel import Panel
+from verbclust_lab.widgets.workbench.screen import Panel
 
 # Seconds between two maps of draws that are not yet complete.
 PACE = 3
@@ -21,23 +21,19 @@ FRAMES_OFFERED = 40
 class Map(Panel):
     script = Path(__file__).with_name("map.js")
     slow = True
-
-    def __init__(self) -> None:
-        self._frame = ""
-        self._mapped: Draws | None = None
-        self._since = 0.0
+    _frame = ""
+    _mapped: Draws | None = None
+    _since = 0.0
 
     def inputs(self) -> tuple[Any, ...]:
         now, mapped = self.now, self._mapped
-        draws = now.current.draws if now.current else None
         # After a link the map waits for all the draws, or verbs would move and then move back.
         waits = not now.settled and (now.before or time.monotonic() - self._since < PACE)
-        if not (waits and draws and mapped and mapped.data is draws.data):
-            self._mapped, self._since = draws, time.monotonic()
+        if not (waits and now.draws and mapped and mapped.data is now.draws.data):
+            self._mapped, self._since = now.draws, time.monotonic()
         return self._mapped, self._frame
 
-    def paint(self, *inputs: Any) -> dict[str, Any] | None:
-        draws, frame = inputs
+    def paint(self, draws: Draws | None, frame: str) -> dict[str, Any] | None:
         if draws is None:
             return None
         data, places = draws.data, draws.posterior.map().round(2)

@@ -5,7 +5,7 @@
 import { fill, h, svg } from "../../base/dom.js";
 import { count, empty, percent, plural, some } from "../../base/format.js";
 import { chip, sought } from "../chips.js";
-import { keepingFocus, roving } from "../focus.js";
+import { keepingFocus, roving } from "../../base/focus.js";
 
 /**
  * @typedef {{children: number[], probability: number, size: number, cluster: number, label: string, verbs: string[]}} Listed

@@ -20,7 +20,6 @@ dependencies:
   - openpyxl>=3.1
   - pandas>=2.2
   - platformdirs>=4
-  - pooch>=1.8
   - pyarrow>=17
   - pypdf>=6
   - python-docx>=1.1

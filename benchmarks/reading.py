@@ -16,7 +16,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 
 from verbclust_lab.corpus.trees.spacy_labels import parsed_trees
@@ -63,20 +63,23 @@ def speed(options: argparse.Namespace) -> None:
 def build(options: argparse.Namespace) -> None:
     options.out.mkdir(parents=True)
     words = 0
-    for number, text in enumerate(cycle(_texts(options.source))):
-        renamed = re.sub(r"# (sent_id|newdoc id) = ", rf"# \1 = {number}-", text)
-        (options.out / f"{number:05}.conllu").write_text(renamed, "utf-8")
-        if (words := words + len(_WORD.findall(text))) >= options.words:
+    sized = ((text, len(_WORD.findall(text))) for text in _texts(options.source))
+    for number, (text, size) in enumerate(cycle(sized)):
+        for key in ("# sent_id = ", "# newdoc id = "):
+            text = text.replace(key, f"{key}{number}-")
+        (options.out / f"{number:05}.conllu").write_text(text, "utf-8")
+        if (words := words + size) >= options.words:
             break
     print(f"{words:,} words in {number + 1:,} files")
 
 
 def _texts(source: Path) -> Iterator[str]:
     yield from (file.read_text("utf-8") for file in sorted(source.glob("*.conllu")))
-    parses = sorted(source.glob("*.json.gz"))
+    parses = (json.loads(gzip.decompress(f.read_bytes())) for f in sorted(source.glob("*.json.gz")))
+    # In other languages a token has an eighth field, its morphology.
+    english = (passage for passage in parses if len(passage[0][0]) == 7)
     # Four passages are about as long as a novel.
-    for at in range(0, len(parses), 4):
-        passages = (json.loads(gzip.decompress(file.read_bytes())) for file in parses[at : at + 4])
+    while passages := list(islice(english, 4)):
         yield "".join(_conllu([sentence for passage in passages for sentence in passage]))
 
 

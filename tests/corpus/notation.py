@@ -5,7 +5,7 @@ space after it.
 """
 
 from verbclust_lab.corpus.formats.conllu import Batch
-from verbclust_lab.corpus.syntax.features import evidence
+from verbclust_lab.corpus.syntax.features import UseColumns
 from verbclust_lab.corpus.syntax.occurrences import occurrences
 from verbclust_lab.uses.frames.framing import frame_alone
 
@@ -61,7 +61,8 @@ def frame(use):
 
 def features(use):
     """What the use adds to its verb's counts."""
-    return ([] if use.attributive else [frame(use)]) + evidence(use)
+    others = UseColumns([use]).features()[1].array(object).tolist()
+    return ([] if use.attributive else [frame(use)]) + others
 
 
 PUT = (

@@ -152,10 +152,24 @@ def test_any_format_is_uploaded_and_what_was_read_is_shown(page, monkeypatch):
     assert [(line["verb"], line["frame"]) for line in sent[-1]["lines"]] == [("mended", "NP")]
 
     repeated = File("a.dat", (CASES / "duplicates.conllu").read_bytes())
-    assert "The corpus form can leave repeats out" in read(page, "upload", [repeated])
+    assert "To leave them out, tick “Leave out" in read(page, "upload", [repeated])
     read(page, "upload", [repeated], format="conllu", drop_repeats=True)
     assert len(page.uses) == 2
     assert page.request("corpus", "earlier")[0][1] == "a · format conllu · no repeats"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "form", "advice"),
+    [
+        ("a.txt", b"<?xml?><a/>", {}, "set the form’s format to “text”."),
+        ("a.txt", b"Es regnet.", {"language": "de"}, "Set the form’s model to “de_core_news_md”"),
+        ("a.txt", b"Dilka.", {"language": "so"}, "Name a spaCy model for that language"),
+        ("a.html", b"<p>\xe9</p>", {}, "Set the form’s encoding to “cp1252” or “utf-16”"),
+    ],
+)
+def test_a_refusal_names_the_forms_field_and_not_an_argument(page, name, content, form, advice):
+    refusal = read(page, "upload", [File(name, content)], **form)
+    assert advice in refusal and "=" not in refusal
 
 
 def test_reading_a_folder_again_leaves_a_saved_table_its_lines(page):

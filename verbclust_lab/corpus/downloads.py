@@ -7,13 +7,12 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
-import pooch
 import requests
 from platformdirs import user_cache_path
 
+from verbclust_lab.corpus.progress import Progress, reporting
 from verbclust_lab.io.files.sources import UNREADABLE, unpack
 
 RELEASE = "2.18"
@@ -22,7 +21,6 @@ _NAME = re.compile(r"(?:UD_)?([A-Za-z][A-Za-z_]{0,60}-[A-Za-z0-9]{1,40})")
 # The data lie at the top of the repository. Its subfolders hold drafts and other editions.
 _KEPT = re.compile(r"(\./)?[^/]+/([\w.-]+\.conllu|(LICENSE|README)(\.\w+)?)")
 _LIST = "The names are listed at universaldependencies.org."
-Progress = Callable[[float | None, str], object]
 
 
 def download_treebank(
@@ -55,7 +53,8 @@ def download_treebank(
     root = Path(cache or user_cache_path("verbclust-lab") / "treebanks").expanduser()
     folder = root / release.strip().removeprefix("r") / f"UD_{match[1]}"
     if not any(folder.glob("*.conllu")):
-        _fetch(match[1], folder, progress)
+        with reporting(progress) as report:
+            _fetch(match[1], folder, report)
     if not callable(progress):
         print(licence(folder))
     return folder
@@ -72,44 +71,28 @@ def licence(folder: Path) -> str:
     return f"{folder.name}, release {folder.parent.name}. Licence: {terms.rstrip('.')}.{where}"
 
 
-class _Meter:
-    """The progress bar that pooch drives, as calls to a function."""
-
-    def __init__(self, name: str, progress: Progress) -> None:
-        self.name, self.progress = name, progress
-        self.total = self.done = 0
-
-    def update(self, size: int) -> None:
-        self.done += size
-        share = min(self.done / self.total, 1) if self.total else None
-        self.progress(share, f"Downloading {self.name}: {self.done / 1e6:.0f} MB")
-
-    def reset(self) -> None:
-        self.done = 0
-
-    def close(self) -> None:
-        pass
-
-
-def _fetch(name: str, folder: Path, progress: bool | Progress) -> None:
+def _fetch(name: str, folder: Path, report: Progress) -> None:
     release = folder.parent.name
     host = os.environ.get("VERBCLUST_TREEBANKS", HOST).rstrip("/")
     url = f"{host}/{folder.name}/archive/refs/tags/r{release}.tar.gz"
-    meter = _Meter(name, progress) if callable(progress) else progress
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
             archive, draft = Path(scratch, "archive"), Path(scratch, folder.name)
-            pooch.HTTPDownloader(progressbar=meter, chunk_size=2**18)(url, archive, None)
+            with requests.get(url, stream=True, timeout=30) as answer, archive.open("wb") as file:
+                answer.raise_for_status()
+                size = int(answer.headers.get("content-length", 0))
+                for chunk in answer.iter_content(2**18):
+                    file.write(chunk)
+                    share = min(file.tell() / size, 1) if size else None
+                    report(share, f"Downloading {name}: {file.tell() / 1e6:.0f} MB")
             _unpack(name, archive, draft)
             # Another process may have fetched it meanwhile.
             if not any(folder.glob("*.conllu")):
                 shutil.rmtree(folder, ignore_errors=True)
                 draft.rename(folder)
-    except requests.HTTPError as error:
-        assert error.response is not None
-        status = error.response.status_code
-        if status == 404:
+    except requests.HTTPError:
+        if (status := answer.status_code) == 404:
             fault = f"Release {release} of Universal Dependencies has no treebank {name!r}. {_LIST}"
         else:
             fault = f"Cannot download {name}: {host} answered with error {status}. Try again later."

@@ -7,4 +7,5 @@ Below ``Uses``, and working on a ``Selected``, are
 ``frames``, ``constructions``, ``encoder`` and ``senses``. ``folder`` and ``file_set`` write and
 reopen a store, and ``replay`` repeats its steps. ``backlink`` leads from instances to their uses,
 and ``succession`` from a sense that has gone to the one that took its place.
+``numbering`` holds a column as its distinct values, for these and for ``corpus``.
 """

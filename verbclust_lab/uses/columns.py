@@ -14,6 +14,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from verbclust_lab.uses.numbering import Coded
+
 _SMALL_FILE = 4_000_000
 _LARGE_GROUP = 100_000
 _ROWS_AT_ONCE = 40_000
@@ -57,8 +59,8 @@ class TableFile:
                 raise pa.ArrowInvalid("a column has gaps")
         except (OSError, KeyError, pa.ArrowException) as error:
             raise ValueError(
-                f"Cannot read {self.path.name} in {self.path.parent} ({error}). Run extract on "
-                "the corpus again."
+                f"Cannot read {self.path.name} in {self.path.parent} ({error}). Read the corpus "
+                "again."
             ) from None
         columns = zip(names, table.columns, strict=True)
         return pa.table({n: c.to_numpy() - 1 if n in self._pointers else c for n, c in columns})
@@ -89,9 +91,10 @@ class Table:
     """
 
     def __init__(
-        self, held: Any, files: Sequence[TableFile] = (), names: Iterable[str] = ()
+        self, given: Any, files: Sequence[TableFile] = (), names: Iterable[str] = ()
     ) -> None:
-        self._held: dict[str, pd.Series] = dict(held.items())
+        self._given: dict[str, pd.Series] = dict(given.items())
+        self._held = dict(self._given)
         self._files = files
         self.names = list(dict.fromkeys([*names, *self._held]))
 
@@ -112,7 +115,9 @@ class Table:
 
     def assign(self, **columns: Any) -> Table:
         changed = {name: pd.Series(values, name=name) for name, values in columns.items()}
-        return Table(self._held | changed, self._files, self.names)
+        table = Table(self._given | changed, self._files, self.names)
+        table._held = self._held | changed
+        return table
 
     def frame(self) -> pd.DataFrame:
         return pd.DataFrame({name: self[name] for name in self.names}, copy=False)
@@ -129,17 +134,19 @@ class Table:
         columns = {n: read[n] if n in read else self[n].take(rows) for n in names}
         return pd.DataFrame({name: spelled(column) for name, column in columns.items()}, copy=False)
 
-    def scan(self, names: Sequence[str]) -> Iterator[pd.DataFrame]:
-        """Give all rows in order, a run at a time. Each run has its own codes for names."""
-        if all(name in self._held for name in names):
-            whole = pd.DataFrame({name: self[name] for name in names}, copy=False)
-            yield from (whole[at : at + _ROWS_AT_ONCE] for at in range(0, len(self), _ROWS_AT_ONCE))
-            return
+    def scan(self, *names: str) -> Iterator[list[Any]]:
+        """Give these columns a run of rows at a time. Names are ``Coded``, anew in each run."""
+        stored = [name for name in names if name not in self._given]
+        given = {name: _column(self._given[name]) for name in names if name not in stored}
+        if not self._files:
+            yield list(given.values())
+        first = 0
         for file in self._files:
             for run in file.runs(np.arange(len(file.starts) - 1)):
-                table = file.read(names, run.tolist())
-                yield pd.DataFrame({name: _series(table[name]) for name in names}, copy=False)
-        pa.default_memory_pool().release_unused()
+                rows = first + np.arange(file.starts[run[0]], file.starts[run[-1] + 1])
+                read = file.read(stored, run.tolist())
+                yield [given[n].take(rows) if n in given else from_arrow(read[n]) for n in names]
+            first += file.size
 
     def _read(self, rows: np.ndarray, names: list[str]) -> dict[str, pd.Series]:
         distinct, places = np.unique(rows, return_inverse=True)
@@ -158,6 +165,27 @@ def spelled(column: pd.Series) -> Any:
         return column.array
     names = pd.Series(column.cat.categories.astype(str)).array
     return names.take(column.array.codes, allow_fill=True)
+
+
+def from_arrow(column: pa.ChunkedArray) -> Any:
+    """Give names as ``Coded``, and numbers as an array."""
+    if not pa.types.is_dictionary(column.type):
+        return column.to_numpy()
+    whole = column.unify_dictionaries().combine_chunks()
+    return Coded(whole.dictionary.to_numpy(False).tolist(), whole.indices.to_numpy())
+
+
+def to_arrow(column: np.ndarray | Coded | list[str]) -> pa.Array:
+    if isinstance(column, Coded):
+        codes = column.codes.astype(np.int32, copy=False)
+        return pa.DictionaryArray.from_arrays(codes, to_arrow(list(column.values)), safe=False)
+    return pa.array(column, pa.string() if isinstance(column, list) else None)
+
+
+def _column(series: pd.Series) -> Any:
+    if not isinstance(series.dtype, pd.CategoricalDtype):
+        return series.to_numpy()
+    return Coded(series.array.categories.tolist(), series.array.codes)
 
 
 def _plain(table: pa.Table) -> pa.Table:

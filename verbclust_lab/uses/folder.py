@@ -60,7 +60,7 @@ class TableWriter:
 
     def write(self, table: pa.Table, left_out: pa.Table | None = None) -> None:
         """Add rows. Those of uses that are ``left_out`` wait on disk, to follow all the others."""
-        if left_out is not None:
+        if left_out:
             self._left_out.write_table(left_out.cast(self._schema))
         if len(table):
             size = 10**6 if self._packed else _ROWS_IN_A_GROUP[self._name]
@@ -255,5 +255,5 @@ def _explaining(file: Path) -> Iterator[None]:
     except (OSError, ValueError, LookupError, TypeError, pa.ArrowException) as error:
         cause = getattr(error, "strerror", None) or error
         raise ValueError(
-            f"Cannot read {file.name} in {file.parent} ({cause}). Run extract on the corpus again."
+            f"Cannot read {file.name} in {file.parent} ({cause}). Read the corpus again."
         ) from None

@@ -12,12 +12,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from verbclust_lab.uses import derived
 from verbclust_lab.uses.frames.framing import parts_of
 from verbclust_lab.uses.store import Store, among, codes
 from verbclust_lab.verbdata import unknown
 from verbclust_lab.wording import some
-
-_ROWS_AT_ONCE = 200_000
 
 
 def listed(values: Any) -> list[Any]:
@@ -103,12 +102,12 @@ def _frames_by_part(store: Store) -> dict[str, set[str]]:
 
 def feature_counts(store: Store, rows: np.ndarray) -> pd.Series:
     """Count the rows that have each frame, part of a frame and feature, commonest first."""
-    names, sums = store.feature_names, np.zeros(len(store.feature_names), dtype=np.int64)
-    for at in range(0, len(rows), _ROWS_AT_ONCE):
-        sums += np.bincount(store.matrix(rows[at : at + _ROWS_AT_ONCE])[0].indices, None, len(sums))
-    counts = pd.Series(sums, names)
+    groups = np.full(len(store), -1, dtype=np.int8)
+    groups[rows] = 0
+    sums, names = derived.counts(store, groups, 1)
+    counts = pd.Series(sums.toarray()[0], names, dtype=np.int64)
     parts = {
-        part: counts[list(frames)].sum()
+        part: sum(counts.get(frame, 0) for frame in frames)
         for part, frames in _frames_by_part(store).items()
         # A part that only ever stands alone says no more than its frame.
         if frames != {part.removeprefix("part:")}

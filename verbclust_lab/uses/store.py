@@ -15,6 +15,7 @@ from scipy import sparse
 
 from verbclust_lab.uses.columns import Table
 from verbclust_lab.uses.frames.framing import Framing, framed
+from verbclust_lab.uses.numbering import members
 
 # A column of names is categorical in memory. Other text is a large string.
 NAME = pa.string()
@@ -126,16 +127,11 @@ class Store:
 
     def reordered(self, rows: np.ndarray) -> Store:
         """Keep these rows, in this order."""
-        tables = {}
-        for name in ("arguments", "features"):
-            places, sizes = _owned(getattr(self, name), rows)
-            kept = getattr(self, name).take(places).drop(columns="row")
-            kept.index = pd.RangeIndex(len(kept))
-            kept.insert(0, "row", np.repeat(np.arange(len(rows), dtype=np.int32), sizes))
-            tables[name] = kept
-        uses = self.uses.take(rows).reset_index(drop=True)
-        arguments, features = Table(tables["arguments"]), Table(tables["features"])
-        return replace(self, uses=Table(uses), arguments=arguments, features=features, in_order=0)
+        tables: dict[str, Any] = {"uses": self.uses.take(rows)}
+        for name, table in (("arguments", self.arguments), ("features", self.features)):
+            owners, places = members(table["row"].to_numpy(), rows)
+            tables[name] = table.take(places).assign(row=owners)
+        return replace(self, in_order=0, **{n: t.reset_index(drop=True) for n, t in tables.items()})
 
     @cached_property
     def attributive(self) -> np.ndarray:
@@ -145,14 +141,13 @@ class Store:
     def fingerprint(self) -> str:
         """Hash what was found, so that the same corpus read in the same way is recognised."""
         digest = hashlib.sha256()
-        for run in self.uses.scan(["lot"]):
-            digest.update(run["lot"].to_numpy().tobytes())
+        for (lots,) in self.uses.scan("lot"):
+            digest.update(lots.tobytes())
         hashed = [(self.uses, "verb"), (self.uses, "frame"), (self.features, "feature")]
         for table, name in (*hashed, (self.arguments, "role"), (self.arguments, "concept")):
-            for run in table.scan([name]):
-                names = run[name].cat.categories.to_numpy(dtype=object)
-                hashes = pd.util.hash_array(names, categorize=False)
-                digest.update(hashes.astype(np.uint32)[codes(run[name])].data)
+            for (column,) in table.scan(name):
+                hashes = pd.util.hash_array(np.array(column.values, object), categorize=False)
+                digest.update(hashes.astype(np.uint32)[column.codes].data)
         return digest.hexdigest()[:20]
 
     def texts(self, rows: np.ndarray) -> list[str]:
@@ -172,11 +167,12 @@ class Store:
 
     def arguments_of(self, rows: np.ndarray) -> pd.DataFrame:
         """Return the arguments of these rows, in the order of the rows."""
-        return self.arguments.take(_owned(self.arguments, rows)[0])
+        return self.arguments.take(members(self.arguments["row"].to_numpy(), rows)[1])
 
     def fetch_arguments(self, rows: np.ndarray, names: list[str]) -> pd.DataFrame:
         """As ``arguments_of``, but only some columns, as plain text and straight from disk."""
-        return self.arguments.fetch(_owned(self.arguments, rows)[0], ["row", *names])
+        places = members(self.arguments["row"].to_numpy(), rows)[1]
+        return self.arguments.fetch(places, ["row", *names])
 
     def are_frames(self, features: list[str]) -> bool:
         """Tell whether the long table of the other features can stay unread."""
@@ -195,16 +191,13 @@ class Store:
     @cached_property
     def feature_names(self) -> list[str]:
         """Name the columns of ``matrix``: the frames, and then the other features."""
-        return (
-            self.uses["frame"]
-            .cat.categories.append(self.features["feature"].cat.categories)
-            .tolist()
-        )
+        frames, others = self.uses["frame"].cat.categories, self.features["feature"].cat.categories
+        return frames.append(others).tolist()
 
     def matrix(self, rows: np.ndarray) -> tuple[sparse.csr_array, list[str]]:
         """Return a row of ones and zeros for each of these uses, and the names of its columns."""
-        places, sizes = _owned(self.features, rows)
-        has_frame = ~self.attributive[rows]
+        owners, places = members(self.features["row"].to_numpy(), rows)
+        sizes, has_frame = np.bincount(owners, minlength=len(rows)), ~self.attributive[rows]
         ends = np.concatenate([[0], np.cumsum(sizes + has_frame)]).astype(np.int32)
         is_frame = np.zeros(ends[-1], dtype=bool)
         is_frame[ends[:-1][has_frame]] = True
@@ -220,13 +213,3 @@ class Store:
 def _flagged(column: pd.Series, wanted: np.ndarray) -> np.ndarray:
     """Flag the rows of the wanted categories. One is found far more quickly by its code."""
     return codes(column) == int(wanted.argmax()) if wanted.sum() == 1 else wanted[codes(column)]
-
-
-def _owned(table: Table, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Find the entries of these uses in a table, in the uses' order, and how many each has."""
-    owners = table["row"].to_numpy()
-    rows = np.asarray(rows, dtype=owners.dtype)
-    starts = np.searchsorted(owners, rows)
-    sizes = np.searchsorted(owners, rows, "right") - starts
-    places = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
-    return places + np.arange(len(places)), sizes

@@ -76,12 +76,10 @@ def test_a_failed_write_leaves_every_earlier_table(tmp_path, monkeypatch):
     vc.extract(written(tmp_path / "a.conllu"), out)
     before = {file.name: file.read_bytes() for file in out.rglob("*") if file.is_file()}
 
-    def full_disk(table):
-        if "sentence" in table:
-            raise OSError("No space left")
-        return "new"
+    def full_disk(*_):
+        raise OSError("No space left")
 
-    monkeypatch.setattr(results, "csv_text", full_disk)
+    monkeypatch.setattr(results.derived, "examples", full_disk)
     with pytest.raises(ValueError, match="No space left"):
         vc.extract(tmp_path / "a.conllu", out)
     assert {file.name: file.read_bytes() for file in out.rglob("*") if file.is_file()} == before

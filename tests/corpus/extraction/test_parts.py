@@ -9,7 +9,7 @@ import pytest
 import verbclust_lab as vc
 from tests.corpus.notation import GERMAN, PUT, SLEEP, conllu
 from tests.uses.corpora import CORPUS, write_corpus
-from verbclust_lab.corpus.extraction import parts, sources
+from verbclust_lab.corpus.extraction import assembly, sources
 from verbclust_lab.corpus.formats import conllu as conllu_format
 from verbclust_lab.uses import columns, derived, folder
 
@@ -55,7 +55,7 @@ def test_only_a_new_or_changed_text_is_read(tmp_path, opened):
     (texts / "c.conllu").unlink()
     uses, names = read(min_count=2, obliques="none")
     assert (names, len(uses.select("put", frame="NP"))) == (["a.conllu"], 2)
-    kept = sorted(out.glob(".verbclust/parts/*.parquet"))
+    kept = sorted(out.glob(".verbclust/parts/*.arrow"))
     assert len(kept) == 2
     kept[0].write_bytes(b"damaged")
     assert len(read()[1]) == 1
@@ -67,10 +67,10 @@ def test_small_parts_and_lines_from_disk_change_nothing(tmp_path, monkeypatch):
     file = write_corpus(tmp_path, CORPUS * 3)
     whole = vc.extract(file, tmp_path / "whole", min_count=4).uses
     monkeypatch.setattr(conllu_format, "BATCH_CHARACTERS", 600)
-    monkeypatch.setattr(parts, "_USES_AT_ONCE", 5)
+    monkeypatch.setattr(assembly, "_USES_AT_ONCE", 5)
     monkeypatch.setattr(columns, "_SMALL_FILE", 0)
     monkeypatch.setattr(columns, "_ROWS_AT_ONCE", 7)
-    monkeypatch.setattr(derived, "_ROWS_AT_ONCE", 4)
+    monkeypatch.setattr(derived, "_PAIRS_AT_ONCE", 4)
     monkeypatch.setattr(folder, "_ROWS_IN_A_GROUP", dict.fromkeys(folder._ROWS_IN_A_GROUP, 3))
     vc.extract(file, tmp_path / "parts", min_count=4, jobs=1)
     for name in ("counts.csv", "instances.csv", "examples.csv"):

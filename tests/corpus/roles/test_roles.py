@@ -4,6 +4,7 @@ import pytest
 from tests.corpus.notation import GERMAN, uses
 from verbclust_lab.corpus.roles.rule_tables import read_noun_types, read_rules
 from verbclust_lab.corpus.roles.rules import SYNTACTIC_RULES, roles_by
+from verbclust_lab.corpus.syntax.features import UseColumns
 from verbclust_lab.corpus.syntax.occurrences import Argument, Occurrence
 from verbclust_lab.corpus.trees.nouns import CONCEPTS, Noun, wordnet_types
 
@@ -13,8 +14,12 @@ PRODUCE = (
 )
 
 
+def roles_of(uses, rules):
+    return roles_by(rules)(UseColumns(uses)).array(object).tolist()
+
+
 def role_pairs(use, rules):
-    given = zip(roles_by(rules)(use), use.arguments, strict=True)
+    given = zip(roles_of([use], rules), use.arguments, strict=True)
     return [(role, argument.noun.concept, argument.noun.head) for role, argument in given if role]
 
 
@@ -55,7 +60,7 @@ def roles(clause, rules=None):
         kind, core = wordnet_types()[noun], slot in ("subj", "obj", "iobj")
         noun = Noun(kind, CONCEPTS[kind], noun)
         arguments.append(Argument(slot, "", noun) if core else Argument("obl", slot, noun))
-    return " ".join(roles_by(read_rules(rules))(Occurrence(verb, arguments)))
+    return " ".join(roles_of([Occurrence(verb, arguments=arguments)], read_rules(rules)))
 
 
 @pytest.mark.parametrize(

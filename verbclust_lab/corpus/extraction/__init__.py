@@ -4,8 +4,8 @@
 
 - ``destination`` checks that the folder for the results may be written.
 - ``sources`` lists the files, and ``reading`` hands their pieces to the processes.
-- ``tallies`` is the work of one process. ``parts`` keeps it on disk, a file for each source.
-- ``assembly`` joins the parts into tables, with ``documents`` and ``counting``.
+- ``tallies``, with ``spans``, is the work of one process. ``parts`` keeps it on disk.
+- ``assembly`` joins the parts into tables, with ``documents`` and ``repeats``.
 - ``metadata`` adds the facts that the user has about the documents.
 - ``notes`` says what was read. ``results`` is what the user gets, with the tables as CSV.
 """

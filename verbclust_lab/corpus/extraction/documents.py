@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 # Metadata by these names would be taken for the columns that every document has.
 _OWN = ("document", "document_id", "file", "language", "sentence_id", "use")
@@ -13,14 +15,19 @@ _OWN = ("document", "document_id", "file", "language", "sentence_id", "use")
 
 class Documents:
     def __init__(self) -> None:
+        # The sums of the pieces' counts.
+        self.counts: Counter[str] = Counter()
+        self.left_out: Counter[str] = Counter()
         self._rows: list[dict[str, str]] = []
         # Of the file being read: its documents by id, the open one, and its sentences so far.
         self._file = ""
         self._ids: dict[str, int] = {}
         self._open = self._read = 0
 
-    def place(self, piece: dict[str, Any], numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Give the document of each of a piece's sentences, and its number in the file."""
+    def placed(self, sentences: pa.Table, piece: dict[str, Any]) -> pa.Table:
+        """Give each of a piece's sentences its document, and its number in the file."""
+        self.counts.update(piece["counts"])
+        self.left_out.update(piece["left_out"])
         if piece["id"] != self._file:
             self._file, self._ids, self._read = piece["id"], {}, 0
             self._begin(piece, "")
@@ -32,9 +39,11 @@ class Documents:
             self._rows[self._open] |= facts
             opened.append(self._open)
             starts.append(sentence)
+        numbers = sentences["number"].to_numpy()
         documents = np.array(opened, dtype=np.int32)[np.searchsorted(starts, numbers, "right")]
         first, self._read = self._read + 1, self._read + piece["counts"]["sentences"]
-        return documents, numbers + np.int32(first)
+        sentences = sentences.set_column(0, "number", [numbers + np.int32(first)])
+        return sentences.append_column("document", [documents])
 
     def table(self, used: np.ndarray) -> pd.DataFrame:
         """Name a document by its id or else its file, and add what is needed to tell two apart."""

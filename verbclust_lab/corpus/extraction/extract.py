@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from inspect import signature
 from numbers import Integral
@@ -12,6 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
+from joblib import cpu_count
 from platformdirs import user_cache_path
 
 from verbclust_lab.corpus.extraction.assembly import Assembly
@@ -19,11 +21,12 @@ from verbclust_lab.corpus.extraction.destination import Destination
 from verbclust_lab.corpus.extraction.metadata import described, read_metadata
 from verbclust_lab.corpus.extraction.notes import notes_on
 from verbclust_lab.corpus.extraction.parts import Parts
-from verbclust_lab.corpus.extraction.reading import Progress, Reading
+from verbclust_lab.corpus.extraction.reading import Reading
 from verbclust_lab.corpus.extraction.results import Extraction, write_tables
 from verbclust_lab.corpus.extraction.sources import Reader
 from verbclust_lab.corpus.formats import endings
 from verbclust_lab.corpus.parser.parsing import MODEL, Parser, located
+from verbclust_lab.corpus.progress import Progress, reporting
 from verbclust_lab.corpus.roles.rule_tables import read_noun_types, read_rules
 from verbclust_lab.corpus.roles.rules import SYNTACTIC_RULES
 from verbclust_lab.corpus.trees import languages
@@ -138,11 +141,12 @@ def extract(
     reader = Reader(parser, endings.checked(format), encoding, languages.checked(language))
     reading = Reading(reader, rules, SYNTACTIC_RULES if roles is None else rules, types)
     sources, skipped = reader.sources(listed, _no_corpus(folder, cache, metadata))
-    report = progress if callable(progress) else lambda share, text: None
 
-    with _draft(folder) as draft:
+    # Arrow works without Python's lock, so the join needs only threads. It has five tasks at most.
+    threads = ThreadPoolExecutor(min(max(jobs if jobs > 0 else cpu_count() + 1 + jobs, 1), 5))
+    with _draft(folder) as draft, threads, reporting(progress) as report:
         parts = Parts(draft / "parts", folder and folder / HIDDEN / "parts")
-        reading.run(sources, parts, jobs, progress)
+        reading.run(sources, parts, jobs, report)
         report(None, "Counting the uses…")
         found = Assembly(parts, framing, int(min_count), int(drop_repeats))
         notes = list(notes_on(found, [skipped, *parts.remarks], min_count))
@@ -152,9 +156,7 @@ def extract(
         documents, unmatched = (
             (found.documents, []) if facts is None else described(found.documents, facts)
         )
-        found.write(draft)
-        stamp = found.stamp
-        del found  # It holds a few numbers for every use.
+        verbs, stamp = found.write(draft, threads), found.stamp
         name = listed[0].resolve().name.partition(".")[0] if len(listed) == 1 else ""
         store = Store(
             documents,
@@ -168,7 +170,8 @@ def extract(
         uses = _encoded(Selected(store), encode, progress) if encode else Selected(store)
         if destination:
             report(None, "Saving the uses…")
-            write_tables(store, draft)
+            threads.submit(lambda: store.fingerprint)
+            write_tables(store, verbs, found.verbs, draft, threads)
             parts.keep()
             destination.commit(draft, write_description(uses, draft, stamp))
     return Extraction(Uses(uses))

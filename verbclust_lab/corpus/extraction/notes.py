@@ -11,21 +11,21 @@ from verbclust_lab.wording import plural, some
 
 
 def notes_on(found: Assembly, remarks: Iterable[Remarks], min_count: int) -> Iterator[str]:
-    counts, sizes = found.counts, found.sizes
+    counts, repeats, sizes = found.counts, found.repeats, found.sizes
     uses = plural(int(sizes.sum()), "use")
     yield f"Read {plural(counts['sentences'], 'sentence')} with {uses} of verbs."
     if found.left_out:
         yield reasons.note(found.left_out)
     if counts["blanked"]:
         yield f"Left out {plural(counts['blanked'], 'use')} in sentences that a gap (@ @) cuts off."
-    if counts["dropped repeats"]:
-        dropped = plural(counts["dropped repeats"], "sentence")
+    if repeats["dropped"]:
+        dropped = plural(repeats["dropped"], "sentence")
         yield f"Left out {dropped} that repeated an earlier one word for word."
-    elif repeats := counts["repeats"]:
-        long = f", {counts['long repeats']:,} with {LONG_SENTENCE} words or more"
+    elif count := repeats["all"]:
+        long = f", {repeats['long']:,} with {LONG_SENTENCE} words or more"
         yield (
-            f"{plural(repeats, 'sentence')} with a verb repeat{'s' * (repeats == 1)} an earlier "
-            f"one{long * bool(counts['long repeats'])}. drop_repeats=True leaves repeats out."
+            f"{plural(count, 'sentence')} with a verb repeat{'s' * (count == 1)} an earlier "
+            f"one{long * bool(repeats['long'])}. To leave them out, pass drop_repeats=True."
         )
     if (rare := sizes[(sizes > 0) & (sizes < min_count)]).size:
         yield (

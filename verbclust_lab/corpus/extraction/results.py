@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,17 +13,18 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from verbclust_lab.corpus.extraction.counting import Cells
-from verbclust_lab.io.files.spreadsheet import csv_cell, csv_text
+from verbclust_lab.io.files.spreadsheet import csv_cell
 from verbclust_lab.uses import derived
-from verbclust_lab.uses.store import Store, codes
+from verbclust_lab.uses.store import Store
 from verbclust_lab.uses.table import Uses
-from verbclust_lab.verbdata import FAMILIES, VerbData, family_of
+from verbclust_lab.verbdata import VerbData
 from verbclust_lab.wording import plural
 
-_ROWS_AT_ONCE = 100_000
-_VERBS_AT_ONCE = 100
+_VERBS_AT_ONCE = 200
 _VERBS_SHOWN = 12
+# Nearly every name is like this, and stands in a spreadsheet as it is.
+_PLAIN = r"^([\w[:^ascii:]][\w[:^ascii:] :=()+-]*)?$"
+_Columns = Iterator[list[pa.Array]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,54 +65,46 @@ def commonest_verbs(uses: Uses) -> dict[str, int]:
     return {str(verb): int(n) for verb, n in sizes[sizes > 0].nlargest(_VERBS_SHOWN).items()}
 
 
-def write_tables(store: Store, folder: Path) -> None:
-    """Write what ``verbs()`` and ``instances`` give, without holding the corpus to count it."""
-    # In a store as it was read, those rows are the uses, and the others are left out.
-    verbs, kept = store.uses["verb"], store.in_order
-    names = _cells(verbs.cat.categories)
-    _write(folder / "counts.csv", "verb,feature,count", _counts(store, kept, names))
-    _write(folder / "instances.csv", "instance,verb,role,type,head", _instances(store, kept, names))
-    found = derived.examples(store, np.arange(kept, dtype=np.int32), codes(verbs)[:kept])
-    examples = [(verbs.cat.categories[at], text) for at, texts in found.items() for text in texts]
-    table = pd.DataFrame(examples, columns=["verb", "sentence"])
-    (folder / "examples.csv").write_bytes(csv_text(table).encode())
+def write_tables(
+    store: Store, verbs: np.ndarray, names: list[str], folder: Path, threads: Executor
+) -> None:
+    """Write what ``verbs()`` and ``instances`` give. ``verbs`` has each row's place in names."""
+    cells = _cells(names)
+    tables = {
+        "counts.csv": ("verb,feature,count", _counts(store, verbs, cells)),
+        "instances.csv": ("instance,verb,role,type,head", _instances(store, verbs, cells)),
+        "examples.csv": ("verb,sentence", _examples(store, verbs, cells)),
+    }
+    list(threads.map(lambda name: _write(folder / name, *tables[name]), tables))
 
 
-def _counts(store: Store, kept: int, names: pa.Array) -> Iterator[list[pa.Array]]:
-    verbs, frames, counted = codes(store.uses["verb"]), store.uses["frame"], store.frequent()
-    cells = Cells(len(names))
-    numbers = cells.names.numbers(frames.cat.categories)
-    for part in _parts(kept):
-        cells.add(verbs[part], numbers[codes(frames)[part]])
-    for run in store.features.scan(["row", "feature"]):
-        rows, features = run["row"].to_numpy(), run["feature"]
-        numbers = cells.names.numbers(features.cat.categories.tolist())[codes(features)]
-        cells.add(verbs[rows][counted[rows]], numbers[counted[rows]])
-    known = list(cells.names.known)
-    families = np.array([FAMILIES.index(family_of(name)) for name in known], dtype=np.int8)
-    order = pc.sort_indices(pa.array(known)).to_numpy()
-    order = order[np.argsort(families[order], kind="stable")]
-    spelled, counts = _cells(known).take(order), cells.counts[:, order]
-    for part in _parts(len(names), _VERBS_AT_ONCE):
-        found = counts[part].sorted_indices().tocoo()
-        yield [names.take(found.row + part.start), spelled.take(found.col), _text(found.data)]
+def _counts(store: Store, verbs: np.ndarray, names: pa.Array) -> _Columns:
+    counts, features = derived.counts(store, verbs, len(names))
+    cells = _cells(features)
+    for at in range(0, len(names), _VERBS_AT_ONCE):
+        found = counts[at : at + _VERBS_AT_ONCE].tocoo()
+        yield [names.take(found.row + at), cells.take(found.col), _text(found.data)]
 
 
-def _instances(store: Store, kept: int, names: pa.Array) -> Iterator[list[pa.Array]]:
-    shown = ["role", "concept", "head"]
-    for run in store.arguments.scan(["row", *shown]):
-        run = run[(run["row"] < kept) & (run["role"] != "")]
-        rows = run["row"].to_numpy()
-        named = (_cells(run[name].cat.categories.tolist()).take(codes(run[name])) for name in shown)
-        yield [_text(rows + 1), names.take(codes(store.uses["verb"])[rows]), *named]
+def _instances(store: Store, verbs: np.ndarray, names: pa.Array) -> _Columns:
+    for rows, roles, *others in store.arguments.scan("row", "role", "concept", "head"):
+        # In a store as it was read, the first rows are the uses, and the others are left out.
+        kept = np.flatnonzero((rows < store.in_order) & roles.map(bool).array(bool))
+        named = (_cells(column.values).take(column.codes[kept]) for column in (roles, *others))
+        yield [_text(rows[kept] + 1), names.take(verbs[rows[kept]]), *named]
 
 
-def _parts(size: int, step: int = _ROWS_AT_ONCE) -> Iterator[slice]:
-    return (slice(at, min(at + step, size)) for at in range(0, size, step))
+def _examples(store: Store, verbs: np.ndarray, names: pa.Array) -> _Columns:
+    found = derived.examples(store, verbs)
+    owners = np.array([verb for verb, texts in found.items() for _ in texts], int)
+    yield [names.take(owners), _cells([text for texts in found.values() for text in texts])]
 
 
-def _cells(names: Iterable[str]) -> pa.Array:
-    return pa.array(map(csv_cell, names), pa.string())
+def _cells(names: Sequence[str]) -> pa.Array:
+    cells = pa.array(names, pa.string())
+    odd = pc.invert(pc.match_substring_regex(cells, _PLAIN))
+    guarded = pa.array(map(csv_cell, cells.filter(odd).to_pylist()), pa.string())
+    return pc.replace_with_mask(cells, odd, guarded)
 
 
 def _text(numbers: np.ndarray) -> pa.Array:
@@ -118,8 +112,10 @@ def _text(numbers: np.ndarray) -> pa.Array:
 
 
 def _write(path: Path, header: str, parts: Iterable[Sequence[pa.Array]]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as stream:
-        stream.write(f"{header}\n")
+    with path.open("wb") as stream:
+        stream.write(header.encode())
         for columns in parts:
-            lines = pc.binary_join_element_wise(*columns, ",").to_pylist()
-            stream.write("\n".join([*lines, ""]))
+            lines = pa.concat_arrays([pa.array([""]), pc.binary_join_element_wise(*columns, ",")])
+            text = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")
+            stream.write(text[0].as_buffer())
+        stream.write(b"\n")

@@ -15,7 +15,7 @@ from verbclust_lab.corpus.formats import endings
 from verbclust_lab.corpus.formats.files import CorpusFile, OtherFormat, Piece
 from verbclust_lab.corpus.parser.parsing import Parser
 from verbclust_lab.corpus.trees.tree import Tree
-from verbclust_lab.io.files.sources import UNREADABLE, damaged, folder_files, unpack
+from verbclust_lab.io.files.sources import UNREADABLE, damaged, folder_files, plain_name, unpack
 
 _ARCHIVES = (".tar", ".tgz", ".tbz2", ".txz", ".zip")
 _COMPRESSED = (".gz", ".bz2", ".xz")
@@ -158,7 +158,7 @@ def _apart(name: str, trees: Callable[[], set[str]], is_file: bool = True) -> st
         return f"Skipped {_DRAFTS}/, where a treebank keeps its drafts and sources"
     if not is_file or format == "conllu":
         return ""
-    if _ABOUT_THE_CORPUS.fullmatch(_uncompressed(path.name).lower()):
+    if _ABOUT_THE_CORPUS.fullmatch(plain_name(name)):
         return _NOT_A_CORPUS
     if format == "text" and _stem(name) in trees():
         return "Skipped as the bare text of a treebank beside it, which is read once"
@@ -169,9 +169,5 @@ def _treebanks(names: Iterable[str]) -> set[str]:
     return {_stem(name) for name in names if endings.by_ending(name) == "conllu"}
 
 
-def _uncompressed(name: str) -> str:
-    return re.sub(r"\.(gz|bz2|xz)$", "", name, flags=re.IGNORECASE)
-
-
 def _stem(name: str) -> str:
-    return re.sub(r"\.\w+$", "", _uncompressed(name))
+    return re.sub(r"\.\w+(\.(gz|bz2|xz))?$", "", name, flags=re.IGNORECASE)

@@ -1,34 +1,36 @@
-"""The work of one process: a piece of the corpus to columns of sentences, uses and arguments."""
+"""The work of one process: a piece of the corpus to columns of sentences, uses and arguments.
+
+Nothing here imports pandas or SciPy, so that a new process is soon at work.
+"""
 
 from __future__ import annotations
 
 import gc
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
+from verbclust_lab.corpus.extraction.spans import Spans
 from verbclust_lab.corpus.formats.files import Piece
 from verbclust_lab.corpus.roles.rules import Roles, Rule, roles_by
-from verbclust_lab.corpus.syntax.features import evidence
-from verbclust_lab.corpus.syntax.occurrences import occurrences
+from verbclust_lab.corpus.syntax.features import UseColumns, columns
+from verbclust_lab.corpus.syntax.occurrences import Occurrence, occurrences
 from verbclust_lab.corpus.trees.tree import Tree
-from verbclust_lab.uses.store import SCHEMAS
-
-# A piece does not know its documents, so the column "document" holds the sentence's own number.
-# Its digest is what repeats are found by.
-TALLIED = SCHEMAS | {"sentences": SCHEMAS["sentences"].append(pa.field("digest", pa.int64()))}
+from verbclust_lab.uses.numbering import Coded, coded, owners
 
 
 class Tally(NamedTuple):
-    """The tables of one piece, whose rows count from 0. Only sentences with a verb are kept."""
+    """The tables of one piece, whose rows count from 0. Only sentences with a verb are kept.
 
-    tables: dict[str, pa.Table]
+    A piece does not know its documents, so a sentence has its "number" instead. It also has a
+    "digest", by which repeats are found.
+    """
+
+    tables: dict[str, dict[str, np.ndarray | Coded | list[str]]]
     # A sentence's number, the document that it opens or None, and that document's metadata.
     openings: list[tuple[int, str | None, Mapping[str, str]]]
     # Of "sentences", of "verbs", of those that are "unlemmatised", and of "blanked" uses.
@@ -37,17 +39,11 @@ class Tally(NamedTuple):
 
 
 def tally(piece: Piece, rules: tuple[Rule, ...], noun_types: Mapping[str, str]) -> Tally:
-    with _no_collections():
-        return _tally(piece.trees(), roles_by(rules), noun_types)
-
-
-@contextmanager
-def _no_collections() -> Iterator[None]:
-    """Trees hold no cycles, and Python's search for some would slow the reading."""
+    # Trees hold no cycles, and Python's search for some would slow the reading.
     collecting = gc.isenabled()
     gc.disable()
     try:
-        yield
+        return _tally(piece.trees(), roles_by(rules), noun_types)
     finally:
         if collecting:
             gc.enable()
@@ -56,10 +52,8 @@ def _no_collections() -> Iterator[None]:
 def _tally(trees: Iterable[Tree], roles_of: Roles, noun_types: Mapping[str, str]) -> Tally:
     found = Tally({}, [], Counter(), Counter())
     sentences: list[tuple[Any, ...]] = []
-    uses: list[tuple[Any, ...]] = []
-    arguments: list[tuple[Any, ...]] = []
-    ends = [0]  # of each use's features
-    features: list[str] = []
+    uses: list[Occurrence] = []
+    spans = Spans()
     number, verbs, unlemmatised = -1, 0, 0
     for number, tree in enumerate(trees):
         if tree.document is not None or tree.metadata:
@@ -70,38 +64,70 @@ def _tally(trees: Iterable[Tree], roles_of: Roles, noun_types: Mapping[str, str]
         unlemmatised += tree.unlemmatised
         if tree.blanked:
             found.counts["blanked"] += sum(not u.attributive for u in occurrences(tree, noun_types))
-            continue
-        if not (own := list(occurrences(tree, noun_types, found.left_out))):
-            continue
-        text = tree.text()
-        encoded, spans = text.encode(), tree.spans()
-        spans.append((0, 0))  # An unspoken argument is the word -1.
-        for use in own:
-            row, (start, end) = len(uses), spans[use.word]
-            lot = zlib.crc32(encoded, zlib.crc32(b"%d " % start))
-            particle_at = spans[use.particle_word][0] if use.particle_word >= 0 else -1
-            reflexive_at = spans[use.reflexive_word][0] if use.reflexive_word >= 0 else -1
-            uses.append(
-                (len(sentences), use.word + 1, start, end, use.verb, use.coding(), use.particle)
-                + (use.attributive, lot, particle_at, reflexive_at)
-            )
-            features += dict.fromkeys(evidence(use))
-            ends.append(len(features))
-            for argument, role in zip(use.arguments, roles_of(use), strict=True):
-                slot, marker, (kind, concept, head), adjunct, word, case = argument
-                named = (row, slot, marker, case, head, kind, concept, role, adjunct, word + 1)
-                arguments.append(named + spans[word])
-        digest = int.from_bytes(blake2b(encoded, digest_size=8).digest(), signed=True)
-        sentences.append((number, tree.sent_id, len(tree.forms), text, digest))
+        elif own := occurrences(tree, noun_types, found.left_out):
+            uses += own
+            spans.add(tree)
+            sentences.append((number, tree.sent_id, len(tree.forms), len(own)))
     found.counts.update(sentences=number + 1, verbs=verbs, unlemmatised=unlemmatised)
-    for name, records in (("sentences", sentences), ("uses", uses), ("arguments", arguments)):
-        found.tables[name] = _table(name, list(zip(*records, strict=True)))
-    owners = np.repeat(np.arange(len(uses), dtype=np.int32), np.diff(ends))
-    found.tables["features"] = _table("features", [owners, features])
+    found.tables.update(_tables(sentences, UseColumns(uses), spans, roles_of))
     return found
 
 
-def _table(name: str, columns: list[Any]) -> pa.Table:
-    schema = TALLIED[name]
-    typed = zip(columns or [()] * len(schema), schema.types, strict=True)
-    return pa.table([pa.array(cells, kind) for cells, kind in typed], schema=schema)
+def _tables(
+    sentences: list[tuple[Any, ...]], found: UseColumns, spans: Spans, roles_of: Roles
+) -> dict[str, dict[str, Any]]:
+    numbers, ids, sizes, counts = columns(sentences, 4)
+    encoded = list(map(str.encode, spans.texts))
+    digests = b"".join([blake2b(text, digest_size=8).digest() for text in encoded])
+    sentence, located = owners(_numbers(counts)), spans.located()
+    first_word = (np.cumsum(sizes, dtype=int) - _numbers(sizes))[sentence]
+
+    def placed(words: np.ndarray, first_word: np.ndarray) -> dict[str, np.ndarray]:
+        """An unspoken word is -1, and has an empty span."""
+        start, end = located[:, first_word + words] * (words >= 0)
+        return {"token": words + 1, "start": start, "end": end}
+
+    def start_of(field: str) -> np.ndarray:
+        words = _numbers(found.of(field))
+        return np.where(words >= 0, located[0, first_word + words], -1)
+
+    verbs = placed(_numbers(found.of("word")), first_word)
+    places = zip(sentence.tolist(), verbs["start"].tolist(), strict=True)
+    lots = [zlib.crc32(encoded[row], zlib.crc32(b"%d " % start)) for row, start in places]
+    return {
+        "sentences": {
+            "number": _numbers(numbers),
+            "sent_id": ids,
+            "words": _numbers(sizes),
+            "text": spans.texts,
+            "digest": np.frombuffer(digests, np.int64),
+        },
+        "uses": {
+            "sentence": sentence,
+            **verbs,
+            "lemma": found.verbs,
+            "coding": coded(map(Occurrence.coding, found.uses)),
+            "particle": found.particles,
+            "attributive": found.attributive,
+            "lot": np.array(lots, np.uint32),
+            "particle_at": start_of("particle_word"),
+            "reflexive_at": start_of("reflexive_word"),
+        },
+        "arguments": {
+            "row": found.owners,
+            "slot": found.relations,
+            "marker": found.markers,
+            "case": found.cases,
+            "head": found.heads,
+            "type": found.types,
+            "concept": found.concepts,
+            "role": roles_of(found),
+            "adjunct": found.adjuncts,
+            **placed(found.words, first_word[found.owners]),
+        },
+        "features": dict(zip(("row", "feature"), found.features(), strict=True)),
+    }
+
+
+def _numbers(column: Any) -> np.ndarray:
+    return np.array(column, np.int32)

@@ -1,7 +1,7 @@
 """A corpus file to dependency trees, with a module for each format.
 
-Each format has one function, ``read(file)``, which cuts a file into pieces that other processes
-turn into trees. Read in this order:
+Each format has one function, ``read(file)``, which cuts a file into paragraphs to parse, or into
+batches of the trees that it has. Read in this order:
 
 - ``files``: the open file that a format is given, and what a piece is.
 - ``endings``: the table of formats. A new format adds one line there.

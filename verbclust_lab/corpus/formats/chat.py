@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from verbclust_lab.corpus.formats.files import CorpusFile
-from verbclust_lab.corpus.formats.passages import Paragraph, Passage, passages
+from verbclust_lab.corpus.formats.passages import Paragraph
 
 _FACTS = ("role", "age", "sex", "group", "corpus")
 # "+..." and its like end an utterance, and "+" and "_" join the words of a compound.
@@ -14,11 +14,7 @@ _SPECIAL_END = re.compile(r"(?<!\S)\+\S*([.?!])(?!\S)")
 _JOINER = re.compile(r"(?<=\w)[+_](?=\w)")
 
 
-def read(file: CorpusFile) -> Iterator[Passage]:
-    return passages(file, paragraphs(file))
-
-
-def paragraphs(file: CorpusFile) -> Iterator[Paragraph]:
+def read(file: CorpusFile) -> Iterator[Paragraph]:
     """pylangacq drops retracings, fillers and codes, and puts a correction in its word's place."""
     from pylangacq import CHAT
 

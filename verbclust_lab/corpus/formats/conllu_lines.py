@@ -6,15 +6,15 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from verbclust_lab.corpus.trees import schemes
 from verbclust_lab.corpus.trees.tree import ROOT, Tree, morphology
+from verbclust_lab.uses.numbering import Coded
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 LONGEST_SENTENCE = 10_000
@@ -23,7 +23,7 @@ DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)")
 _BROKEN_LINE = re.compile(r"\d+\t\s*")
 # So few trees stay in the processor's cache while they are read.
 _TREES_AT_ONCE = 100
-_TAB, _NEWLINE, _SPACE = b"\t\n "
+_TAB, _NEWLINE = b"\t\n"
 _NEEDED = ("ID", "FORM", "UPOS", "HEAD", "DEPREL")
 # A multiword token ("don't") and an empty node stand beside the words of the tree.
 _NOT_A_WORD = re.compile(r"(\d{1,5})([-.])(\d{1,5})\t([^\t]*)(?:\t[^\t]*){7}\t([^\t]*)")
@@ -38,19 +38,19 @@ class Words:
         self, file: str, text: str, numbers: Sequence[int], columns: tuple[str, ...]
     ) -> None:
         self._file, self._numbers = file, numbers
-        standard = columns[:10] == COLUMNS and "global.columns" not in text
-        if not (standard and self._split(text)):
+        if not (columns[:10] == COLUMNS and self._split(text)):
             self._split("\n".join(self._standard_lines(text, columns)))
 
     def rows(self) -> list[tuple[str, ...]]:
         """Give each word's ID, FORM, LEMMA, UPOS and XPOS."""
-        return list(zip(*map(self._column, COLUMNS[:5]), strict=True))
+        return list(zip(*map(_listed, [self._ids, *self._cells("FORM", "XPOS")]), strict=True))
 
     def trees(self, language: str) -> Iterator[Tree]:
         """Give the sentences, in UD's relations whatever scheme the file has."""
         sentences = list(self._sentences())
         heads, labels = self._heads([end - start for start, end, _ in sentences])
-        trees, seen = self._as_written(sentences, heads, labels, language), Counter(labels)
+        seen = +Counter(dict(zip(labels.values, np.bincount(labels.codes).tolist(), strict=False)))
+        trees = self._as_written(sentences, heads, _listed(labels), language)
         while some := list(islice(trees, _TREES_AT_ONCE)):
             schemes.to_universal(some, self._file, seen)
             yield from some
@@ -58,14 +58,12 @@ class Words:
     def _as_written(
         self, sentences: list[_Sentence], heads: list[int], labels: list[str], language: str
     ) -> Iterator[Tree]:
-        forms, lemmas = (tuple(self._column(name).tolist()) for name in ("FORM", "LEMMA"))
-        tags, penn = (tuple(self._column(name, sys.intern).tolist()) for name in ("UPOS", "XPOS"))
-        features = self._column("FEATS", morphology).tolist()
-        joined = pc.match_substring(self._cells("MISC"), "SpaceAfter=No")
-        spaces, lacks_lemmas = (
-            pc.invert(joined).to_numpy(False).tolist(),
-            {"_", ""}.intersection(lemmas),
-        )
+        # A word's five cells mostly recur together, so they are found as one.
+        form, lemma, tag, xpos, feats = self._cells("FORM", "FEATS")
+        forms, lemmas, features = tuple(_listed(form)), _listed(lemma), _listed(feats, morphology)
+        tags, penn = _listed(tag, sys.intern), _listed(xpos, sys.intern)
+        spaces = _listed(self._cell("MISC"), lambda cell: "SpaceAfter=No" not in cell)
+        lacks_lemmas = {"_", ""}.intersection(lemma.values)
         for start, end, lines in sentences:
             own = slice(start, end)
             words = forms[own], lemmas[own], tags[own], penn[own]
@@ -80,26 +78,33 @@ class Words:
         self._bytes = f"\n{text}\n\n".encode()
         signs = np.frombuffer(self._bytes, np.uint8)
         # Each cell lies between two of these.
-        self._breaks = np.flatnonzero((signs == _TAB) | (signs == _NEWLINE)).astype(np.int32)
+        self._breaks = np.flatnonzero(signs - _TAB <= _NEWLINE - _TAB)
         ends = np.flatnonzero(signs[self._breaks] == _NEWLINE)
         starts, ends = ends[:-1], ends[1:]
-        numbered = pc.ascii_is_decimal(self._between(starts, starts + 1)).to_numpy(False)
-        is_word = numbered & (ends - starts >= len(COLUMNS))
+        ids = self._between(starts, starts + 1)
+        is_word = ids.map(_is_number).array(bool) & (ends - starts >= len(COLUMNS))
         self._lines, self._starts = np.flatnonzero(is_word), starts[is_word]
-        self._others = self._between(starts[~is_word], ends[~is_word]).to_numpy(False).tolist()
+        others = self._between(starts[~is_word], ends[~is_word])
+        self._ids, self._others = ids.take(self._lines), _listed(others)
         self._words_before = np.cumsum(is_word)[~is_word].tolist()
-        tabs = self._breaks[signs[self._breaks] == _TAB]
-        if (signs[tabs - 1] == _SPACE).any() or (signs[tabs + 1] == _SPACE).any():
-            return False
-        return all(not line or line[0] == "#" or _NOT_A_WORD.match(line) for line in self._others)
+        odd = (line for line in others.values if line and line[0] != "#")
+        return all(map(_NOT_A_WORD.match, odd)) and "global.columns" not in "".join(others.values)
 
-    def _between(self, first: np.ndarray, last: np.ndarray) -> pa.Array:
-        """Give the text from each of these breaks to its last, by taking every other stretch."""
+    def _between(self, first: np.ndarray, last: np.ndarray) -> Coded:
+        """Give the text from each of these breaks to its last.
+
+        Arrow finds the distinct ones in place: they are every other stretch, and the rest are null.
+        """
         edges = np.zeros(2 * len(first) + 1, dtype=np.int32)
-        edges[1::2], edges[2::2] = self._breaks[first] + 1, self._breaks[last]
-        buffers = pa.py_buffer(edges), pa.py_buffer(self._bytes)
-        stretches = pa.StringArray.from_buffers(len(edges) - 1, *buffers)
-        return stretches.take(np.arange(1, len(stretches), 2))
+        edges[1::2], edges[2::2] = self._breaks[first], self._breaks[last]
+        buffers = map(pa.py_buffer, (edges, self._bytes, b"\xaa" * (len(edges) // 8 + 1)))
+        found = pa.StringArray.from_buffers(len(edges) - 1, *buffers).dictionary_encode()
+        # Arrow's own conversions would import pandas. Each stretch opens with its break.
+        offsets, content = found.dictionary.buffers()[1:]
+        text = str(content[: np.frombuffer(offsets, np.int32)[len(found.dictionary)]], "utf-8")
+        cells = text[1:].split(text[0]) if text else []
+        codes = np.frombuffer(found.indices.buffers()[1], np.int32, len(found))[1::2]
+        return Coded(list(map(str.strip, cells, repeat(" "))) if " " in text else cells, codes)
 
     def _standard_lines(self, text: str, columns: tuple[str, ...]) -> Iterator[str]:
         """Rewrite each line as the standard has it, so that every line keeps its number."""
@@ -125,22 +130,17 @@ class Words:
             raise self._fault(at, found)
         named = dict(zip(columns, cells, strict=False))
         row = "\t".join([named.get(name, "_") for name in COLUMNS])
-        if not (named["ID"].isascii() and named["ID"].isdecimal() or _NOT_A_WORD.match(row)):
+        if not (_is_number(named["ID"]) or _NOT_A_WORD.match(row)):
             raise self._fault(at, f"expected the ID of a word, but found {named['ID'][:20]!r}")
         return row
 
-    def _cells(self, name: str) -> pa.Array:
-        first = self._starts + COLUMNS.index(name)
-        return self._between(first, first + 1)
+    def _cells(self, first: str, last: str) -> list[Coded]:
+        start, end = COLUMNS.index(first), COLUMNS.index(last) + 1
+        cells, codes = self._between(self._starts + start, self._starts + end)
+        return [Coded(cells[at :: end - start], codes) for at in range(end - start)]
 
-    def _column(
-        self, name: str, read: Callable[[str], Any] | None = None, kind: type = object
-    ) -> np.ndarray:
-        """Read each distinct cell once."""
-        coded = self._cells(name).dictionary_encode()
-        distinct = coded.dictionary.to_numpy(False)
-        distinct = np.fromiter(map(read, distinct), kind) if read else distinct
-        return distinct[coded.indices.to_numpy()]
+    def _cell(self, name: str) -> Coded:
+        return self._cells(name, name)[0]
 
     def _sentences(self) -> Iterator[_Sentence]:
         start, lines = 0, []
@@ -151,46 +151,58 @@ class Words:
                 yield start, end, lines
                 start, lines = end, []
 
-    def _heads(self, sizes: list[int]) -> tuple[list[int], list[str]]:
+    def _heads(self, sizes: list[int]) -> tuple[list[int], Coded]:
         """Check that the words make trees, and give their heads and their relations."""
         size = np.repeat(sizes, sizes).astype(int)
         first = np.repeat(np.cumsum(sizes) - sizes, sizes).astype(int)
         words = np.arange(len(first)) - first
-        ids, heads = (self._column(name, _word, int) for name in ("ID", "HEAD"))
+        ids, heads = (cells.map(_word).array(int) for cells in (self._ids, self._cell("HEAD")))
         for at in np.flatnonzero(words == LONGEST_SENTENCE)[:1]:
             raise self._fault_in(
                 at, f"the sentence is past the limit of {LONGEST_SENTENCE:,} words"
             )
         for at in np.flatnonzero(ids != words)[:1]:
             advice = ". Put a blank line between sentences" * (not ids[at])
-            found = self._column("ID")[at][:20]
+            found = _listed(self._ids)[at][:20]
             raise self._fault_in(
                 at, f"expected the ID {words[at] + 1}, but found {found!r}{advice}"
             )
         for at in np.flatnonzero(heads >= size)[:1]:
+            found = _listed(self._cell("HEAD"))[at][:20]
             raise self._fault_in(
                 at,
-                f"the head {self._column('HEAD')[at][:20]!r} is not 0 or a word of this sentence "
+                f"the head {found!r} is not 0 or a word of this sentence "
                 f"(1 to {size[at]}). The file needs dependency trees",
             )
-        labels = self._column("DEPREL", sys.intern)
+        cells = self._cell("DEPREL")
         # spaCy makes a root its own head.
-        capitals = pc.equal(self._cells("DEPREL"), "ROOT").to_numpy(False)
+        capitals = cells.map("ROOT".__eq__).array(bool)
         heads[(heads == words) & capitals] = ROOT
-        labels[(heads == ROOT) & ~capitals] = "root"
+        codes = np.where((heads == ROOT) & ~capitals, len(cells.values), cells.codes)
+        labels = Coded([*cells.values, "root"], codes).map(sys.intern)
         # Each step doubles how far up every word looks. The last entry stands for above the root.
         above = np.append(np.where(heads == ROOT, ROOT, first + heads), ROOT)
         for _ in range(max(sizes, default=0).bit_length()):
-            above = above[above]
+            above = above.take(above)
         for at in np.flatnonzero(above != ROOT)[:1]:
             raise self._fault_in(at, "the heads form a cycle")
-        return heads.tolist(), labels.tolist()
+        return heads.tolist(), labels
 
     def _fault(self, line: int, fault: str) -> ValueError:
         return ValueError(f"{self._file}, line {self._numbers[line]}: {fault}.")
 
     def _fault_in(self, word: int, fault: str) -> ValueError:
         return self._fault(int(self._lines[word]), fault)
+
+
+def _listed(cells: Coded, read: Callable[[str], Any] | None = None) -> list[Any]:
+    """Give a whole column, reading each distinct cell once."""
+    values = list(map(read, cells.values)) if read else cells.values
+    return Coded(values, cells.codes).array(object).tolist()
+
+
+def _is_number(cell: str) -> bool:
+    return cell.isascii() and cell.isdecimal()
 
 
 def _word(cell: str) -> int:
@@ -215,6 +227,6 @@ def _describe(tree: Tree, lines: list[str]) -> None:
         elif (token := _NOT_A_WORD.match(line)) and token[2] == "-":
             first, last = int(token[1]) - 1, int(token[3]) - 1
             if 0 <= first <= last < len(tree.forms):
-                tree.contractions[first] = (last, token[4])
+                tree.contractions[first] = (last, token[4].strip(" "))
                 if "SpaceAfter=No" in token[5]:
                     tree.spaces = [*tree.spaces[:last], False, *tree.spaces[last + 1 :]]

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from verbclust_lab.corpus.formats import markup
 from verbclust_lab.corpus.formats.files import CorpusFile
 from verbclust_lab.corpus.formats.markup import Element, tag
-from verbclust_lab.corpus.formats.passages import Paragraph, Passage, passages
+from verbclust_lab.corpus.formats.passages import Paragraph
 from verbclust_lab.wording import some
 
 # ELAN does not say what a tier holds, so its name or its type must.
@@ -19,11 +19,7 @@ _NOT_SPEECH = re.compile(
 _REFERENCE = re.compile(r"(?<![a-z])(ref|reference|id|segnum)(?![a-z])")
 
 
-def read(file: CorpusFile) -> Iterator[Passage]:
-    return passages(file, paragraphs(file))
-
-
-def paragraphs(file: CorpusFile) -> Iterator[Paragraph]:
+def read(file: CorpusFile) -> Iterator[Paragraph]:
     root = markup.xml(file.name, file.content(), file.encoding)
     if tag(root) != "ANNOTATION_DOCUMENT":
         raise ValueError(f"{file.name} is not ELAN's XML: it opens with <{tag(root)[:40]}>.")

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import chain
 from pathlib import PurePosixPath
+from typing import Any
 
 from verbclust_lab.corpus.formats import (
     chat,
@@ -19,9 +22,10 @@ from verbclust_lab.corpus.formats import (
     word,
 )
 from verbclust_lab.corpus.formats.files import CorpusFile, Piece
+from verbclust_lab.corpus.formats.passages import Paragraph, passages
 from verbclust_lab.io.files.sources import plain_name, unless_damaged
 
-Reader = Callable[[CorpusFile], Iterable[Piece]]
+Reader = Callable[[CorpusFile], Iterable[Any]]
 
 # The name that format= takes: the function that reads it, and its endings.
 FORMATS: dict[str, tuple[Reader, tuple[str, ...]]] = {
@@ -29,8 +33,8 @@ FORMATS: dict[str, tuple[Reader, tuple[str, ...]]] = {
     "vertical": (vertical.read, (".vrt", ".vert", ".vertical")),
     "udpipe": (udpipe.read, (".csv", ".tsv")),
     "text": (text.read, (".txt", ".text", "")),
-    "lines": (text.read_lines, ()),
-    "paragraphs": (text.read_paragraphs, ()),
+    "lines": (partial(text.read, by_line=True), ()),
+    "paragraphs": (partial(text.read, by_line=False), ()),
     "tei": (tei.read, (".xml", ".tei")),
     "html": (html.read, (".html", ".htm", ".xhtml")),
     "word": (word.read, (".docx",)),
@@ -101,7 +105,11 @@ def unread_kind(name: str) -> str | None:
 
 
 def read(file: CorpusFile, format: str | None = None) -> Iterable[Piece]:
-    return FORMATS[format or _format_of(file)][0](file)
+    """Cut a file into pieces. A format gives them itself if it has trees, and else paragraphs."""
+    found = iter(FORMATS[format or _format_of(file)][0](file))
+    first = next(found, Paragraph(""))
+    found = chain([first], found)
+    return passages(file, found) if isinstance(first, Paragraph) else found
 
 
 def _format_of(file: CorpusFile) -> str:

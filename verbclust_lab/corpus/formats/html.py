@@ -10,7 +10,7 @@ from lxml import etree
 from verbclust_lab.corpus.formats import markup
 from verbclust_lab.corpus.formats.files import CorpusFile
 from verbclust_lab.corpus.formats.markup import Element
-from verbclust_lab.corpus.formats.passages import Paragraph, Passage, passages
+from verbclust_lab.corpus.formats.passages import Paragraph
 from verbclust_lab.io.files.sources import File
 
 _BLOCKS = markup.names(
@@ -23,11 +23,7 @@ _NOT_THE_TEXT = markup.names(
 _CHARSET = re.compile(rb"<meta[^>]+charset\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
 
 
-def read(file: CorpusFile) -> Iterator[Passage]:
-    return passages(file, paragraphs(file))
-
-
-def paragraphs(file: CorpusFile) -> Iterator[Paragraph]:
+def read(file: CorpusFile) -> Iterator[Paragraph]:
     content = file.content()
     declared = _CHARSET.search(content, 0, 4_096)
     text = File(file.name, content).text(file.encoding or (declared and declared[1].decode()))

@@ -9,18 +9,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from verbclust_lab.corpus.formats.files import CorpusFile
-from verbclust_lab.corpus.formats.passages import Paragraph, Passage, passages, unbroken
+from verbclust_lab.corpus.formats.passages import Paragraph, unbroken
 
 _EDGE_LINES = 2
 _PAGES_WITH_A_HEAD = 3
 _SHORT_LINE = 0.6
 
 
-def read(file: CorpusFile) -> Iterator[Passage]:
-    return passages(file, paragraphs(file))
-
-
-def paragraphs(file: CorpusFile) -> Iterator[Paragraph]:
+def read(file: CorpusFile) -> Iterator[Paragraph]:
     """A PDF has only lines. A short one before a capital is taken to end a paragraph."""
     pages = [[line.strip() for line in page.splitlines() if line.strip()] for page in _pages(file)]
     lines = list(_without_furniture(pages))

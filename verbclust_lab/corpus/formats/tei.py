@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from verbclust_lab.corpus.formats import markup
 from verbclust_lab.corpus.formats.files import CorpusFile, OtherFormat
 from verbclust_lab.corpus.formats.markup import Element, tag
-from verbclust_lab.corpus.formats.passages import Paragraph, Passage, passages
+from verbclust_lab.corpus.formats.passages import Paragraph
 
 _TEXTS = ("TEI", "TEI.2")
 _BLOCKS = markup.names(
@@ -30,17 +30,13 @@ _DATES = (
 )
 
 
-def read(file: CorpusFile) -> Iterator[Passage]:
-    return passages(file, paragraphs(file))
-
-
-def paragraphs(file: CorpusFile) -> Iterator[Paragraph]:
+def read(file: CorpusFile) -> Iterator[Paragraph]:
     root = markup.xml(file.name, file.content(), file.encoding)
     texts = list(root.iter(*(f"{{*}}{name}" for name in _TEXTS)))
     if not any(text.find(".//{*}body") is not None for text in texts):
         raise OtherFormat(
             f"{file.name} is XML, but not TEI with a <body>: it opens with <{tag(root)[:40]}>. "
-            "Save its text alone as .txt, or name its format, such as format='html'."
+            "Save its text alone as .txt. If it is a web page, pass format='html'."
         )
     for number, text in enumerate(texts, 1):
         name = text.get("{http://www.w3.org/XML/1998/namespace}id", f"{file.short_name} {number}")

@@ -8,14 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 
 from verbclust_lab.corpus.formats.files import CorpusFile
-from verbclust_lab.corpus.formats.passages import (
-    PARAGRAPH_CHARACTERS,
-    Paragraph,
-    Passage,
-    passages,
-    spaced,
-    unbroken,
-)
+from verbclust_lab.corpus.formats.passages import PARAGRAPH_CHARACTERS, Paragraph, spaced, unbroken
 
 _GUTENBERG_START = re.compile(
     r"^\W*(START OF (THE |THIS )?PROJECT GUTENBERG|END\W+THE SMALL PRINT)", re.I | re.M
@@ -30,25 +23,18 @@ _SENTENCE_END = r"[.!?…。！？।؟][\"'”’»)」]*"
 _ENDS_A_SENTENCE = re.compile(rf"{_SENTENCE_END}(?: [\"'”’»)])?$")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?]) ")
 _UNSPACED_BREAK = re.compile("(?<=[\u3001-\u30ff\u3400-\u9fff]) (?=[\u3001-\u30ff\u3400-\u9fff])")
+_BY_LINE = "Ended a sentence at each line's end (to join lines, pass format='paragraphs')"
 _LINES_TO_JUDGE = 1_000
 _NARROWEST_MARGIN = 50
 
 
-def read(file: CorpusFile, by_line: bool | None = None) -> Iterator[Passage]:
+def read(file: CorpusFile, by_line: bool | None = None) -> Iterator[Paragraph]:
     mended = chain.from_iterable(io.StringIO(unbroken(block)) for block in file.blocks())
     lines = _without_gutenberg(file, mended)
     start = list(islice(lines, _LINES_TO_JUDGE))
     if by_line is None and (by_line := _has_a_sentence_a_line(start)):
-        file.remarks.append("Ended a sentence at each line's end (format='paragraphs' joins lines)")
-    return passages(file, _paragraphs(chain(start, lines), bool(by_line)))
-
-
-def read_lines(file: CorpusFile) -> Iterator[Passage]:
-    return read(file, by_line=True)
-
-
-def read_paragraphs(file: CorpusFile) -> Iterator[Passage]:
-    return read(file, by_line=False)
+        file.remarks.append(_BY_LINE)
+    return _paragraphs(chain(start, lines), bool(by_line))
 
 
 def _without_gutenberg(file: CorpusFile, lines: Iterator[str]) -> Iterator[str]:
@@ -77,11 +63,9 @@ def _has_a_sentence_a_line(start: list[str]) -> bool:
     if stops < 0.2:
         return not _fills_a_margin(breaks)
     ended = sum(bool(_ENDS_A_SENTENCE.search(line[-8:])) for line, _ in breaks) / len(breaks)
-    opened = sum(after[0].isupper() and line[-1] not in ",;:" for line, after in breaks) / len(
-        breaks
-    )
+    opened = sum(after[0].isupper() and line[-1] not in ",;:" for line, after in breaks)
     # With several stops to a line, the lines are paragraphs, which the parser parts well enough.
-    return len(breaks) > 2 and stops < 2 and (ended > 0.7 or opened > 0.8)
+    return len(breaks) > 2 and stops < 2 and (ended > 0.7 or opened > 0.8 * len(breaks))
 
 
 def _fills_a_margin(breaks: list[tuple[str, str]]) -> bool:

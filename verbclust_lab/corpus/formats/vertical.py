@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from verbclust_lab.corpus.formats import conllu
 from verbclust_lab.corpus.formats.files import CorpusFile, Piece
-from verbclust_lab.corpus.formats.passages import Paragraph, passages
+from verbclust_lab.corpus.formats.passages import Paragraph
 
 _TAG = re.compile(r"<(/?)([A-Za-z][\w.:-]*|[!?])([^\t]*)>")
 _ATTRIBUTE = re.compile(r"""([\w.:-]+)\s*=\s*(["'])(.*?)\2""")
@@ -49,7 +49,7 @@ class _Sentence(NamedTuple):
     metadata: dict[str, str]
 
 
-def read(file: CorpusFile) -> Iterator[Piece]:
+def read(file: CorpusFile) -> Iterator[Piece | Paragraph]:
     rest = _sentences(file)
     start = list(islice(rest, _SENTENCES_TO_JUDGE))
     sentences, columns = chain(start, rest), _columns([sentence.rows for sentence in start])
@@ -57,7 +57,7 @@ def read(file: CorpusFile) -> Iterator[Piece]:
         return conllu.rewritten(file, _as_conllu(sentences, columns))
     file.remarks.append("Parsed the words anew, having found no trees with word classes")
     word = columns.get("word", 0)
-    return passages(file, (_paragraph(sentence, word) for sentence in sentences))
+    return (_paragraph(sentence, word) for sentence in sentences)
 
 
 def _sentences(file: CorpusFile) -> Iterator[_Sentence]:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from verbclust_lab.corpus.formats import markup
 from verbclust_lab.corpus.formats.files import CorpusFile
 from verbclust_lab.corpus.formats.markup import Element, tag
-from verbclust_lab.corpus.formats.passages import Paragraph, Passage, passages
+from verbclust_lab.corpus.formats.passages import Paragraph
 from verbclust_lab.io.files.sources import UNREADABLE
 
 _SIGNS = {"br": "\n", "cr": "\n", "tab": " ", "noBreakHyphen": "-"}
@@ -18,11 +18,7 @@ _SIGNS = {"br": "\n", "cr": "\n", "tab": " ", "noBreakHyphen": "-"}
 _NOT_THE_TEXT = ("del", "moveFrom")
 
 
-def read(file: CorpusFile) -> Iterator[Passage]:
-    return passages(file, paragraphs(file))
-
-
-def paragraphs(file: CorpusFile) -> Iterator[Paragraph]:
+def read(file: CorpusFile) -> Iterator[Paragraph]:
     try:
         with zipfile.ZipFile(io.BytesIO(file.content())) as archive:
             content = replace(file, stream=archive.open("word/document.xml")).content()

@@ -5,8 +5,11 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from verbclust_lab.corpus.roles.verb_frames import TELLING_TYPES, Filler, verbnet_roles
-from verbclust_lab.corpus.syntax.occurrences import Occurrence
+from verbclust_lab.corpus.syntax.features import UseColumns
+from verbclust_lab.uses.numbering import Coded, applied, firsts, flags
 
 # An "intr" is a subject whose verb has no object. Rules for "subj" fit it too.
 RELATIONS = ("subj", "obj", "iobj", "obl", "intr")
@@ -16,6 +19,8 @@ MARKER = "*"
 VERBNET = "VERBNET"
 # As a rule's role: the noun takes no part in the event, as in "of course".
 NO_ROLE = "-"
+# The verbs and the role of each rule that fits a noun in its place.
+_Offers = tuple[tuple[frozenset[str], str], ...]
 
 
 class Rule(NamedTuple):
@@ -27,17 +32,6 @@ class Rule(NamedTuple):
     role: str
     verbs: frozenset[str] = frozenset()
     heads: frozenset[str] = frozenset()
-
-    def fits_place(self, relation: str, marker: str, transitive: bool) -> bool:
-        spellings = (marker.lower(), marker.lower().partition("+")[0])
-        sole = relation == "subj" and not transitive
-        return self.relation in (("subj", "intr") if sole else (relation,)) and (
-            not self.prepositions or not self.prepositions.isdisjoint(spellings)
-        )
-
-    def fits_noun(self, filler: Filler) -> bool:
-        typed = not self.types or filler.concept in self.types or filler.type in self.types
-        return typed and (not self.heads or filler.head in self.heads)
 
 
 # The meanings of prepositions do not carry over to other languages; the relations do.
@@ -53,60 +47,78 @@ SYNTACTIC_RULES = tuple(
 
 
 class Roles:
-    """Gives arguments their roles by a table of rules, and remembers the clauses it has seen."""
+    """Gives arguments their roles by a table of rules."""
 
     def __init__(self, rules: tuple[Rule, ...]) -> None:
         self._rules = rules
-        self._named = {head for rule in rules for head in rule.heads}
+        self._heads = {head for rule in rules for head in rule.heads}
+        self._verbs = frozenset().union(*(rule.verbs for rule in rules))
         self._types = TELLING_TYPES.union(*(rule.types for rule in rules))
-        self._filler = lru_cache(20_000)(Filler)
-        self._of_clause = lru_cache(50_000)(self._assign)
-        self._of_noun = lru_cache(20_000)(self._fitting_noun)
         self._of_place = lru_cache(5_000)(self._fitting_place)
+        self._of_noun = lru_cache(20_000)(self._fitting_noun)
 
-    def __call__(self, use: Occurrence) -> tuple[str, ...]:
+    def __call__(self, found: UseColumns) -> Coded:
         """Give each argument its role, by the first rule that fits it, or "" if it has none.
 
         A role goes to the first argument that earns it. One with no type or no rule has none.
         """
-        if use.attributive or not use.arguments:
-            return ("",) * len(use.arguments)
-        fillers = []
-        for relation, marker, (kind, concept, head), _, _, _ in use.arguments:
-            kind, head = kind if kind in self._types else "", head if head in self._named else ""
-            fillers.append(self._filler(relation, marker, kind, concept, head))
-        return self._of_clause(use.verb, use.particle, bool(use.complement), *fillers)
+        types = found.types.map(lambda kind: kind if kind in self._types else "")
+        heads = found.heads.map(lambda head: head if head in self._heads else "")
+        verbs = applied(self._named, found.verbs, found.particles).take(found.owners)
+        fillers = applied(Filler, found.relations, found.markers, types, found.concepts)
+        objects = found.owners[found.relations.map("obj".__eq__).array(bool)]
+        rules = applied(self._of_noun, fillers, heads, flags(np.isin(found.owners, objects)))
+        rulings = applied(_ruling, rules, verbs)
+        roles = rulings.map(lambda ruling: ruling.role)
+        if any(ruling.defers for ruling in rulings.values):
+            roles = applied(_Ruling.given, rulings, verbnet_roles(found, fillers))
+        codes, first = np.zeros_like(roles.codes), firsts(found.owners, roles.codes)
+        codes[first] = (roles.codes[first] + 1) * ~found.attributive[found.owners[first]]
+        return Coded(["", *roles.values], codes)
+
+    def _named(self, verb: str, particle: str) -> frozenset[str]:
+        return self._verbs.intersection((verb, f"{verb}_{particle}"))
 
     def _fitting_place(self, relation: str, marker: str, transitive: bool) -> list[Rule]:
-        return [rule for rule in self._rules if rule.fits_place(relation, marker, transitive)]
+        relations = (relation, "intr") if relation == "subj" and not transitive else (relation,)
+        spellings = (marker.lower(), marker.lower().partition("+")[0])
+        return [
+            rule
+            for rule in self._rules
+            if rule.relation in relations
+            and not (rule.prepositions and rule.prepositions.isdisjoint(spellings))
+        ]
 
-    def _fitting_noun(self, filler: Filler, transitive: bool) -> list[Rule]:
-        rules = self._of_place(filler.relation, filler.marker, transitive)
-        return [rule for rule in rules if rule.fits_noun(filler)]
+    def _fitting_noun(self, filler: Filler, head: str, transitive: bool) -> _Offers:
+        relation, marker, kind, concept = filler
+        special = {MARKER: (marker or relation).upper(), NO_ROLE: ""}
+        return tuple(
+            (rule.verbs, special.get(rule.role, rule.role))
+            for rule in (self._of_place(relation, marker, transitive) if concept else ())
+            if (not rule.types or concept in rule.types or kind in rule.types)
+            and (not rule.heads or head in rule.heads)
+        )
 
-    def _assign(self, verb: str, particle: str, clause: bool, *fillers: Filler) -> tuple[str, ...]:
-        verbs, from_verbnet = (verb, f"{verb}_{particle}"), None
-        transitive = "obj" in [filler.relation for filler in fillers]
-        roles: list[str] = []
-        for at, filler in enumerate(fillers):
-            role = ""
-            for rule in self._of_noun(filler, transitive) if filler.concept else ():
-                if not rule.verbs or not rule.verbs.isdisjoint(verbs):
-                    role = rule.role
-                    if role == VERBNET:
-                        from_verbnet = from_verbnet or verbnet_roles(
-                            verb, particle, clause, fillers
-                        )
-                        role = from_verbnet[at]
-                    if role:
-                        break
-            if role == MARKER:
-                role = (filler.marker or filler.relation).upper()
-            roles.append("" if role == NO_ROLE or role in roles else role)
-        return tuple(roles)
+
+class _Ruling(NamedTuple):
+    defers: bool  # to VerbNet, if that has a role
+    role: str
+
+    def given(self, from_verbnet: str) -> str:
+        return from_verbnet if self.defers and from_verbnet else self.role
+
+
+def _ruling(offers: _Offers, verb: frozenset[str]) -> _Ruling:
+    defers = False
+    for verbs, role in offers:
+        if not verbs or not verbs.isdisjoint(verb):
+            if role != VERBNET:
+                return _Ruling(defers, role)
+            defers = True
+    return _Ruling(defers, "")
 
 
 @lru_cache(maxsize=4)
 def roles_by(rules: tuple[Rule, ...]) -> Roles:
-    """Share one memory among the pieces of a corpus. Hashing the rules for each use is slow."""
+    """Share one memory among the pieces of a corpus."""
     return Roles(rules)

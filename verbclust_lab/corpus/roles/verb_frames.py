@@ -2,29 +2,32 @@
 
 Each class of the verb offers its best frame, weighed by how common that sense is and by how well
 the arguments fit. An argument gets a role only if most of the weight agrees on it.
+The uses of a piece are weighed together, by column. tests/corpus/roles has the same for one clause.
 """
 
 from __future__ import annotations
 
 import gzip
 import json
-from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import Any, NamedTuple
+from itertools import chain, zip_longest
+from typing import NamedTuple
+
+import numpy as np
+
+from verbclust_lab.corpus.syntax.features import UseColumns, columns
+from verbclust_lab.uses.numbering import Coded, Numbering, applied, coded, flags, members, owners
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Filler:
-    """All that an argument's role depends on. Like arguments share one, so it is a quick key."""
+class Filler(NamedTuple):
+    """All that VerbNet's role for an argument depends on."""
 
     relation: str
     marker: str
     type: str  # empty unless some rule tells it from its concept
     concept: str
-    head: str  # empty unless a rule names the noun, so that like clauses are worked out once
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -35,15 +38,8 @@ class _Slot:
     selects: frozenset[str]
 
 
-class _Frame(NamedTuple):
-    core: dict[str, _Slot]
-    obliques: frozenset[_Slot]
-    takes_clause: bool
-    # For each preposition: its slots in this frame, and then in those with a like subject.
-    by_preposition: dict[str, list[_Slot]]
-
-
-_CORE = ("subj", "iobj", "obj")
+_RELATIONS = ("subj", "iobj", "obj", "obl", "clause")
+_SUBJ, _IOBJ, _OBJ, _OBL, _CLAUSE = range(5)
 _AGREEMENT = 0.6
 # What a frame's weight is multiplied by for each thing that speaks for or against it.
 _FITS, _MISFITS, _LACKS_PART, _HAS_OBLIQUE = 1.5, 0.3, 0.3, 4.0
@@ -107,52 +103,71 @@ _NAMES = {
 _OBJECTS = ("THEME", "ATTRIBUTE", "COUNTERPART", "PIVOT", "REFLEXIVE")
 
 
-@cache
-def _table() -> dict[str, Any]:
-    packed = files("verbclust_lab.data").joinpath("verb_roles.json.gz").read_bytes()
-    return json.loads(gzip.decompress(packed))
+class _VerbNet:
+    """A row for each frame, in the order of their classes. The slot 0 stands for none."""
+
+    def __init__(self) -> None:
+        packed = files("verbclust_lab.data").joinpath("verb_roles.json.gz").read_bytes()
+        table = json.loads(gzip.decompress(packed))
+        self._verbs, self._numbers = table["verbs"], Numbering()
+        sizes = [len(frames) for frames in table["frames"].values()]
+        self.classes = self._numbers.numbers(table["frames"]).repeat(sizes)
+        known = Numbering(("subj", "", "", ""))
+        frames = [
+            [known[tuple(slot)] for slot in frame]
+            for frame in chain.from_iterable(table["frames"].values())
+        ]
+        self.slots = slots = [_slot(*slot) for slot in known]
+        self.roles = coded(slot.role for slot in slots)
+        rows, listed = owners([len(frame) for frame in frames]), list(chain.from_iterable(frames))
+        relations = np.array([_RELATIONS.index(slot.relation) for slot in slots])
+        self.by_relation = np.zeros((len(frames), len(_RELATIONS)), int)
+        self.by_relation[rows, relations[listed]] = listed
+        own = [list(dict.fromkeys(s for s in f if slots[s].relation == "obl")) for f in frames]
+        self.own_obliques = np.array([len(obliques) for obliques in own])
+        # After its own, a frame offers the obliques of its sisters, whose subject has its role.
+        families = list(zip(self.classes.tolist(), (slots[f[0]].role for f in frames), strict=True))
+        shared: dict[tuple[int, str], list[int]] = {}
+        for family, obliques in zip(families, own, strict=True):
+            shared.setdefault(family, []).extend(obliques)
+        offered = (dict.fromkeys(o + shared[f]) for o, f in zip(own, families, strict=True))
+        self.obliques = np.array(list(zip_longest(*offered, fillvalue=0))).T
+
+    def entry(self, verb: str, particle: str) -> str:
+        return next((name for name in (f"{verb}_{particle}", verb) if name in self._verbs), "")
+
+    def senses(self, entries: Coded) -> tuple[np.ndarray, ...]:
+        """Give each sense's use, class and commonness, and weigh each use's unlisted senses."""
+        counts = [self._verbs.get(entry, {}) for entry in entries.values]
+        listed = [
+            (entry, self._numbers[name], count + 1)
+            for entry, senses in enumerate(counts)
+            for name, count in senses.items()
+            if name
+        ]
+        entry, classes, commonness = np.array(columns(listed, 3), int)
+        uses, rows = members(entry, entries.codes)
+        unlisted = _UNLISTED * np.array([senses.get("", 0) for senses in counts])
+        return uses, classes[rows], commonness[rows], unlisted[entries.codes]
 
 
-@cache
-def _frames(name: str) -> list[_Frame]:
-    listed = [[_slot(*slot) for slot in slots] for slots in _table()["frames"][name]]
-    frames = []
-    for slots in listed:
-        sisters = (slot for other in listed if other[0].role == slots[0].role for slot in other)
-        by_preposition = defaultdict(list)
-        for slot in dict.fromkeys([*slots, *sisters]):
-            for preposition in slot.prepositions:
-                by_preposition[preposition].append(slot)
-        core = {slot.relation: slot for slot in slots if slot.relation in _CORE}
-        obliques = frozenset(slot for slot in slots if slot.relation == "obl")
-        takes_clause = any(slot.relation == "clause" for slot in slots)
-        frames.append(_Frame(core, obliques, takes_clause, by_preposition))
-    return frames
+_verbnet = cache(_VerbNet)
 
 
-@cache
-def _possible(name: str, present: frozenset[str], clause: bool) -> list[tuple[_Frame, float]]:
-    """List a class's frames that have these core relations, weighed by what else they ask for."""
-    return [
-        (
-            frame,
-            _LACKS_PART ** (2 * len(frame.core.keys() - present - {"subj"}))
-            * (_LACKS_PART if clause != frame.takes_clause else 1),
-        )
-        for frame in _frames(name)
-        if present <= frame.core.keys()
-    ]
-
-
-@cache
 def _slot(relation: str, prepositions: str, role: str, kinds: str) -> _Slot:
     selects = frozenset().union(*(_SELECTED.get(kind, ()) for kind in kinds.split()))
     return _Slot(relation, frozenset(prepositions.split()), role, selects)
 
 
-@lru_cache(maxsize=100_000)
 def _fit(slot: _Slot, filler: Filler) -> float:
     """Weigh a noun in a slot. 0 rules it out, and a noun of no known type says nothing."""
+    if filler.relation == "obl" and filler.marker not in slot.prepositions:
+        return 0.0
+    return _fit_of_noun(slot, filler)
+
+
+@lru_cache(maxsize=20_000)
+def _fit_of_noun(slot: _Slot, filler: Filler) -> float:
     if not filler.concept:
         return 1.0
     types = {filler.type, filler.concept}
@@ -175,28 +190,7 @@ def _fit(slot: _Slot, filler: Filler) -> float:
     return _MISFITS if types.isdisjoint(slot.selects) else _FITS
 
 
-def _reading(
-    frame: _Frame, weight: float, fillers: Sequence[Filler], present: frozenset[str]
-) -> tuple[float, list[str]]:
-    """Weigh a frame, and give its role to each filler. Obliques may come from sister frames."""
-    core, unfilled, roles = frame.core, frame.obliques, []
-    for filler in fillers:
-        if slot := core.get(filler.relation):
-            weight *= _fit(slot, filler)
-            roles.append(slot.role)
-            continue
-        role = ""
-        for slot in frame.by_preposition.get(filler.marker, ()):
-            taken = [own.role for r, own in core.items() if r in present or r == "subj"]
-            if slot.role not in taken and slot.role not in roles and (fit := _fit(slot, filler)):
-                weight *= _HAS_OBLIQUE * fit
-                role, unfilled = slot.role, unfilled - {slot}
-                break
-        roles.append(role)
-    return weight * _LACKS_PART ** len(unfilled), roles
-
-
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _name(role: str, filler: Filler, transitive: bool) -> str:
     name = _NAMES.get(role, role.upper())
     if filler.relation == "subj" and role in ("Agent", "Causer"):
@@ -219,50 +213,82 @@ def _name(role: str, filler: Filler, transitive: bool) -> str:
     return "OBJECT" if name in _OBJECTS and filler.relation == "obj" else name
 
 
-@lru_cache(maxsize=40_000)
-def _best_reading(name: str, clause: bool, *fillers: Filler) -> tuple[float, list[tuple[int, str]]]:
-    """Weigh a class by its best frame, and give that frame's roles by their fillers' places."""
-    present = frozenset(_CORE).intersection([filler.relation for filler in fillers])
-    weight, roles = 0.0, list[str]()
-    for frame, prior in _possible(name, present, clause):
-        if (reading := _reading(frame, prior, fillers, present))[0] > weight:
-            weight, roles = reading
-    transitive = clause or "obj" in present
-    return weight, [(at, _name(r, fillers[at], transitive)) for at, r in enumerate(roles) if r]
+def verbnet_roles(found: UseColumns, fillers: Coded) -> Coded:
+    """Give each argument its role, or "" where VerbNet lacks the verb or leaves it in doubt."""
+    net = _verbnet()
+    relations = found.relations.map(_RELATIONS.index).array(int)
+    present = np.zeros((len(found.uses), len(_RELATIONS)), bool)
+    present[found.owners, relations] = True
+    present[:, _CLAUSE] = list(map(bool, found.of("complement")))
+    uses, classes, commonness, totals = net.senses(applied(net.entry, found.verbs, found.particles))
+
+    # A reading is a frame of one of a use's senses, with a slot for each of its core arguments.
+    senses, frames = members(net.classes, classes)
+    wanted, has = present[uses[senses]], net.by_relation[frames] > 0
+    possible = ~(wanted & ~has)[:, :_OBL].any(axis=1)
+    senses, frames, wanted, has = (column[possible] for column in (senses, frames, wanted, has))
+    weights = _lacking(2 * (has & ~wanted)[:, _IOBJ:_OBL].sum(axis=1))
+    weights *= _lacking(has[:, _CLAUSE] != wanted[:, _CLAUSE])
+    readings, arguments = members(found.owners, uses[senses])
+    slots, fits, unfilled = _filled(frames, readings, relations[arguments], fillers.take(arguments))
+    np.multiply.at(weights, readings, fits)
+    weights *= _lacking(unfilled)
+
+    # Each sense votes by the first of its best readings.
+    ranked = np.lexsort((-weights, senses))
+    best = ranked[np.diff(senses[ranked], prepend=-1) > 0]
+    say = np.zeros(len(frames))
+    say[best] = weights[best] * commonness[senses[best]]
+    np.add.at(totals, uses[senses], say)
+    voting = np.flatnonzero((slots > 0) & (say[readings] > 0))
+    readings, arguments = readings[voting], arguments[voting]
+    transitive = flags((wanted[:, _OBJ] | wanted[:, _CLAUSE])[readings])
+    names = applied(_name, net.roles.take(slots[voting]), fillers.take(arguments), transitive)
+    votes = np.zeros((len(relations), len(names.values) + 1))
+    np.add.at(votes, (arguments, names.codes + 1), say[readings])
+    agreed = votes > _AGREEMENT * totals[found.owners, None]
+    return Coded(["", *names.values], agreed.argmax(axis=1))
 
 
-@lru_cache(maxsize=10_000)
-def _senses(verb: str, particle: str) -> tuple[list[tuple[str, int, frozenset[str]]], float]:
-    """List a verb's classes with their weights and prepositions, and weigh its other senses."""
-    verbs = _table()["verbs"]
-    senses = verbs.get(f"{verb}_{particle}") or verbs.get(verb, {})
-    classes = [(name, count + 1, _prepositions(name)) for name, count in senses.items() if name]
-    return classes, _UNLISTED * senses.get("", 0)
+def _lacking(parts: np.ndarray) -> np.ndarray:
+    # NumPy's power rounds differently on some processors, which would break ties between frames.
+    return np.array([_LACKS_PART**n for n in range(parts.max(initial=0) + 1)])[parts.astype(int)]
 
 
-@cache
-def _prepositions(name: str) -> frozenset[str]:
-    return frozenset().union(*(frame.by_preposition for frame in _frames(name)))
+def _filled(
+    frames: np.ndarray, readings: np.ndarray, relations: np.ndarray, fillers: Coded
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Give each argument of each reading a slot and a weight, and count the obliques left empty.
 
+    The obliques choose in turn. Each takes the first slot that it fits whose role is still free.
+    """
+    net = _verbnet()
 
-def verbnet_roles(verb: str, particle: str, clause: bool, fillers: Sequence[Filler]) -> list[str]:
-    """Give each filler its role, or "" where VerbNet lacks the verb or leaves the role in doubt."""
-    classes, total = _senses(verb, particle)
-    votes: dict[tuple[int, str], float] = {}
-    for name, commonness, prepositions in classes:
-        # An oblique that the class knows nothing of has no bearing on the other roles.
-        places, known = [], []
-        for at, filler in enumerate(fillers):
-            if filler.relation != "obl" or filler.marker in prepositions:
-                places.append(at)
-                known.append(filler)
-        weight, roles = _best_reading(name, clause, *known)
-        total += (weight := weight * commonness)
-        for at, role in roles:
-            placed = (places[at], role)
-            votes[placed] = votes.get(placed, 0) + weight
-    agreed = [""] * len(fillers)
-    for (at, role), weight in votes.items():
-        if weight > _AGREEMENT * total:
-            agreed[at] = role
-    return agreed
+    def fitting(slots: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        fits, real = np.zeros(slots.shape), np.nonzero(slots)
+        pairs = Coded(net.slots, slots[real]), fillers.take(rows[real[0]])
+        fits[real] = applied(_fit, *pairs).array(float)
+        return fits
+
+    core, waiting = np.flatnonzero(relations != _OBL), np.flatnonzero(relations == _OBL)
+    slots, weights = np.zeros(len(readings), int), np.ones(len(readings))
+    slots[core] = net.by_relation[frames[readings[core]], relations[core]]
+    weights[core] = fitting(slots[core], core)
+    taken = np.zeros((len(frames), len(net.roles.values)), bool)
+    taken[readings, net.roles.codes[slots]] = True
+    taken[np.arange(len(frames)), net.roles.codes[net.by_relation[frames, _SUBJ]]] = True
+    unfilled = net.own_obliques[frames]
+    offered = net.obliques[frames[readings[waiting]]]
+    fits = fitting(offered, waiting)
+    while (hopeful := fits.any(axis=1)).any():
+        waiting, offered, fits = waiting[hopeful], offered[hopeful], fits[hopeful]
+        turn = np.flatnonzero(np.diff(readings[waiting], prepend=-1))
+        free = fits[turn] * ~taken[readings[waiting[turn], None], net.roles.codes[offered[turn]]]
+        fits[turn] = 0
+        served, choice = np.flatnonzero(free.any(axis=1)), (free > 0).argmax(axis=1)
+        rows, choice = waiting[turn[served]], choice[served]
+        slots[rows] = offered[turn[served], choice]
+        weights[rows] = _HAS_OBLIQUE * free[served, choice]
+        taken[readings[rows], net.roles.codes[slots[rows]]] = True
+        unfilled[readings[rows]] -= choice < net.own_obliques[frames[readings[rows]]]
+    return slots, weights, unfilled

@@ -12,6 +12,7 @@ from verbclust_lab.uses.frames.codings import ADJUNCT, Part
 
 UNSPOKEN = -1
 _OBJECTS = [Part("iobj"), Part("obj")]
+_GAP = Part("gap")
 
 
 class Argument(NamedTuple):
@@ -40,19 +41,26 @@ def is_agent(tree: Tree, marker: str, noun: Noun) -> bool:
 def english_clause(
     tree: Tree,
     verb: int,
+    below: clauses.Dependents,
     obliques: list[tuple[str, int]],
     passive: bool,
     complement: str,
     overrides: Mapping[str, str],
-) -> Clause:
-    """Read an English clause. Each oblique comes after the prefix of its preposition."""
+) -> tuple[list[Argument], list[Part], str]:
+    """Give an English clause's arguments, their parts of a frame, and its complement.
+
+    Each oblique comes after the prefix of its preposition.
+    """
 
     def argument(relation: str, word: int, marker: str = "", adjunct: bool = False) -> Argument:
         noun = describe(tree, word, overrides)
         return Argument(relation, marker, noun, adjunct, UNSPOKEN if word == verb else word)
 
-    subject = clauses.surface_subject(tree, verb)
-    objects = tree.dependents(verb, "iobj") + tree.dependents(verb, "obj")
+    if "subject" in below:
+        subject: int | None = clauses.referent(tree, verb, below["subject"][0])
+    else:
+        subject = clauses.surface_subject(tree, verb)
+    objects = below.get("iobj", []) + below.get("obj", [])
     gap = clauses.relative_gap(tree, verb)
     if passive:
         # With no subject in sight, the verb itself stands for an object of unknown type.
@@ -89,16 +97,18 @@ def english_clause(
     found = [] if subject is None else [argument("subj", subject)]
     # A lone object is direct, whatever its label.
     parts = _OBJECTS[-len(objects) :] if objects else []
-    for at, part in enumerate(parts, -len(parts)):
-        found.append(argument(part.kind, clauses.referent(tree, verb, objects[at])))
+    if len(objects) > 1:
+        found.append(argument("iobj", clauses.referent(tree, verb, objects[-2])))
+    if objects:
+        found.append(argument("obj", clauses.referent(tree, verb, objects[-1])))
     if complement in ("S", "WH") and objects and not _is_hearer(found[-1].noun):
         complement = ""
     if not objects and not complement and clauses.may_have_gap(tree, verb):
-        parts.append(Part("gap"))
+        parts.append(_GAP)
     for phrase in marked:
         adjunct = phrase.adjunct or phrase.noun.concept == "TEMPORAL_ENTITY"
         parts.append(Part("obl", phrase.marker, "", ADJUNCT if adjunct else ""))
-    return Clause(found + marked, parts, complement)
+    return found + marked, parts, complement
 
 
 def _is_hearer(noun: Noun) -> bool:

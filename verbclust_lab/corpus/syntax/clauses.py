@@ -12,6 +12,26 @@ _JOINING = ("CCONJ", "PUNCT")
 # A list of hundreds of verbs would otherwise give each of them hundreds of features.
 _NEAREST_CONJUNCTS = 12
 _DEEPEST_GAP = 4
+_MODIFIERS = ("obl", "advmod", "compound:prt", "ccomp", "xcomp", "csubj:pass", "advcl")
+_KINDS = (
+    dict.fromkeys(SUBJECTS, "subject")
+    | dict.fromkeys(_AUXILIARY, "auxiliary")
+    | dict.fromkeys(_MODIFIERS, "modifier")
+    | {relation: relation for relation in ("obj", "iobj", "expl", "conj")}
+)
+Dependents = dict[str, list[int]]
+
+
+def by_kind(tree: Tree, verb: int) -> Dependents:
+    """Sort a verb's dependents in one pass, so that the rules need not search them in turn."""
+    found: Dependents = {}
+    relations = tree.relations
+    for child in tree.children[verb]:
+        if (kind := _KINDS.get(relations[child])) in found:
+            found[kind].append(child)
+        elif kind:
+            found[kind] = [child]
+    return found
 
 
 class _Coordination(NamedTuple):
@@ -57,13 +77,12 @@ def _earlier_conjunct(tree: Tree, verb: int) -> int:
 
 def antecedent(tree: Tree, verb: int) -> int | None:
     """Return the noun that the verb's relative clause modifies."""
-    if tree.relations[verb] == "conj":
-        verb = tree.heads[verb]
+    if (relation := tree.relations[verb]) == "conj":
+        relation = tree.relations[verb := tree.heads[verb]]
     # Some treebanks have no subtype for relative clauses.
-    relatives = ("acl:relcl",) if tree.english else ("acl:relcl", "acl")
-    if tree.relations[verb] not in relatives or tree.tags[tree.heads[verb]] not in NOMINALS:
-        return None
-    return tree.heads[verb]
+    if relation == "acl:relcl" or (relation == "acl" and not tree.english):
+        return tree.heads[verb] if tree.tags[tree.heads[verb]] in NOMINALS else None
+    return None
 
 
 def referent(tree: Tree, verb: int, noun: int) -> int:
@@ -129,11 +148,10 @@ def auxiliary_host(tree: Tree, verb: int) -> int:
     return verb
 
 
-def auxiliaries_and_subject(tree: Tree, host: int) -> tuple[list[int], int | None]:
-    key = ("auxiliaries", host)
-    if key not in tree.memo:
-        auxiliaries = [c for c in tree.children[host] if tree.relations[c] in _AUXILIARY]
-        tree.memo[key] = auxiliaries, tree.child(host, SUBJECTS)
+def of_host(tree: Tree, host: int) -> Dependents:
+    """As ``by_kind``, for a word that many conjuncts may ask about."""
+    if (key := ("dependents", host)) not in tree.memo:
+        tree.memo[key] = by_kind(tree, host)
     return tree.memo[key]
 
 
@@ -158,7 +176,7 @@ def shared_object(tree: Tree, verb: int) -> int | None:
 
 def relative_gap(tree: Tree, verb: int) -> int | None:
     """Return the noun missing from an English relative with no pronoun: "the man she loved"."""
-    if not tree.english or tree.relations[verb] != "acl:relcl":
+    if tree.relations[verb] != "acl:relcl":
         return None
     noun, subject = antecedent(tree, verb), tree.child(verb, SUBJECTS)
     if noun is None or subject is None or tree.lemma(noun) in english.ADVERBIAL_ANTECEDENTS:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 from verbclust_lab.corpus.syntax import clauses, predicates, prepositions, reasons
@@ -19,30 +19,28 @@ from verbclust_lab.corpus.trees.nouns import describe
 from verbclust_lab.corpus.trees.tree import NOMINALS, Tree
 from verbclust_lab.uses.frames.codings import Coding, Part
 
-_MODIFIERS = frozenset({"obl", "advmod", "compound:prt", "ccomp", "xcomp", "csubj:pass", "advcl"})
 _NON_FINITE = {"base": "infinitive", "ing": "ing-clause"}
 
 
 @dataclass(slots=True)
 class Occurrence:
     verb: str
-    arguments: list[Argument] = field(default_factory=list)
-    particle: str = ""
-    complement: str = ""  # a clause or a predicate: S, WH, QUOTE, INF, BARE, ING, ADJ or PRED
-    adverbs: list[str] = field(default_factory=list)
-    conjuncts: list[str] = field(default_factory=list)
-    forms: list[str] = field(default_factory=list)
-    parts: list[Part] = field(default_factory=list)  # what its arguments and clitics add to a frame
-    attributive: bool = False  # "a broken cup": it has an argument, but no clause and no frame
     word: int = -1
     language: str = "en"
+    arguments: Sequence[Argument] = ()
+    particle: str = ""
+    complement: str = ""  # a clause or a predicate: S, WH, QUOTE, INF, BARE, ING, ADJ or PRED
+    adverbs: Sequence[str] = ()
+    conjuncts: Sequence[str] = ()
+    forms: Sequence[str] = ()
+    parts: Sequence[Part] = ()  # what its arguments and clitics add to a frame
+    attributive: bool = False  # "a broken cup": it has an argument, but no clause and no frame
     particle_word: int = -1
     reflexive_word: int = -1
 
     def coding(self) -> str:
         """Write all that a frame could show."""
-        parts = [Part("attributive")] if self.attributive else self.parts
-        return _coding(self.language, self.particle, self.complement, *parts)
+        return _coding(self.language, self.particle, self.complement, *self.parts)
 
 
 @lru_cache(maxsize=100_000)
@@ -53,83 +51,89 @@ def _coding(language: str, particle: str, complement: str, *parts: Part) -> str:
 
 def occurrences(
     tree: Tree, overrides: Mapping[str, str], left_out: Counter[str] | None = None
-) -> Iterator[Occurrence]:
-    """Yield each use of a lexical verb in the sentence. ``overrides`` maps nouns to types.
+) -> list[Occurrence]:
+    """List each use of a lexical verb in the sentence. ``overrides`` maps nouns to types.
 
     Each other token that is tagged VERB is counted in ``left_out`` under its reason. So is an
-    attributive participle, which is yielded for its argument.
+    attributive participle, which is listed for its argument.
     """
-    if "VERB" not in tree.tags:
-        return
     left_out = Counter() if left_out is None else left_out
     reporting = mend_quotations(tree) if tree.english else reporting_verbs(tree)
     verbs = {}
-    for word, tag in enumerate(tree.tags):
-        if tag == "VERB":
-            if reason := predicates.reason_against(tree, word):
-                left_out[reason] += 1
-            else:
-                verbs[word] = predicates.predicate(tree, word)
+    for word in [word for word, tag in enumerate(tree.tags) if tag == "VERB"]:
+        if reason := predicates.reason_against(tree, word):
+            left_out[reason] += 1
+        else:
+            verbs[word] = predicates.predicate(tree, word)
+    uses = []
     for verb, lemma in verbs.items():
-        use = Occurrence(lemma, word=verb, language=tree.language)
-        passive = not (tree.english and verb in reporting) and is_passive(tree, verb)
+        uses.append(use := Occurrence(lemma, verb, tree.language))
+        reports = verb in reporting
+        passive = not (reports and tree.english) and is_passive(tree, verb)
         if predicates.is_attributive(tree, verb):
             left_out[reasons.ATTRIBUTIVE] += 1
-            use.attributive = True
+            use.attributive, use.parts = True, [Part("attributive")]
             use.forms = ["attributive-passive" if passive else "attributive-active"]
             head = tree.heads[verb]
             noun = describe(tree, head, overrides)
             use.arguments = [Argument("obj" if passive else "subj", "", noun, word=head)]
+            continue
+        below = clauses.by_kind(tree, verb)
+        use.forms = _forms(tree, verb, below, passive, reports)
+        if lemma == morphemes.COPULA:
+            use.complement = "PRED"
+        obliques = _read_modifiers(tree, below["modifier"], use) if "modifier" in below else []
+        complement = "QUOTE" if reports else use.complement
+        if tree.english:
+            clause = english_clause(tree, verb, below, obliques, passive, complement, overrides)
+            use.arguments, use.parts, use.complement = clause
         else:
-            obliques = _read_modifiers(tree, verb, use)
-            complement = "QUOTE" if verb in reporting else use.complement
-            use.arguments, use.parts, use.complement, use.reflexive_word = (
-                english_clause(tree, verb, obliques, passive, complement, overrides)
-                if tree.english
-                else marked_clause(tree, verb, passive, complement, overrides)
-            )
-            use.forms = _forms(tree, verb, passive, verb in reporting) + use.forms
-            if len(verbs) > 1 and (neighbours := clauses.neighbours(tree, verb)):
-                use.conjuncts = [verbs[word] for word in neighbours if word in verbs]
-        yield use
+            marked = marked_clause(tree, verb, passive, complement, overrides)
+            use.arguments, use.parts, use.complement, use.reflexive_word = marked
+        if "conj" in below or tree.relations[verb] == "conj":
+            neighbours = clauses.neighbours(tree, verb)
+            use.conjuncts = list(filter(None, map(verbs.get, neighbours)))
+    return uses
 
 
-def _read_modifiers(tree: Tree, verb: int, use: Occurrence) -> list[tuple[str, int]]:
+def _read_modifiers(tree: Tree, modifiers: list[int], use: Occurrence) -> list[tuple[str, int]]:
     """Fill in the particle, complement and adverbs. Return each oblique after its prefix."""
     obliques: list[tuple[str, int]] = []
-    if use.verb == morphemes.COPULA:
-        use.complement = "PRED"
-    for child in tree.children[verb]:
+    verb, adverbs, negated = use.word, [], False
+    for child in modifiers:
         relation = tree.relations[child]
-        if relation not in _MODIFIERS:
-            continue
         if relation == "obl":
             obliques.append(("", child))
         elif relation in ("advmod", "compound:prt"):
             lemma = tree.lemma(child)
-            below = tree.dependents(child, "obl")
+            below = tree.children[child] and tree.dependents(child, "obl")
             if relation == "compound:prt" or (
                 tree.english and child > verb and lemma in english.PARTICLES
             ):
                 if not use.particle and is_word(lemma):
                     use.particle, use.particle_word = _particle(tree, child), child
                 obliques += [("", oblique) for oblique in below]
-            elif tree.english and lemma in english.PREPOSITIONAL_ADVERBS and below:
+            elif below and tree.english and lemma in english.PREPOSITIONAL_ADVERBS:
                 obliques.append((f"{lemma}_", below[0]))
             elif tree.feature(child, "Polarity") == "Neg" or (
                 tree.english and lemma in english.NEGATIONS
             ):
-                use.forms = ["negated"]
+                negated = True
             elif tree.tags[child] == "ADV" and is_word(lemma) and "+" not in lemma:
-                use.adverbs.append(lemma)
-        elif relation in ("ccomp", "xcomp", "csubj:pass") and not use.complement:
+                adverbs.append(lemma)
+        elif use.complement:
+            continue
+        elif relation != "advcl":
             use.complement = _complement(tree, child)
-        elif relation == "advcl" and tree.english and child > verb and not use.complement:
+        elif tree.english and child > verb:
             mark = tree.child(child, ("mark",))
             if mark is not None and tree.inflection(mark + 1 if mark < child else child) == "ing":
                 preposition = prepositions.spelled(tree, [mark])
                 if preposition in english.GERUND_PREPOSITIONS:
                     use.complement = f"ING({preposition})"
+    use.adverbs = adverbs
+    if negated:
+        use.forms = [*use.forms, "negated"]
     return obliques
 
 
@@ -174,37 +178,46 @@ def _is_question(tree: Tree, clause: int, first: int, closed: bool) -> bool:
     )
 
 
-def _forms(tree: Tree, verb: int, passive: bool, reporting: bool) -> list[str]:
+def _forms(
+    tree: Tree, verb: int, below: clauses.Dependents, passive: bool, reporting: bool
+) -> list[str]:
     """Name the voice, the tense or non-finite form, the aspect and the word order."""
     forms = ["passive" if passive else "active"]
-    shape = tree.inflection(verb)
-    host = clauses.auxiliary_host(tree, verb)
-    auxiliaries, subject = clauses.auxiliaries_and_subject(tree, host)
-    tense = tree.inflection(auxiliaries[0]) if auxiliaries else shape
-    if tree.english:
-        lemmas = list(map(tree.lemma, auxiliaries))
+    tense = shape = tree.inflection(verb)
+    host = clauses.auxiliary_host(tree, verb) if tree.relations[verb] == "conj" else verb
+    shared = below if host == verb else clauses.of_host(tree, host)
+    subject = shared["subject"][0] if "subject" in shared else None
+    if auxiliaries := shared.get("auxiliary"):
+        tense = tree.inflection(auxiliaries[0])
+    if auxiliaries and tree.english:
+        lemmas = [tree.lemmas[auxiliary].lower() for auxiliary in auxiliaries]
         # Before a participle, "'d" is "had".
-        if shape == "participle" and [tree.forms[a][1:] for a in auxiliaries] == ["d"]:
+        if shape == "participle" and len(lemmas) == 1 and tree.forms[auxiliaries[0]][1:] == "d":
             lemmas, tense = ["have"], "past"
-        if auxiliaries and lemmas[0] != "be" and not tense:
+        if not tense and lemmas[0] != "be":
             tense = "modal"
-        elif tense == "participle" and not passive:
-            tense = "past"
-        elif tense == "base" and subject is None and tree.child(host, ("mark",)) is None:
-            tense = "imperative" if tree.relations[host] in ("root", "parataxis") else tense
         if shape == "ing" and "be" in lemmas:
             forms.append("progressive")
         if not english.PERFECT_AUXILIARIES.isdisjoint(lemmas):
             forms.append("perfect")
+    if tense == "participle" and tree.english and not passive:
+        tense = "past"
+    elif tense == "base" and tree.english and subject is None and _stands_alone(tree, host):
+        tense = "imperative"
     if tense:
         forms.append(_NON_FINITE.get(tense, tense))
-    if subject is not None and subject > verb and (reporting or tree.english):
-        forms.append("quotative-inversion" if reporting else "inversion")
-    if subject is not None and not passive and _is_plural(tree, subject):
-        forms.append("plural-subject")
-    if (dummies := tree.dependents(verb, "expl")) and any(_is_dummy(tree, d) for d in dummies):
+    if subject is not None:
+        if subject > verb and (reporting or tree.english):
+            forms.append("quotative-inversion" if reporting else "inversion")
+        if not passive and _is_plural(tree, subject):
+            forms.append("plural-subject")
+    if "expl" in below and any(_is_dummy(tree, word) for word in below["expl"]):
         forms.append("expletive")
     return forms
+
+
+def _stands_alone(tree: Tree, verb: int) -> bool:
+    return tree.relations[verb] in ("root", "parataxis") and tree.child(verb, ("mark",)) is None
 
 
 def _is_plural(tree: Tree, noun: int) -> bool:

@@ -36,6 +36,7 @@ CONCEPTS = {
 }
 # The type of a noun that nothing in its own sentence types, until the corpus does.
 ENTITY = "ENTITY"
+_NOUNS = ("NOUN", "PROPN")
 _SHORTEST_PART = 4
 _NAME_TYPES = {
     "Geo": "LOCATION",
@@ -78,11 +79,14 @@ def describe(tree: Tree, word: int, overrides: Mapping[str, str]) -> Noun:
         if lemma in overrides:
             return _overridden(tree, word, lemma, overrides[lemma])
         return _by_morphology(tree, word, lemma)
-    if tree.children[word]:
-        word = _quantified(tree, word)
-    if tree.relations[word] == "nsubj" and _is_mentioned(tree, word):
+    lemma = tree.lemmas[word].lower()
+    if tree.children[word] and (tree.tags[word] not in _NOUNS or lemma in english.PARTITIVES):
+        lemma = tree.lemma(word := _quantified(tree, word))
+    # In '"Owner" means any person' the subject is a word, whatever that word denotes.
+    leads = tree.relations[word] == "nsubj" and word < tree.heads[word]
+    if leads and tree.forms[word + 1] in ('"', "”"):
         return _noun("COMMUNICATION")
-    form, lemma = tree.forms[word], tree.lemmas[word].lower()
+    form = tree.forms[word]
     if lemma in overrides:
         return _overridden(tree, word, lemma, overrides[lemma])
     if plain := _out_of_context(form, lemma, tree.tags[word], word == 0):
@@ -169,11 +173,6 @@ def _noun(kind: str, head: str = "") -> Noun:
     return Noun(kind, CONCEPTS.get(kind, kind), head)
 
 
-def _is_mentioned(tree: Tree, word: int) -> bool:
-    """In '"Owner" means any person' the subject is a word, whatever that word denotes."""
-    return word < tree.heads[word] and tree.forms[word + 1] in ('"', "”")
-
-
 def _is_title(tree: Tree, word: int) -> bool:
     return tree.child(word, ("det", "nmod:poss")) is not None or tree.forms[word].islower()
 
@@ -190,8 +189,6 @@ def _singular(lemma: str) -> str:
 
 
 def _quantified(tree: Tree, word: int) -> int:
-    if tree.tags[word] in ("NOUN", "PROPN") and tree.lemma(word) not in english.PARTITIVES:
-        return word
     whole = tree.child(word, ("nmod",))
     case = None if whole is None else tree.child(whole, ("case",))
     return whole if whole is not None and case is not None and tree.lemma(case) == "of" else word

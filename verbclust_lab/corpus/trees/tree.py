@@ -27,6 +27,8 @@ CLAUSES = frozenset(
     }
 )
 _LONGEST_GAP = 8
+# Most words are leaves. They share this list, which is never changed.
+_NO_CHILDREN: list[int] = []
 _PENN_INFLECTIONS = {
     "VB": "base",
     "VBD": "past",
@@ -83,9 +85,12 @@ class Tree:
 
     def index_children(self) -> None:
         """List each word's dependents, left to right. Call it after changing ``heads``."""
-        children: list[list[int]] = [[] for _ in range(len(self.heads) + 1)]
+        children = [_NO_CHILDREN] * (len(self.heads) + 1)
         for word, head in enumerate(self.heads):
-            children[head].append(word)
+            if siblings := children[head]:
+                siblings.append(word)
+            else:
+                children[head] = [word]
         # ROOT is -1, so the last list has taken the roots.
         self.children, self.roots = children, children.pop()
 

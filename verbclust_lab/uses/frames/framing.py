@@ -16,6 +16,7 @@ import pandas as pd
 from verbclust_lab.uses.frames.codings import ADJUNCT, Coding, Part, read_coding
 from verbclust_lab.uses.frames.particles import predicates
 from verbclust_lab.uses.frames.valency import Valency, is_oblique
+from verbclust_lab.uses.numbering import coded
 
 PARTICLES = ("lemma", "frame")
 OBLIQUES = ("all", "most", "arguments", "none")
@@ -97,14 +98,15 @@ def framed(
     valency = Valency(
         zip(named, read, sizes, strict=True) if framing.obliques == "arguments" else ()
     )
-    shown = [
-        _shown(coding, particle, framing, valency.adjuncts((verb, particle), coding))
-        for (verb, particle), coding in zip(named, read, strict=True)
-    ]
+    adjuncts = map(valency.adjuncts, named, read)
+    # Most pairs differ only in their lemma, and have one frame.
+    kinds = coded(zip((pairs % width).tolist(), (p for _, p in named), adjuncts, strict=True))
+    shown = [_shown(distinct[at], particle, framing, parts) for at, particle, parts in kinds.values]
     foreign = sum(n for n, coding in zip(sizes, read, strict=True) if coding.language != "en")
     pool = framing.pool or (2 if foreign >= _USES_TO_POOL else 1)
-    verbs, frames = [verb for verb, _ in named], _pooled(shown, sizes, pool)
-    return _spread(verbs, pair_of_use), _spread(frames, pair_of_use)
+    frames = _pooled(shown, np.bincount(kinds.codes, sizes).astype(int).tolist(), pool)
+    verbs = [verb for verb, _ in named]
+    return _spread(verbs, pair_of_use), _spread(frames, kinds.codes[pair_of_use])
 
 
 def frame_alone(coding: str) -> str:

@@ -35,6 +35,13 @@ _LINES_SHOWN = 3
 _TABLES = (".csv", ".tsv", ".xlsx")
 # All runs in a kernel share joblib's processes, which a cancelled run ends.
 READING = threading.Lock()
+# Messages name an option as Python does. These are the form's words for it.
+_OPTION = re.compile(r"\b([Pp]ass )?(format|language|model|encoding)='([^']*)'")
+_PHRASES = {
+    "pass drop_repeats=True": "tick “Leave out sentences that repeat an earlier one”",
+    "Pass a model=": "Name a spaCy model",
+    "read_verbs opens": "Upload opens",
+}
 Form = dict[str, Any]
 
 
@@ -136,6 +143,8 @@ class Corpus(Part):
                 work.progress(None, "Opening the corpus…")
                 least = options.get("min_count") or uses.suitable_min_count()
                 left_out = self.page.take_uses(uses, least)
+            except ValueError as error:
+                raise ValueError(_worded(str(error))) from None
             finally:
                 started.wait()
                 if self._work is work:
@@ -144,14 +153,24 @@ class Corpus(Part):
             with suppress(ValueError):
                 folder = folder.relative_to(Path.cwd().resolve())
             kept = "" if shared_server() else f"The uses are kept in {folder}."
-            notice = " ".join(filter(None, [terms, *uses.notes, left_out, kept]))
-            notice = notice.replace("drop_repeats=True leaves", "The corpus form can leave")
+            notice = _worded(" ".join(filter(None, [terms, *uses.notes, left_out, kept])))
             self.page.emit("read", {"notice": notice} | _glimpse(uses))
             return notice
 
         started = threading.Event()
         self._work = self.page.work("Reading the corpus…", task)
         started.set()
+
+
+def _worded(message: str) -> str:
+    def option(found: re.Match[str]) -> str:
+        verb, name, value = found.groups()
+        setting = f"{'Set' if verb == 'Pass ' else 'set'} the form’s {name} to " if verb else ""
+        return f"{setting}“{value}”"
+
+    for phrase, words in _PHRASES.items():
+        message = message.replace(phrase, words)
+    return _OPTION.sub(option, message)
 
 
 def _words(manifest: Path) -> list[str]:

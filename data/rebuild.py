@@ -49,17 +49,15 @@ DOMAINS = {
 
 class Language(NamedTuple):
     model: str
-    files: int
-    infinitives: tuple[str, ...]
     instances: int
 
 
 LANGUAGES = {
-    "italian": Language("it_core_news_md", 39, ("are", "ere", "ire", "rre"), instances=4000),
-    "french": Language("fr_core_news_md", 26, ("er", "ir", "ïr", "re"), instances=0),
+    "italian": Language("it_core_news_md", instances=4000),
+    "french": Language("fr_core_news_md", instances=0),
 }
-# These corpora are a tenth the size of the English one.
-FEWER_OCCURRENCES, FEWER_FEATURE_COUNT, ENCODED_USES = 15, 10, 8
+# These corpora are a fifth the size of the English one.
+FEWER_OCCURRENCES, FEWER_FEATURE_COUNT, ENCODED_USES = 50, 10, 32
 # The sources have no titles but what their files are called.
 _TITLES = {
     r"eltec_(ENG(\d{4})\d+)_(.+)": r"\3 \2 (ELTeC \1)",
@@ -176,17 +174,13 @@ def write_instances(skeleton: Uses, count: int) -> None:
 
 def write_language(name: str, options: argparse.Namespace) -> None:
     language = LANGUAGES[name]
-    files = sorted((options.sources / name).glob("*.xml"))[: language.files]
+    files = sorted((options.sources / name).glob("*.xml"))
     model = options.models / language.model if options.models else language.model
     uses = extracted(name, files, options, model=model)
     words = instance_sample.lower_case_words(uses)
     counted = read_verbs(uses.verbs(FEWER_OCCURRENCES), gold=options.gold / f"{name}-classes.csv")
-    # The lemmatisers make up verbs. A real one is listed, or has its infinitive in the text.
-    verbs = [
-        verb
-        for verb in counted.verbs
-        if verb in counted.classes or (verb.endswith(language.infinitives) and verb in words)
-    ]
+    # A lemmatiser may make up a verb. A real one is listed, or has its infinitive in the text.
+    verbs = [verb for verb in counted.verbs if verb in counted.classes or verb in words]
     table = frequent_features(counted.select(verbs), words, FEWER_FEATURE_COUNT)
     write_counts(name, table)
     write_classes(name, table)

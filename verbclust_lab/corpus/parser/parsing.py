@@ -77,12 +77,8 @@ def _digest(files: tuple[tuple[Path, int, int], ...]) -> str:
     return digest.hexdigest()
 
 
-def _pipeline(model: str) -> Any:
-    return _loaded(model, identity(model))
-
-
 @lru_cache(maxsize=1)
-def _loaded(model: str, files: str) -> Any:
+def _pipeline(model: str, files: str) -> Any:
     """Load the model. Its files are a key, so that one trained again in place is loaded again."""
     download = f"python -m spacy download {model if model.isidentifier() else MODEL}"
     try:
@@ -135,7 +131,7 @@ def parse(passage: list[str], model: str, cache_folder: Path) -> list[list[Parse
 
 
 def _sentences(passage: list[str], model: str) -> list[list[ParsedToken]]:
-    pipeline = _pipeline(model)
+    pipeline = _pipeline(model, identity(model))
     documents = pipeline.pipe((_APOSTROPHE.sub("'", text) for text in passage), batch_size=64)
     # Other languages' rules read the morphology, where those of English read the Penn tag.
     foreign = pipeline.lang != "en"

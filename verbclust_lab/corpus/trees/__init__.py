@@ -1,7 +1,7 @@
 """Sentences as Universal Dependencies trees, and what is known of their words.
 
-Read ``tree`` first. ``schemes`` recognises a file's labels, and has ``spacy_labels``, ``sud`` or
-``tiger`` rewrite them. ``languages`` reads what is particular to a language from languages.csv, and
-``english`` has the same for English. ``lemmas``, ``infinitives`` and ``morphemes`` name verbs.
-``parser_errors`` mends parsed trees, ``pronouns`` reads clitics, and ``nouns`` types nouns.
+Read ``tree`` first. ``schemes`` recognises a file's ``labels``, and has ``spacy_labels``, ``sud``
+or ``tiger`` rewrite them; ``parser_errors`` then mends a parser's trees. ``languages`` has what is
+particular to a language, and ``english`` its closed classes. ``lemmas``, ``infinitives`` and
+``morphemes`` name verbs, ``pronouns`` reads clitics, and ``nouns`` gives nouns their types.
 """

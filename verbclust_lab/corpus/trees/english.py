@@ -1,5 +1,7 @@
 """The closed classes of English words that the rules refer to."""
 
+from verbclust_lab.corpus.trees.languages import grammar
+
 
 def _words(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
@@ -30,18 +32,7 @@ ADVERBIAL_ANTECEDENTS = _words(
 # In "some of the letters" the argument is the letters.
 PARTITIVES = _words("couple half kind lot majority number part piece plenty portion rest sort")
 
-PREPOSITION_SPELLINGS = {
-    "amidst": "amid",
-    "amongst": "among",
-    "in_to": "into",
-    "off_of": "off",
-    "on_to": "onto",
-    "round": "around",
-    "till": "until",
-    "towards": "toward",
-    "unto": "to",
-    "upon": "on",
-}
+PREPOSITION_SPELLINGS = grammar("en").same
 COMPLEX_PREPOSITIONS = _words(
     "as_result_of by_means_of by_reason_of by_virtue_of for_purpose_of for_sake_of "
     "in_accordance_with in_addition_to in_case_of in_compliance_with in_connection_with "
@@ -50,26 +41,11 @@ COMPLEX_PREPOSITIONS = _words(
 )
 PREPOSITIONAL_ADVERBS = _words("due instead prior pursuant subject")
 # No verb selects these, so they stay out of frames. Complex prepositions stay out too.
-ADJUNCT_PREPOSITIONS = _words(
-    "according_to as_for as_in as_of because because_of besides despite due_to "
-    "during except except_for including instead_of notwithstanding prior_to pursuant_to "
-    "since subject_to than unlike until without"
-)
+ADJUNCT_PREPOSITIONS = grammar("en").adjunct
 # Those that take a gerund as a complement: "prevent from going", "insist on going".
 GERUND_PREPOSITIONS = _words("about against as at for from in into of on to with")
 
-PRONOUN_TYPES = {
-    word: kind
-    for kind, listed in {
-        "PERSONAL_PRONOUN": "i me you he him she her we us who whom whoever thou thee ye one "
-        "anybody anyone everybody everyone nobody somebody someone",
-        "PRONOUN": "anything everything none nothing something",
-        "PLURAL_PRONOUN": "they them these those",
-        "REFLEXIVE": "myself yourself himself herself itself oneself ourselves yourselves "
-        "themselves thyself",
-    }.items()
-    for word in listed.split()
-}
+PRONOUN_TYPES = grammar("en").pronoun
 
 FUNCTION_WORDS = PARTICLES.union(
     WH_WORDS,
@@ -80,9 +56,3 @@ FUNCTION_WORDS = PARTICLES.union(
         "some something that the their there this toward under upon within without your"
     ),
 )
-
-
-def reads_as_english(text: str) -> bool:
-    """Function words are over a third of English prose. A short text gets the benefit of doubt."""
-    words = text.lower().split()
-    return len(words) < 30 or sum(word in FUNCTION_WORDS for word in words) > 0.15 * len(words)

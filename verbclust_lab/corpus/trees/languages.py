@@ -1,4 +1,4 @@
-"""What is particular to each language other than English, from languages.csv.
+"""What is particular to each language, from languages.csv.
 
 Each row has a language, a kind and some words. The kinds are these.
 
@@ -13,6 +13,7 @@ question, preverb       Such words (ob; meg)
 pronoun, enclitic       What each weak pronoun stands for; those that are written on a verb
 speaker                 The person of a subject pronoun that taggers mistake (tu)
 infinitive, ending      How infinitives end; what an ending may stand for: trovar is trovare
+irregular               Forms that spaCy's English rules miss, with their verbs
 linker, saying          Words that introduce an infinitive complement; verbs that report speech
 dummy                   A subject that goes in the frame: es gibt is CL(es)-NP
 passive auxiliary       The auxiliary of an unlabelled passive (被)
@@ -50,7 +51,7 @@ from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_type_hints
 
 from babel import Locale
 from babel.core import get_global
@@ -58,13 +59,14 @@ from babel.core import get_global
 UNKNOWN = "und"
 # A language with no rows borrows these from all the others, since the words rarely collide.
 _BORROWED = ("agent", "subject", "object", "topic", "reflexive", "passive auxiliary", "preverb")
-_PAIRED = ("same", "governs", "fused", "dummy", "pronoun", "speaker", "ending", "typed tag")
 _USUAL_CASES = {"subject": {"Nom", "Erg", "Abs"}, "object": {"Acc", "Nom", "Abs"}}
 _SCRIPTS = {"HANGUL": "ko", "HIRAGANA": "ja", "KATAKANA": "ja"}
 _LEAST_COMMON_SHARE = 0.3
 
 
 class Grammar(NamedTuple):
+    """One language's rows. A field's type says how its row is read."""
+
     agent: frozenset[str]
     animate_agent: frozenset[str]
     subject: frozenset[str]
@@ -93,6 +95,7 @@ class Grammar(NamedTuple):
     pronoun: Mapping[str, str]
     speaker: Mapping[str, str]
     ending: Mapping[str, str]
+    irregular: Mapping[str, str]
     typed_tag: Mapping[str, str]
 
 
@@ -116,16 +119,12 @@ def grammar(language: str) -> Grammar:
             ]
         # Turkish "de" and "da" are prepositions elsewhere.
         rows["topic"] = [word for word in rows["topic"] if not word.isascii()]
-    fields: dict[str, Any] = {
-        "dative": "".join(rows["dative"]),
-        "deponent": tuple(rows["deponent"]),
-        "infinitive": tuple(rows["infinitive"]),
-    }
-    for field in Grammar._fields:
-        kind = field.replace("_", " ")
-        words = frozenset({*rows[kind], *_USUAL_CASES.get(kind, ())})
-        fields.setdefault(field, _pairs(rows[kind]) if kind in _PAIRED else words)
-    return Grammar(**fields)
+    readers: dict[Any, Any] = {str: "".join, Mapping[str, str]: _pairs}
+    fields = (
+        readers.get(kind, kind)([*rows[field.replace("_", " ")], *_USUAL_CASES.get(field, ())])
+        for field, kind in get_type_hints(Grammar).items()
+    )
+    return Grammar(*fields)
 
 
 def _pairs(cells: list[str]) -> dict[str, str]:

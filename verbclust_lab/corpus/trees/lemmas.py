@@ -4,74 +4,11 @@ from __future__ import annotations
 
 import re
 
+from verbclust_lab.corpus.trees.languages import grammar
 from verbclust_lab.corpus.trees.tree import Tree
 
 # Forms that the rules leave as they are, or take for a rarer verb: "singing" for "singe".
-_FORMS = {
-    form: lemma
-    for lemma, listed in {
-        "abide": "abode",
-        "bear": "bore borne",
-        "befall": "befell",
-        "bend": "bent",
-        "beseech": "besought",
-        "betake": "betook",
-        "bethink": "bethought",
-        "bid": "bade bidden bidding",
-        "bind": "bound",
-        "bite": "bit",
-        "cling": "clung",
-        "do": "dost doth",
-        "drink": "drank",
-        "dwell": "dwelt",
-        "eat": "eaten",
-        "fall": "fell",
-        "find": "found",
-        "flee": "fled fleeing",
-        "foresee": "foresaw",
-        "foretell": "foretold",
-        "forget": "forgot",
-        "forgive": "forgave",
-        "forsake": "forsook",
-        "get": "got gotten",
-        "give": "given",
-        "go": "gone",
-        "grind": "ground",
-        "have": "hath hast",
-        "hear": "heard",
-        "install": "installed installing",
-        "kneel": "knelt",
-        "know": "knew known",
-        "lean": "leant",
-        "leap": "leapt",
-        "leave": "left",
-        "lie": "lain",
-        "mistake": "mistook",
-        "misunderstand": "misunderstood",
-        "overhear": "overheard",
-        "partake": "partook",
-        "ring": "rang rung",
-        "say": "saith",
-        "see": "saw seen",
-        "shrink": "shrunk",
-        "sing": "singing",
-        "slink": "slunk",
-        "smell": "smelt",
-        "smite": "smote",
-        "speak": "spake",
-        "spell": "spelt",
-        "stride": "strode",
-        "strike": "stricken",
-        "strive": "strove",
-        "swim": "swam",
-        "swing": "swinging",
-        "take": "taken",
-        "thrive": "throve",
-        "tread": "trod trodden",
-        "wind": "wound",
-    }.items()
-    for form in listed.split()
-}
+_FORMS = grammar("en").irregular
 # After "to" or a modal, these are the base forms of other verbs.
 _ALSO_BASE_FORMS = frozenset({"bore", "bound", "fell", "found", "ground", "saw", "smelt", "wound"})
 # Such a stem doubles its last letter ("hopping"), so "hoping" has lost an e.

@@ -9,64 +9,13 @@ from functools import lru_cache
 from itertools import chain
 
 from verbclust_lab.corpus.trees import infinitives, parser_errors, spacy_labels, sud, tiger
+from verbclust_lab.corpus.trees.labels import label_sets, renaming
 from verbclust_lab.corpus.trees.tree import CLAUSES, Tree
 
-
-def _labels(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
-
-
-_UD = _labels(
-    "acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj dep det discourse "
-    "dislocated expl fixed flat goeswith iobj list mark nmod nsubj nummod obj obl orphan parataxis "
-    "punct reparandum root vocative xcomp"
-)
 # The subtypes that the rules read, and the labels of version 1. Other subtypes are dropped.
-_RELATIONS = {
-    label: relation
-    for relation, listed in {
-        "acl:relcl": "acl:relcl",
-        "advmod": "neg",
-        "aux:pass": "aux:pass auxpass",
-        "compound:lvc": "compound:lvc obj:lvc",
-        "compound:prt": "compound:prt compound:preverb",
-        "csubj:pass": "csubj:pass csubjpass",
-        "dislocated": "nsubj:outer",
-        "expl:comp": "expl:comp",
-        "expl:impers": "expl:impers",
-        "expl:pass": "expl:pass",
-        "expl:pv": "expl:pv compound:reflex",
-        "fixed": "mwe",
-        "flat": "name foreign",
-        "nmod:poss": "nmod:poss",
-        "nsubj:pass": "nsubj:pass nsubjpass",
-        "nummod:gov": "nummod:gov det:numgov",
-        "obj": "dobj obl:patient",
-        "obl:agent": "obl:agent nmod:agent",
-        "obl:arg": "obl:arg obl:comp obl:obj obl:iobj",
-        "obl:mod": "obl:mod",
-        "obl:tmod": "obl:tmod",
-        "orphan": "remnant",
-        "root": "ROOT",
-    }.items()
-    for label in listed.split()
-}
-_ONLY_SPACY = _labels("acomp agent attr dative npadvmod oprd pcomp pobj poss prep prt relcl")
-_OTHER_SPACY = _labels(
-    "intj meta nn nounmod npmod num number partmod infmod possessive preconj predet quantmod "
-    "rcmod tmod"
-)
-_ONLY_UD = _labels("cop fixed flat iobj mwe obj obl")
-_KNOWN = _UD | _ONLY_SPACY | _OTHER_SPACY | _RELATIONS.keys()
-_UNREAD = {
-    "the Prague Dependency Treebank": _labels("sb atr adv auxp auxc auxk auxv pred pnom"),
-    "CoNLL-2008": _labels("sbj pmod vmod vc prd oprd tmp loc p"),
-    "the Hamburg and Tübingen treebanks": _labels("subj obja objd objc pn pp s"),
-    "Alpino": _labels("su obj1 obj2 hd predc body"),
-    "PROIEL": _labels("sub atr xobj xadv pred"),
-    "the Paninian treebanks": _labels("k1 k2 k7 k7p r6 pof lwg__psp main"),
-    "the French Treebank or AnCora": _labels("suj p_obj a_obj de_obj ponct cd spec sn"),
-}
+_RELATIONS = renaming("UD")
+_SETS, _UNREAD = label_sets("known"), label_sets("unread")
+_KNOWN = frozenset(_RELATIONS).union(*_SETS.values())
 _MOST_UNKNOWN = 0.1
 
 
@@ -93,7 +42,7 @@ def to_universal(trees: Sequence[Tree], file: str, seen: Counter[str] | None = N
 
 def is_universal(labels: Collection[str]) -> bool:
     """Tell whether any of the labels is one that spaCy's English models never give."""
-    return any(label in _ONLY_UD or ":" in label for label in labels)
+    return any(label in _SETS["only UD"] or ":" in label for label in labels)
 
 
 def _known(seen: Counter[str], known: Collection[str]) -> bool:
@@ -108,7 +57,7 @@ def _from_tiger(seen: Counter[str]) -> bool:
 
 def _from_spacy(trees: Sequence[Tree], seen: Collection[str]) -> bool:
     """spaCy writes ROOT whatever its model's scheme, so that label alone decides nothing."""
-    if not _ONLY_SPACY.isdisjoint(seen):
+    if not _SETS["only spaCy"].isdisjoint(seen):
         return True
     if "ROOT" not in seen or not trees[0].english or is_universal(seen):
         return False

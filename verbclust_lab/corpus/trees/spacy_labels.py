@@ -9,26 +9,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from verbclust_lab.corpus.parser.parsing import ParsedToken
+from verbclust_lab.corpus.trees.labels import renaming
 from verbclust_lab.corpus.trees.lemmas import mended_lemma
 from verbclust_lab.corpus.trees.nouns import describe
 from verbclust_lab.corpus.trees.tree import NOMINALS, ROOT, Tree
 
-_RENAMED = {
-    "ROOT": "root",
-    "acomp": "xcomp",
-    "attr": "xcomp",
-    "auxpass": "aux:pass",
-    "csubjpass": "csubj:pass",
-    "dative": "iobj",
-    "dobj": "obj",
-    "neg": "advmod",
-    "npadvmod": "obl:unmarked",
-    "nsubjpass": "nsubj:pass",
-    "oprd": "xcomp",
-    "poss": "nmod:poss",
-    "prt": "compound:prt",
-    "relcl": "acl:relcl",
-}
+_RENAMED = renaming("spaCy")
 # After "'d" the tagger expects a base form, even where the word can only be a participle.
 _PARTICIPLES = frozenset({"eaten", "given", "gone", "known", "seen", "taken"})
 _CLAUSE_BREAKS = frozenset({";", ":", "—", "-", "(", "."})

@@ -5,22 +5,12 @@ SUD makes adpositions, subordinators and auxiliaries the heads of their phrases.
 
 from __future__ import annotations
 
+from verbclust_lab.corpus.trees.labels import renaming
 from verbclust_lab.corpus.trees.tree import NOMINALS, ROOT, Tree
 
 LABELS = frozenset({"subj", "comp", "mod", "udep", "unk"})
 _FUNCTION_WORDS = frozenset({"ADP", "SCONJ", "AUX", "PART"})
-_WHOLE_LABELS = {
-    "subj@expl": "expl",
-    "comp@expl": "expl:pv",
-    "comp:obj@expl": "expl:pv",
-    "comp@pass": "expl:pass",
-    "compound@prt": "compound:prt",
-    "conj:appos": "appos",
-    "conj:dicto": "parataxis",
-    "mod@relcl": "acl:relcl",
-    "mod@poss": "nmod:poss",
-    "unk": "fixed",
-}
+_WHOLE_LABELS = renaming("SUD")
 
 
 def base(label: str) -> str:
@@ -57,12 +47,12 @@ def _demote(tree: Tree, word: int) -> None:
             if auxiliary:
                 relation = "aux:pass" if deep == "pass" else "aux" if label == wanted[0] else "cop"
             else:
-                relation = "mark" if _is_clause(tree, child) else "case"
+                relation = "mark" if is_clause(tree, child) else "case"
             tree.promote(child, relation, ("unk",))
             return
 
 
-def _is_clause(tree: Tree, word: int) -> bool:
+def is_clause(tree: Tree, word: int) -> bool:
     return tree.tags[word] in ("VERB", "AUX") or tree.child(word, ("cop",)) is not None
 
 
@@ -73,7 +63,7 @@ def _relation(tree: Tree, word: int) -> str:
         return _WHOLE_LABELS[whole]
     if base(label) not in LABELS:
         return "conj" if base(label) == "conj" else label
-    clause, marked = _is_clause(tree, word), tree.child(word, ("case",)) is not None
+    clause, marked = is_clause(tree, word), tree.child(word, ("case",)) is not None
     if label == "subj":
         return ("csubj" if clause else "nsubj") + (":pass" if deep == "pass" else "")
     if deep in ("lvc", "agent"):
@@ -89,7 +79,7 @@ def _relation(tree: Tree, word: int) -> str:
         if tree.tags[word] in ("ADV", "INTJ") and not marked:
             return "advmod"
         return "obl:arg" if marked else "iobj" if label == "comp:obl" else "obj"
-    if tree.tags[tree.heads[word]] in NOMINALS and not _is_clause(tree, tree.heads[word]):
+    if tree.tags[tree.heads[word]] in NOMINALS and not is_clause(tree, tree.heads[word]):
         return "acl" if clause else "amod" if tree.tags[word] == "ADJ" else "nmod"
     if clause:
         return "advcl"

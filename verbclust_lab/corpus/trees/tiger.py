@@ -5,37 +5,11 @@ TIGER makes auxiliaries and prepositions the heads of their phrases, and chains 
 
 from __future__ import annotations
 
-from verbclust_lab.corpus.trees.sud import top_down
+from verbclust_lab.corpus.trees.labels import renaming
+from verbclust_lab.corpus.trees.sud import is_clause, top_down
 from verbclust_lab.corpus.trees.tree import NOMINALS, ROOT, Tree
 
-_RENAMED = {
-    label: relation
-    for relation, listed in {
-        "acl:relcl": "rc",
-        "advmod": "ng",
-        "appos": "app",
-        "case": "cm",
-        "cc": "cd ju",
-        "compound:prt": "svp",
-        "conj": "cj",
-        "dep": "adc ams avc cc dep dm nmc re uc vo",
-        "expl": "ep ph",
-        "fixed": "ac",
-        "flat": "pnc",
-        "iobj": "da",
-        "mark": "cp pm",
-        "nmod": "mnr pg",
-        "nmod:poss": "ag",
-        "obj": "oa oa2 og",
-        "obl:agent": "sbp",
-        "obl:arg": "cvc op",
-        "parataxis": "par rs",
-        "punct": "punct --",
-        "root": "root",
-        "xcomp": "pd",
-    }.items()
-    for label in listed.split()
-}
+_RENAMED = renaming("TIGER")
 LABELS = frozenset({*_RENAMED, "mo", "nk", "oc", "sb"})
 # The label is surer of a noun's case than the tagger is.
 _CASES = {"sb": "Nom", "oa": "Acc", "oa2": "Acc", "da": "Dat", "og": "Gen"}
@@ -81,7 +55,7 @@ def _tag(tree: Tree, word: int) -> str:
 
 def _nonfinite_complement(tree: Tree, word: int) -> int | None:
     for child in tree.children[word]:
-        verbal = tree.relations[child] in ("oc", "pd") and _is_clause(tree, child)
+        verbal = tree.relations[child] in ("oc", "pd") and is_clause(tree, child)
         if verbal and not _is_finite(tree, child):
             return child
     return None
@@ -108,10 +82,6 @@ def _demote_auxiliary(tree: Tree, word: int) -> None:
     tree.promote(verb, "aux:pass" if passive else "aux", ())
 
 
-def _is_clause(tree: Tree, word: int) -> bool:
-    return tree.tags[word] in ("VERB", "AUX") or tree.child(word, ("cop",)) is not None
-
-
 def _is_finite(tree: Tree, word: int) -> bool:
     helping = (c for c in tree.children[word] if tree.relations[c] in _HELPING)
     inflected = any(tree.feature(verb, "VerbForm") == "Fin" for verb in (word, *helping))
@@ -120,7 +90,7 @@ def _is_finite(tree: Tree, word: int) -> bool:
 
 def _relation(tree: Tree, word: int) -> str:
     label, head = tree.relations[word], tree.heads[word]
-    clause, marked = _is_clause(tree, word), tree.child(word, ("case",)) is not None
+    clause, marked = is_clause(tree, word), tree.child(word, ("case",)) is not None
     if head == ROOT:
         return "root"
     if label == "sb":

@@ -30,7 +30,8 @@ class Coding(NamedTuple):
     parts: tuple[Part, ...]
 
     def __str__(self) -> str:
-        return _written(self)
+        parts = (":".join(cell.translate(_SEPARATORS) for cell in part) for part in self.parts)
+        return "|".join([self.language, *(part.rstrip(":") for part in parts)])
 
     @property
     def particle(self) -> str:
@@ -44,12 +45,6 @@ class Coding(NamedTuple):
     def gapped(self) -> bool:
         """Whether the verb's object may stand outside its clause, where no rule has found it."""
         return any(part.kind == "gap" for part in self.parts)
-
-
-@lru_cache(maxsize=100_000)
-def _written(coding: Coding) -> str:
-    parts = (":".join(cell.translate(_SEPARATORS) for cell in part) for part in coding.parts)
-    return "|".join([coding.language, *(part.rstrip(":") for part in parts)])
 
 
 @lru_cache(maxsize=100_000)

@@ -105,7 +105,7 @@ class _Reader:
         for clitic in reversed([c for h in hosts for c in tree.feature(h, "Enclitics").split()]):
             kind = self.grammar.pronoun[clitic]
             personal = kind.startswith(("1", "2"))
-            if kind == "refl" or (personal and kind == pronouns.person(tree, self.verb)):
+            if self.grammar.speaker.get(clitic, kind) in ("refl", pronouns.person(tree, self.verb)):
                 self.clitics.append(Part("refl"))
             elif kind == "clitic":
                 self.clitics.append(Part("clitic", clitic))
@@ -149,7 +149,8 @@ class _Reader:
         adverb = marks == _UNMARKED and self.tree.tags[word] == "ADV"
         listed = not grammar.adjunct.isdisjoint((marks.adposition, self.tree.lemma(word)))
         plain = measure or adverb or listed
-        if not status and (plain or self._is_time(word)):
+        timeless = marks.adposition in grammar.timeless and self.tree.dependents(word, "det")
+        if not status and (plain or (not timeless and self._is_time(word))):
             status = ADJUNCT
         bare = not marks.adposition and status != ADJUNCT
         dative = bare and (cases == ["Dat"] or (relation != "obj" and "Dat" in cases))

@@ -11,7 +11,9 @@ adjunct, time           Adpositions and nouns of plain adjuncts (trotz, Weise); 
 reflexive, clitic       Such words (si; y)
 question, preverb       Such words (ob; meg)
 pronoun, enclitic       What each weak pronoun stands for; those that are written on a verb
-speaker                 The person of a subject pronoun that taggers mistake (tu)
+timeless                Adpositions that mark no time before a determiner (de son enfance)
+speaker                 The person of a pronoun that taggers mistake (tu; ci)
+pronominal              The verb that a reflexive points to, of two with one form (si accorse)
 infinitive, ending      How infinitives end; what an ending may stand for: trovar is trovare
 irregular               Forms that spaCy's English rules miss, with their verbs
 linker, saying          Words that introduce an infinitive complement; verbs that report speech
@@ -81,6 +83,7 @@ class Grammar(NamedTuple):
     passive_form: frozenset[str]
     adjunct: frozenset[str]
     time: frozenset[str]
+    timeless: frozenset[str]
     enclitic: frozenset[str]
     linker: frozenset[str]
     saying: frozenset[str]
@@ -94,6 +97,7 @@ class Grammar(NamedTuple):
     dummy: Mapping[str, str]
     pronoun: Mapping[str, str]
     speaker: Mapping[str, str]
+    pronominal: Mapping[str, str]
     ending: Mapping[str, str]
     irregular: Mapping[str, str]
     typed_tag: Mapping[str, str]

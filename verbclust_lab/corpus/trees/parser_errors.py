@@ -13,6 +13,7 @@ _LABELS = {"obj": "obj", "iobj": "iobj", "refl": "expl:pv"}
 def mend(tree: Tree) -> None:
     relations = tree.relations
     tree.morphology = features = list(tree.morphology)
+    tree.lemmas = lemmas = list(tree.lemmas)
     for verb in [word for word, tag in enumerate(tree.tags) if tag == "VERB"]:
         for child in tree.children[verb]:
             relations[child] = _relation(tree, verb, child)
@@ -27,6 +28,7 @@ def mend(tree: Tree) -> None:
         # "Elle s'est soumise" has the auxiliary of a passive.
         if any(relations[c] == "expl:pv" or kind_of(tree, c) == "obj" for c in clitics):
             features[verb] = {**features[verb], "Voice": "Act"}
+            lemmas[verb] = tree.grammar.pronominal.get(lemmas[verb], lemmas[verb])
             for child in tree.children[verb]:
                 relations[child] = _ACTIVE.get(relations[child], relations[child])
 

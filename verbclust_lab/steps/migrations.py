@@ -1,7 +1,5 @@
 """Read as steps the origins that formats 1 and 2 stored, in analyses and in CIAULA's trees."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 
@@ -21,7 +19,14 @@ def of_uses(origin: Mapping[str, Any]) -> Steps:
     steps = [reading(origin, origin["name"], origin["fingerprint"])]
     for call, options in origin["steps"]:
         old = OLD_SENSES.found if call == "senses" else located(options.get("model"))
-        steps.append(recorded(call, options, **old))
+        if call == steps[-1].call == "reframe":
+            options = {**steps.pop().options, **options}
+        # None takes a choice back. Where there is none to take back, the folder's default stands.
+        made = {"per_verb", *(name for step in steps for name in step.options if call == "reframe")}
+        step = recorded(call, options, **old)
+        steps.append(
+            step._replace(options={**dict.fromkeys(made & options.keys()), **step.options})
+        )
     if "verbs" in origin:
         steps.append(Step("verbs", origin["verbs"]))
         subset = recorded("subset", {"verbs": origin.get("kept"), "family": origin.get("family")})

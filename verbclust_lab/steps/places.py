@@ -1,7 +1,5 @@
 """Paths that can be passed on, and the way back from one to its folder on this machine."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """A step is one public call, in values that JSON can hold and that are safe to pass on."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable, Mapping
@@ -73,9 +71,9 @@ def plain(value: Any) -> Any:
         return value.item()
     if value is None or isinstance(value, str | int | float):
         return value
-    return (
-        os.fspath(value) if isinstance(value, os.PathLike) else str(getattr(value, "name", value))
-    )
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return str(getattr(value, "name", value))
 
 
 def on_uses(steps: Steps) -> Steps:

@@ -1,7 +1,5 @@
 """Names that tell the versions of one corpus or table apart, by the steps that made each."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import PurePath

@@ -30,6 +30,7 @@ def test_the_paragraph_follows_the_settings_and_cites_only_what_was_used():
 @pytest.mark.slow
 def test_the_paragraph_follows_the_steps_from_a_corpus_also_after_reopening(tmp_path):
     uses = vc.extract(VILLAGE).uses.select(frame=["NP", "INTRANS"]).reframe(obliques="none")
+    uses = uses.reframe(pool=2).reframe(pool=None)
     study = analysis(uses.verbs(min_count=2))
     paragraph = method(study.snapshot(wait=True)).paragraph
     for fact in ("“village", "the frame NP or INTRANS", "no oblique", "fewer than 2 uses"):

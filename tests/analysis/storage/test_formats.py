@@ -58,3 +58,12 @@ def test_senses_of_format_3_open_and_fit_another_reading(tmp_path):
     again = tiny.analysis(extracted(tmp_path).verbs())
     assert again.merge_from(saved).empty
     assert "run (manage)" in set(again.find_senses().column("sense"))
+
+
+@pytest.mark.slow
+def test_a_choice_of_frames_that_format_2_took_back_stays_taken_back():
+    """The steps were: no obliques and particles as verbs; two verbs; and then each default."""
+    data = vc.Analysis.open(HERE / "format2-reframed.vclab").source
+    assert data.uses.framing == vc.load_uses("legal").framing
+    assert any("PP" in frame for frame in data.uses.column("frame"))
+    assert data.uses.verbs().to_frame().equals(data.to_frame())

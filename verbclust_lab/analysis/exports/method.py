@@ -1,7 +1,5 @@
 """A paragraph of method for a paper, written from the steps and settings that were really used."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from importlib.metadata import version
 from pathlib import PurePath
@@ -101,7 +99,7 @@ def _corpus(now: Snapshot) -> Iterator[str]:
         yield from _step(step, now)
         framing |= step.options if step.call in ("extract", "reframe") else {}
     yield from (text for (name, value), text in _FRAMES.items() if framing.get(name) == value)
-    if framing.get("pool", 1) > 1:
+    if (framing.get("pool") or 1) > 1:
         yield f"Frames with fewer than {framing['pool']:,} uses were pooled."
     if now.by == "sense":
         yield "Each verb's uses were grouped into senses automatically."
@@ -148,11 +146,9 @@ def _rows(now: Snapshot) -> Iterator[str]:
     data, settings, recipe = now.data, now.settings, RECIPES[now.settings.recipe]
     evidence = Evidence(data, settings.evidence)
     kinds = recipe.reads([*evidence.columns, *["vector"] * (evidence.vectors is not None)])
-    named = (
-        {**WORDS, "vector": f"vectors from {PurePath(data.encoder).name}"}
-        if data.encoder
-        else WORDS
-    )
+    named = {**WORDS}
+    if data.encoder:
+        named["vector"] = f"vectors from {PurePath(data.encoder).name}"
     among = f" of the {len(now.source):,}" * (len(data) < len(now.source))
     yield f"We clustered {len(data):,}{among} {now.by}s by their {_and([named[k] for k in kinds])}."
     yield recipe.method

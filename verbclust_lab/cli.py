@@ -1,12 +1,11 @@
 """The ``verbclust-lab`` command."""
 
-from __future__ import annotations
-
 import argparse
 import glob
 import os
 import re
 import sys
+from ast import literal_eval
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
@@ -124,22 +123,15 @@ def _parser() -> argparse.ArgumentParser:
     cluster.add_argument("--gold", metavar="FILE", help="classes to score against, on stderr")
     cluster.add_argument("--vectors", metavar="FILE", help="ratings or embeddings of the verbs")
     _add(cluster, _SAMPLING)
-    reading = cluster.add_argument_group("for a file that is ambiguous")
-    _add(reading, _READING | _GOLD)
+    _add(cluster.add_argument_group("for a file that is ambiguous"), _READING | _GOLD)
     cluster.set_defaults(run=_cluster)
 
     extract = commands.add_parser("extract", help="count a corpus's frames", allow_abbrev=False)
     extract.add_argument("paths", metavar="PATH", nargs="+", help="files, folders or archives")
     extract.add_argument("--out", metavar="DIR", required=True, help="where the tables go")
     _add(extract, _EXTRACTING)
-    extract.add_argument(
-        "--encode",
-        nargs="?",
-        const=True,
-        default=False,
-        metavar="MODEL",
-        help="give the uses contextual vectors, from this Hugging Face model or the default",
-    )
+    encoder = "give the uses contextual vectors, from this Hugging Face model or the default"
+    extract.add_argument("--encode", nargs="?", const=True, metavar="MODEL", help=encoder)
     extract.set_defaults(run=_extract)
     return parser
 
@@ -173,17 +165,12 @@ def _cluster(arguments: argparse.Namespace) -> None:
         _report(vc.score(data.gold, partition, links).round(3).to_string())
 
 
-def _expanded(path: str) -> list[str]:
-    return [path] if os.path.exists(path) else sorted(glob.glob(path)) or [path]
-
-
 def _extract(arguments: argparse.Namespace) -> None:
     # Windows leaves a * for the program to expand.
-    paths = [found for path in arguments.paths for found in _expanded(path)]
-    result = vc.extract(
-        paths, arguments.out, encode=arguments.encode, **_given(arguments, _EXTRACTING)
-    )
-    _report(result.verbs, *result.verbs.notes, f"Wrote the tables to {arguments.out}")
+    found = ([p] if os.path.exists(p) else sorted(glob.glob(p)) or [p] for p in arguments.paths)
+    options = {**_given(arguments, _EXTRACTING), "encode": arguments.encode or False}
+    verbs = vc.extract(sum(found, []), arguments.out, **options).verbs
+    _report(verbs, *verbs.notes, f"Wrote the tables to {arguments.out}")
 
 
 def _explained(error: Exception, arguments: argparse.Namespace) -> str:
@@ -191,29 +178,25 @@ def _explained(error: Exception, arguments: argparse.Namespace) -> str:
     doubt, prefix = error, ""
     if isinstance(error.__cause__, Ambiguous) and "vectors=" not in str(error):
         doubt, prefix = error.__cause__, "gold_"
-    if not isinstance(doubt, Ambiguous):
-        return _with_flags(str(error))
+    if not isinstance(doubt, Ambiguous) or doubt.argument == "encoding":
+        return _with_flags(str(doubt))
     # The links file has no flags of its own.
-    if not doubt.cause.startswith("Links"):
-        answers = [a for a in doubt.answers if hasattr(arguments, prefix + a.argument)]
-        if ways := [_typed(prefix + answer.argument, answer.value) for answer in answers[:3]]:
-            return f"{doubt.cause} Pass {' or '.join(ways)}."
-    return _with_flags(str(doubt)) if doubt.argument == "encoding" else doubt.cause
+    answers = [] if doubt.cause.startswith("Links") else doubt.answers
+    ways = [
+        _typed(prefix + name, value) for name, value, _ in answers if prefix + name in arguments
+    ]
+    return f"{doubt.cause} Pass {' or '.join(ways[:3])}." if ways else doubt.cause
 
 
 def _typed(name: str, value: Any) -> str:
-    if isinstance(value, dict):
-        value = [f"{column}={role}" for column, role in value.items()]
-    values = [] if name in ("signed", "drop_empty") else value
+    values = [f"{c}={role}" for c, role in value.items()] if isinstance(value, dict) else value
+    values = [] if name in ("signed", "drop_empty") else values
     return " ".join([_flag(name), *map(repr, values if isinstance(values, list) else [values])])
 
 
 def _with_flags(text: str) -> str:
-    def flag(found: re.Match[str]) -> str:
-        value = "" if found[1] in ("signed", "drop_empty") else found[2] or ""
-        return f"{_flag(found[1])} {value}".strip()
-
-    return re.sub(rf"\b({'|'.join(_READING)})=(True|False|'[^']*')?", flag, text)
+    keyword = rf"\b({'|'.join(_READING)})=(True|False|'[^'\\\n]*')?"
+    return re.sub(keyword, lambda found: _typed(found[1], literal_eval(found[2] or "[]")), text)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

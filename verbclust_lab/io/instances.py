@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from verbclust_lab.io.files.sources import Ambiguous
 from verbclust_lab.io.notation import EXAMPLE, OPENING, parse_lines
 from verbclust_lab.io.tables.cells import one_table, read_cells, split_lines
 from verbclust_lab.io.tables.header import TITLE_ROWS
@@ -23,6 +22,7 @@ from verbclust_lab.wording import plural, some
 COLUMNS = ("instance", "verb", "role", "type", "head")
 # Set in a table's attrs when its ids are only line counts, which a tree may then continue.
 NUMBERED = "numbered"
+_NEEDED = "An instance needs the columns instance, verb, role and type; its rows share an id."
 _WHOLE = re.compile(r"(0|-?(?!0)\d{1,18})(\.0)?")
 
 
@@ -91,10 +91,7 @@ def instance_table(
         frame = frame.reset_index("instance")
     found = _columns(map(str, frame.columns), "The DataFrame")
     if missing := [name for name in COLUMNS[:4] if name not in found]:
-        raise ValueError(
-            f"The DataFrame has no column {some(missing, 4)}. Instances need the columns "
-            "instance, verb, role and type."
-        )
+        raise ValueError(f"The DataFrame has no column {some(missing, 4)}. {_NEEDED}")
     cells = {}
     for name, at in found.items():
         values = frame.iloc[:, at].astype(object).to_numpy(na_value="").tolist()
@@ -135,15 +132,15 @@ def _heads(row: Row) -> bool:
     return sum(row.names(INSTANCE[name]) for name in COLUMNS[:4]) > 1
 
 
-def _propose(layout: Layout) -> dict[str, int]:
-    table, told = layout.table, {column: role for _, column, role in layout.options.chosen()}
-    place = table.place((layout.head or table.rows[0]).line)
+def _from_table(table: Table, options: Options) -> pd.DataFrame:
+    layout = Layout(table, COLUMNS, options, _heads)
+    place, rows = table.place((layout.head or table.rows[0]).line), layout.rows
     wanted = [name for name in COLUMNS if not layout.taken(name)]
     numbered = [*map(str.isdecimal, table.rows[0].cells[:4])] == [True, False, False, False]
     if layout.head:
-        names = [name * (at not in layout.roles) for at, name in enumerate(layout.names)]
+        names = ["" if at in layout.roles else name for at, name in enumerate(layout.names)]
         layout.roles |= {at: name for name, at in _columns(names, place, wanted).items()}
-    elif told or (numbered and len(layout.used) <= len(COLUMNS)):
+    elif layout.roles or (numbered and len(layout.used) <= len(COLUMNS)):
         layout.roles |= dict(zip(layout.free(), wanted, strict=False))
         order = ", ".join(role for _, role in sorted(layout.roles.items()))
         table.notes.append(f"No header: read the columns as {order}.")
@@ -152,32 +149,23 @@ def _propose(layout: Layout) -> dict[str, int]:
             f"{place}: found neither a header that names the columns instance, verb, role and "
             f"type, nor an instance written as {EXAMPLE}; roles= says what other headings mean."
         )
-    found = {name: at for name in COLUMNS if (at := layout.give(name, [])) is not None}
-    if missing := [name for name in COLUMNS[:4] if name not in found]:
-        raise Ambiguous(
-            f"{place}: there is no column {some(missing)}. Instances need the columns instance, "
-            "verb, role and type; the rows of one instance share its id.",
-            "roles",
-            [told | {layout.label(at): missing[0]} for at in layout.free()],
-        )
-    size, ids = len(layout.rows), found["instance"]
-    if "instance" in wanted and layout.keys[ids] == "id" and layout.distinct(ids) == size:
+    for name in (name for name in COLUMNS[:4] if not layout.taken(name)):
+        raise layout.which(name, f"{place}: there is no column {name!r}. {_NEEDED}", layout.free())
+    found = {name: layout.choose(name, []) for name in COLUMNS if layout.taken(name)}
+    if not rows:
+        raise ValueError(f"{table.name} has a header but no instances.")
+    ids, verb, role, *_ = found.values()
+    if "instance" in wanted and layout.keys[ids] == "id" and layout.distinct(ids) == len(rows):
         # An id for each row, beside a column that gathers rows with one verb and unlike roles.
         for at in layout.free():
-            one_verb = layout.distinct(at) == layout.distinct(at, found["verb"])
-            if one_verb and layout.distinct(at) < layout.distinct(at, found["role"]) == size:
-                answers = [told | {layout.label(a): "instance"} for a in (at, ids)]
-                cause = (
-                    f"{place}: 'id' may number the rows, and {layout.label(at)!r} the instances."
-                )
-                raise Ambiguous(cause, "roles", answers)
-    return found
-
-
-def _from_table(table: Table, options: Options) -> pd.DataFrame:
-    found = _propose(layout := Layout(table, COLUMNS, options, _heads))
-    if not (rows := layout.rows):
-        raise ValueError(f"{table.name} has a header but no instances.")
+            if (
+                layout.distinct(at)
+                == layout.distinct(at, verb)
+                < layout.distinct(at, role)
+                == len(rows)
+            ):
+                cause = f"'id' may number the rows, and {layout.label(at)!r} the instances."
+                raise layout.which("instance", f"{place}: {cause}", [at, ids])
     for row in rows:
         if layout.head and row.width() > layout.spans:
             raise layout.misfit(Row(row.line, row.cells[: row.width()]))

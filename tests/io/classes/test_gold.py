@@ -40,6 +40,7 @@ def read(gold):
         "9.1\tput place\n9.10\tpocket null\n",
         "9.1,put,place,\n9.10,pocket,null,absent\n",
         "Sana,Ryhmä\n" + PAIRS,
+        "Details,Values\nverb,class\n" + PAIRS,
         "9.1 - put, place\n9.10 - pocket, null\n",
         "9.1\tPut verbs\tput, place\n9.10\tBag verbs\tpocket, null\n",
         "9.1 Put Verbs\nClass Members: put, ?place\n9.10 Bag Verbs\nClass Members: pocket, null\n",
@@ -253,6 +254,7 @@ def test_numbered_rows_are_no_classes():
         "set": ("A",),
         "eat": ("B",),
     }
+    assert [*read_gold(b"1,put,place\n2,set,place\n3,eat,ingest\n")] == ["put", "set", "eat"]
 
 
 def test_classes_may_head_columns():
@@ -350,12 +352,13 @@ def test_verbs_set_in_columns_under_a_class_are_all_read():
     assert len(read_gold(text, verbs=["put", "set", "run", "walk"])) == 8
 
 
-def test_bold_headings_in_a_script_without_capitals():
+def test_bold_type_alone_names_no_class():
     rows = [["移动"], ["去"], ["跑"], ["言语"], ["说"]]
     book, out = load_workbook(BytesIO(workbook(s=rows))), BytesIO()
     book.active["A1"].font = book.active["A4"].font = Font(bold=True)
     book.save(out)
-    assert read_gold(out.getvalue()) == {"去": ("移动",), "跑": ("移动",), "说": ("言语",)}
+    with pytest.raises(ValueError, match="one column. List pairs"):
+        read_gold(out.getvalue())
 
 
 @pytest.mark.parametrize(

@@ -264,8 +264,10 @@ def test_true_counts_are_never_set_aside(seed, rows, columns, scale):
         ("Verbi,Rakenne,Pituus\nantaa,A,3\nantaa,A,5\nantaa,B,2\nviedä,B,7\n", "count_column"),
         (
             "Verb,Real,Anim,Len\ngive,NP,y,3\ngive,NP,n,5\ngive,PP,y,2\nsell,PP,y,7\n",
-            "count_column",
+            "frame_column",
         ),
+        ("kieli,sana,kehys,lkm\nen,go,A,15\nen,go,B,13\nen,run,A,7\n", "verb_column"),
+        ("id2,verb,cx,freq\nx0,run,a,4\nx1,run,b,13\nx2,patch,a,4\n", "frame_column"),
         ("verbe,cadre,an\nlire,A,1990\nlire,B,1992\ndire,B,1871\n", "count_column"),
         ("verb,frame,weight\nhand,DO,3\nhand,DO,2\nmail,PD,7\n", "count_column"),
         ("give,NP\ngive,PP\nsay,S\n", "count_column"),
@@ -288,12 +290,27 @@ def test_each_answer_that_a_question_offers_settles_it(text, argument):
             assert doubt.cause != raised.value.cause
 
 
-def test_counts_by_genre_and_numbered_rows_need_no_question():
+def test_counts_by_genre_add_up_if_they_are_plainly_named_and_are_else_asked_about():
     text = "Verbi,Kehys,Laji,Määrä\nantaa,A,x,3\nantaa,A,y,5\nviedä,B,x,2\nviedä,B,y,7\n"
-    assert cells(read(text, frame_column=2)) == listed("antaa A 8, viedä B 9")
-    assert (
-        cells(read(COUNTS.reset_index().rename(lambda n: n + 1).to_csv(index_label="№"))) == TRUTH
-    )
+    with pytest.raises(Ambiguous, match="count_column='Määrä'"):
+        read(text, frame_column=2)
+    for name in ("n", "Anzahl", "relfreq"):
+        data = read(text.replace("Määrä", name), frame_column=2)
+        assert cells(data) == listed("antaa A 8, viedä B 9")
+
+
+def test_numbered_rows_need_no_question():
+    numbered = COUNTS.reset_index().rename(lambda n: n + 1)
+    assert cells(read(numbered.to_csv(index_label="№"))) == TRUTH
+
+
+def test_subtotals_are_found_among_many_rows_and_chance_sums_are_not():
+    counts = np.random.default_rng(0).geometric(0.3, (900, 6)) - np.eye(900, 6, dtype=int)
+    table = pd.DataFrame(counts).add_prefix("f").rename(index="v{:03}".format).rename_axis("verb")
+    assert len(read(table)) == 900
+    table.loc["v449x"], table.loc["v899x"] = counts[:450].sum(axis=0), counts[450:].sum(axis=0)
+    with pytest.raises(Ambiguous, match="'v449x', 'v899x' sum up"):
+        read(table.sort_index())
 
 
 def test_relative_frequencies_are_decided_once_said_and_overruled():
@@ -381,8 +398,6 @@ def test_the_frames_of_a_list_are_not_picked_among_several_columns():
         "| verb | A | B |\n|---|--:|--:|\n| go | 15 | 13 |\n|run|7|1|\n|say|11|9|\n|ask|2|8|\n",
         "verb,A,B\ngo,15,13\nrun,7,1\nliike,22,14\nsay,11,9\nask,2,8\npuhe,13,17\nTotal,35,31\n",
         "verb,A,B\ngo,15,13\nrun,7,1\nsay,11,9\nask,2,8\nYhteensä,35,31\nosuus,53.03,46.97\n",
-        "kieli,sana,käännös,kehys,lkm\nen,go,a,A,15\nen,go,a,B,13\nen,run,b,A,7\nen,run,b,B,1\n"
-        "en,say,c,A,11\nen,say,c,B,9\nen,ask,d,A,2\nen,ask,d,B,8\n",
         "verb,freq,frame,n\ngo,28,A,15\ngo,28,B,13\nrun,8,A,7\nrun,8,B,1\nsay,20,A,11\nsay,20,B,9\n"
         "ask,10,A,2\nask,10,B,8\n",
         "sana,kehys,lkm\ngo,A,15\ngo,B,13\ngo,yht,28\nrun,A,7\nrun,B,1\nrun,yht,8\nsay,A,11\nsay,B,9\n"

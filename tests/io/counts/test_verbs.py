@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from tests.io.workbooks import workbook
-from verbclust_lab import read_verbs
+from verbclust_lab import cluster, read_verbs
 from verbclust_lab.io.files.sources import Ambiguous
 
 WIDE = "verb,NP,PP\ngaze,0,1250.5\nput,7,3\nrun,40,0\n"
@@ -244,9 +244,9 @@ def test_other_numbers_or_the_separator_settle_the_decimal_mark():
         ("1\tGo\tgo\tVERB\tVB\t_\t0\troot\t_\t_\n", "CoNLL-U.*extract"),
         (WIDE + "Total,1,1\n", "'Total' looks like a row of totals"),
         ("verb,count\ngaze,1\n", "no column of frames"),
-        ("1,2\n3,4\n", "no column of verbs"),
+        ("1,2\n3,4\n", "no verb column"),
         ("verb,NP,PP\n", "no row of counts"),
-        ("Just a sentence.\nAnd another one.\n", "no (column of )?count"),
+        ("Just a sentence.\nAnd another one.\n", "no count|possible verb columns"),
         (" \n", "is empty"),
         (FRAME.replace(7, np.nan), "'put', feature 'NP' is missing"),
         (FRAME.replace(7, np.nan).reset_index(), "'put', 'NP'.*missing"),
@@ -318,3 +318,17 @@ def test_a_sample_size_beside_shares_is_not_a_frame():
 def test_a_row_of_means_is_left_out_and_the_verb_mean_stays():
     assert read("verb,NP,PP\ngive,1,2\nrun,3,4\nAverage,2,3\n").verbs == ["give", "run"]
     assert "mean" in read("verb,NP,PP\ngive,1,2\nrun,3,4\nmean,2,3\n").verbs
+
+
+def test_a_table_may_hold_more_verbs_than_can_be_clustered(monkeypatch):
+    monkeypatch.setattr("verbclust_lab.clustering.run.MAX_VERBS", 2)
+    data = read(WIDE)
+    with pytest.raises(ValueError, match="the limit is 2"):
+        cluster(data)
+    assert len(data.select(["put", "run"])) == 2
+
+
+@pytest.mark.parametrize("sentence", ['"Go\tnow"', '"Go\nnow"', '"Go," she said', '"Why not'])
+def test_a_quotation_mark_between_tabs_swallows_no_row(sentence):
+    rows = f'verb\tframe\tsentence\nsay\tS\t{sentence}\nask\tS\tno\ntell\tS\tso"\n'
+    assert read(rows).verbs == ["say", "ask", "tell"]

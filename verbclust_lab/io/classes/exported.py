@@ -13,7 +13,11 @@ from verbclust_lab.io.tables.header import TITLE_ROWS
 from verbclust_lab.io.tables.headings import keyword
 from verbclust_lab.io.tables.table import Table, clean
 
-Rows = list[defaultdict[str, str]]
+_EXPORTS = {
+    "a lexicon": {"class", "verb", "uses", "listedin"},
+    "clusters, by name or else by number": {"verb", "cluster", "status", "name"},
+    "named classes": {"name", "verbs", "cluster"},
+}
 
 
 def verbs_cell(verbs: Iterable[str]) -> str:
@@ -29,45 +33,29 @@ def links_table(links: Constraints) -> pd.DataFrame:
     return pd.DataFrame([*pairs.to_numpy().tolist(), *locks], columns=pairs.columns)
 
 
-def exported_pairs(table: Table) -> Pairs | None:
-    """Return verb and class from exported clusters, names or a lexicon. Any other table is None."""
+def exported_pairs(table: Table) -> Pairs:
+    """Return verb and class from exported clusters, names or a lexicon, and from nothing else."""
     for at, head in enumerate(table.rows[:TITLE_ROWS]):
         keys = [*map(keyword, head.cells)]
-        for kind, (headings, read) in _EXPORTS.items():
-            if headings <= {*keys}:
-                table.notes.append(
-                    f"Read {table.name} as {kind}; class_column= reads it otherwise."
-                )
-                table.leave_out(table.rows[:at], "above the table")
-                body = (row.cells for row in table.rows[at + 1 :] if row.cells != head.cells)
-                rows = [defaultdict(str, zip(keys, cells, strict=False)) for cells in body]
-                return [(clean(verb), name) for verb, name in read(rows) if verb and name]
-    return None
+        for kind in (kind for kind, headings in _EXPORTS.items() if headings <= {*keys}):
+            table.notes.append(f"Read {table.name} as {kind}; class_column= reads it otherwise.")
+            table.leave_out(table.rows[:at], "above the table")
+            body = (row.cells for row in table.rows[at + 1 :] if row.cells != head.cells)
+            rows = [defaultdict(str, zip(keys, cells, strict=False)) for cells in body]
+            names = {row["name"] for row in rows} - {""}
+            pairs = ((verb, _class(row, names)) for row in rows for verb in _verbs(row))
+            return [(clean(verb), name) for verb, name in pairs if verb and name]
+    return []
 
 
-def _lexicon(rows: Rows) -> Pairs:
-    return [(row["verb"], row["class"]) for row in rows]
+def _class(row: dict[str, str], names: set[str]) -> str:
+    """Name a row's class. A cluster's number must not pass for the name of another."""
+    number = f"cluster {row['cluster']}" if row["cluster"] in names else row["cluster"]
+    unnamed = number if "status" in row else row["label"]
+    return row["class"] if "listedin" in row else row["name"] or unnamed
 
 
-def _clusters(rows: Rows) -> Pairs:
-    names = {row["name"] for row in rows} - {""}
-    numbers = ("cluster " * (row["cluster"] in names) + row["cluster"] for row in rows)
-    return [(row["verb"], row["name"] or n) for row, n in zip(rows, numbers, strict=True)]
-
-
-def _names(rows: Rows) -> Pairs:
-    pairs = []
-    for row in rows:
-        cell = "".join(
-            text for key, text in row.items() if re.fullmatch(r"verbs(continued\d+)?", key)
-        )
-        for verbs in csv.reader(cell.split("\n"), skipinitialspace=True):
-            pairs += [(verb, row["name"] or row["label"]) for verb in verbs]
-    return pairs
-
-
-_EXPORTS = {
-    "a lexicon": ({"class", "verb", "uses", "listedin"}, _lexicon),
-    "clusters, by name or else by number": ({"verb", "cluster", "status", "name"}, _clusters),
-    "named classes": ({"name", "verbs", "cluster"}, _names),
-}
+def _verbs(row: dict[str, str]) -> list[str]:
+    cell = "".join(text for key, text in row.items() if re.fullmatch(r"verbs(continued\d+)?", key))
+    listed = csv.reader(cell.split("\n"), skipinitialspace=True)
+    return [verb for verbs in listed for verb in verbs] or [row["verb"]]

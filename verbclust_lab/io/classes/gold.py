@@ -8,14 +8,15 @@ from typing import Any
 import pandas as pd
 
 from verbclust_lab.io.classes.exported import exported_pairs
-from verbclust_lab.io.classes.gold_lines import LAYOUTS, Pairs, outline_pairs
+from verbclust_lab.io.classes.gold_lines import LAYOUTS, line_layout
 from verbclust_lab.io.classes.gold_tables import table_pairs
+from verbclust_lab.io.classes.outlines import outline_pairs
 from verbclust_lab.io.classes.verbnet import read_verbnet
 from verbclust_lab.io.files.sources import Ambiguous, File, is_folder, load, members, plain_name
 from verbclust_lab.io.tables.cells import one_table, read_cells, split_lines
 from verbclust_lab.io.tables.headings import CLASS
 from verbclust_lab.io.tables.options import Column, Options
-from verbclust_lab.io.tables.table import Table, clean, frame_table, look_alikes
+from verbclust_lab.io.tables.table import Row, Table, clean, frame_table, look_alikes
 from verbclust_lab.steps.record import Step
 from verbclust_lab.verbdata import classes_by_verb
 from verbclust_lab.wording import plural, some
@@ -82,10 +83,7 @@ def read_gold(
         backward = not known & set(listed) and known & {name for _, name in pairs}
         return gathered([pair[::-1] for pair in pairs] if backward else pairs, [])
     if isinstance(source, pd.DataFrame | list):
-        table = frame_table(pd.DataFrame(source))
-        return gathered(
-            _lexical_units(table_pairs(table, [], known, options), known, table), table.notes
-        )
+        return _from_table(frame_table(pd.DataFrame(source)), [], known, options)
     gold = _from_file(source if is_folder(source) else load(source), known, options)
     gold.step = options.step("gold", source)
     return gold
@@ -101,10 +99,11 @@ def _from_file(source: Any, known: set[str], options: Options) -> Gold:
     file = one_table(source)
     lines = [] if file.is_workbook() else split_lines(file.text(options.encoding), file.name)
     if plain_name(file.name).endswith(".json") or _JSON.match("".join(lines[:9])):
-        return _from_json(file, "\n".join(lines), known, options)
+        return _from_json(file.name, "\n".join(lines), known, options)
     if file.is_workbook() and options.sheet is None:
         from verbclust_lab.io.tables.workbook import sheet_names  # openpyxl is slow to import
 
+        # In an exported workbook, the table that was asked for comes first.
         if {*(sheets := sheet_names(file))} >= {"clusters", "links", "names"}:
             options = options._replace(sheet=next(title for title in sheets if title != "links"))
     dashed = sum(bool(_DASH.match(line)) for line in lines) > sum(map(bool, lines)) / 2
@@ -115,54 +114,44 @@ def _from_file(source: Any, known: set[str], options: Options) -> Gold:
         table = read_cells(file, options, prefer=CLASS.pattern)
     except ValueError:
         # The headings of an outline are prose, whose quotation marks need not be CSV's.
-        if not (pairs := outline_pairs(table := Table(file.name, [], " "), lines, known)):
-            raise
-    else:
-        if not (options.chosen() or options.layout) and (own := exported_pairs(table)):
-            return gathered(own, table.notes)
-        pairs = table_pairs(table, lines, known, options)
-    return gathered(_lexical_units(pairs, known, table), table.notes)
+        if pairs := outline_pairs(table := Table(file.name, [], " "), lines, known):
+            return gathered(pairs, table.notes)
+        raise
+    if not (options.chosen() or options.layout) and (own := exported_pairs(table)):
+        return gathered(own, table.notes)
+    return _from_table(table, lines, known, options)
 
 
-def _from_json(file: File, text: str, known: set[str], options: Options) -> Gold:
+def _from_table(table: Table, lines: list[str], known: set[str], options: Options) -> Gold:
+    pairs = table_pairs(table, lines, known, options)
+    # Of FrameNet's units, such as mend.v and patch.n, only the verbs are kept.
+    units = [unit for unit, _ in pairs if re.search(r"\w\)?\.[a-zV]{1,4}$", unit)]
+    verbs = [(unit[:-2], name) for unit, name in pairs if unit[-2:].lower() == ".v"]
+    if not verbs or len(units) < len(pairs) / 2 or known & {f"{verb}.v" for verb, _ in verbs}:
+        return gathered(pairs, table.notes)
+    if others := [unit for unit, _ in pairs if unit[-2:].lower() != ".v"]:
+        size = plural(len(others), "unit")
+        table.notes.append(f"Left out {size} of other word classes: {some(others)}.")
+    return gathered(verbs, table.notes)
+
+
+def _from_json(name: str, text: str, known: set[str], options: Options) -> Gold:
     """Read an object of classes and their verbs, or the reverse, or a list of rows."""
     try:
         held = json.loads(text, parse_float=str, parse_int=str)  # 9.10 is not 9.1.
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"{file.name} is not well-formed JSON: {error}.") from None
+        raise ValueError(f"{name} is not well-formed JSON: {error}.") from None
     if isinstance(held, list) and held:
-        table = frame_table(pd.DataFrame(held))
-        return gathered(table_pairs(table, [], known, options), table.notes)
+        return _from_table(frame_table(pd.DataFrame(held)), [], known, options)
     entries = held.items() if isinstance(held, dict) else ()
-    pairs = [(key, v) for key, own in entries for v in (own if isinstance(own, list) else [own])]
-    if not pairs or not all(isinstance(value, str) for _, value in pairs):
+    rows = [Row(1, [key, *(own if isinstance(own, list) else [own])]) for key, own in entries]
+    if not rows or not all(isinstance(cell, str) for row in rows for cell in row.cells):
         example = '{"repair": ["darn", "mend"]}'
-        raise ValueError(f"The JSON of {file.name} must list each class's verbs, as in {example}.")
-    pairs = [(clean(key), clean(value)) for key, value in pairs]
-
-    def verbal(side: int) -> tuple[int, bool, int]:
-        """Verbs are those of the counts, or lack capitals and digits, or outnumber classes."""
-        names = {pair[side] for pair in pairs}
-        coded = sum(bool(re.search(r"[\dA-Z]", name)) for name in names)
-        return len(names & known), coded < len(names) / 2, len(names)
-
-    layout = options.layout or ("verb-first" if verbal(0) > verbal(1) else "class-first")
-    note = f"Read the JSON of {file.name} as {layout}; layout= sets another."
+        raise ValueError(f"The JSON of {name} must list each class's verbs, as in {example}.")
+    layout = options.layout or line_layout(Table(name, rows, ","), rows, known, labelled=True)
+    pairs = [(clean(key), clean(value)) for _, (key, *values) in rows for value in values]
+    note = f"Read the JSON of {name} as {layout}; layout= sets another."
     return gathered(pairs if layout == "verb-first" else [pair[::-1] for pair in pairs], [note])
-
-
-def _lexical_units(pairs: Pairs, known: set[str], table: Table) -> Pairs:
-    """Of FrameNet's units, such as mend.v and patch.n, keep the verbs."""
-    units = [unit for unit, _ in pairs]
-    marked = sum(bool(re.search(r"\w\)?\.[a-z]{1,4}$", unit)) for unit in units)
-    verbs = [(unit[:-2], name) for unit, name in pairs if unit[-2:].lower() == ".v"]
-    if not verbs or marked < len(units) / 2 or known & {f"{verb}.v" for verb, _ in verbs}:
-        return pairs
-    if others := [unit for unit in units if unit[-2:].lower() != ".v"]:
-        table.notes.append(
-            f"Left out {plural(len(others), 'unit')} of other word classes: {some(others)}."
-        )
-    return verbs
 
 
 def gathered(pairs: Iterable[tuple[str, str]], notes: list[str]) -> Gold:

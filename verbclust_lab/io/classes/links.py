@@ -14,7 +14,7 @@ from verbclust_lab.io.files.sources import Ambiguous, load
 from verbclust_lab.io.tables.cells import read_cells, split_lines, split_text
 from verbclust_lab.io.tables.header import TITLE_ROWS, find_header
 from verbclust_lab.io.tables.headings import LINK, LINKED, REMARK, ROW_NUMBER, WEIGHT, keyword
-from verbclust_lab.io.tables.layout import Layout
+from verbclust_lab.io.tables.layout import Layout, narrowed
 from verbclust_lab.io.tables.numerals import is_number, value_of
 from verbclust_lab.io.tables.options import Column, Options
 from verbclust_lab.io.tables.table import Row, Table, clean, frame_table
@@ -22,16 +22,13 @@ from verbclust_lab.verbdata import unknown
 from verbclust_lab.wording import some
 
 MAX_LINKS = 100_000
-_WORDS = {
-    **dict.fromkeys(["must", "mustlink", "mustlinks", "ml", "same", "yes", "true"], "must"),
-    **dict.fromkeys(["cannot", "cannotlink", "cannotlinks", "cant", "cantlink", "cl"], "cannot"),
-    **dict.fromkeys(["different", "no", "false"], "cannot"),
+_SPELLINGS = {
+    "must": "must mustlink mustlinks ml same yes true = == + 1 1.0",
+    "cannot": "cannot cannotlink cannotlinks cant cantlink cl different no false"
+    " != ≠ /= <> - 0 0.0 -1",
     "locked": "locked",
 }
-_SIGNS = {
-    **dict.fromkeys(["=", "==", "+", "1", "1.0"], "must"),
-    **dict.fromkeys(["!=", "≠", "/=", "<>", "-", "0", "0.0", "-1"], "cannot"),
-}
+_KINDS = {word: kind for kind, words in _SPELLINGS.items() for word in words.split()}
 _OPERATOR = re.compile("(!=|≠|/=|<>|==?)")
 _SAYS_A_KIND = re.compile(r"^[^#]*(\w\W+(must|cannot)$|\w *!?= *\w)")
 
@@ -129,7 +126,11 @@ def _check_count(name: str, count: int) -> None:
 
 
 def _kind(cell: str) -> str | None:
-    return _SIGNS.get(cell) or _WORDS.get(keyword(cell))
+    return _KINDS.get(keyword(cell) if keyword(cell).isalpha() else cell)
+
+
+def _is_sign(cell: str) -> bool:
+    return cell in _KINDS and not cell.isalpha()
 
 
 def _links(
@@ -146,20 +147,18 @@ def _links(
     links: dict[str, list[tuple[str, str]]] = {"must": [], "cannot": [], "locked": []}
     for row in rows:
         cells, place = row.cells, table.place(row.line)
-        infix = len(cells) == 3 and _OPERATOR.fullmatch(cells[1]) and not (headed and 2 in usual)
-        order = [1] if infix else [*usual, 2, 0, 1]
-        marked = [at for at in order if len(cells) == 3 and _kind(cells[at])]
         if len(cells) == 1 and _kind(cells[0]):
             kind = _kind(cells[0])
             continue
-        if marked:
+        infix = len(cells) == 3 and _OPERATOR.fullmatch(cells[1]) and not (headed and 2 in usual)
+        order = [1] if infix else [*usual, 2, 0, 1]
+        link, named = None, []
+        if marked := [at for at in order if len(cells) == 3 and _kind(cells[at])]:
             link, named = _kind(cells[marked[0]]), cells[: marked[0]] + cells[marked[0] + 1 :]
         elif len(cells) > 3 and len(cells) % 2 and set(cells[1::2]) <= {"=", "=="}:
             link, named = "must", cells[::2]
-        elif len(cells) == 2 and not any(cell in _SIGNS or cell == "cannot" for cell in cells):
+        elif len(cells) == 2 and "cannot" not in cells and not any(map(_is_sign, cells)):
             link, named = kind, cells
-        else:
-            link, named = None, []
         if not named or not all(named):
             raise ValueError(
                 f"{place}: {some([' '.join(cells)])} is not a link. Write two verbs and "
@@ -198,50 +197,38 @@ def _heads(row: Row) -> bool:
     return two and not asked and keys != ["a", "b"]
 
 
-def _propose(layout: Layout) -> None:
-    name, free = layout.table.name, layout.free()
-    words = layout.free(LINKED) or [at for at in free if not all(map(_kind, layout.cells(at)))]
-    layout.roles |= dict.fromkeys(words[: max(0, 2 - len(layout.taken("verb")))], "verb")
-    if len(layout.taken("verb")) != 2:
-        raise ValueError(f"A link joins two verbs, so two columns of {name} must hold verbs.")
-    rest = [at for at in layout.free() if at < layout.spans]
-    asides = layout.free(WEIGHT, ROW_NUMBER, REMARK)
-    named = [at for at in rest if layout.keys[at] and at not in asides]
-    worded = [at for at in named + rest if any(map(_kind, layout.cells(at)))]
-    headed = layout.free(LINK) or [at for at in rest if _kind(layout.names[at])]
-    kinds = {at: (*map(_kind, layout.cells(at)),) for at in named}
-    kinds = {at: said for at, said in kinds.items() if all(said)}
-    if len({*kinds.values()}) > 1 and not (headed or layout.taken("link")):
-        answers = [{layout.label(at): "link"} for at in kinds]
-        raise Ambiguous(f"Several columns of {name} could give the kind of link.", "roles", answers)
-    link = layout.give("link", headed or [*kinds] or worded or named)
-    heading = "" if link is None else layout.names[link]
-    worded_out = link is not None and any(c.lower().startswith("must") for c in layout.cells(link))
-    apart = re.match("dist|dissim|diff|apart", keyword(heading)) and not worded_out
-    if layout.head and (_kind(heading) == "cannot" or apart):
-        raise ValueError(
-            f"{layout.table.place(layout.head.line)}: under {heading!r}, 1 or yes could "
-            "mean either kind of link. Head the column 'link', and write must or cannot."
-        )
-    for at in (at for at in rest if at != link):
-        numbers = {value_of(c.replace(",", "."), ".") for c in layout.cells(at) if is_number(c)}
-        if any(n % 1 for n in numbers) or (numbers - {1} and at in layout.free(WEIGHT)):
-            raise Ambiguous(
-                f"Links have no weights: each is kept exactly. Column {layout.label(at)!r} of "
-                f"{name} seems to hold weights. Keep only the links that you are sure of.",
-                "ignore_columns",
-                [layout.ignoring(at, words="Keep every link exactly")],
-            )
-
-
 def _listed(table: Table, options: Options) -> list[Row]:
     """Return the rows of a table with columns as verb, verb and kind."""
     layout = Layout(table, ("verb", "link"), options, _heads)
-    _propose(layout)
-    columns = layout.taken("verb") + layout.taken("link")
+    words = [at for at in layout.free() if not all(map(_kind, layout.cells(at)))]
+    wanted = max(0, 2 - len(layout.taken("verb")))
+    layout.roles |= dict.fromkeys((layout.free(LINKED) or words)[:wanted], "verb")
+    if len(layout.taken("verb")) != 2:
+        raise ValueError(f"A link joins two verbs, so two columns of {table.name} must hold verbs.")
+    rest = [at for at in layout.free() if at < layout.spans]
+    asides = layout.free(WEIGHT, ROW_NUMBER, REMARK)
+    headed = layout.free(LINK) or [at for at in rest if _kind(layout.names[at])]
+    others = [at for at in rest if at not in asides and (layout.keys[at] or at not in words)]
+    if kinds := layout.taken("link") or headed[:1] or narrowed(others, lambda at: at not in words):
+        link = layout.choose("link", kinds)
+        heading, worded = layout.names[link], any("must" in c.lower() for c in layout.cells(link))
+        apart = re.match("dist|dissim|diff|apart", keyword(heading)) and not worded
+        if layout.head and (_kind(heading) == "cannot" or apart):
+            raise ValueError(
+                f"{table.place(layout.head.line)}: under {heading!r}, 1 or yes could mean either "
+                "kind of link. Head the column 'link', and write must or cannot."
+            )
+    for at in (at for at in layout.free() if at in rest):
+        numbers = {value_of(c.replace(",", "."), ".") for c in layout.cells(at) if is_number(c)}
+        if any(n % 1 for n in numbers) or (numbers - {1} and at in layout.free(WEIGHT)):
+            cause = f"Links have no weights, but column {layout.label(at)!r} of {table.name} seems"
+            advice = "to hold some. Keep only the links that you are sure of."
+            answer = layout.ignoring(at, words="Keep every link exactly")
+            raise Ambiguous(f"{cause} {advice}", "ignore_columns", [answer])
     # Links above the header are kept; what else stands there is a title.
-    rows = [Row(r.line, r.filled()) for r in layout.above if any(map(_kind, r.filled()))]
-    rows = [row for row in rows if len(row.cells) == 3]
+    rows = [Row(row.line, row.filled()) for row in layout.above]
+    rows = [row for row in rows if len(row.cells) == 3 and any(map(_kind, row.cells))]
+    columns = layout.taken("verb") + layout.taken("link")
     for row in layout.rows:
         cells = [row.cells[at] for at in columns]
         loose = row.width() > layout.spans or not all(cells[:2])

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from verbclust_lab.io.counts.numbers import read_numbers
 from verbclust_lab.io.counts.roles import CountLayout
-from verbclust_lab.io.counts.totals import SAMPLE_ROWS, adds_up, examine, summing_rows
+from verbclust_lab.io.counts.totals import SAMPLE_ROWS, examine, named_totals, summing_rows
 from verbclust_lab.io.files.sources import Ambiguous, Answer
 from verbclust_lab.io.tables.headings import TOTAL, says
 from verbclust_lab.io.tables.options import Options
@@ -22,15 +22,20 @@ def follow(layout: CountLayout) -> dict[str, Any]:
     counted, valued = layout.taken("count"), layout.taken("value")
     if long:
         layout.rows = table.without(layout.rows, lambda row: _is_subtotal(layout, row), "of totals")
+        _fill_down_verbs(layout)
     elif not counted and not valued:
         raise ValueError(
             f"{table.place(layout.rows[0].line)} ({some(layout.rows[0].filled())}) holds no count. "
             "A table needs verbs and columns of numbers; separator= says what parts them."
         )
-    for role in ("verb", "frame") if long else ("verb",):
-        _check_names(layout, role)
+    for at in [layout.verb, *layout.taken("frame")]:
+        if row := next((row for row in layout.rows if not row.cells[at]), None):
+            raise ValueError(
+                f"{table.place(row.line, at)}: the {layout.roles[at]} is missing. Name it on every "
+                "line; remove a line of totals, units or remarks."
+            )
     table.notes.insert(0, _described(layout))
-    layout.note_ignored("; frame_column= and count_column= choose others" * long)
+    layout.note_ignored("; frame_column= and count_column= choose others" if long else "")
     found: dict[str, Any] = {"vectors": _values(layout) if valued else None}
     if counted or not valued:
         numbers = read_numbers(layout, "count", layout.mark)
@@ -51,15 +56,15 @@ class Matrix:
 
     def counts(self, options: Options, shape: str) -> dict[str, Any]:
         """Return the arguments of VerbData, without totals or, if allowed, verbs with no count."""
-        name = self.table.name
-        self._note_repeats(shape)
+        name, notes = self.table.name, self.table.notes
+        notes += self._repeats(shape)
         if options.totals is not False:
+            self.drop(named_totals(self.verbs, self.sums, name))
+            while len(self.verbs) > 3 and len(totals := self.verbs[summing_rows(self.sums)]):
+                self._confirm(totals, "verbs", options.totals)
+                self.drop(totals)
             if shape != "wide":
                 self._drop_total_frames(options.totals)
-            self.drop_named_totals()
-            while rows := summing_rows(self.sums):
-                self._ask_if_totals(self.verbs[rows], "verbs", options.totals)
-                self.drop(self.verbs[rows], f"the totals in {some(self.verbs[rows])}")
         empty = self.verbs[self.sums.sum(axis=1) == 0]
         if len(empty) == len(self.verbs):
             raise ValueError(f"Every count in {name} is zero or empty ({some(empty)}).")
@@ -67,90 +72,57 @@ class Matrix:
             cause = f"{name}: every count is zero or empty for {some(empty)}. A verb needs a count"
             advice = "to be clustered, so fill the row in or have it left out."
             raise Ambiguous(f"{cause} {advice}", "drop_empty", [True])
-        self.drop(empty, f"{plural(len(empty), 'verb')} with no count: {some(empty)}")
+        self.drop(empty, f"{plural(len(empty), 'verb')} with no count:")
         if "%" in self.verbs:
             raise ValueError(f"{name} has rows of percentages, headed '%'. Keep only the counts.")
-        self.table.notes += look_alikes("verbs", self.verbs)
-        self.table.notes += look_alikes("features", self.features)
+        notes += look_alikes("verbs", self.verbs) + look_alikes("features", self.features)
         return {"counts": self.sums, "verbs": self.verbs, "features": self.features}
 
-    def drop(self, verbs: Any, what: str) -> None:
+    def drop(self, verbs: Any, what: str = "the totals in") -> None:
         if len(verbs):
-            self.table.notes.append(f"Left out {what}.")
+            self.table.notes.append(f"Left out {what} {some(verbs)}.")
             kept = ~self.verbs.isin(verbs)
             self.sums, self.verbs = self.sums[kept], self.verbs[kept]
-
-    def drop_named_totals(self) -> None:
-        """As "total", "sum" and "mean" are verbs too, the spelling or the numbers must agree."""
-        lower_case = sum(verb.islower() for verb in self.verbs) >= len(self.verbs) / 2
-        odd = [v for v in self.verbs if not v.islower() and (lower_case or not v.isalpha())]
-        means = [verb for verb in odd if verb.lower() in ("average", "mean")]
-        self.drop(means, f"the means in {some(means)}")
-        named = [v for v in odd if says(v, TOTAL) or says(v.rpartition(" ")[2], TOTAL)]
-        for rows in (named, *([v] for v in self.verbs if v not in named and says(v, TOTAL))):
-            own = self.verbs.isin(rows)
-            if not own.any() or (~own).sum() < 1 + (rows is not named):
-                continue
-            totals, parts = own @ self.sums, ~own @ self.sums
-            if adds_up(totals, parts):
-                self.drop(rows, f"{some(rows)}, the sum of the other rows")
-            elif rows is named or ((~own).sum() > 4 and all(totals >= parts)):
-                raise ValueError(
-                    f"{self.table.name}: {some(rows)} looks like a row of totals, but is not the "
-                    "sum of the others. Remove it; totals=False keeps it as a verb."
-                )
 
     def _drop_total_frames(self, told: bool | None) -> None:
         """Take out totals among frames that are rows of the file, and so have no role."""
         sample = self.sums[:SAMPLE_ROWS].toarray()
-        plain, _ = examine([*self.features], sample, [*self.verbs[:SAMPLE_ROWS]])
-        frames = np.flatnonzero([":" not in name for name in self.features])
-        frames = frames[~np.isin(frames, [*plain])]
-        if len(frames) > 2:
-            at = int(frames[self.sums[:, frames].sum(axis=0).argmax()])
-            own, rest = sample[:, at], sample[:, frames].sum(axis=1) - sample[:, at]
-            if np.allclose(own, rest) and (np.count_nonzero(sample, axis=1) > 2).sum() > 2:
-                self._ask_if_totals([self.features[at]], "frames", told)
-                plain[at] = "a total"
-        if plain:
-            self.table.notes.append(f"Left out the totals in {some(self.features[[*plain]])}.")
-            kept = ~np.isin(range(len(self.features)), [*plain])
+        totals = self.features[[*examine(self.features, sample, self.verbs[:SAMPLE_ROWS])[0]]]
+        frames = ~self.features.isin(totals) & ~self.features.str.contains(":")
+        if len(summing := self.features[frames][summing_rows(self.sums[:, frames].T.tocsr())]):
+            self._confirm(summing, "frames", told)
+        if len(totals := totals.append(summing)):
+            self.table.notes.append(f"Left out the totals in {some(totals)}.")
+            kept = ~self.features.isin(totals)
             self.sums, self.features = self.sums[:, kept], self.features[kept]
 
-    def _ask_if_totals(self, names: Any, kind: str, told: bool | None) -> None:
+    def _confirm(self, totals: Any, kind: str, told: bool | None) -> None:
         if not told:
-            answers = [
-                Answer("totals", True, "They are totals: leave them out"),
-                Answer("totals", False, f"They are {kind}"),
-            ]
-            cause = f"In {self.table.name}, the numbers of {some(names)} sum up the other {kind}."
-            raise Ambiguous(cause, "totals", answers)
+            cause = f"In {self.table.name}, the numbers of {some(totals)} sum up the other {kind}."
+            yes = Answer("totals", True, "They are totals: leave them out")
+            raise Ambiguous(cause, "totals", [yes, Answer("totals", False, f"They are {kind}")])
 
-    def _note_repeats(self, shape: str) -> None:
-        verbs, frames = map(pd.Index, self._names)
+    def _repeats(self, shape: str) -> list[str]:
         if shape == "long":
-            pairs = pd.MultiIndex.from_arrays([verbs, frames])
-            for verb, frame in (again := pairs[pairs.duplicated()])[:1]:
-                rows = plural(len(again), "repeated verb-frame row")
-                self.table.notes.append(
-                    f"Added up {rows}, such as {some([verb])} with {some([frame])}."
-                )
-            return
-        axes = (verbs, frames) if shape == "wide" else (frames, verbs)
-        for axis, names in zip(("rows", "columns"), axes, strict=True):
-            if len(again := names[names.duplicated()].unique()):
-                self.table.notes.append(f"Added up the repeated {axis} of {some(again)}.")
+            pairs = pd.MultiIndex.from_arrays(self._names)
+            again = pairs[pairs.duplicated()]
+            rows = plural(len(again), "repeated verb-frame row")
+            return [f"Added up {rows}, such as {some([v])} with {some([f])}." for v, f in again[:1]]
+        axes = ("rows", "columns") if shape == "wide" else ("columns", "rows")
+        return [
+            f"Added up the repeated {axis} of {some(names[names.duplicated()].unique())}."
+            for axis, names in zip(axes, map(pd.Index, self._names), strict=True)
+            if names.has_duplicates
+        ]
 
 
 def _described(layout: CountLayout) -> str:
     parts = []
     for role in ("verb", "frame", "count", "value"):
         if taken := layout.taken(role):
-            where = (
-                plural(len(taken), "column") if taken[1:] else f"column {layout.label(taken[0])!r}"
-            )
+            one = f"column {layout.label(taken[0])!r}"
             held = "frame" if (role, layout.shape) == ("verb", "transposed") else role
-            parts.append(f"{held}s in {where}")
+            parts.append(f"{held}s in {plural(len(taken), 'column') if taken[1:] else one}")
     if layout.shape == "long" and len(parts) == 2:
         parts.append("each row counted once")
     elif layout.shape != "long" and not layout.head:
@@ -164,23 +136,22 @@ def _values(layout: CountLayout) -> pd.DataFrame:
     means = _matrix(layout, "value", np.nan_to_num(numbers))
     given = _matrix(layout, "value", np.isfinite(numbers).astype(float)).sums.toarray()
     lacking = means.verbs[given.min(axis=1) == 0]
-    if len(lacking) == len(means.verbs) or (len(lacking) and not layout.options.drop_empty):
+    verbs, some_left = plural(len(lacking), "verb"), len(lacking) < len(means.verbs)
+    if len(lacking) and not (layout.options.drop_empty and some_left):
         row, column = np.argwhere(given == 0)[0]
-        raise Ambiguous(
-            f"{table.name} has no value for {means.verbs[row]!r} with {means.features[column]!r}. "
-            f"Fill in the gaps of {plural(len(lacking), 'verb')} ({some(lacking)}), or have them "
-            "left out.",
-            "drop_empty",
-            [True] * (len(lacking) < len(means.verbs)),
+        cause = (
+            f"{table.name} has no value for {means.verbs[row]!r} with {means.features[column]!r}"
         )
+        advice = f"Fill in the gaps of {verbs} ({some(lacking)}), or have them left out."
+        raise Ambiguous(f"{cause}. {advice}", "drop_empty", [True] if some_left else [])
     if given.max() > 1:
-        gaps = f", leaving out {plural(int(np.isnan(numbers).sum()), 'gap')}"
-        ending = gaps * bool(np.isnan(numbers).any())
+        gaps = int(np.isnan(numbers).sum())
+        ending = f", leaving out {plural(gaps, 'gap')}" if gaps else ""
         table.notes.append(f"Took the mean of values that are given more than once{ending}.")
     means.sums = sparse.csr_array(means.sums / np.maximum(given, 1))
-    means.drop(lacking, f"{plural(len(lacking), 'verb')} with a gap: {some(lacking)}")
+    means.drop(lacking, f"{verbs} with a gap:")
     if layout.options.totals is not False:
-        means.drop_named_totals()
+        means.drop(named_totals(means.verbs, means.sums, table.name))
     return pd.DataFrame(means.sums.toarray(), means.verbs, means.features)
 
 
@@ -198,19 +169,13 @@ def _matrix(layout: CountLayout, role: str, numbers: np.ndarray) -> Matrix:
     return Matrix(table, heads, names, numbers.T)
 
 
-def _check_names(layout: CountLayout, role: str) -> None:
-    [at] = layout.taken(role)
-    names, wanted = layout.cells(at), layout.options.fill_down
-    if role == "verb" and layout.shape == "long" and names[0] and wanted is not False:
-        if wanted is None and names.count("") > 1:
-            cause = f"{layout.table.place(layout.rows[names.index('')].line)} has no verb"
-            raise Ambiguous(f"{cause}, and may mean the one above.", "fill_down", [True])
-        names = layout.fill(at) if wanted else names
-    if "" in names:
-        raise ValueError(
-            f"{layout.table.place(layout.rows[names.index('')].line, at)}: the {role} is "
-            "missing. Name it on every line; remove a line of totals, units or remarks."
-        )
+def _fill_down_verbs(layout: CountLayout) -> None:
+    verbs = layout.cells(layout.verb)
+    if layout.options.fill_down:
+        layout.fill(layout.verb)
+    elif layout.options.fill_down is None and verbs.count("") > 1 and verbs[0]:
+        cause = f"{layout.table.place(layout.rows[verbs.index('')].line)} has no verb"
+        raise Ambiguous(f"{cause}, and may mean the one above.", "fill_down", [True])
 
 
 def _is_subtotal(layout: CountLayout, row: Row) -> bool:
@@ -218,5 +183,4 @@ def _is_subtotal(layout: CountLayout, row: Row) -> bool:
     if name:
         return "total" in name.lower() and says(name, TOTAL)
     # The verb "total" with its frame missing is an error, unless it closes the table.
-    last_word = (verb.split() or [""])[-1]
-    return says(last_word, TOTAL) and (not verb.islower() or row is layout.rows[-1])
+    return says(verb.rpartition(" ")[2], TOTAL) and (not verb.islower() or row is layout.rows[-1])

@@ -3,17 +3,11 @@
 import numpy as np
 
 from verbclust_lab.io.counts.embeddings import SIGNED
-from verbclust_lab.io.counts.totals import agreement
+from verbclust_lab.io.counts.totals import adds_up
 from verbclust_lab.io.files.sources import Ambiguous, Answer
-from verbclust_lab.io.tables.headings import TALLY, TOTAL, says
+from verbclust_lab.io.tables.headings import COUNT, TOTAL, says
 from verbclust_lab.io.tables.layout import Layout
-from verbclust_lab.io.tables.numerals import (
-    is_gap,
-    is_number,
-    readings,
-    stands_for_number,
-    value_of,
-)
+from verbclust_lab.io.tables.numerals import is_gap, readings, stands_for_number, value_of
 from verbclust_lab.io.tables.table import Date, Gap, Merged, Number, Row
 from verbclust_lab.wording import plural, some
 
@@ -38,9 +32,8 @@ def decimal_mark(layout: Layout, columns: list[int]) -> str:
     if either and not proof:
         proven = _mark_of_the_totals(layout, columns)
         # Where commas part the cells and nothing says otherwise, they are not decimal marks.
-        if (given and proven not in (None, given)) or not (
-            given or proven or layout.table.separator == ","
-        ):
+        settled = proven in (None, given) if given else proven or layout.table.separator == ","
+        if not settled:
             raise _which_mark(layout, columns, either, proven)
         mark = proven or mark
     if not given and (shown := either or proof) and (mark == "," or "," in shown or not proof):
@@ -52,15 +45,18 @@ def decimal_mark(layout: Layout, columns: list[int]) -> str:
 
 
 def _mark_of_the_totals(layout: Layout, columns: list[int]) -> str | None:
-    """Return the mark under which the rows and columns named as totals add up better, if any."""
+    """Return the one mark under which the rows or columns named as totals add up, if any."""
     labels = [*layout.taken("verb"), *layout.taken("frame")]
     down = np.array([any(says(row.cells[at], TOTAL) for at in labels) for row in layout.rows])
-    across = np.array([says(layout.names[at], TOTAL, TALLY) for at in columns])
-    fit = {}
-    for mark in MARKS:
-        numbers = as_numbers(layout.rows, columns, mark)
-        fit[mark] = agreement(numbers, down) + agreement(numbers.T, across)
-    return None if fit["."] == fit[","] else max(fit, key=fit.__getitem__)
+    across = np.array([says(layout.names[at], TOTAL, COUNT) for at in columns])
+    fitting = {
+        mark
+        for mark in MARKS
+        for numbers in [as_numbers(layout.rows, columns, mark)]
+        for lines, totals in ((numbers, down), (numbers.T, across))
+        if totals.any() and adds_up(totals @ lines, ~totals @ lines, 1e-9)
+    }
+    return fitting.pop() if len(fitting) == 1 else None
 
 
 def _which_mark(layout: Layout, columns: list[int], cell: str, proven: str | None) -> Ambiguous:
@@ -117,7 +113,7 @@ def _fault(cell: str, role: str, mark: str, early: bool) -> str:
         advice = "It is merged over several rows: give each row its own"
     elif cell.startswith("="):
         advice = "The formula has no stored result: open the workbook and save it"
-    elif is_number(cell):
+    elif readings(cell) != (None, None):
         advice = f"The decimal mark is {mark!r}: write every number the same way"
     elif early:
         advice += "; header= takes this line's number, if it is the header"

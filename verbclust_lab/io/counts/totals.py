@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from scipy import sparse
 
 from verbclust_lab.io.tables import headings as h
 from verbclust_lab.verbdata import family_of
+from verbclust_lab.wording import some
 
 SAMPLE_ROWS = 100
 # These head frames as well as totals, so they are believed only where they add up.
@@ -16,7 +18,7 @@ _ALSO_FRAMES = re.compile("n|all|count|sum")
 Reasons = dict[int, str]
 
 
-def examine(names: Sequence[str], values: np.ndarray, verbs: list[str]) -> tuple[Reasons, Reasons]:
+def examine(names: Sequence[str], values: np.ndarray, verbs: Any) -> tuple[Reasons, Reasons]:
     """Return the columns that are plainly totals or rates, and then those to ask about."""
     # The types and heads of an argument add up to its frames by design.
     live = np.flatnonzero([family_of(name) == "frame" for name in names])
@@ -41,7 +43,7 @@ def _about(sums: np.ndarray, whole: float) -> np.ndarray:
 
 def _plainly_named(names: np.ndarray, table: np.ndarray) -> Iterator[tuple[int, str]]:
     rates = np.array([*map(h.names_a_rate, names)])
-    totals = _called(names, h.TOTAL, h.TALLY) & ~rates
+    totals = _called(names, h.TOTAL, h.COUNT) & ~rates
     frames = ~rates & ~totals
     if not frames.any() and rates.sum() > 1:
         frames = rates  # Each frame is given as a rate.
@@ -56,68 +58,55 @@ def _plainly_named(names: np.ndarray, table: np.ndarray) -> Iterator[tuple[int, 
             yield at, "a total, by its heading"
 
 
-def _doubts(
-    names: np.ndarray, table: np.ndarray, verbs: list[str]
-) -> Iterator[tuple[np.ndarray, str]]:
+def _doubts(names: np.ndarray, table: np.ndarray, verbs: Any) -> Iterator[tuple[np.ndarray, str]]:
     """Mark the columns that counts of a frame would seldom look like, with the reason."""
     (rows, width), frame = table.shape, pd.DataFrame(table)
     rest, steps = table.sum(axis=1)[:, None] - table, np.diff(table, axis=0, prepend=0)
     mixed = (np.count_nonzero(table, axis=1) > 2).sum()
-    tallies = _called(names, h.TOTAL, h.TALLY) & ~_called(names, _ALSO_FRAMES)
+    tallies = _called(names, h.TOTAL, h.COUNT) & ~_called(names, _ALSO_FRAMES)
 
     fractions = np.mean(table % 1 > 0, axis=0)
-    whole = (fractions == 0) & (table.max(axis=0) > 1)
-    yield (
-        (fractions >= 0.6) & (rows > 2) & (whole.sum() >= width / 4),
-        "holds fractions, as a rate would",
-    )
-    for part in (np.s_[width // 2 :], np.s_[: width // 2], np.s_[1::2], np.s_[::2]):
-        chosen = np.isin(range(width), range(width)[part])
-        fits = rows > 2 and width > 3 and _about(table[:, part].sum(axis=1), 100)
-        yield chosen & (fits and not _about(table.sum(axis=1), 100)), "helps to add up to 100"
-    beside = _about(rest, 100) & ~_about(rest + table, 100) & (table.min(axis=0) > 0)
-    yield beside & (min(rows, width) > 2), "stands beside columns that add up to 100"
+    few = rows > 2 and np.sum((fractions == 0) & (table.max(axis=0) > 1)) >= width / 4
+    yield (fractions >= 0.6) & few, "holds fractions, as a rate would"
+    if min(rows, width) > 2 and not _about(table.sum(axis=1), 100):
+        for part in (np.s_[width // 2 :], np.s_[: width // 2], np.s_[1::2], np.s_[::2]):
+            fits = width > 3 and _about(table[:, part].sum(axis=1), 100)
+            yield np.isin(range(width), range(width)[part]) & fits, "helps to add up to 100"
+        yield _about(rest, 100) & table.all(axis=0), "stands beside columns that add up to 100"
 
     exact = np.all(np.isclose(table, rest), axis=0) & (mixed > 1)
     nearly = np.all((table >= rest) & (table <= 1.25 * rest), axis=0) & (mixed > 4)
     yield exact | nearly, "may be the total of the others"
-    yield _adds_its_neighbours(table), "may be the sum of the columns beside it"
+    yield _adding_neighbours(sparse.csr_array(table.T)), "may be the sum of the columns beside it"
     scaled = (_is_scaled(table, rest) | _is_scaled(steps, rest)) & ~tallies
     yield scaled & (scaled.sum() == 1), "rises and falls with the others' sum"
     yield tallies & (width > 2), "is headed like a total, but is not the sum of the others"
-
     yield _called(names, h.MEASURE, h.GROUP_LIKE, h.CLASS), "is not headed like a frame"
-    repeated = (frame.nunique() <= rows / 2).to_numpy()
-    for at in np.flatnonzero(repeated) if repeated.sum() == 1 and rows > 3 else ():
-        yield repeated & _numbers_classes(table[:, at]), "numbers groups of verbs, as classes would"
-    serial = np.all(steps[1:] == 1, axis=0) & (table[0] >= 100) & (rows > 3)
-    yield serial, "counts up, as an id would"
-    letters = np.array([[len(verb)] for verb in verbs])
-    lengths = np.all(table == letters, axis=0) & (np.ptp(letters) > 0) & (rows > 3)
-    yield lengths, "gives the number of letters in each verb"
 
     # The rest would be coincidences in a table that is short, or whose counts are all small.
+    if rows > 3:
+        repeated = (frame.nunique() <= rows / 2).to_numpy()
+        classes = repeated.sum() == 1 and _numbers_classes(table[:, repeated.argmax()])
+        yield repeated & classes, "numbers groups of verbs, as classes would"
+        yield np.all(steps[1:] == 1, axis=0) & (table[0] >= 100), "counts up, as an id would"
+        letters = np.array([[len(verb)] for verb in verbs])
+        yield _equals(table, letters), "gives the number of letters in each verb"
     if rows > 4 and width > 2 and table.mean() > 2 * rows**0.5 + 5:
         ranked = (frame.rank(method="min") == frame) | (frame.rank(method="dense") == frame)
         places = (ranked.all() & (frame.max() >= 0.8 * rows)).to_numpy()
         uneven = len(set(np.diff(table.sum(axis=1)))) > rows / 2
         yield places & uneven, "puts the verbs in order, as a rank or an id would"
-        largest = np.all(table == np.sort(table)[:, [-2]], 0) & np.all(table.max(1) == table.T, 1)
+        largest = _equals(table, np.sort(table)[:, [-2]]) & _equals(table, table.max(1)[:, None])
         yield largest & (largest.sum() == 1), "repeats the largest count of each row"
-        filled = np.all(table == np.count_nonzero(table, axis=1)[:, None] - 1, axis=0)
-        yield filled & (np.ptp(table, axis=0) > 0), "gives the number of each verb's frames"
+        filled = np.count_nonzero(table, axis=1)[:, None] - 1
+        yield _equals(table, filled), "gives the number of each verb's frames"
         years = (table.min(axis=0) > 1000) & (table.max(axis=0) < 2100) & (rest.max(axis=0) < 1000)
         vast = np.all((table > 30 * rest) & (rest > 0), axis=0)
         yield years | vast, "is on another scale, as a year or a corpus frequency would be"
 
 
-def _adds_its_neighbours(table: np.ndarray) -> np.ndarray:
-    found = np.zeros(table.shape[1], bool)
-    for at in range(table.shape[1]) if table.shape[1] <= 600 else ():  # The cost is quadratic.
-        for side in (table[:, :at][:, ::-1], table[:, at + 1 :]):
-            for end in np.flatnonzero(np.all(side.cumsum(axis=1) == table[:, [at]], axis=0))[:1]:
-                found[at] |= (np.count_nonzero(side[:, : end + 1], axis=1) > 1).sum() > 4
-    return found
+def _equals(table: np.ndarray, column: np.ndarray) -> np.ndarray:
+    return np.asarray(np.all(table == column, axis=0) & (np.ptp(column) > 0))
 
 
 def _is_scaled(table: np.ndarray, rest: np.ndarray) -> np.ndarray:
@@ -135,48 +124,65 @@ def _numbers_classes(column: np.ndarray) -> bool:
     return bool(len(values) > 1 and np.median(sizes) > 1 and (runs or values[0] >= 9))
 
 
-def agreement(numbers: np.ndarray, totals: np.ndarray) -> int:
-    """Give 2 if the marked rows add up the others, 1 if none is smaller than its parts, or 0."""
-    own, parts = numbers[totals], numbers[~totals]
-    if not (own.size and parts.size):
-        return 0
-    if adds_up(own.sum(axis=0), parts.sum(axis=0), 1e-9):
-        return 2
-    return int(np.all(own.max(axis=0) >= parts.max(axis=0)))
+def _adding_neighbours(lines: sparse.csr_array) -> np.ndarray:
+    """Mark the lines that each add up a run of two or more lines just before or after them."""
+    live = np.flatnonzero(lines.sum(axis=1))
+    # A random mix of its cells stands for a line, so that a run is a difference of running sums.
+    mixes = (lines @ np.random.default_rng(0).random(lines.shape[1]))[live]
+    ends, found = np.cumsum([0, *mixes]), np.zeros(lines.shape[0], bool)
+    for near, far in ((ends[:-1], ends[:-1] - mixes), (ends[1:], ends[1:] + mixes)):
+        at = np.searchsorted(ends, far - 1e-11 * ends[-1]).clip(max=len(mixes))
+        found[live] |= (abs(ends[at] - far) < 1e-11 * ends[-1]) & (
+            abs(at - ends.searchsorted(near)) > 1
+        )
+    # Small counts add up by chance, the more often the more lines there are.
+    surprise = (_bits(lines) - np.log2(len(found))).clip(0) * found
+    return np.asarray((surprise > 0) & (surprise.sum() > 8))
+
+
+def _bits(lines: sparse.csr_array) -> np.ndarray:
+    return np.asarray(abs(lines).log1p().sum(axis=1) / np.log(2))
+
+
+def summing_rows(sums: sparse.csr_array) -> list[int]:
+    """Find rows that may sum up the others: a total, subtotals, or means below whole counts."""
+    if min(sums.shape) < 2:
+        return []
+    broken = np.unique(sums.tocoo().row[sums.data % 1 > 0]).tolist()
+    if broken and broken[0] >= max(2, sums.shape[0] - 2):
+        whole, own = sums[: broken[0]].sum(axis=0), sums[broken[:1]].toarray()[0]
+        if np.allclose(own / own.sum(), whole / max(whole.sum(), 1), 0, 0.01):
+            return broken
+    largest = [int(sums.sum(axis=1).argmax())]
+    own = sums[largest].toarray()[0]
+    others = sums.sum(axis=0) - own
+    apart = not own @ others and own.sum() == others.sum() > 30  # under a frame of its own
+    mixed = np.sum((sums != 0).sum(axis=0) > 2) > 1 and _bits(sums[largest])[0] > 6
+    if (apart and sums.shape[0] > 3) or (mixed and np.allclose(own, others)):
+        return largest
+    subtotals = np.flatnonzero(_adding_neighbours(sums)).tolist()
+    return subtotals if subtotals[1:] else []
+
+
+def named_totals(verbs: pd.Index, sums: sparse.csr_array, name: str) -> list[str]:
+    """As "total", "sum" and "mean" are verbs too, the spelling or the numbers must agree."""
+    lower_case = sum(verb.islower() for verb in verbs) >= len(verbs) / 2
+    odd = [verb for verb in verbs if not verb.islower() and (lower_case or not verb.isalpha())]
+    found = [verb for verb in odd if verb.lower() in ("average", "mean")]
+    named = [v for v in odd if h.says(v, h.TOTAL) or h.says(v.rpartition(" ")[2], h.TOTAL)]
+    for rows in (named, *([v] for v in verbs if v not in named and h.says(v, h.TOTAL))):
+        own, others = verbs.isin(rows), ~verbs.isin([*rows, *found])
+        if rows and others.sum() > (rows is not named):
+            if adds_up(own @ sums, others @ sums):
+                found += rows
+            elif rows is named or (others.sum() > 4 and all(own @ sums >= others @ sums)):
+                raise ValueError(
+                    f"{name}: {some(rows)} looks like a row of totals, but is not the sum of the "
+                    "others. Remove it; totals=False keeps it as a verb."
+                )
+    return found
 
 
 def adds_up(totals: np.ndarray, parts: np.ndarray, slack: float = 0.005) -> bool:
     """Subtotals may stand among the totals or among the parts, which they then double."""
     return any(np.allclose(totals, times * parts, slack) for times in (1, 2, 0.5))
-
-
-def summing_rows(sums: sparse.csr_array) -> list[int]:
-    """Find rows that may sum up the others: a total, subtotals, or means below whole counts."""
-    (rows, width), sizes = sums.shape, sums.sum(axis=1)
-    if rows < 4 or width < 2:
-        return []
-    broken = np.unique(sums.tocoo().row[sums.data % 1 > 0]).tolist()
-    if broken and broken[0] >= rows - 2:
-        whole = sums[: broken[0]].sum(axis=0)
-        own = sums[broken[:1]].toarray()[0]
-        if np.allclose(own / own.sum(), whole / max(whole.sum(), 1), 0, 0.01):
-            return broken
-    own = sums[[sizes.argmax()]].toarray()[0]
-    others = sums.sum(axis=0) - own
-    apart = not own @ others and own.sum() == others.sum() > 30  # under a frame of its own
-    if apart or (np.allclose(own, others) and (own > 9).sum() > 1):
-        return [int(sizes.argmax())]
-    return _closing(sums) or [rows - 1 - at for at in _closing(sums[::-1])]
-
-
-def _closing(sums: sparse.csr_array) -> list[int]:
-    """Find the rows that each add up the run above them, if they part the whole table."""
-    found: list[int] = []
-    start, run = 0, 0.0
-    for at, size in enumerate(sums.sum(axis=1).tolist()):
-        likely = at > start + 1 and size == run > 0
-        if likely and np.allclose(sums[start:at].sum(axis=0), sums[[at]].toarray()):
-            found, start, run = [*found, at], at + 1, 0.0
-        else:
-            run += size
-    return found if len(found) > 1 and start >= sums.shape[0] - 2 else []

@@ -233,26 +233,23 @@ def _table(source: Any, options: Options) -> Table:
 
 def _examples(source: Any, notes: list[str]) -> dict[str, list[str]]:
     """Pick up the example sentences that ``extract`` writes beside its counts."""
-    beside: Path | File | None = None
+    beside: Iterable[Path | File] = ()
     if isinstance(source, str | Path):
         path = Path(source).expanduser()
-        folder = path.parent if plain_name(path.name) == "counts.csv" else path
-        beside = next(folder.glob("examples.csv"), None)
+        beside = (path.parent if plain_name(path.name) == "counts.csv" else path).glob(
+            "examples.csv"
+        )
     elif isinstance(source, File) and source.is_archive():
-        beside = next(members(source, lambda member: member == "examples.csv"), None)
-    if beside is None:
-        return {}
+        beside = members(source, lambda member: member == "examples.csv")
+    examples: dict[str, list[str]] = {}
     try:
-        head, *rows = read_cells(beside, Options(separator=",")).rows
+        for head, *rows in (read_cells(file, Options(separator=",")).rows for file in beside):
+            if [*map(keyword, head.cells)] == ["verb", "sentence"]:
+                notes.append(f"Read {plural(len(rows), 'example sentence')} from examples.csv.")
+                for verb, *sentence in (row.cells for row in rows):
+                    examples.setdefault(verb, []).extend(filter(None, sentence[:1]))
     except ValueError as error:
         notes.append(f"Left out the example sentences. {error}")
-        return {}
-    if list(map(keyword, head.cells)) != ["verb", "sentence"]:
-        return {}
-    examples: dict[str, list[str]] = {}
-    for row in rows:
-        examples.setdefault(row.cells[0], []).extend(filter(None, row.cells[1:2]))
-    notes.append(f"Read {plural(len(rows), 'example sentence')} from examples.csv.")
     return examples
 
 

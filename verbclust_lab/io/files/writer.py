@@ -12,8 +12,6 @@ A file is known by its content, from a ledger in the user's cache, so the knowle
 process and follows a folder that moves. Without the ledger more is kept, and nothing is lost.
 """
 
-from __future__ import annotations
-
 import hashlib
 import os
 import secrets

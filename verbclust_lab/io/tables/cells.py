@@ -2,7 +2,6 @@
 
 import csv
 import re
-from typing import Any
 
 from verbclust_lab.io.files.sources import Ambiguous, File, Source, members
 from verbclust_lab.io.files.spreadsheet import unguarded
@@ -21,6 +20,8 @@ _RULE = re.compile(r"[|: ]*--+[: ]*\|[-|: ]*")
 # A no-break space parts cells, unless it groups the thousands of a number.
 _SPACES = re.compile(r"(?:[ \t\u3000]|(?<!\d)\xa0|\xa0(?!\d{3}\b))+")
 _QUOTED_OR_SPACES = re.compile(f'("[^"]*")|{_SPACES.pattern}')
+# A quoted cell may hold tabs or line breaks. With both, it would be swallowing rows.
+_STRAY_QUOTE = re.compile(r'(?m)(?:^|\t) *"(?!(?:(?:[^"\t]|"")*+|(?:[^"\n]|"")*+)" *(?:\t|$))')
 
 
 def read_cells(source: Source, options: Options = _PLAIN, *, prefer: str = "") -> Table:
@@ -62,25 +63,39 @@ def split_text(text: str, name: str, separator: str | None = None) -> Table:
     if separator is None and any(_RULE.fullmatch(line) for line in lines[:30]):
         lines, separator = ["" if _RULE.fullmatch(line) else line for line in lines], "|"
     separator = separator or _separator(lines)
-    if separator == " ":
-        stripped = (line.strip(PADDING) for line in lines)
-        lines = [_QUOTED_OR_SPACES.sub(lambda found: found[1] or " ", line) for line in stripped]
     check_cells(name, sum(line.count(separator) + 1 for line in lines))
     table = Table(name, [], separator)
     table.leave_out(asides, "of comment")
+    # Corpus tools write sentences between tabs as they are, quotation marks and all.
+    literal = separator == "\t" and _STRAY_QUOTE.search("\n".join(lines))
+    reader = csv.reader(
+        (f"{line if literal else _unpadded(line, separator)}\n" for line in lines),
+        delimiter=separator,
+        quoting=csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL,
+        skipinitialspace=True,
+        strict=True,
+    )
+    start, guarded = 1, "'" in text
     try:
-        table.rows = _parsed(table, lines, separator)
-    except ValueError:
-        # People leave a space after a closing quote, which strict CSV forbids.
-        padded = re.compile(f'" +(?={re.escape(separator)}|$)')
-        try:
-            table.rows = _parsed(table, [padded.sub('"', line) for line in lines], separator)
-        except ValueError:
-            if separator != "\t":
-                raise
-            # Corpus tools write sentences between tabs as they are, quotation marks and all.
-            table.rows = _parsed(table, lines, separator, csv.QUOTE_NONE)
+        for raw in reader:
+            if any(cells := [cell.strip(PADDING) for cell in raw]):
+                table.rows.append(Row(start, [*map(unguarded, cells)] if guarded else cells))
+            start = reader.line_num + 1
+    except csv.Error as error:
+        raise ValueError(
+            f"{table.place(start)}: a quotation mark is out of place, or a cell is too long "
+            f"({error}). Close the quotes, and double a quotation mark inside them."
+        ) from None
     return table
+
+
+def _unpadded(line: str, separator: str) -> str:
+    """Take out the spaces between cells that CSV forbids, and none inside quotes."""
+    if separator == " ":
+        return _QUOTED_OR_SPACES.sub(lambda found: found[1] or " ", line.strip(PADDING))
+    if '" ' not in line:
+        return line
+    return re.sub(f'("[^"]*")(?: +(?={re.escape(separator)}|$))?', r"\1", line)
 
 
 def _take_asides(lines: list[str]) -> list[Row]:
@@ -92,31 +107,6 @@ def _take_asides(lines: list[str]) -> list[Row]:
         elif line.count('"') % 2:
             quoted = not quoted
     return asides
-
-
-def _parsed(
-    table: Table, lines: list[str], separator: str, quoting: Any = csv.QUOTE_MINIMAL
-) -> list[Row]:
-    reader = csv.reader(
-        (line + "\n" for line in lines),
-        delimiter=separator,
-        quoting=quoting,
-        skipinitialspace=True,
-        strict=True,
-    )
-    rows, start, guarded = [], 1, any("'" in line for line in lines)
-    try:
-        for raw in reader:
-            cells = [cell.strip(PADDING) for cell in raw]
-            if any(cells):
-                rows.append(Row(start, list(map(unguarded, cells)) if guarded else cells))
-            start = reader.line_num + 1
-    except csv.Error as error:
-        raise ValueError(
-            f"{table.place(start)}: a quotation mark is out of place, or a cell is too long "
-            f"({error}). Close the quotes, and double a quotation mark inside them."
-        ) from None
-    return rows
 
 
 def split_lines(text: str, name: str) -> list[str]:

@@ -1,8 +1,7 @@
-"""Find the line that heads a table: by the names in it, or by the shape of the counts below."""
+"""Find the line that heads a table: by the names in it, or by the counts below it."""
 
-from collections import Counter
 from collections.abc import Callable
-from itertools import pairwise
+from statistics import mode
 
 from verbclust_lab.io.files.sources import Ambiguous
 from verbclust_lab.io.tables.headings import COUNT, FRAME, VERB, WORD, says
@@ -28,96 +27,68 @@ def find_header(table: Table, header: bool | int | None, heads: Heads | None) ->
                 "header= takes a line number, counted from 1, or True or False."
             )
         return lines.index(header), True
+    if heads is None:
+        return _above_the_counts(table)
+    return next(
+        ((at, True) for at, r in enumerate(table.rows[:TITLE_ROWS]) if heads(r)), (0, False)
+    )
+
+
+def _above_the_counts(table: Table) -> tuple[int, bool]:
     top = table.rows[:TITLE_ROWS]
-    if heads is not None:
-        first = next((at for at, row in enumerate(top) if heads(row)), None)
-        if first is None:
-            return 0, False
-        # Headings that span columns have gaps between them, and stand over the header proper.
-        below = top[first + 1] if first + 1 < len(top) else None
-        if below and len(below.filled()) > len(top[first].filled()) and heads(below):
-            return first + 1, True
-        return first, True
     sample = [row for row in table.rows[:300] if any(map(is_number, row.cells))] or top
     sample = sample[len(sample) // 2 :]
-    width = max(row.width() for row in sample)
-    typical = Counter(map(_shape, sample)).most_common(1)[0][0]
-    if (named := _naming_the_verbs(table, typical, width)) is not None:
-        return named, True
-    wordy, start = [], 0
-    for at, row in enumerate(top):
-        if len(row.filled()) > 1 and not any(map(stands_for_number, row.cells)):
-            wordy.append(at)
-        elif len(row.filled()) > 1 and len(row.cells) >= width - 1:
-            start = at
-            break
-    else:
-        # With no counts to end the titles, only the first full line can be the header.
-        wordy = [at for at in wordy if top[at].width() == width][:1]
-    if fitting := [at for at in wordy if _fits(top[at], table.rows[at + 1 : 300], width)]:
-        span = width - min(row.cells.index(row.filled()[0]) for row in sample)
-        return min(fitting, key=lambda at: abs(len(top[at].filled()) - span)), True
-    # A line of the body's length is data with a bad cell, to be reported, and not a title.
-    alike = [at for at in wordy if len(top[at].cells) == len(typical) and all(top[at].cells[:2])]
-    start = alike[0] if alike and typical.count("t") > 1 else start
-    corner, *rest = top[start].filled()
-    if rest and all(map(is_number, [corner, *rest])) and "t" in typical:
+    width, usual = max(map(Row.width, sample)), mode(map(_shape, sample))
+    # A title is narrower than the table. R's header is one cell short.
+    full = [at for at, row in enumerate(top) if row.filled()[1:] and len(row.cells) >= width - 1]
+    numeric = [at for at in full if any(map(stands_for_number, top[at].cells))]
+    counts = [at for at in numeric if _shape(top[at]) == usual]
+    # "verb,24,49" heads a wide table of numbered frames, but "verb" is also a verb in VALEX.
+    wide = usual.count("t") == 1
+    if named := [at for at in full if top[at].names(VERB) and at not in counts[wide:]]:
+        # A title may name the verbs too. The header is the nearer to the counts.
+        alike = [at + 1 for at in named if len(top[at].cells) == len(usual)]
+        end = next(iter([at for at in counts if at > named[0]] + alike), named[0] + 1)
+        cornerless = wide and end - 1 in full and _shape(top[end - 1]) == "t" * (len(usual) - 1)
+        start = end - 1 if cornerless else max(at for at in named if at < end)
+        if (above := sum(at < start for at in counts)) > (1 if width > 2 else 3):
+            cause = f"{table.place(top[start].line)} looks like the header, but {above} lines above"
+            advice = "it look like counts. Move it to the top, or have those lines left out."
+            raise Ambiguous(f"{cause} {advice}", "header", [top[start].line])
         return start, True
-    if len(set(rest)) == len(rest) > 1 and all(map(str.isdecimal, rest)):
-        rising = len(rest) > 5 and rest == sorted(rest, key=int)
-        if rising or says(corner, WORD, FRAME):
-            raise Ambiguous(
-                f"{table.place(top[start].line)} could be a header of numbered frames, "
-                f"or the counts of the verb {corner!r}.",
-                "header",
-                [top[start].line, False],
-            )
+    if numeric:
+        wordy = [at for at in full if at < numeric[0] and top[at].width() >= width - 1]
+    else:  # With no counts to end the titles, only the first full line can be the header.
+        wordy = [at for at in full if top[at].width() == width][:1]
+    if fitting := [at for at in wordy if not _recurs(top[at], table.rows[at + 1 : 300])]:
+        span = max(len(row.filled()) for row in sample)
+        return min(fitting, key=lambda at: abs(len(top[at].filled()) - span)), True
+    start = [*wordy, *numeric, 0][0]
+    corner, *rest = top[start].filled()
+    if rest and all(map(is_number, [corner, *rest])) and "t" in usual:
+        return start, True
+    numbered = len(set(rest)) == len(rest) > 1 and all(map(str.isdecimal, rest))
+    if numbered and (says(corner, WORD, FRAME) or (rest[5:] and rest == sorted(rest, key=int))):
+        cause = f"could be a header of numbered frames, or the counts of the verb {corner!r}."
+        line = top[start].line
+        raise Ambiguous(f"{table.place(line)} {cause}", "header", [line, False])
     return start, False
 
 
 def _shape(row: Row) -> str:
-    # "nan" at the start of a line is a verb.
+    """Write n for each number or empty cell, and t for text. A "nan" that comes first is a verb."""
     tests = [is_number, *[stands_for_number] * (len(row.cells) - 1)]
-    numeric = (not cell or test(cell) for cell, test in zip(row.cells, tests, strict=True))
-    return "".join("n" if is_so else "t" for is_so in numeric)
+    return "".join(
+        "t" if c and not test(c) else "n" for c, test in zip(row.cells, tests, strict=True)
+    )
 
 
-def _fits(row: Row, below: list[Row], width: int) -> bool:
-    recurs = any(
-        cell and other.cells[at] == cell
-        for other in below
-        if len(other.cells) == len(row.cells) and other.cells != row.cells
+def _recurs(row: Row, below: list[Row]) -> bool:
+    """Tell data from a header by a verb or frame that another row has too."""
+    others = [each.cells for each in below if len(each.cells) == len(row.cells)]
+    shared = any(
+        cell and cell == cells[at] and cells != row.cells
+        for cells in others
         for at, cell in enumerate(row.cells[:2])
     )
-    return row.width() >= width - 1 and (not recurs or row.names(VERB, FRAME, COUNT, WORD))
-
-
-def _naming_the_verbs(table: Table, typical: str, width: int) -> int | None:
-    """Find the row that names the column of verbs. A title may name it too, and comes first."""
-    top, found, counts_above = table.rows[:TITLE_ROWS], None, 0
-    # R's header is the last line before the counts, and one cell short.
-    for at, (row, below) in enumerate(pairwise(top if typical.count("t") == 1 else [])):
-        if says(row.cells[0], VERB) or _shape(row) == typical:
-            break
-        if _shape(row) == "t" * (len(typical) - 1) and _shape(below) == typical and row.width() > 1:
-            return at
-    for at, row in enumerate(top):
-        counts = _shape(row) == typical and any(map(is_number, row.cells))
-        # "verb,24,49" heads a wide table of numbered frames, but "verb" is also a verb in VALEX.
-        follows = any(_shape(above) == typical and above.width() > 2 for above in top[:at])
-        is_data = counts and (typical.count("t") != 1 or follows)
-        spans = len(row.filled()) > 1 and (at == 0 or row.width() >= width - 1)
-        if spans and not is_data and row.names(VERB):
-            found = at if found is None or row.cells != top[found].cells else found
-        elif counts and row.width() == width:
-            if found is not None:
-                break
-            counts_above += 1
-    if found is not None and counts_above > (1 if width > 2 else 3):
-        raise Ambiguous(
-            f"{table.place(top[found].line)} looks like the header, but {counts_above} lines "
-            "above it look like counts. Move it to the top, or have those lines left out.",
-            "header",
-            [top[found].line],
-        )
-    return found
+    return shared and not row.names(FRAME, COUNT, WORD)

@@ -42,14 +42,8 @@ FRAME_LIKE = _any(
 )
 PHRASE = re.compile(r"\b[NP]P\b")  # sought inside a frame's name
 RATING = _any(r"\w*(rating|response|judge?ment|acceptability|score)s?")
-# In order of preference, for a table that has several.
-COUNT_NAMES = (
-    *("count", "counts", "freqcnt", "freq", "frequency", "tokens", "occurrences", "n"),
-    *("value", "weight", "relfreq", "relativefrequency", "proportion", "probability", "share"),
-)
-COUNT = _any(" ".join(COUNT_NAMES))
-TALLY = _any(
-    r"n counts? (abs|raw|total|corpus|verb|lemma)?(fr[eé][qck]u?(en\w+)?|count) tokens hits"
+COUNT = _any(
+    r"n counts? freqcnt (abs|raw|total|corpus|verb|lemma)?(fr[eé][qck]u?(en\w+)?|count) tokens hits"
     r" occurr?ences (an)?zahl häufigkeit belege effectifs? aantal antal частота 頻度 频次 빈도"
 )
 TOTAL = _any(r"(grand|sub|row|col|column)?(total[se]?|sums?) all (ins)?gesamt\w* s[uo]mme σ")

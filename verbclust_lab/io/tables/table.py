@@ -41,10 +41,6 @@ class Indented(str):
     """A cell that a spreadsheet shows indented, as under a heading of an outline."""
 
 
-class Bold(str):
-    """A cell that a spreadsheet shows in bold, as a heading."""
-
-
 class Gap(str):
     """A missing value in a DataFrame. It shows as empty, but is not a count of zero."""
 

@@ -17,7 +17,6 @@ from openpyxl.utils.escape import unescape
 from verbclust_lab.io.files.sources import Ambiguous, File, check_size, unless_damaged
 from verbclust_lab.io.tables.headings import CLASS, keyword
 from verbclust_lab.io.tables.table import (
-    Bold,
     Date,
     Indented,
     Merged,
@@ -134,6 +133,5 @@ def _text(cell: Any) -> str:
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
         return Date(str(value).removesuffix(" 00:00:00"))
     if isinstance(value, str):
-        style = Indented if cell.alignment.indent else Bold if cell.font.b else str
-        return style(clean(unescape(value)))
+        return (Indented if cell.alignment.indent else str)(clean(unescape(value)))
     return getattr(value, "text", None) or "=TABLE()"  # an array formula, or a data table's

@@ -1,7 +1,5 @@
 """The files that each screen takes, and how what they hold is summed up."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 
@@ -12,15 +10,23 @@ from verbclust_lab.clustering.run import refuse_oversize
 from verbclust_lab.constraints import Constraints
 from verbclust_lab.io.classes.exported import links_table
 from verbclust_lab.io.classes.gold import read_gold
+from verbclust_lab.io.classes.gold_lines import LAYOUTS
 from verbclust_lab.io.classes.links import read_links
+from verbclust_lab.io.counts.roles import SHAPES
 from verbclust_lab.io.counts.verbs import read_verbs
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.io.instances import read_instances
 from verbclust_lab.verbdata import VerbData
 from verbclust_lab.widgets.upload.panel import Upload
 from verbclust_lab.widgets.upload.slot import PREVIEW_ROWS, Reading, Slot
-from verbclust_lab.widgets.upload.wording import LINES, NUMBERS, SHAPES
 from verbclust_lab.wording import plural
+
+HINTS = {
+    "counts": "Verbs by frames, or a list of occurrences (CSV, TSV, text, xlsx, VALEX)",
+    "vectors": "Optional: a verb and any numbers, used beside the counts",
+    "gold": "Optional: verb and class, an outline of classes, or VerbNet XML",
+    "links": "Optional: verb, verb, and must or cannot. They add to those you have made",
+}
 
 
 class VerbUpload(Upload):
@@ -37,44 +43,23 @@ class VerbUpload(Upload):
         on_open: Callable[[Analysis], Any] | None = None,
     ) -> None:
         self._on_confirm, self._on_open = on_confirm, on_open
-        hint = "Verbs by frames, or a list of occurrences (CSV, TSV, text, xlsx, VALEX)"
-        shapes: dict[str, Any] = {"layout": [*SHAPES], "decimal": ".,"}
-        super().__init__(
-            {
-                "counts": Slot(
-                    "Counts",
-                    hint + ", or a saved analysis" * bool(on_open),
-                    self._read_counts,
-                    {"numbers": [*NUMBERS], **shapes, "fill_down": [True, False]},
-                ),
-                "vectors": Slot(
-                    "Ratings or embeddings",
-                    "Optional: a verb and any numbers, used beside the counts",
-                    self._read_vectors,
-                    shapes,
-                ),
-                "gold": Slot(
-                    "Gold classes",
-                    "Optional: verb and class, an outline of classes, or VerbNet XML",
-                    self._read_gold,
-                    {"layout": [*LINES], "fill_down": [True, False]},
-                ),
-                "links": Slot(
-                    "Links",
-                    "Optional: verb, verb, and must or cannot. They add to those you have made",
-                    self._read_links,
-                    {"kind": ["must", "cannot"]},
-                ),
-            }
-        )
+        hints = HINTS | ({"counts": f"{HINTS['counts']}, or a saved analysis"} if on_open else {})
+        shapes: dict[str, Any] = {"layout": SHAPES, "decimal": ".,"}
+        filling = {"fill_down": [True, False]}
+        slots: dict[str, Any] = {
+            "counts": ("Counts", self._read_counts, {"numbers": (), **shapes, **filling}),
+            "vectors": ("Ratings or embeddings", self._read_vectors, shapes),
+            "gold": ("Gold classes", self._read_gold, {"layout": LAYOUTS, **filling}),
+            "links": ("Links", self._read_links, {"kind": ["must", "cannot"]}),
+        }
+        super().__init__({key: Slot(hints[key], *slot) for key, slot in slots.items()})
 
     def _read_counts(self, file: File, **options: Any) -> Reading:
         if self._on_open and file.name.lower().endswith(".vclab"):
             analysis = Analysis.open(file)
-            sizes = (
-                f"{plural(len(analysis.data), 'verb')}, {plural(len(analysis.constraints), 'link')}"
-            )
-            return Reading(analysis, f"A saved analysis of {analysis.data.name}: {sizes}")
+            name = analysis.data.name
+            sizes = plural(len(analysis.data), "verb"), plural(len(analysis.constraints), "link")
+            return Reading(analysis, f"A saved analysis of {name}: {', '.join(sizes)}")
         data = read_verbs(file, **options)
         refuse_oversize(data, draws=0)
         return Reading(data, _sizes(data), data.notes)
@@ -100,9 +85,8 @@ class VerbUpload(Upload):
                 raise
             alone = f"They lack some verbs of {counts.name}, so they will be clustered alone."
             return Reading(signed, _sizes(signed), [*signed.notes, alone])
-        return Reading(
-            data, f"{_sizes(signed)}, beside {counts.name}", data.notes[len(counts.notes) :]
-        )
+        notes = data.notes[len(counts.notes) :]
+        return Reading(data, f"{_sizes(signed)}, beside {counts.name}", notes)
 
     def _read_gold(self, file: File, **options: Any) -> Reading:
         counts, shown = (self._table("vectors", "counts", as_shown=rows) for rows in (False, True))
@@ -117,9 +101,8 @@ class VerbUpload(Upload):
         return Reading(data, summary, data.notes[len(counts.notes) :], listing)
 
     def _read_links(self, file: File, **options: Any) -> Reading:
-        links = read_links(
-            file, verbs=self._table("vectors", "counts", as_shown=True).verbs, **options
-        )
+        verbs = self._table("vectors", "counts", as_shown=True).verbs
+        links = read_links(file, verbs=verbs, **options)
         sizes = [plural(len(links.must), "must-link"), plural(len(links.cannot), "cannot-link")]
         sizes += [plural(len(links.locked), "locked class")] * bool(links.locked)
         return Reading(links, ", ".join(sizes), listing=_head(links_table(links)))
@@ -142,7 +125,7 @@ class InstanceUpload(Upload):
     def __init__(self, on_confirm: Callable[[pd.DataFrame, str], Any]) -> None:
         self._on_confirm = on_confirm
         hint = "A table of instance, verb, role and type, or lines like sell/(OBJECT:GOODS)"
-        super().__init__({"instances": Slot("Instances", hint, _read_instances, {})})
+        super().__init__({"instances": Slot(hint, "Instances", _read_instances, {})})
 
     def _deliver(self) -> None:
         self._on_confirm(*self._value("instances"))

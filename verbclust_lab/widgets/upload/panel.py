@@ -1,7 +1,5 @@
 """A sheet that takes files, shows what was understood, and hands the result on when confirmed."""
 
-from __future__ import annotations
-
 import zipfile
 from io import BytesIO
 from pathlib import Path
@@ -95,8 +93,7 @@ def _as_one(files: list[File]) -> File:
     """Several files, such as the entries of VALEX, are read as one archive."""
     if len(files) == 1:
         return files[0]
-    stream = BytesIO()
-    with zipfile.ZipFile(stream, "w") as archive:
+    with zipfile.ZipFile(stream := BytesIO(), "w") as archive:
         for name, content in files:
             archive.writestr(name, content)
     return File(f"{len(files):,} files", stream.getvalue())

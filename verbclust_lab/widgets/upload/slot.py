@@ -1,14 +1,12 @@
 """One file of an upload: how it is read, what came of that, and what the page shows of it."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from verbclust_lab.io.files.sources import Ambiguous, Answer, File
+from verbclust_lab.io.files.sources import Ambiguous, File
 from verbclust_lab.io.tables.header import TITLE_ROWS
-from verbclust_lab.io.tables.layout import Layout, watching
+from verbclust_lab.io.tables.layout import SEEN, Layout
 from verbclust_lab.io.tables.workbook import sheet_names
 from verbclust_lab.widgets.base.page import sentence
 from verbclust_lab.widgets.upload import wording
@@ -29,8 +27,8 @@ class Reading(NamedTuple):
 class Slot:
     """``read(file, **options)`` returns a Reading. ``settings`` lists the values on offer."""
 
-    label: str
     hint: str
+    label: str
     read: Callable[..., Reading]
     settings: dict[str, Sequence[Any]]
     file: File | None = None
@@ -48,11 +46,15 @@ class Slot:
 
     def reread(self) -> None:
         self.forget()
-        with watching(lambda layout: setattr(self, "layout", self.layout or layout)):
-            try:
-                self.reading = self.file and self.read(self.file, **self.options)
-            except Exception as error:
-                self.error = error
+        seen: list[Layout] = []
+        token = SEEN.set(seen)
+        try:
+            self.reading = self.file and self.read(self.file, **self.options)
+        except Exception as error:
+            self.error = error
+        finally:
+            SEEN.reset(token)
+        self.layout = next(iter(seen), None)
 
     def settle(self, changes: dict[str, Any]) -> None:
         """Set options; None takes one away."""
@@ -72,9 +74,8 @@ class Slot:
         long = getattr(layout, "shape", "") == "long"
         several = {"ignored", *(() if long else ("count", "value"))}
         several |= {"verb"} if "link" in layout.offered else set()
-        roles = options.pop("roles", {}) | dict.fromkeys(
-            options.pop("ignore_columns", ()), "ignored"
-        )
+        ignored = dict.fromkeys(options.pop("ignore_columns", ()), "ignored")
+        roles = options.pop("roles", {}) | ignored
         roles = {c: r for c, r in roles.items() if c != label and (r != role or r in several)}
         for name in [name for name in options if name.endswith("_column")]:
             if options[name] == label or name == f"{role}_column":
@@ -96,52 +97,38 @@ class Slot:
             "listing": [list(row) for row in reading.listing],
             "question": asked or None,
             "error": "" if error is None or asked else wording.plain(sentence(error)),
-            "settings": self._settings() if self.file else [],
+            "settings": [*self._menus(self.file)] if self.file else [],
             "changed": bool(self.options),
         }
 
-    def _settings(self) -> list[dict[str, Any]]:
-        sheets = sheet_names(self.file) if self.file else []
+    def _menus(self, file: File) -> Iterator[dict[str, Any]]:
+        sheets = sheet_names(file)
         lines = [row.line for row in self.layout.table.rows] if self.layout else range(1, 11)
-        offered = {
-            **self.settings,
-            "header": [*lines[:TITLE_ROWS], False],
-            "sheet": sheets,
-            **{
-                name: [] if sheets else [*wording.VALUES[name]]
-                for name in ("separator", "encoding")
-            },
-        }
-        settings = []
+        offered = {**self.settings, "header": [*lines[:TITLE_ROWS], False], "sheet": sheets}
+        offered |= {} if sheets else {n: [*wording.MENUS[n][1]] for n in ("separator", "encoding")}
         for name, values in offered.items():
             if name == "numbers":
-                title, answers = "The numbers are", {v: wording.NUMBERS[v] for v in values}
+                title, answers = "The numbers are", wording.NUMBERS
             else:
-                title = wording.TITLES[name]
-                answers = {wording.words(Answer(name, value)): {name: value} for value in values}
+                title = wording.MENUS[name][0]
+                answers = {wording.words(name, value): {name: value} for value in values}
             if len(answers) > 1:
                 keys = next(iter(answers.values()))
                 choices = {"As found": dict.fromkeys(keys), **answers}
                 now = {key: self.options.get(key) for key in keys}
                 chosen = next((words for words, own in choices.items() if own == now), "As found")
-                settings.append({"title": title, "choices": [*choices.items()], "chosen": chosen})
-        return settings
+                yield {"title": title, "choices": [*choices.items()], "chosen": chosen}
 
 
 def _table(layout: Layout) -> dict[str, Any]:
     """List the first columns, and past those any whose role is not the common one."""
     roles = {at: layout.roles.get(at, "ignored") for at in layout.used}
     odd = [at for at in layout.used[PREVIEW_COLUMNS:] if roles[at] not in ("count", "value")]
-    shown = [*layout.used[:PREVIEW_COLUMNS], *odd[:PREVIEW_COLUMNS]]
+    shown, why = [*layout.used[:PREVIEW_COLUMNS], *odd[:PREVIEW_COLUMNS]], layout.reasons
     return {
         "roles": [*layout.offered, "ignored"],
         "columns": [
-            {
-                "at": at,
-                "name": layout.names[at],
-                "role": roles[at],
-                "why": layout.reasons.get(at, ""),
-            }
+            {"at": at, "name": layout.names[at], "role": roles[at], "why": why.get(at, "")}
             for at in shown
         ],
         "rows": [[row.cells[at][:80] for at in shown] for row in layout.rows[:PREVIEW_ROWS]],

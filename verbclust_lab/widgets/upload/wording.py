@@ -1,11 +1,9 @@
 """The readers' options, questions and notes in a linguist's words."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 
-from verbclust_lab.io.files.sources import Ambiguous, Answer, File, members
+from verbclust_lab.io.files.sources import Ambiguous, File, members
 
 ENCODINGS = {
     "cp1252": "Western European (Windows)",
@@ -22,66 +20,51 @@ ENCODINGS = {
     "shift_jis": "Japanese",
     "cp949": "Korean",
 }
-SHAPES = {
+LAYOUTS = {
     "wide": "A verb a row, a frame a column",
     "long": "A verb and a frame on each row",
     "transposed": "A frame a row, a verb a column",
-}
-LINES = {
     "verb-first": "A verb, then its classes",
     "class-first": "A class, then its verbs",
     "verbs-only": "The verbs of one unnamed class",
     "columns": "A class heads each column",
 }
-VALUES: dict[str, dict[Any, str]] = {
-    "layout": SHAPES | LINES,
-    "encoding": ENCODINGS,
-    "decimal": {".": "Decimal point", ",": "Decimal comma"},
-    "separator": {",": "Commas", ";": "Semicolons", "\t": "Tabs", " ": "Spaces", "|": "Bars"},
-    "kind": {"must": "They must share a cluster", "cannot": "They cannot share a cluster"},
-    "fill_down": {True: "The same as above", False: "None"},
-    "drop_empty": {True: "Leave them out"},
-}
-TITLES = {
-    "layout": "Layout",
-    "encoding": "Alphabet",
-    "decimal": "Numbers have a",
-    "separator": "Cells are parted by",
-    "kind": "Bare pairs",
-    "fill_down": "An empty class or verb means",
-    "header": "Headings",
-    "sheet": "Sheet",
+SEPARATORS = {",": "Commas", ";": "Semicolons", "\t": "Tabs", " ": "Spaces", "|": "Bars"}
+# Each argument's menu: its title, and the words for each value.
+MENUS: dict[str, tuple[str, dict[Any, str]]] = {
+    "layout": ("Layout", LAYOUTS),
+    "encoding": ("Alphabet", ENCODINGS),
+    "decimal": ("Numbers have a", {".": "Decimal point", ",": "Decimal comma"}),
+    "separator": ("Cells are parted by", SEPARATORS),
+    "kind": ("Bare pairs", {kind: f"They {kind} share a cluster" for kind in ("must", "cannot")}),
+    "fill_down": ("An empty class or verb means", {True: "The same as above", False: "None"}),
+    "drop_empty": ("", {True: "Leave them out"}),
+    "header": ("Headings", {False: "There are no headings"}),
+    "sheet": ("Sheet", {}),
 }
 NUMBERS = {
     "Counts": {"signed": None, "relative": False},
     "Relative frequencies": {"signed": None, "relative": True},
     "Ratings or embeddings": {"signed": True, "relative": None},
 }
-_COLUMNS = {"verb": "verbs", "frame": "frames", "count": "counts", "class": "classes"}
 
 
-def words(answer: Answer) -> str:
-    argument, value = answer.argument, answer.value
-    if answer.words:
-        return answer.words
-    if argument == "header":
-        return f"Line {value} holds the headings" if value else "There are no headings"
-    if argument == "roles":
-        column, role = list(value.items())[-1]
-        return f"{_column(column)} holds the {role}s"
-    if argument.endswith("_column"):
-        return f"{_column(value)} holds the {_COLUMNS[argument.removesuffix('_column')]}"
-    return VALUES.get(argument, {}).get(value, str(value))
-
-
-def _column(label: str | int) -> str:
-    return f"Column {label}" if isinstance(label, int) else f"“{label}”"
+def words(argument: str, value: Any) -> str:
+    if argument == "header" and value:
+        return f"Line {value} holds the headings"
+    if argument == "roles" or argument.endswith("_column"):
+        column, role = (
+            [*value.items()][-1] if argument == "roles" else (value, argument.split("_")[0])
+        )
+        named = f"Column {column}" if isinstance(column, int) else f"“{column}”"
+        return f"{named} holds the {role}{'es' if role == 'class' else 's'}"
+    return MENUS.get(argument, ("", {}))[1].get(value, str(value))
 
 
 def question(doubt: Ambiguous, file: File) -> dict[str, Any]:
     """Put a doubt as a sentence, and answers that each set some options."""
     if doubt.argument != "encoding":
-        answers = [{"words": words(a), "options": {a.argument: a.value}} for a in doubt.answers]
+        answers = [{"words": w or words(a, v), "options": {a: v}} for a, v, w in doubt.answers]
         return {"text": plain(doubt.cause), "answers": answers[:12]}
     first_for: dict[str, str] = {}
     for name, sample in samples(file).items():
@@ -107,9 +90,7 @@ def samples(file: File) -> dict[str, str]:
             continue
         telling = [*dict.fromkeys(cell for cell in cells if not cell.isascii())] or cells
         # Each letter is shown once, so that encodings which read differently also look different.
-        firsts = {
-            letter: cell for cell in reversed(telling) for letter in cell if not letter.isascii()
-        }
+        firsts = {sign: cell for cell in reversed(telling) for sign in cell if not sign.isascii()}
         shown = [cell for cell in telling[:2000] if cell in firsts.values()] or telling
         found[name] = ", ".join(shown[:6])[:70]
     return found

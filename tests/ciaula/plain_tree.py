@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 import pandas as pd
@@ -21,15 +22,16 @@ class Node:
     children: list = field(default_factory=list)
 
 
+@lru_cache(maxsize=1024)
 def sum_of_squared_shares(members):
     counts = Counter(pair for member in members for pair in member.pairs)
     return Fraction(sum(count**2 for count in counts.values()), len(members) ** 2)
 
 
 def category_utility(partition):
-    everyone = [member for members in partition for member in members]
-    within = sum(len(part) * sum_of_squared_shares(part) for part in partition) / len(everyone)
-    return (within - sum_of_squared_shares(everyone)) / len(partition)
+    everyone = frozenset().union(*partition)
+    within = sum(len(part) * sum_of_squared_shares(frozenset(part)) for part in partition)
+    return (within / len(everyone) - sum_of_squared_shares(everyone)) / len(partition)
 
 
 def verbs_of(node):

@@ -118,14 +118,8 @@ class VerbClass:
         [1.0, 1.0]
         """
         codes, counts = np.array(ranked_row(self._tree.verb_counts, self.id)).T
-        return pd.DataFrame(
-            {
-                "count": counts,
-                "local": counts / counts.max(),
-                "global": counts / self._tree.verb_totals[codes],
-            },
-            index=pd.Index([self._tree.instances.verbs[code] for code in codes], name="verb"),
-        )
+        shares = {"local": counts / counts.max(), "global": counts / self._tree.verb_totals[codes]}
+        return pd.DataFrame({"count": counts, **shares}, pd.Index([*self.verbs], name="verb"))
 
     def __repr__(self) -> str:
         return (

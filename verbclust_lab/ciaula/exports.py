@@ -1,7 +1,5 @@
 """A tree as JSON, and its classes as a table for a spreadsheet."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from typing import Any
@@ -9,42 +7,39 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from verbclust_lab.ciaula.classes import Classes, VerbClass
+from verbclust_lab.ciaula.classes import Classes
 from verbclust_lab.ciaula.hierarchy import Hierarchy, Level
 
 
 def tree_json(tree: Hierarchy, settings: Mapping[str, Any], level: Level, **more: Any) -> str:
     """List every class with its parent. The list is flat, as a deep tree would stop a parser."""
-    basic = set(tree.basic_level(level).tolist())
-    tau = tree.typicality(level.alpha).tolist()
-    classes: list[dict[str, Any]] = []
-    for index, parent in enumerate(tree.parent.tolist()):
-        own = VerbClass(tree, index, level.alpha)
-        classes.append(
-            {
-                "id": index,
-                "parent": parent if index else None,
-                "children": [],
-                "label": own.label,
-                "size": own.size,
-                "omega": own.omega,
-                "typicality": tau[index],
-                "basic_level": index in basic,
-                "verbs": own.verbs,
-                "shares": [
-                    {"role": role, "type": kind, "share": share}
-                    for (role, kind), share in own.shares.items()
-                ],
-                "instances": own.instances if tree.is_leaf[index] else [],
-            }
-        )
-        if index:
-            classes[parent]["children"].append(index)
+    basic, tau = set(tree.basic_level(level).tolist()), tree.typicality(level.alpha).tolist()
+    classes = [
+        {
+            "id": own.id,
+            "parent": own.parent and own.parent.id,
+            "children": tree.children(own.id).tolist(),
+            "label": own.label,
+            "size": own.size,
+            "omega": own.omega,
+            "typicality": tau[own.id],
+            "basic_level": own.id in basic,
+            "verbs": own.verbs,
+            "shares": [{"role": r, "type": t, "share": x} for (r, t), x in own.shares.items()],
+            "instances": own.instances if tree.is_leaf[own.id] else [],
+        }
+        for own in Classes.of(tree, range(len(tree)), level.alpha)
+    ]
     thresholds = {name: float(getattr(level, name)) for name in ("gamma", "delta", "alpha")}
     filters = {"topmost": bool(level.topmost), "singletons": bool(level.singletons)}
-    head = {"format": "verbclust-lab CIAULA tree", "version": 2}
-    whole = {**head, **settings, **thresholds, **filters, **more, "classes": classes}
-    return json.dumps(whole, ensure_ascii=False)
+    head = {
+        "format": "verbclust-lab CIAULA tree",
+        "version": 2,
+        **settings,
+        **thresholds,
+        **filters,
+    }
+    return json.dumps({**head, **more, "classes": classes}, ensure_ascii=False)
 
 
 def class_table(classes: Classes, stability: np.ndarray) -> pd.DataFrame:

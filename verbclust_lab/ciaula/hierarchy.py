@@ -1,10 +1,9 @@
 """A finished tree as plain arrays, with the measures of Equations 8 to 10 for every class."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
-from numbers import Real
+from numbers import Integral, Real
+from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -18,6 +17,12 @@ def check_share(name: str, value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
         raise ValueError(f"{name} must be a number from 0 to 1, not {value!r}.")
     return float(value)
+
+
+def check_whole(name: str, value: object, least: int = 0) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+    return int(value)
 
 
 @dataclass(frozen=True)
@@ -59,7 +64,7 @@ class Hierarchy:
         self.size = bounds[self.end] - self.start
 
     @classmethod
-    def of(cls, instances: Instances, forest: Forest, leaves: np.ndarray) -> Hierarchy:
+    def of(cls, instances: Instances, forest: Forest, leaves: np.ndarray) -> Self:
         """Number the classes of the kernel's tree."""
         nodes = forest.nodes[: forest.header["nodes"][0]]
         live = nodes["instances"] > 0

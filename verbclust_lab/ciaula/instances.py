@@ -17,11 +17,6 @@ from verbclust_lab.io.notation import write_instance
 from verbclust_lab.uses.backlink import Backlink
 
 MAX_INSTANCES = 1_000_000
-NO_ROLE = ("", "")
-
-
-def _no_rows() -> np.ndarray:
-    return np.zeros((0, 3), np.int32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +32,7 @@ class Instances:
     pairs: list[tuple[str, str]] = field(default_factory=list)
     heads: list[str] = field(default_factory=lambda: [""])
     verb_of: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int32))
-    rows: np.ndarray = field(default_factory=_no_rows)
+    rows: np.ndarray = field(default_factory=lambda: np.zeros((0, 3), np.int32))
     corpus: Backlink | None = None
     linked: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))
 
@@ -120,10 +115,7 @@ class Instances:
     @cached_property
     def has_verb(self) -> sparse.csr_array:
         """Instances by verbs."""
-        n = len(self)
-        return sparse.csr_array(
-            (np.ones(n, np.int32), self.verb_of, np.arange(n + 1)), (n, len(self.verbs))
-        )
+        return sparse.eye_array(len(self.verbs), dtype=np.int32, format="csr")[self.verb_of]
 
     def keys(self, order: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
         """Return the kernel's input: where each instance starts, and its pairs and verb as keys."""
@@ -132,24 +124,22 @@ class Instances:
         keys = np.insert(pairs.indices.astype(np.int64), pairs.indptr[1:], VERB + verbs)
         return pairs.indptr + np.arange(len(verbs) + 1, dtype=np.int64), keys
 
+    def arguments(self, instance: int) -> list[np.ndarray]:
+        """List the pair and the head of each argument of an instance, as codes."""
+        return list(self.rows[slice(*self.rows[:, 0].searchsorted([instance, instance + 1])), 1:])
+
     def written(self, instance: int) -> str:
         """Write an instance in the paper's notation."""
-        start, stop = np.searchsorted(self.rows[:, 0], [instance, instance + 1])
-        pairs = dict.fromkeys(self.pairs[code] for code in self.rows[start:stop, 1])
+        pairs = dict.fromkeys(self.pairs[pair] for pair, _ in self.arguments(instance))
         return write_instance(self.verbs[self.verb_of[instance]], pairs)
 
     def to_frame(self) -> pd.DataFrame:
         """Return a row for each argument, and a row of blanks for an instance that has none."""
         bare = np.setdiff1d(np.arange(len(self)), self.rows[:, 0]).tolist()
         rows = sorted(self.rows.tolist() + [[at, -1, 0] for at in bare], key=lambda row: row[0])
-        pairs, verb_of = [*self.pairs, NO_ROLE], self.verb_of.tolist()
-        table = pd.DataFrame(
-            [
-                (self.ids[at], self.verbs[verb_of[at]], *pairs[pair], self.heads[head])
-                for at, pair, head in rows
-            ],
-            columns=list(COLUMNS),
-        )
+        pairs, verbs = [*self.pairs, ("", "")], [self.verbs[code] for code in self.verb_of.tolist()]
+        cells = [(self.ids[at], verbs[at], *pairs[p], self.heads[head]) for at, p, head in rows]
+        table = pd.DataFrame(cells, columns=list(COLUMNS))
         if self.corpus is not None and self.linked.all():
             table.attrs["uses"] = self.corpus
         return table

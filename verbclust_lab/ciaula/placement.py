@@ -1,7 +1,5 @@
 """Where an instance would go, and the utility of every option on its way down."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
@@ -100,36 +98,29 @@ def place(tree: Hierarchy, forest: Forest, instances: Instances, utility: op.Uti
                 word = "elementary merge"
             action = action.format(at=name(index), target=name(target), other=name(other))
             rows.append((step, name(index, verbs=False), word, action, *figures, at == winner))
-        reasons.append(_reason(forest, index, keys, options[:count], winner, utility))
-        if index < len(tree) and options["operator"][winner] not in (op.SPLIT, op.FORK):
+        node, won = forest.nodes[index], options["operator"][winner]
+        if won in _FORCED:
+            held = forest.tallies["key"][node["start"] : node["start"] + node["length"]]
+            other_verb = node["child"] == NONE and keys[-1] not in held
+            difference = "its verb" if other_verb else "its roles or types"
+            reasons.append(f"Forced. {_FORCED[won].format(difference=difference)}")
+        else:
+            reasons.append(_tie(options[:count], winner, node["instances"], utility.scaled))
+        if index < len(tree) and won not in (op.SPLIT, op.FORK):
             path.append(VerbClass(tree, index))
         index, rests = apply(forest, index, keys, instance, options[winner], utility.split_verbs)
-    return Placement(
-        instances.written(instance), path, pd.DataFrame(rows, columns=_COLUMNS), tuple(reasons)
-    )
+    table = pd.DataFrame(rows, columns=_COLUMNS)
+    return Placement(instances.written(instance), path, table, tuple(reasons))
 
 
-def _reason(
-    forest: Forest,
-    index: int,
-    keys: np.ndarray,
-    options: np.ndarray,
-    winner: int,
-    utility: op.Utility,
-) -> str:
-    node, operator = forest.nodes[index], options["operator"][winner]
-    if operator in _FORCED:
-        held = forest.tallies["key"][node["start"] : node["start"] + node["length"]]
-        other_verb = node["child"] == NONE and keys[-1] not in held
-        return "Forced. " + _FORCED[operator].format(
-            difference="its verb" if other_verb else "its roles or types"
-        )
-    scale = 1 if utility.scaled else (node["instances"] + 1) * sum(options["operator"] == op.INSERT)
+def _tie(options: np.ndarray, winner: int, size: int, scaled: bool) -> str:
+    """Say how a tie was settled at a class of this size, if there was one."""
+    scale = 1 if scaled else (size + 1) * sum(options["operator"] == op.INSERT)
     tied = options["operator"][options["utility"] >= options["utility"][winner] - op.TIE / scale]
     if len(tied) == 1:
         return ""
     rules = []
-    if (tied != operator).any():
+    if (tied != options["operator"][winner]).any():
         rules.append("the order is insert, new, merge, split")
     if (tied == op.INSERT).sum() > 1:
         rules.append("the class with the earliest instance wins")

@@ -1,7 +1,5 @@
 """The classes to read first: those that draw several like verbs, and differ from one another."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from itertools import combinations
 
@@ -36,10 +34,9 @@ def verb_profiles(tree: Hierarchy) -> sparse.csr_array:
     keys = np.concatenate([pair, (pair + len(instances.pairs) * head)[head > 0]])
     verbs = instances.verb_of[np.concatenate([instance, instance[head > 0]])]
     names, columns = np.unique(keys, return_inverse=True)
-    rows = sparse.csr_array(
-        (np.ones(len(keys)), (verbs, columns)), (len(instances.verbs), len(names))
-    )
-    rarity = np.log1p(len(instances.verbs) / np.bincount(rows.indices))
+    shape = len(instances.verbs), len(names)
+    rows = sparse.csr_array((np.ones(len(keys)), (verbs, columns)), shape)
+    rarity = np.log1p(shape[0] / np.bincount(rows.indices))
     rows.data = np.sqrt(rows.data) * rarity[rows.indices]
     rows.data /= np.repeat(np.sqrt(rows.power(2).sum(axis=1)), np.diff(rows.indptr))
     return rows

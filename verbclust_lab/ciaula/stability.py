@@ -1,13 +1,10 @@
 """How far a class survives a change in the order of presentation."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from numbers import Integral
 
 import numpy as np
 
-from verbclust_lab.ciaula.hierarchy import Hierarchy, Level
+from verbclust_lab.ciaula.hierarchy import Hierarchy, Level, check_whole
 from verbclust_lab.ciaula.instances import Instances
 from verbclust_lab.ciaula.nodes import Forest
 from verbclust_lab.ciaula.operators import grow
@@ -16,37 +13,29 @@ from verbclust_lab.ciaula.utility import Utility
 _CLASSES_AT_ONCE = 2048
 
 
-def refit_shuffled(
-    instances: Instances, utility: Utility, orders: int, seed: int
-) -> list[Hierarchy]:
+def refit_shuffled(coded: Instances, utility: Utility, orders: int, seed: int) -> list[Hierarchy]:
     """Fit the same instances again in each of ``orders`` random orders."""
-    for name, value, least in (("orders", orders, 1), ("seed", seed, 0)):
-        if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-            raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
-    generator, trees = np.random.default_rng(seed), []
-    for _ in range(orders):
-        order = generator.permutation(len(instances))
-        forest, leaves = grow(
-            Forest.empty(), np.zeros(0, np.int64), *instances.keys(order), utility
-        )
-        trees.append(Hierarchy.of(instances, forest, leaves[np.argsort(order)]))
+    generator, trees = np.random.default_rng(check_whole("seed", seed)), []
+    for _ in range(check_whole("orders", orders, least=1)):
+        order = generator.permutation(len(coded))
+        forest, leaves = grow(Forest.empty(), np.zeros(0, np.int64), *coded.keys(order), utility)
+        trees.append(Hierarchy.of(coded, forest, leaves[np.argsort(order)]))
     return trees
 
 
 def best_overlaps(
     tree: Hierarchy, classes: np.ndarray, refits: list[Hierarchy], level: Level
 ) -> np.ndarray:
-    """Return each class's best Jaccard overlap in each refit, shape (refit, class).
+    """Return each class's best Jaccard overlap in a refit, on average.
 
     A basic-level class must find its match at the basic level. Any other may match any class.
     """
     level = replace(level, topmost=False)
-    basic = np.isin(classes, tree.basic_level(level))
-    best = np.zeros((len(refits), len(classes)))
-    for row, other in zip(best, refits, strict=True):
-        row[basic] = _best_jaccard(tree, classes[basic], other, other.basic_level(level))
-        row[~basic] = _best_jaccard(tree, classes[~basic], other, np.arange(len(other)))
-    return best
+    basic, total = np.isin(classes, tree.basic_level(level)), np.zeros(len(classes))
+    for other in refits:
+        total[basic] += _best_jaccard(tree, classes[basic], other, other.basic_level(level))
+        total[~basic] += _best_jaccard(tree, classes[~basic], other, np.arange(len(other)))
+    return total / len(refits)
 
 
 def _best_jaccard(

@@ -15,7 +15,7 @@ import pandas as pd
 
 from verbclust_lab.ciaula import exports, ranking, storage, usage
 from verbclust_lab.ciaula.classes import Classes, VerbClass
-from verbclust_lab.ciaula.hierarchy import Hierarchy, Level, check_share
+from verbclust_lab.ciaula.hierarchy import Hierarchy, Level, check_share, check_whole
 from verbclust_lab.ciaula.instances import Instances
 from verbclust_lab.ciaula.nodes import Forest
 from verbclust_lab.ciaula.operators import grow
@@ -30,7 +30,7 @@ ORDERS = 5
 BEST = 30
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class _Fit:
     """One state of a tree. Fitting replaces it whole, so an error or interrupt changes nothing."""
 
@@ -151,9 +151,7 @@ class Ciaula:
         >>> [found.size for found in vc.Ciaula().fit("pay/()\\nowe/()").classes()]
         [2, 1, 1]
         """
-        return Classes.of(
-            self.hierarchy, np.arange(len(self.hierarchy)), check_share("alpha", alpha)
-        )
+        return Classes.of(self.hierarchy, range(len(self.hierarchy)), check_share("alpha", alpha))
 
     def basic_level(
         self,
@@ -189,12 +187,9 @@ class Ciaula:
         >>> "pay" in tree.best_classes(verb="pay")[0].verbs
         True
         """
-        if isinstance(n, bool) or not isinstance(n, Integral) or n < 0:
-            raise ValueError(f"n must be a whole number of classes, not {n!r}.")
-        alpha = check_share("alpha", alpha)
-        tree = self.hierarchy
+        tree, n, alpha = self.hierarchy, check_whole("n", n), check_share("alpha", alpha)
         code = None if verb is None else usage.verb_code(tree, verb)
-        return Classes.of(tree, ranking.best_classes(tree, int(n), alpha, code), alpha)
+        return Classes.of(tree, ranking.best_classes(tree, n, alpha, code), alpha)
 
     def stability(
         self,
@@ -214,14 +209,14 @@ class Ciaula:
         >>> tree.stability(singletons=False).tolist()
         [1.0]
         """
-        chosen = Level(**level)
-        if classes is None:
-            numbers = self.hierarchy.basic_level(chosen)
-        else:
-            numbers = np.array(
-                [self[c.id if isinstance(c, VerbClass) else c].id for c in classes], np.int64
-            )
-        scores = self._overlaps(numbers, chosen, orders, seed).mean(axis=0)
+        chosen, fit = Level(**level), self._fit
+        classes = self.hierarchy.basic_level(chosen) if classes is None else classes
+        numbers = np.array([self[getattr(each, "id", each)].id for each in classes], np.int64)
+        if (orders, seed) not in fit.refits:
+            fit.refits = {
+                (orders, seed): refit_shuffled(fit.instances, self._utility, orders, seed)
+            }
+        scores = best_overlaps(fit.hierarchy, numbers, fit.refits[orders, seed], chosen)
         return pd.Series(scores, pd.Index(numbers, name="class"), name="stability")
 
     def uses_of(
@@ -306,10 +301,9 @@ class Ciaula:
 
     @property
     def summary(self) -> str:
-        verbs, classes = len(self._fit.instances.verbs), len(self.hierarchy)
+        verbs = plural(len(self._fit.instances.verbs), "verb")
         return (
-            f"{plural(len(self), 'instance')} of {plural(verbs, 'verb')} in "
-            f"{plural(classes, 'class')}"
+            f"{plural(len(self), 'instance')} of {verbs} in {plural(len(self.hierarchy), 'class')}"
         )
 
     @property
@@ -334,12 +328,12 @@ class Ciaula:
         """As ``place``, for the last of instances that go one beyond the tree's."""
         return place(self._fit.hierarchy, self._fit.numbered_forest, coded, self._utility)
 
-    def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    def stored(self) -> tuple[dict[str, Any], storage.Arrays]:
         """Return the tree as a JSON-able dict and a dict of integer arrays."""
         return storage.stored(self._fit.hierarchy, self.settings)
 
     @classmethod
-    def reopened(cls, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Ciaula:
+    def reopened(cls, meta: Mapping[str, Any], arrays: storage.Arrays) -> Ciaula:
         """Rebuild the tree of ``stored``, ready for ``partial_fit``."""
         try:
             hierarchy, settings = storage.reopened(meta, arrays)
@@ -348,14 +342,6 @@ class Ciaula:
         tree = cls(**settings)
         tree._fit = _Fit(hierarchy.instances, hierarchy.to_forest(), hierarchy.leaf)
         return tree
-
-    def _overlaps(self, classes: np.ndarray, level: Level, orders: int, seed: int) -> np.ndarray:
-        fit = self._fit
-        if (orders, seed) not in fit.refits:
-            refits = refit_shuffled(fit.instances, self._utility, orders, seed)
-            fit.refits.clear()
-            fit.refits[orders, seed] = refits
-        return best_overlaps(fit.hierarchy, classes, fit.refits[orders, seed], level)
 
 
 class _NoSuchClass(ValueError, IndexError):

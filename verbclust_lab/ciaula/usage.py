@@ -1,7 +1,5 @@
 """One verb's uses, spread over the classes of a tree."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +11,7 @@ from verbclust_lab.verbdata import unknown
 
 # The paper says only that "low" global membership points to parsing errors. So does a rare sense.
 SUSPECT_BELOW = 0.05
+_COLUMNS = ["label", "count", "local", "global", "basic_level", "suspect", "with", "example"]
 
 
 def verb_code(tree: Hierarchy, verb: str) -> int:
@@ -25,32 +24,20 @@ def verb_code(tree: Hierarchy, verb: str) -> int:
 def uses_of(tree: Hierarchy, verb: str, level: Level) -> pd.DataFrame:
     """Tabulate the classes that divide a verb's instances between them, largest share first."""
     own = np.flatnonzero(tree.instances.verb_of == verb_code(tree, verb))
-    home, basic = tree.leaf[own], np.zeros(len(own), bool)
-    for index in tree.basic_level(replace(level, topmost=True)).tolist():
-        inside = (home >= index) & (home < tree.end[index])
-        home[inside], basic[inside] = index, True
+    home, basic = tree.leaf[own], tree.basic_level(replace(level, topmost=True)).tolist()
+    for index in basic:
+        home[(home >= index) & (home < tree.end[index])] = index
     rows, strays = [], _strays(tree, own)
     for index in np.unique(home).tolist():
         here, found = own[home == index], VerbClass(tree, index, level.alpha)
         verbs = found.verbs
         local, share = len(here) / max(verbs.values()), len(here) / len(own)
         del verbs[verb]
-        rows.append(
-            {
-                "class": index,
-                "label": found.label,
-                "count": len(here),
-                "local": local,
-                "global": share,
-                "basic_level": bool(basic[home == index][0]),
-                "suspect": share < SUSPECT_BELOW and bool(np.isin(here, strays).all()),
-                "with": leading(verbs, 3),
-                "example": _example(tree, int(here[0])),
-            }
-        )
-    return (
-        pd.DataFrame(rows).sort_values("count", ascending=False, kind="stable").set_index("class")
-    )
+        suspect = share < SUSPECT_BELOW and bool(np.isin(here, strays).all())
+        marks = index in basic, suspect, leading(verbs, 3), _example(tree, int(here[0]))
+        rows.append((index, found.label, len(here), local, share, *marks))
+    table = pd.DataFrame(rows, columns=["class", *_COLUMNS]).set_index("class")
+    return table.sort_values("count", ascending=False, kind="stable")
 
 
 def _strays(tree: Hierarchy, own: np.ndarray) -> np.ndarray:
@@ -65,28 +52,20 @@ def _strays(tree: Hierarchy, own: np.ndarray) -> np.ndarray:
 
 
 def _example(tree: Hierarchy, instance: int) -> str:
-    instances = tree.instances
-    start, stop = np.searchsorted(instances.rows[:, 0], [instance, instance + 1])
-    return describe(
-        (instances.pairs[pair][0], instances.heads[head] or instances.pairs[pair][1])
-        for _, pair, head in instances.rows[start:stop].tolist()
-    )
+    names, heads = tree.instances.pairs, tree.instances.heads
+    arguments = tree.instances.arguments(instance)
+    return describe((names[pair][0], heads[head] or names[pair][1]) for pair, head in arguments)
 
 
 def profile(tree: Hierarchy, verb: str) -> pd.DataFrame:
     """Tabulate each (role, type) of a verb: the share of its instances, and the head words."""
     instances = tree.instances
     own = instances.verb_of == verb_code(tree, verb)
-    counts, rows = (
-        instances.has_pair[np.flatnonzero(own)].sum(axis=0),
-        instances.rows[own[instances.rows[:, 0]]],
-    )
-    table = []
+    counts = instances.has_pair[np.flatnonzero(own)].sum(axis=0)
+    table, rows = [], instances.rows[own[instances.rows[:, 0]]]
     for pair in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
-        seen = np.bincount(rows[rows[:, 1] == pair, 2])
-        seen[0] = 0
-        heads = [instances.heads[at] for at in np.argsort(-seen, kind="stable")[:3] if seen[at]]
-        table.append(
-            (*instances.pairs[pair], counts[pair], counts[pair] / own.sum(), ", ".join(heads))
-        )
+        seen = np.bincount(rows[(rows[:, 1] == pair) & (rows[:, 2] > 0), 2])
+        heads = (instances.heads[at] for at in np.argsort(-seen, kind="stable")[:3] if seen[at])
+        times = counts[pair]
+        table.append((*instances.pairs[pair], times, times / own.sum(), ", ".join(heads)))
     return pd.DataFrame(table, columns=["role", "type", "count", "share", "heads"])

@@ -15,7 +15,7 @@ import pandas as pd
 from scipy import sparse
 
 from verbclust_lab.steps.record import Step, Steps, recorded
-from verbclust_lab.wording import plural
+from verbclust_lab.wording import plural, some
 
 # A feature named "type:obj=GOODS" belongs to the family "type". Any other name is a frame.
 FAMILIES = ("frame", "type", "head", "form")
@@ -97,10 +97,6 @@ class VerbData:
     base : VerbData or None
         If an analysis has switched these rows between verbs and senses, the table it was given.
 
-    >>> data = vc.VerbData([[9, 1], [0, 8]], verbs=["hit", "look"], features=["NP", "PP(at)"])
-    >>> data.to_frame().loc["look"].idxmax()
-    'PP(at)'
-
     Examples
     --------
     >>> vc.VerbData([[9, 1], [0, 4]], verbs=["mend", "nap"], features=["NP", "INTRANS"])
@@ -141,8 +137,10 @@ class VerbData:
             self.counts = self._checked(table)
         self.encoder = None if vectors is None else encoder
         self.vectors = None if vectors is None else self._matched(_table("vectors", vectors))
-        if vectors is None:
-            self._refuse_empty_rows()
+        empty = [self.verbs[row] for row in np.flatnonzero(np.diff(self.counts.indptr) == 0)]
+        if empty and vectors is None:
+            advice = "A verb needs at least one count: remove the row."
+            raise ValueError(f"Every count is zero for {some(empty, 5)}. {advice}")
         self.relative = _looks_relative(self.counts) if relative is None else bool(relative)
         self._uses, self._by_document = uses, by_document
         self.steps = steps or (*getattr(uses, "steps", ()), Step("made"))
@@ -164,9 +162,8 @@ class VerbData:
         counts.eliminate_zeros()
         for at in np.flatnonzero(~np.isfinite(counts.data) | (counts.data < 0))[:1]:
             row = np.searchsorted(counts.indptr, at, side="right") - 1
-            raise _bad_cell(
-                "count", self.verbs[row], self.features[counts.indices[at]], counts.data[at]
-            )
+            feature = self.features[counts.indices[at]]
+            raise _bad_cell("count", self.verbs[row], feature, counts.data[at])
         return counts
 
     def _matched(self, table: Any) -> pd.DataFrame:
@@ -178,22 +175,12 @@ class VerbData:
         cells = cells.set_axis(_names("verb", cells.index, len(cells)))
         lacking = [verb for verb in self.verbs if verb not in cells.index]
         if lacking and (self.encoder is None or len(lacking) == len(self.verbs)):
-            raise ValueError(
-                f"There is no vector for {_some(lacking)}. Add one, or leave such verbs out."
-            )
+            raise ValueError(f"There is no vector for {some(lacking, 5)}. Leave such verbs out.")
         columns = _names("feature", cells.columns, cells.shape[1])
         values = _numbers("value", cells.reindex(self.verbs, fill_value=0), self.verbs, columns)
         for row, column in np.argwhere(~np.isfinite(values))[:1]:
             raise _bad_cell("value", self.verbs[row], columns[column], values[row, column])
         return pd.DataFrame(values, pd.Index(self.verbs, name="verb"), columns)
-
-    def _refuse_empty_rows(self) -> None:
-        empty = [self.verbs[row] for row in np.flatnonzero(np.diff(self.counts.indptr) == 0)]
-        if empty:
-            raise ValueError(
-                f"Every count is zero for {_some(empty)}. "
-                "A verb needs at least one count: remove the row."
-            )
 
     @property
     def uses(self) -> Any:
@@ -259,20 +246,10 @@ class VerbData:
 
         ``step`` is the call that would repeat the change, if there is one.
         """
-        arguments: dict[str, Any] = {
-            "counts": self.counts if self.features else None,
-            "verbs": self.verbs,
-            "features": self.features,
-            "gold": self.classes,
-            "examples": self.examples,
-            "name": self.name,
-            "notes": self.notes,
-            "vectors": self.vectors,
-            "encoder": self.encoder,
-            "relative": self.relative,
-            "uses": self._uses,
-            "steps": (*self.steps, step or Step("made")),
-        }
+        same = "verbs", "features", "examples", "name", "notes", "vectors", "encoder", "relative"
+        arguments = {name: getattr(self, name) for name in same}
+        arguments |= {"counts": self.counts if self.features else None, "gold": self.classes}
+        arguments |= {"uses": self._uses, "steps": (*self.steps, step or Step("made"))}
         if not {"counts", "verbs", "features", "uses"} & changes.keys():
             arguments["by_document"] = self._by_document
         return VerbData(**arguments | changes)
@@ -363,12 +340,8 @@ class VerbData:
         verb
         mend     9.0  1.0
         """
-        return pd.DataFrame(
-            self.counts.toarray(),
-            index=pd.Index(self.verbs, name="verb"),
-            columns=pd.Index(self.features, name="feature"),
-            copy=False,
-        )
+        axes = pd.Index(self.verbs, name="verb"), pd.Index(self.features, name="feature")
+        return pd.DataFrame(self.counts.toarray(), *axes, copy=False)
 
     def __len__(self) -> int:
         return len(self.verbs)
@@ -432,10 +405,8 @@ def _table(kind: str, table: Any) -> Any:
     elif not isinstance(table, pd.DataFrame):
         table = np.asarray(table)
     if table.ndim != 2 or 0 in table.shape:
-        raise ValueError(
-            f"The {kind} must be a table of at least one verb by one feature; "
-            f"their shape is {table.shape}."
-        )
+        needed = "a table of at least one verb by one feature"
+        raise ValueError(f"The {kind} must be {needed}; their shape is {table.shape}.")
     return table
 
 
@@ -457,15 +428,8 @@ def _bad_cell(kind: str, verb: str, feature: str, value: Any) -> ValueError:
     return ValueError(f"The {kind} for verb {verb!r}, feature {feature!r} is {fault}")
 
 
-def _some(verbs: list[str]) -> str:
-    more = f" and {len(verbs) - 5} more" if len(verbs) > 5 else ""
-    return ", ".join(map(repr, verbs[:5])) + more
-
-
 def _listed(names: Iterable[str] | None) -> list[str]:
-    if names is None:
-        return []
-    return [names] if isinstance(names, str) else list(names)
+    return [] if names is None else [names] if isinstance(names, str) else list(names)
 
 
 def _names(kind: str, names: Iterable[str] | None, size: int) -> list[str]:

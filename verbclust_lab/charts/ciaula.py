@@ -1,7 +1,5 @@
 """Charts of a CIAULA tree. The browser fills the plane's template with live data."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -9,7 +7,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from verbclust_lab.charts.mixture import AMBER, BLUE, GREY
+from verbclust_lab.charts.mixture import AMBER, BLUE, GREY, filled, paired_bars
 from verbclust_lab.ciaula.classes import VerbClass, describe, leading, role_order
 from verbclust_lab.ciaula.hierarchy import Hierarchy, Level
 from verbclust_lab.ciaula.placement import Placement
@@ -17,57 +15,11 @@ from verbclust_lab.ciaula.tree import Ciaula
 from verbclust_lab.wording import plural
 
 MAX_TYPES = 30
-_BASIC = alt.Scale(domain=[True, False], range=[BLUE, GREY])
-
-
-def _filled(template: Any, tables: Mapping[str, pd.DataFrame], **properties: Any) -> Any:
-    datasets = {name: table.to_dict("records") for name, table in tables.items()}
-    return template.properties(datasets=datasets, **properties)
+_BLUE_IF: Any = {"scale": {"domain": [True, False], "range": [BLUE, GREY]}, "legend": None}
 
 
 def _words(name: str) -> str:
     return name.replace("_", " ").lower()
-
-
-def heat_table(found: VerbClass, max_roles: int) -> pd.DataFrame:
-    """Tabulate x_ij for a class's commonest roles and types, with the order to draw them in."""
-    shares = found.shares
-    roles = list(dict.fromkeys(role for role, _ in shares))[:max_roles]
-    types = list(dict.fromkeys(kind for role, kind in shares if role in roles))[:MAX_TYPES]
-    roles.sort(key=lambda role: role_order(role)[0])
-    rows = [
-        (_words(role), _words(kind), row, column, shares.get((role, kind), 0.0))
-        for row, role in enumerate(roles)
-        for column, kind in enumerate(types)
-    ]
-    return pd.DataFrame(rows, columns=["role", "type", "row", "column", "share"])
-
-
-def _heat_template() -> Any:
-    """Lay out a role-by-type heat map over the named data "cells"."""
-    axis: dict[str, Any] = {"ticks": False, "domain": False, "labelLimit": 90}
-    cells = alt.Chart(alt.NamedData("cells")).encode(
-        x=alt.X("type:N", title=None, sort=alt.EncodingSortField("column", "min"))
-        .axis(labelAngle=-30, labelOverlap=False, **axis)
-        .scale(paddingInner=0.04),
-        y=alt.Y("role:N", title=None, sort=alt.EncodingSortField("row", "min"))
-        .axis(**axis)
-        .scale(paddingInner=0.08),
-        tooltip=["role:N", "type:N", alt.Tooltip("share:Q", format=".1%")],
-    )
-    shade = alt.Scale(domain=[0, 1], range=[0.03, 1], type="sqrt")
-    return alt.layer(
-        cells.mark_rect(color=GREY, opacity=0.09),
-        cells.transform_filter("datum.share > 0")
-        .mark_rect(color=BLUE)
-        .encode(opacity=alt.Opacity("share:Q", scale=shade, legend=None)),
-        cells.transform_filter("datum.share >= 0.02")
-        .mark_text(fontSize=9.5)
-        .encode(
-            text=alt.Text("share:Q", format=".0%"),
-            color=alt.condition("datum.share > 0.5", alt.value("white"), alt.value("currentColor")),
-        ),
-    ).properties(width=alt.Step(38), height=alt.Step(22))
 
 
 def heat_map(found: VerbClass, *, max_roles: int = 8) -> Any:
@@ -76,15 +28,33 @@ def heat_map(found: VerbClass, *, max_roles: int = 8) -> Any:
     >>> tree = vc.Ciaula().fit("pay/(OBJECT:SUM)\\nsit/(PLACE:SEAT)")
     >>> chart = vc.charts.heat_map(tree.root)
     """
-    title = f"Class {found.id}: {leading(found.verbs)}"
-    tables = {"cells": heat_table(found, max_roles)}
+    shares = found.shares
+    roles = list(dict.fromkeys(role for role, _ in shares))[:max_roles]
+    types = list(dict.fromkeys(kind for role, kind in shares if role in roles))[:MAX_TYPES]
+    roles.sort(key=lambda role: role_order(role)[0])
+    rows = [(_words(r), _words(t), shares.get((r, t), 0.0)) for r in roles for t in types]
     hidden = [
         plural(left, f"rarer {part}")
-        for part, names in zip(("role", "type"), zip(*found.shares, strict=True), strict=False)
-        if (left := len(set(map(_words, names))) - tables["cells"][part].nunique())
+        for side, (part, shown) in enumerate((("role", roles), ("type", types)))
+        if (left := len({pair[side] for pair in shares}) - len(shown))
     ]
-    heading = alt.Title(title, subtitle=f"Not shown: {' and '.join(hidden)}" if hidden else "")
-    return _filled(_heat_template(), tables, title=heading)
+    axis: dict[str, Any] = {"ticks": False, "domain": False, "labelLimit": 90, "title": None}
+    across = alt.X("type:N", sort=[*map(_words, types)]).scale(paddingInner=0.04)
+    cells = alt.Chart(pd.DataFrame(rows, columns=["role", "type", "share"])).encode(
+        x=across.axis(labelAngle=-30, labelOverlap=False, **axis),
+        y=alt.Y("role:N", sort=[*map(_words, roles)]).axis(**axis).scale(paddingInner=0.08),
+        tooltip=["role:N", "type:N", alt.Tooltip("share:Q", format=".1%")],
+    )
+    shade = alt.Opacity("share:Q", legend=None).scale(domain=[0, 1], range=[0.03, 1], type="sqrt")
+    ink = alt.condition("datum.share > 0.5", alt.value("white"), alt.value("currentColor"))
+    figures = cells.transform_filter("datum.share >= 0.02").mark_text(fontSize=9.5)
+    subtitle = f"Not shown: {' and '.join(hidden)}" if hidden else ""
+    return alt.layer(
+        cells.mark_rect(color=GREY, opacity=0.09),
+        cells.transform_filter("datum.share > 0").mark_rect(color=BLUE).encode(opacity=shade),
+        figures.encode(text=alt.Text("share:Q", format=".0%"), color=ink),
+        title=alt.Title(f"Class {found.id}: {leading(found.verbs)}", subtitle=subtitle),
+    ).properties(width=alt.Step(38), height=alt.Step(22))
 
 
 def plane_tables(tree: Hierarchy, level: Level) -> dict[str, pd.DataFrame]:
@@ -124,7 +94,7 @@ def plane_template() -> Any:
             x=x,
             y=y,
             size=alt.Size("instances:Q", scale=area, legend=None),
-            color=alt.Color("basic:N", scale=_BASIC, legend=None),
+            color=alt.Color("basic:N", **_BLUE_IF),
             tooltip=["class:Q", "instances:Q", "omega:Q", "typicality:Q", "classes here:Q"],
         ),
         chosen.encode(x=x, y=y),
@@ -138,7 +108,7 @@ def omega_typicality(tree: Ciaula, **level: Any) -> Any:
     >>> chart = vc.charts.omega_typicality(tree, gamma=0.5)
     """
     tables = plane_tables(tree.hierarchy, Level(**level)) | {"chosen": pd.DataFrame()}
-    return _filled(plane_template(), tables, width=340, height=240)
+    return filled(plane_template(), tables).properties(width=340, height=240)
 
 
 def _novelty(found: VerbClass, letters: int) -> str:
@@ -175,9 +145,7 @@ def icicle(tree: Ciaula, *, top: int = 0, marked: Iterable[int] | None = None, *
         x=alt.X("start:Q", axis=None, scale=alt.Scale(nice=False, zero=False)),
         y=alt.Y("depth:O", title="depth"),
     )
-    fill = alt.Color("basic:N", legend=None).scale(
-        domain=[True, False], range=["#93bdee", "#dfe1e5"]
-    )
+    fill = alt.condition("datum.basic", alt.value("#93bdee"), alt.value("#dfe1e5"))
     return alt.layer(
         boxes.mark_rect(stroke="white", strokeWidth=0.5).encode(x2="end:Q", color=fill),
         boxes.mark_text(align="left", dx=3, fontSize=10).encode(text="label:N"),
@@ -193,15 +161,9 @@ def option_utilities(placement: Placement, *, step: int = 1) -> alt.Chart:
     options = placement.options[placement.options["step"] == step].dropna()
     if options.empty:
         raise ValueError(f"No options were weighed at step {step!r}.")
-    return (
-        alt.Chart(options.nlargest(20, "utility"), title=placement.instance, width=260)
-        .mark_bar()
-        .encode(
-            x="utility:Q",
-            y=alt.Y("action:N", title=None, sort="-x", axis=alt.Axis(labelLimit=380)),
-            color=alt.Color("won:N", scale=_BASIC, legend=None),
-        )
-    )
+    chart = alt.Chart(options.nlargest(20, "utility"), title=placement.instance, width=260)
+    action = alt.Y("action:N", title=None, sort="-x").axis(labelLimit=380)
+    return chart.mark_bar().encode(alt.X("utility:Q"), action, alt.Color("won:N", **_BLUE_IF))
 
 
 def verb_profiles(verb: str, trees: Mapping[str, Ciaula], *, pairs: int = 8) -> alt.Chart:
@@ -213,14 +175,7 @@ def verb_profiles(verb: str, trees: Mapping[str, Ciaula], *, pairs: int = 8) -> 
     table = pd.concat([tree.profile(verb).assign(domain=name) for name, tree in trees.items()])
     table["pair"] = [describe([pair]) for pair in zip(table["role"], table["type"], strict=True)]
     order = list(table.groupby("pair")["share"].max().nlargest(pairs).index)
-    colours = alt.Scale(domain=list(trees), range=[BLUE, AMBER, GREY])
-    return (
-        alt.Chart(table[table["pair"].isin(order)], title=verb, width=300, height=alt.Step(11))
-        .mark_bar()
-        .encode(
-            x=alt.X("share:Q", title="share of the verb's instances", axis=alt.Axis(format="%")),
-            y=alt.Y("pair:N", title=None, sort=order),
-            yOffset=alt.YOffset("domain:N", sort=list(trees)),
-            color=alt.Color("domain:N", scale=colours, title=None),
-        )
+    bars = paired_bars(
+        table[table["pair"].isin(order)], "pair", order, "domain", [BLUE, AMBER, GREY]
     )
+    return bars.properties(title=verb, width=300)

@@ -1,7 +1,5 @@
 """Charts of the experiments: scores against links, and calibration."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import altair as alt

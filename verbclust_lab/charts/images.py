@@ -61,9 +61,7 @@ def _dash_lines(spec: Spec) -> None:
     colour = channels.get("color", {})
     is_line = (mark.get("type") if isinstance(mark, dict) else mark) == "line"
     if is_line and colour.get("type") == "nominal" and colour.get("legend", {}) is not None:
-        domain = {
-            key: value for key, value in (colour.get("scale") or {}).items() if key == "domain"
-        }
+        domain = {k: v for k, v in (colour.get("scale") or {}).items() if k == "domain"}
         legend = colour.get("legend", {}) | {"symbolType": "stroke", "symbolSize": 500}
         channels.setdefault("strokeDash", colour | {"scale": domain, "legend": legend})
     for key in ("layer", "concat", "hconcat", "vconcat"):

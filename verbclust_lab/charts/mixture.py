@@ -1,8 +1,6 @@
 """Charts of the mixture: traces, coverage, link probabilities and one verb's frames."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import altair as alt
@@ -20,6 +18,11 @@ QUANTITIES = {"alpha": "alpha", "n_clusters": "|K|", "log_joint": "log joint"}
 # Altair refuses tables of more than 5,000 rows, and a browser is slow well before that.
 MAX_POINTS = 1_000
 MAX_MATRIX_VERBS = 300
+
+
+def filled(template: Any, tables: Mapping[str, pd.DataFrame]) -> Any:
+    """Give a chart over named data its tables. A page sends them later instead."""
+    return template.properties(datasets={name: t.to_dict("records") for name, t in tables.items()})
 
 
 def trace_tables(
@@ -61,33 +64,23 @@ def trace_template(width: int = 190, height: int = 130) -> alt.HConcatChart:
     phases = alt.Chart(alt.NamedData("phases"))
     burn_in = phases.mark_rect(color=GREY, opacity=0.16).encode(x=sweep, x2="end:Q")
     relinked = phases.transform_filter("datum.relinked").encode(x=sweep)
-    panels = []
+    rule = relinked.mark_rule(color="currentColor", strokeDash=[3, 2])
+    chains = alt.Chart(alt.NamedData("lines")).mark_line(strokeWidth=1, strokeOpacity=0.75)
+    chains = chains.encode(sweep, alt.Color("chain:N", legend=None).scale(range=CHAINS))
+    scale, panels = alt.Scale(zero=False, nice=False), []
+    axis = alt.Axis(tickCount=4, domain=False, ticks=False, format="~r", labelPadding=3)
     for quantity, title in QUANTITIES.items():
-        scale = alt.Scale(zero=False, nice=False)
-        axis = alt.Axis(tickCount=4, domain=False, ticks=False, format="~r", labelPadding=3)
-        lines = (
-            alt.Chart(alt.NamedData("lines"))
-            .mark_line(strokeWidth=1, strokeOpacity=0.75)
-            .encode(
-                x=sweep,
-                y=alt.Y(f"{quantity}:Q", title=None, scale=scale, axis=axis),
-                color=alt.Color("chain:N", legend=None, scale=alt.Scale(range=CHAINS)),
-            )
+        lines = chains.encode(y=alt.Y(f"{quantity}:Q", title=None, scale=scale, axis=axis))
+        bins = alt.Chart(alt.NamedData(quantity), width=width // 5, height=height).encode(
+            x=alt.X("sweeps:Q", axis=None).scale(nice=False),
+            x2=alt.datum(0),
+            y=alt.Y("low:Q", axis=None, scale=scale),
+            y2="high:Q",
         )
-        histogram = (
-            alt.Chart(alt.NamedData(quantity), width=width // 5, height=height)
-            .mark_rect(color=BLUE, opacity=0.7)
-            .encode(
-                x=alt.X("sweeps:Q", axis=None, scale=alt.Scale(nice=False)),
-                x2=alt.datum(0),
-                y=alt.Y("low:Q", axis=None, scale=scale),
-                y2="high:Q",
-            )
-        )
-        rule = relinked.mark_rule(color="currentColor", strokeDash=[3, 2])
         heading = alt.Title(title, anchor="start", frame="group", fontSize=11, offset=2)
         trace = alt.layer(burn_in, lines, rule, width=width, height=height, title=heading)
-        panels.append(alt.hconcat(trace, histogram, spacing=2).resolve_scale(y="shared"))
+        both = alt.hconcat(trace, bins.mark_rect(color=BLUE, opacity=0.7), spacing=2)
+        panels.append(both.resolve_scale(y="shared"))
     return alt.hconcat(*panels, spacing=10).configure_axis(titleFontWeight="normal")
 
 
@@ -100,8 +93,7 @@ def traces(posterior: Posterior) -> alt.HConcatChart:
     >>> chart = vc.charts.traces(post)
     """
     tables = trace_tables(posterior.trace, posterior.phases)
-    rows = {name: table.to_dict("records") for name, table in tables.items()}
-    return trace_template().properties(datasets=rows).configure_view(stroke=None)
+    return filled(trace_template(), tables).configure_view(stroke=None)
 
 
 def coverage(
@@ -114,21 +106,19 @@ def coverage(
     """
     table = posterior.coverage(np.arange(101) / 100, prob_single)
     base = alt.Chart(table, width=300, height=150).encode(x="prob_link:Q", tooltip=list(table))
-    verbs = base.mark_area(color=BLUE, opacity=0.25, line={"color": BLUE}).encode(
-        y=alt.Y("verbs:Q", title="verbs covered (shaded)", axis=alt.Axis(titleColor=BLUE))
-    )
-    clusters = base.mark_line(color=AMBER).encode(
-        y=alt.Y("clusters:Q", axis=alt.Axis(titleColor=AMBER))
-    )
+    covered = alt.Y("verbs:Q", title="verbs covered (shaded)").axis(titleColor=BLUE)
     rule = alt.Chart(pd.DataFrame({"prob_link": [prob_link]})).mark_rule(color="currentColor")
-    chart = alt.layer(verbs, clusters, rule.encode(x="prob_link:Q"))
-    return chart.resolve_scale(y="independent")
+    return alt.layer(
+        base.mark_area(color=BLUE, opacity=0.25, line={"color": BLUE}).encode(covered),
+        base.mark_line(color=AMBER).encode(alt.Y("clusters:Q").axis(titleColor=AMBER)),
+        rule.encode(x="prob_link:Q"),
+    ).resolve_scale(y="independent")
 
 
 def matrix_order(posterior: Posterior, clusters: pd.Series) -> list[str]:
     """Order verbs by cluster. One that is not covered follows the cluster it is most drawn with."""
     labels = posterior.labels.reshape(-1, len(posterior.verbs))
-    numbers = clusters.reindex(posterior.verbs).to_numpy(dtype=float)
+    numbers = clusters.reindex(posterior.verbs).to_numpy(dtype=float, copy=True)
     loose = np.isnan(numbers)
     nearest = np.empty((len(labels), loose.sum()))
     for at, draw in enumerate(labels):
@@ -136,7 +126,6 @@ def matrix_order(posterior: Posterior, clusters: pd.Series) -> list[str]:
         np.minimum.at(host, draw[~loose], numbers[~loose])
         nearest[at] = host[draw[loose]]
     if loose.any():
-        numbers = numbers.copy()
         numbers[loose] = stats.mode(nearest, axis=0).mode
     return [posterior.verbs[row] for row in np.lexsort((labels[-1], loose, numbers))]
 
@@ -158,21 +147,15 @@ def link_matrix(
     shares = posterior.link_probabilities(verbs).to_numpy().round(2)
     # One row a verb, flattened in the browser, keeps the table far below Altair's limit.
     rows: list[Any] = [
-        {
-            "verb": verb,
-            "at": at,
-            "to": np.flatnonzero(row).tolist(),
-            "probability": row[row > 0].tolist(),
-        }
-        for at, (verb, row) in enumerate(zip(verbs, shares, strict=True))
+        {"verb": verb, "to": np.flatnonzero(row).tolist(), "probability": row[row > 0].tolist()}
+        for verb, row in zip(verbs, shares, strict=True)
     ]
     names = alt.InlineData([{"to": at, "other": verb} for at, verb in enumerate(verbs)])
     few = len(verbs) <= 40
     side = 8 * len(verbs) if labels and not few else min(480, 14 * len(verbs))
-    axis = alt.Axis(
-        labels=labels or few, labelFontSize=10 if few else 7, ticks=False, domain=False, title=None
-    )
-    order = alt.Scale(domain=verbs)
+    axis = alt.Axis(labels=labels or few, labelFontSize=10 if few else 7, ticks=False, domain=False)
+    named: dict[str, Any] = {"scale": alt.Scale(domain=verbs), "axis": axis, "title": None}
+    shade = alt.Color("probability:Q").scale(domain=[0, 1], range=["#fff", BLUE], interpolate="rgb")
     span = f"{start + 1:,} to {start + len(verbs):,}" if start else f"the first {len(verbs)}"
     shown = f"{span} of " if len(verbs) < len(posterior.verbs) else ""
     title = f"Link probabilities of {shown}{len(posterior.verbs):,} verbs"
@@ -181,15 +164,8 @@ def link_matrix(
         .transform_flatten(["to", "probability"])
         .transform_lookup("to", from_=alt.LookupData(names, "to", ["other"]))
         .mark_rect()
-        .encode(
-            x=alt.X("other:N", scale=order, axis=axis),
-            y=alt.Y("verb:N", scale=order, axis=axis),
-            color=alt.Color(
-                "probability:Q",
-                scale=alt.Scale(domain=[0, 1], range=["#fff", BLUE], interpolate="rgb"),
-            ),
-            tooltip=["verb:N", "other:N", "probability:Q"],
-        )
+        .encode(alt.X("other:N", **named), alt.Y("verb:N", **named), shade)
+        .encode(tooltip=["verb:N", "other:N", "probability:Q"])
     )
 
 
@@ -200,21 +176,25 @@ def verb_profile(data: VerbData, verb: str, companions: Sequence[str] = ()) -> a
     """
     others = [other for other in companions if other != verb]
     frames = Profiles(data).frames(verb, others)
-    table = frames.reset_index().melt(
-        "frame", ["verb", "companions"][: 1 + bool(others)], "of", "share"
-    )
+    sides = ["verb", "companions"] if others else ["verb"]
+    table = frames.reset_index().melt("frame", sides, "of", "share")
     table["of"] = table["of"].map({"verb": verb, "companions": "the other verbs"})
-    order = list(table["of"].unique())
+    return paired_bars(table, "frame", list(frames.index), "of", [BLUE, "#c3c8d0"])
+
+
+def paired_bars(
+    table: pd.DataFrame, row: str, order: list[str], side: str, colours: list[str]
+) -> alt.Chart:
+    """Plot the column "share", with a bar on each row for each side."""
+    sides = list(table[side].unique())
     return (
         alt.Chart(table, width=260, height=alt.Step(10))
         .mark_bar()
         .encode(
-            x=alt.X("share:Q", title="share of occurrences", axis=alt.Axis(format="%")),
-            y=alt.Y("frame:N", sort=list(frames.index), title=None),
-            yOffset=alt.YOffset("of:N", sort=order),
-            color=alt.Color(
-                "of:N", title=None, scale=alt.Scale(domain=order, range=[BLUE, "#c3c8d0"])
-            ),
-            tooltip=["frame", "of", alt.Tooltip("share", format=".1%")],
+            x=alt.X("share:Q", title="share of the uses").axis(format="%"),
+            y=alt.Y(f"{row}:N", sort=order, title=None),
+            yOffset=alt.YOffset(f"{side}:N", sort=sides),
+            color=alt.Color(f"{side}:N", title=None).scale(domain=sides, range=colours),
+            tooltip=[row, side, alt.Tooltip("share", format=".1%")],
         )
     )

@@ -4,8 +4,6 @@ Altair's default renderer loads Vega from another host, and choosing a renderer 
 every chart in the kernel. So the package's charts are subclasses that show as a picture.
 """
 
-from __future__ import annotations
-
 import struct
 from collections.abc import Callable
 from functools import wraps

@@ -3,8 +3,6 @@
 Each is as wide as a journal's column unless told otherwise, and says nothing by colour alone.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -20,30 +18,26 @@ from verbclust_lab.verbdata import VerbData
 
 COLUMN = 320
 FONT = 10
-INK, MUTED, RULE = "#1b1f24", "#5b626c", "#8a8f98"
+INK, MUTED = "#1b1f24", "#5b626c"
 TINTS = ["#cfe0f7", "#fbe0b8", "#c8ead9", "#f2d2e6", "#ddd7f7", "#f8d2cc", "#c9e9f1", "#e6e9b9"]
-BANDS = {"none": "#ececee", "main": "#b9cfee", "stray": "#8f3f06"}
+BANDS = {"none": ("#ececee", 1), "main": ("#b9cfee", 1), "stray": ("#8f3f06", 0.7)}
 UNSURE = 0.5
 
 
 def _table(rows: pd.DataFrame | Iterable[Mapping[str, Any]]) -> alt.Chart:
-    """Start a chart. Plain values pass Altair's limit of 5,000 rows and its check of each row."""
+    """Start a chart of places in pixels. Plain values pass Altair's limit of 5,000 rows."""
     values = rows.round(2).to_dict("records") if isinstance(rows, pd.DataFrame) else list(rows)
-    return alt.Chart({"values": values})
+    return alt.Chart({"values": values}).encode(alt.X("x:Q").scale(None), alt.Y("y:Q").scale(None))
 
 
-def _at(x: str = "x", y: str = "y") -> dict[str, Any]:
-    return {"x": alt.X(f"{x}:Q", scale=None), "y": alt.Y(f"{y}:Q", scale=None)}
+def _texts(rows: Iterable[Mapping[str, Any]], **style: Any) -> alt.Chart:
+    return _table(rows).mark_text(**{"fontSize": FONT, "color": INK} | style).encode(text="text:N")
 
 
-def _framed(layers: list[alt.Chart], width: float, height: float, note: str) -> alt.LayerChart:
-    title = alt.Title(
-        note.split("\n"), orient="bottom", anchor="start", color=MUTED, fontSize=FONT - 1
-    )
-    chart = alt.layer(
-        *layers, width=width, height=round(height), title=title, view={"stroke": None}
-    )
-    return chart.configure_title(fontWeight="normal")
+def _framed(layers: list[alt.Chart], width: float, height: float, *note: str) -> alt.LayerChart:
+    title = alt.Title([*note], orient="bottom", anchor="start", color=MUTED, fontSize=FONT - 1)
+    chart = alt.layer(*layers, width=width, height=round(height), title=title)
+    return chart.configure_title(fontWeight="normal").configure_view(stroke=None)
 
 
 def _breadth(text: str) -> float:
@@ -60,23 +54,18 @@ def _clipped(text: str, room: float) -> str:
     return text
 
 
-def _surest(verbs: Iterable[str], sureness: pd.Series) -> str:
-    """Label a cluster. Of equally sure verbs the short go first, as they tend to be common."""
-    shares = sureness[list(verbs)].round(1).to_dict()
-    return ", ".join(sorted(shares, key=lambda verb: (-shares[verb], len(verb)))[:3])
-
-
 def _labels(
     posterior: Posterior,
     clusters: pd.Series,
     given: Mapping[Any, str] | None,
     data: VerbData | None,
 ) -> dict[Any, str]:
-    known, sureness = {**(given or {})}, posterior.sureness()
-    if data is not None:
-        known = cluster_labels(posterior, clusters, data) | known
+    """Of equally sure verbs the short go first, as they tend to be common."""
+    known = {} if data is None else cluster_labels(posterior, clusters, data)
+    known, sure = known | {**(given or {})}, posterior.sureness().round(1).to_dict()
     return {
-        n: known.get(n) or _surest(own.index, sureness) for n, own in clusters.groupby(clusters)
+        number: known.get(number) or ", ".join(sorted(verbs, key=lambda v: (-sure[v], len(v)))[:3])
+        for number, verbs in clusters.groupby(clusters).groups.items()
     }
 
 
@@ -111,29 +100,18 @@ def verb_map(
     ]
     groups = sorted(points.groupby("cluster"), key=lambda group: -len(group[1]))
     texts = _labels(posterior, clusters, labels, data)
-    placed = _placed_labels(
-        [(texts[number], own) for number, own in groups],
-        width,
-        unit,
-    )
+    placed = _placed_labels([(texts[number], own) for number, own in groups], width, unit)
     dots, dot = _table(points.drop(columns="cluster").reset_index()), min(0.55 * unit, 5)
-    names = _table(placed).encode(**_at(), text="text:N")
+    hollow = alt.condition("datum.unsure", alt.value("white"), alt.value(MUTED))
+    verbs = dots.mark_circle(size=dot**2, opacity=1, stroke=MUTED, strokeWidth=dot / 5)
     layers = [
-        dots.mark_circle(size=(2.3 * unit) ** 2, opacity=1).encode(
-            **_at(), color=alt.Color("tint:N", scale=None)
-        ),
-        dots.mark_circle(size=dot**2, opacity=1, stroke=MUTED, strokeWidth=dot / 5).encode(
-            **_at(),
-            color=alt.condition("datum.unsure", alt.value("white"), alt.value(MUTED)),
-            tooltip="verb:N",
-        ),
-        names.mark_text(
-            fontSize=FONT, stroke="white", strokeWidth=3, strokeJoin="round", aria=False
-        ),
-        names.mark_text(fontSize=FONT, color=INK),
+        dots.mark_circle(size=(2.3 * unit) ** 2, opacity=1).encode(alt.Color("tint:N").scale(None)),
+        verbs.encode(color=hollow, tooltip="verb:N"),
+        _texts(placed, stroke="white", strokeWidth=3, strokeJoin="round", aria=False),
+        _texts(placed),
     ]
     note = f"{len(points):,} verbs; {len(placed):,} of {len(groups):,} clusters are labelled."
-    return _framed(layers, width, height, f"{note}\nA hollow point is an unsure verb.")
+    return _framed(layers, width, height, note, "A hollow point is an unsure verb.")
 
 
 def _placed_labels(
@@ -145,9 +123,8 @@ def _placed_labels(
         spots = own["x"].to_numpy() + 1j * own["y"].to_numpy()
         # A cluster may lie in several discs, with nothing at its mean.
         middle = spots[np.abs(spots - spots.mean()).argmin()]
-        text = _clipped(
-            label, max(np.ptp(spots.real) + 5 * unit, _breadth(label.split(", ")[0][:14]))
-        )
+        first = _breadth(label.split(", ")[0][:14])
+        text = _clipped(label, max(np.ptp(spots.real) + 5 * unit, first))
         half = _breadth(text) / 2 + 2
         x, y = float(np.clip(middle.real, half, width - half)), float(middle.imag)
         if all(abs(x - p["x"]) > half + p["half"] or abs(y - p["y"]) > FONT + 3 for p in placed):
@@ -194,18 +171,14 @@ def class_tree(
         if branch.probability:
             lines.append({"x": x, "y": ends[0][1], "x2": x, "y2": ends[-1][1]})
         drawn[at] = x, (ends[0][1] + ends[-1][1]) / 2
-    ticks = _table(
-        {"x": trunk * share**0.25, "y": -7, "text": f"{share:g}"} for share in (0, 0.01, 0.2, 1)
-    ).encode(**_at())
+    ticks = [{"x": trunk * at**0.25, "y": -7, "text": f"{at:g}"} for at in (0, 0.01, 0.2, 1)]
     layers = [
-        ticks.mark_text(fontSize=FONT - 1, color=MUTED).encode(text="text:N"),
-        _table(lines).mark_rule(color=INK, strokeWidth=0.8).encode(**_at(), x2="x2:Q", y2="y2:Q"),
-        _table(rows)
-        .mark_text(align="left", fontSize=FONT, color=INK)
-        .encode(**_at(), text="text:N"),
+        _texts(ticks, fontSize=FONT - 1, color=MUTED),
+        _table(lines).mark_rule(color=INK, strokeWidth=0.8).encode(x2="x2:Q", y2="y2:Q"),
+        _texts(rows, align="left"),
     ]
-    note = "Branches join at their mean link probability.\nThe number of verbs is in brackets."
-    return _framed(layers, width, step * len(rows), note)
+    note = "Branches join at their mean link probability.", "The number of verbs is in brackets."
+    return _framed(layers, width, step * len(rows), *note)
 
 
 def flows(
@@ -230,52 +203,34 @@ def flows(
     nodes, ends = found.stacked(unit, least=FONT, gap=2)
     widest = [max(_breadth(node.name) for node in side) + 24 for side in nodes]
     left, right = min(widest[0], 0.33 * width), width - min(widest[1], 0.33 * width)
-    paths: list[dict[str, Any]] = [
-        {
-            "band": at,
-            "x": left + (right - left) * along,
-            "y": (y := start + (end - start) * eased),
-            "y2": y + unit * len(band.verbs),
-            "colour": BANDS[band.kind],
-            "verbs": ", ".join(band.verbs[:30]),
-        }
-        for at, (band, (start, end)) in enumerate(zip(found.bands, ends, strict=True))
-        for along, eased in ((0, 0), (0.3, 0), (0.7, 1), (1, 1))
-    ]
+    paths: dict[str, list[dict[str, Any]]] = {kind: [] for kind in BANDS}
+    for at, (band, (start, end)) in enumerate(zip(found.bands, ends, strict=True)):
+        for along, y in ((0, start), (0.3, start), (0.7, end), (1, end)):
+            place = {"x": left + (right - left) * along, "y": y, "y2": y + unit * len(band.verbs)}
+            paths[band.kind].append({"band": at, **place, "verbs": ", ".join(band.verbs[:30])})
     layers = [
-        _table([path for path in paths if found.bands[path["band"]].kind == kind])
-        .mark_area(interpolate="basis", orient="vertical", opacity=0.7 if kind == "stray" else 1)
-        .encode(
-            **_at(),
-            y2="y2:Q",
-            detail="band:N",
-            color=alt.Color("colour:N", scale=None),
-            tooltip="verbs:N",
-        )
-        for kind in BANDS
+        _table(paths[kind])
+        .mark_area(interpolate="basis", orient="vertical", color=colour, opacity=opacity)
+        .encode(y2="y2:Q", detail="band:N", tooltip="verbs:N")
+        for kind, (colour, opacity) in BANDS.items()
     ]
     headings = titles or [str(getattr(side, "name", None) or "") for side in (clusters, other)]
     for side, x, sign, heading in zip(nodes, (left, right), (-1, 1), headings, strict=True):
         room = (left if sign < 0 else width - right) - 24
-        bars = _table(
+        bars = [{"x": x, "y": node.top, "y2": node.top + unit * node.size} for node in side]
+        names = [
             {
                 "x": x,
-                "y": node.top,
-                "y2": node.top + unit * node.size,
-                "middle": node.top + unit * node.size / 2,
-                "text": f"{_clipped(node.name, room)} ({node.size:,})",
+                "y": n.top + unit * n.size / 2,
+                "text": f"{_clipped(n.name, room)} ({n.size:,})",
             }
-            for node in side
-        )
-        text: dict[str, Any] = {"align": "right" if sign < 0 else "left", "dx": 4 * sign}
+            for n in side
+        ]
+        beside: dict[str, Any] = {"align": "right" if sign < 0 else "left", "dx": 4 * sign}
         layers += [
-            bars.mark_rule(color=INK, strokeWidth=3).encode(**_at(), y2="y2:Q"),
-            bars.mark_text(**text, fontSize=FONT, color=INK).encode(
-                **_at(y="middle"), text="text:N"
-            ),
-            _table([{"x": x, "y": -8, "text": heading}])
-            .mark_text(**text, fontSize=FONT, fontWeight="bold", color=INK)
-            .encode(**_at(), text="text:N"),
+            _table(bars).mark_rule(color=INK, strokeWidth=3).encode(y2="y2:Q"),
+            _texts(names, **beside),
+            _texts([{"x": x, "y": -8, "text": heading}], **beside, fontWeight="bold"),
         ]
     height = max(side[-1].top + unit * side[-1].size + FONT / 2 for side in nodes)
     return _framed(layers, width, height, "Dark bands leave the main stream between two classes.")

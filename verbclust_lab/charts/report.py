@@ -1,14 +1,11 @@
 """One HTML file that tells the whole analysis, with no script and nothing to fetch."""
 
-from __future__ import annotations
-
 import base64
 import os
 from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 from importlib.metadata import version
-from importlib.resources import files
 from numbers import Integral
 from pathlib import Path
 
@@ -22,6 +19,7 @@ from verbclust_lab.analysis.results import wording
 from verbclust_lab.analysis.results.clustering import Card
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.charts import mixture, overview
+from verbclust_lab.charts.experiments import TITLES
 from verbclust_lab.charts.images import chart_bytes
 from verbclust_lab.io.files.writer import write_output
 from verbclust_lab.steps.record import shareable
@@ -29,19 +27,7 @@ from verbclust_lab.uses.lines import Line
 from verbclust_lab.uses.table import Uses
 
 WIDE = 700
-MEASURES = {
-    "clusters": "|K|",
-    "homogeneity": "homogeneity",
-    "completeness": "completeness",
-    "v_measure": "V",
-    "v_beta": "V-beta",
-    "vi": "VI (bits)",
-    "ami": "AMI",
-    "f": "F",
-    "f_any": "F, any class",
-    "rand": "Rand",
-    "constrained_rand": "constrained Rand",
-}
+MEASURES = TITLES | {"v_measure": "V", "vi": "VI (bits)", "f_any": "F, any class", "rand": "Rand"}
 
 
 def report_html(now: Snapshot, lines: int = 3) -> str:
@@ -51,6 +37,7 @@ def report_html(now: Snapshot, lines: int = 3) -> str:
     clustering, data = now.clustering, now.data
     posterior, cards = clustering.draws.posterior, clustering.cards()
     covered = {verb for card in cards for verb in card.verbs}
+    clusters = [card for card in cards if len(card.verbs) > 1]
     gold = {verb: classes[0] for verb, classes in data.classes.items()}
     classes = dict.fromkeys(classes[0] for classes in now.source.classes.values())
     scores = {
@@ -60,15 +47,15 @@ def report_html(now: Snapshot, lines: int = 3) -> str:
     coverage = mixture.coverage(posterior, now.prob_link, now.prob_single)
     verb_map = overview.verb_map(posterior, clustering.to_series(), clustering.labels(), width=WIDE)
     page = jinja2.Environment(autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined)
-    return page.from_string(_text("report.html")).render(
-        style=_text("report.css"),
+    page.loader = jinja2.FileSystemLoader(Path(__file__).parent)
+    return page.get_template("report.html").render(
         analysis=now,
         wording=wording,
-        lines=_typical(now.uses, cards, int(lines)) if lines else {},
+        lines=_typical(now.uses, clusters, int(lines)) if lines and now.uses is not None else {},
         sure=clustering.sureness(),
         partition=dict(sorted(clustering.partition().items())),
         data=data,
-        clusters=[card for card in cards if len(card.verbs) > 1],
+        clusters=clusters,
         singletons=[card for card in cards if len(card.verbs) == 1],
         loose=[verb for verb in data.verbs if verb not in covered],
         gold=gold,
@@ -100,14 +87,13 @@ def write_report(
     return write_output(path, report_html(now, lines), "a report", replace=replace)
 
 
-def _typical(uses: Uses | None, cards: list[Card], most: int) -> dict[int, list[Line]]:
+def _typical(uses: Uses, cards: list[Card], most: int) -> dict[int, list[Line]]:
     """Find each cluster's most typical lines. A bundled sample may have none of a rare verb."""
     found: dict[int, list[Line]] = {}
-    for card in (card for card in cards if len(card.verbs) > 1):
-        if uses is not None:
+    for card in cards:
+        with suppress(ValueError):
             features = [feature.name for feature in card.features]
-            with suppress(ValueError):
-                found[card.number] = uses.typical_lines(card.verbs, features, most)
+            found[card.number] = uses.typical_lines(card.verbs, features, most)
     return found
 
 
@@ -116,10 +102,6 @@ def _by_class(gold: dict[str, str], verbs: list[str]) -> dict[str, list[str]]:
     for verb in verbs:
         groups.setdefault(gold.get(verb, ""), []).append(verb)
     return dict(sorted(groups.items(), key=lambda group: (not group[0], -len(group[1]))))
-
-
-def _text(name: str) -> str:
-    return files(__package__).joinpath(name).read_text("utf-8")
 
 
 def _image(chart: alt.TopLevelMixin, kind: str) -> str:

@@ -1,7 +1,5 @@
 """The paper's NMF, opened up to be read."""
 
-from __future__ import annotations
-
 import pandas as pd
 
 from verbclust_lab.recipes.paper import DIMENSIONS, FrameFactors

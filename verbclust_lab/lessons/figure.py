@@ -1,7 +1,5 @@
 """A chart under a few controls, which leaves a still picture in a saved notebook."""
 
-from __future__ import annotations
-
 import base64
 import math
 from numbers import Real
@@ -19,14 +17,8 @@ def alpha_slider(alpha: float) -> ipywidgets.FloatLogSlider:
     low, high = ALPHA_RANGE
     if not isinstance(alpha, Real) or not low <= alpha <= high:
         raise ValueError(f"alpha must be a number from {low:g} to {high:g}; got {alpha!r}.")
-    return ipywidgets.FloatLogSlider(
-        alpha,
-        min=math.log10(low),
-        max=math.log10(high),
-        step=0.05,
-        description="alpha",
-        layout={"width": "400px"},
-    )
+    span = {"min": math.log10(low), "max": math.log10(high), "step": 0.05}
+    return ipywidgets.FloatLogSlider(alpha, **span, description="alpha", layout={"width": "400px"})
 
 
 class Figure(ipywidgets.VBox):

@@ -1,7 +1,5 @@
 """One move of the collapsed Gibbs sampler, slowly (Neal 2000, algorithm 3)."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import Any
 

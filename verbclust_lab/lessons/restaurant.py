@@ -1,7 +1,5 @@
 """The Chinese restaurant process: the mixture's prior over partitions, with no data."""
 
-from __future__ import annotations
-
 from numbers import Integral
 
 import altair as alt
@@ -46,9 +44,7 @@ class Restaurant(Figure):
 
     def __init__(self, verbs: int, *, alpha: float = 1.0) -> None:
         if not isinstance(verbs, Integral) or not 1 <= verbs <= MAX_VERBS:
-            raise ValueError(
-                f"verbs must be a whole number from 1 to {MAX_VERBS:,}; got {verbs!r}."
-            )
+            raise ValueError(f"verbs must be a count from 1 to {MAX_VERBS:,}, not {verbs!r}.")
         self._verbs = verbs
         self.alpha = alpha_slider(alpha)
         self.seed = ipywidgets.IntSlider(0, max=20, description="seed")

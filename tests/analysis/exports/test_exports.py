@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import Phase, example, given, settings
@@ -48,20 +49,25 @@ PIECES += [":", "|", "?", "verbs", "é", "字", "<&>", "_x0041_", "1/2/3", ".v",
 AWKWARD = st.lists(st.sampled_from(PIECES), min_size=1, max_size=3).map("".join).filter(str.strip)
 
 
-@pytest.mark.slow
-@settings(max_examples=15, phases=[Phase.explicit, Phase.generate])
-@given(st.lists(AWKWARD.map(str.strip), min_size=7, max_size=7, unique=True))
-@example(["bring (out)", "blow up", "run (down)", "?x", "go (off)", "look; see", "9.10"])
+CHOSEN = ["bring (out)", "blow up", "run (down)", "?x", "go (off)", "look; see", "9.10"]
+
+
+@settings(max_examples=3, phases=[Phase.explicit, Phase.generate])
+@given(st.lists(AWKWARD.map(str.strip), min_size=31, max_size=31, unique=True))
+@example(CHOSEN)
 def test_every_export_reads_back_as_itself(tmp_path_factory, words):
-    verbs, names, folder = words[:5], words[5:], tmp_path_factory.mktemp("exports")
-    counts = pd.DataFrame([[50, 0, 0]] * 2 + [[0, 50, 0]] * 2 + [[0, 0, 50]], verbs, [*"ABC"])
+    """Of each three words, two are the verbs of a class and one its name. One more is alone."""
+    size, folder = len(words) // 3, tmp_path_factory.mktemp("exports")
+    verbs, names = words[:-size], words[-size:]
+    counts = pd.DataFrame(50 * np.eye(size + 1).repeat(2, axis=0)[:-1], verbs).add_prefix("f")
     study = Analysis(VerbData(counts), recipe="raw", chains=1, burn_in=5, draws=5, alpha=0.5)
-    study.annotate(verbs[:2], name=names[0], note="a; b\nc; d\ne; f\ng; h\ni; j\nk; l\nm; n")
-    study.annotate(verbs[2:4], name=names[1])
+    for at, name in enumerate(names):
+        note = "" if at else "a; b\nc; d\ne; f\ng; h\ni; j\nk; l\nm; n"
+        study.annotate(verbs[2 * at : 2 * at + 2], name=name, note=note)
     study.lock(study.clusters()[verbs[0]])
     study.must_link(*verbs[2:4])
-    study.cannot_link(verbs[2], verbs[4])
-    named = {verb: (names[at // 2],) for at, verb in enumerate(verbs[:4])}
+    study.cannot_link(verbs[2], verbs[-1])
+    named = {verb: (names[at // 2],) for at, verb in enumerate(verbs[:-1])}
     for suffix in ("xlsx", "xml"):
         assert read_gold(study.export_lexicon(folder / f"lexicon.{suffix}")) == named
     for suffix in ("csv", "xlsx"):
@@ -70,4 +76,4 @@ def test_every_export_reads_back_as_itself(tmp_path_factory, words):
             for what in ("clusters", "links", "names")
         )
         assert read_gold(classes) == named and read_links(links) == study.constraints
-        assert read_gold(clusters) == named | {verbs[4]: (str(study.clusters()[verbs[4]]),)}
+        assert read_gold(clusters) == named | {verbs[-1]: (str(study.clusters()[verbs[-1]]),)}

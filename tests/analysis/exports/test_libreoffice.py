@@ -32,15 +32,21 @@ def test_every_link_reads_back_whatever_its_verbs_hold(sitting, suffix, tmp_path
     assert len(vc.read_links(path)) == len(sitting.constraints) + 1
 
 
-@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+@pytest.fixture(scope="module")
+def soffice(tmp_path_factory):
+    if not shutil.which("soffice"):
+        pytest.skip("LibreOffice is not installed")
+    profile = tmp_path_factory.mktemp("profile").as_uri()
+    return ["soffice", f"-env:UserInstallation={profile}", "--headless"]
+
+
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
-def test_libreoffice_finds_every_row_and_no_formula(sitting, suffix, tmp_path):
+def test_libreoffice_finds_every_row_and_no_formula(sitting, soffice, suffix, tmp_path):
     kinds = ("clusters", "links", "names") if suffix == ".csv" else ("clusters",)
     paths = [sitting.export(tmp_path / f"{what}{suffix}", what=what) for what in kinds]
     # Comma, semicolon and tab all part cells, as in the import dialog, and formulas are evaluated.
     reading = ["--infilter=CSV:44/59/9,34,76,1,,0,false,true,false,false,false,0,true"]
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", *reading * (suffix == ".csv")]
+    command = [*soffice, *reading * (suffix == ".csv")]
     command += ["--convert-to", "xlsx", "--outdir", tmp_path / "read", *paths]
     subprocess.run(command, check=True, timeout=600, capture_output=True)
     sheets = {s.title: s for path in (tmp_path / "read").iterdir() for s in load_workbook(path)}

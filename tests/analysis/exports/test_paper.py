@@ -7,7 +7,7 @@ from docx import Document
 
 import verbclust_lab as vc
 from tests.analysis.tiny import analysis
-from verbclust_lab.analysis.exports.paper import latex_bytes
+from verbclust_lab.analysis.exports.paper import Printed, latex_bytes
 
 HOSTILE = r"[a]* 50% & $x^2_$ #1 {\end{document} \input{secret} ~<rows>|" + '"' + "-- ?`"
 
@@ -49,7 +49,7 @@ def test_a_class_longer_than_a_page_loses_no_member(study, tmp_path):
     table = study.class_table()[:1].assign(
         verbs=[[f"verb{n}x" for n in range(600)]], sureness=[[0.5] * 600]
     )
-    (tmp_path / "long.tex").write_bytes(latex_bytes(table, "many"))
+    (tmp_path / "long.tex").write_bytes(latex_bytes(Printed.of(table, "many")))
     text = compiled(tmp_path, "long")
     assert all(f"verb{n}x" in text for n in range(600))
 

@@ -1,7 +1,5 @@
 """The lexicon and the dictionary, whether the classes' members are verbs or senses."""
 
-from __future__ import annotations
-
 import os
 from itertools import chain
 from pathlib import Path

@@ -1,11 +1,9 @@
 """The table of classes as it goes into a paper: LaTeX, Word, or a spreadsheet's cells."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from io import BytesIO
-from typing import Any, NamedTuple
+from typing import NamedTuple, Self
 
 import pandas as pd
 
@@ -13,9 +11,12 @@ from verbclust_lab.analysis.results.wording import feature_label
 from verbclust_lab.io.classes.exported import verbs_cell
 from verbclust_lab.io.files.markup import xml_text
 
-HEADINGS = ("Class", "Members, and an example", "Telling frames", "Nearest gold class")
-# Each column's share of the line.
-WIDTHS = (0.2, 0.44, 0.21, 0.15)
+COLUMNS = {
+    "Class": 20,
+    "Members, and an example": 44,
+    "Telling frames": 21,
+    "Nearest gold class": 15,
+}
 CAPTION = (
     "Verb classes in {}. After each member is how sure it is: the percentage of draws in which it "
     "sits with the others, on average. After each frame is its mean share of their uses."
@@ -83,6 +84,33 @@ class _Row(NamedTuple):
     gold: str
 
 
+class Printed(NamedTuple):
+    """The words of the table, which LaTeX and Word share. ``columns`` has each heading's width."""
+
+    caption: str
+    columns: dict[str, float]
+    rows: list[_Row]
+
+    @classmethod
+    def of(cls, table: pd.DataFrame, name: str, provisional: bool = False) -> Self:
+        rows, caption = [], CAPTION.format(name)
+        for row in table.itertuples():
+            sureness = (_share(share).rstrip("%") for share in row.sureness)
+            title = f"{row.cluster}. {row.name or row.label}"
+            members = [*zip(row.verbs, sureness, strict=True)]
+            example = row.example.removesuffix(SKELETON)
+            rows.append(_Row(title, members, example, _frames(row.frames), row.gold))
+        if any(example.endswith(SKELETON) for example in table["example"]):
+            caption += " The examples are skeletons of sentences, with only their head words."
+        if provisional:
+            caption += " Sampling stopped during burn-in, so the classes are provisional."
+        # With no gold class, that column's room goes to the others.
+        columns = dict([*COLUMNS.items()][: None if any(table["gold"]) else -1])
+        return cls(
+            caption, {k: width / sum(columns.values()) for k, width in columns.items()}, rows
+        )
+
+
 def cells(table: pd.DataFrame) -> pd.DataFrame:
     """Write the table's lists as text, for CSV and xlsx."""
     return table.assign(
@@ -100,51 +128,19 @@ def _frames(frames: list[tuple[str, float]]) -> list[str]:
     return [f"{feature_label(name)} {_share(share)}" for name, share in frames]
 
 
-def _rows(table: pd.DataFrame) -> list[_Row]:
-    def row(each: Any) -> _Row:
-        sureness = (_share(share).rstrip("%") for share in each.sureness)
-        title, members = (
-            f"{each.cluster}. {each.name or each.label}",
-            zip(each.verbs, sureness, strict=True),
-        )
-        return _Row(
-            title, [*members], each.example.removesuffix(SKELETON), _frames(each.frames), each.gold
-        )
-
-    return [*map(row, table.itertuples())]
-
-
-def _columns(rows: list[_Row]) -> tuple[tuple[str, ...], list[float]]:
-    """With no gold class, that column's room goes to the others."""
-    count = len(HEADINGS) - (not any(row.gold for row in rows))
-    return HEADINGS[:count], [width / sum(WIDTHS[:count]) for width in WIDTHS[:count]]
-
-
 def _tex(text: str) -> str:
     plain = "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
     escaped = "".join(_COMMANDS.get(sign, sign) for sign in " ".join(plain.split()))
     return re.sub(r"(?<=[-`'!?,])\{\}(?![-`',])", "", escaped)
 
 
-def _caption(table: pd.DataFrame, name: str, provisional: bool) -> str:
-    skeletons = any(example.endswith(SKELETON) for example in table["example"])
-    return (
-        CAPTION.format(name)
-        + " The examples are skeletons of sentences, with only their head words." * skeletons
-        + " Sampling stopped during burn-in, so the classes are provisional." * provisional
-    )
-
-
-def latex_bytes(table: pd.DataFrame, name: str, provisional: bool = False) -> bytes:
+def latex_bytes(table: Printed) -> bytes:
     """Write a document of one long table, which a paper can also take in whole."""
-    rows, lines = _rows(table), []
-    headings, widths = _columns(rows)
-    for row in rows:
+    lines, headings, widths = [], table.columns.keys(), table.columns.values()
+    for row in table.rows:
         members = [rf"{_tex(verb)}~{{\scriptsize {_tex(sure)}}}" for verb, sure in row.members]
-        parts = [
-            ", ".join(members[at : at + MEMBERS_A_ROW])
-            for at in range(0, len(members), MEMBERS_A_ROW)
-        ]
+        starts = range(0, len(members), MEMBERS_A_ROW)
+        parts = [", ".join(members[at : at + MEMBERS_A_ROW]) for at in starts]
         listed = [f"{part}," for part in parts[:-1]] + parts[-1:]
         listed[-1] += rf"\par\emph{{{_tex(row.example)}}}" * bool(row.example)
         first = [rf"\textbf{{{_tex(row.title)}}}", listed[0], r"\par ".join(map(_tex, row.frames))]
@@ -153,7 +149,7 @@ def latex_bytes(table: pd.DataFrame, name: str, provisional: bool = False) -> by
     ragged = r">{\raggedright\arraybackslash}"
     filling = {
         "columns": "".join(rf"{ragged}p{{\dimexpr{w:.3f}\linewidth-2\tabcolsep}}" for w in widths),
-        "caption": _tex(_caption(table, name, provisional)),
+        "caption": _tex(table.caption),
         "headings": " & ".join(headings),
         "rows": "\n".join(lines),
     }
@@ -162,26 +158,24 @@ def latex_bytes(table: pd.DataFrame, name: str, provisional: bool = False) -> by
     return re.sub(r"<(\w+)>", lambda found: filling[found[1]], _LATEX).encode()
 
 
-def word_bytes(table: pd.DataFrame, name: str, provisional: bool = False) -> bytes:
+def word_bytes(table: Printed) -> bytes:
     """Write a Word document of one table, whose headings repeat on each page."""
     from docx import Document
     from docx.oxml import OxmlElement
     from docx.shared import Inches, Pt
 
-    document, rows = Document(), _rows(table)
+    document = Document()
     document.core_properties.author = document.core_properties.comments = ""
     document.styles["Normal"].font.size = Pt(9)
-    document.add_paragraph(xml_text(_caption(table, name, provisional)))
-    headings, widths = _columns(rows)
-    grid = document.add_table(1, len(headings), "Light List")
+    document.add_paragraph(xml_text(table.caption))
+    grid = document.add_table(1, len(table.columns), "Light List")
     grid.autofit = False
-    for column, heading, width in zip(grid.columns, headings, widths, strict=True):
+    for column, (heading, width) in zip(grid.columns, table.columns.items(), strict=True):
         column.width = column.cells[0].width = Inches(6 * width)
         column.cells[0].text = heading
-    document.element.body.xpath("w:tbl/w:tr")[0].get_or_add_trPr().append(
-        OxmlElement("w:tblHeader")
-    )
-    for row in rows:
+    [headings] = document.element.body.xpath("w:tbl/w:tr")
+    headings.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
+    for row in table.rows:
         title, members, frames, *gold = grid.add_row().cells
         title.text, frames.text = xml_text(row.title), xml_text("\n".join(row.frames))
         for at, (verb, sure) in enumerate(row.members):
@@ -191,6 +185,5 @@ def word_bytes(table: pd.DataFrame, name: str, provisional: bool = False) -> byt
             members.add_paragraph().add_run(xml_text(row.example)).italic = True
         for cell in gold:
             cell.text = xml_text(row.gold)
-    content = BytesIO()
-    document.save(content)
+    document.save(content := BytesIO())
     return content.getvalue()

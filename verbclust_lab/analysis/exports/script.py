@@ -1,7 +1,5 @@
 """The Python that repeats an analysis, draw for draw."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any

@@ -1,8 +1,6 @@
 """Clusters, links, names and the table of classes as files."""
 
-from __future__ import annotations
-
-import os
+from collections.abc import Callable
 from pathlib import Path
 
 import pandas as pd
@@ -11,16 +9,17 @@ from verbclust_lab.analysis.exports import paper
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.io.classes.exported import links_table, verbs_cell
 from verbclust_lab.io.files.spreadsheet import csv_bytes, xlsx_bytes
-from verbclust_lab.io.files.writer import write_output
+from verbclust_lab.io.files.writer import PathLike, write_output
+
+TABLES: dict[str, Callable[[Snapshot], pd.DataFrame]] = {
+    "clusters": Snapshot.members_frame,
+    "links": lambda now: links_table(now.edits.constraints()),
+    "names": lambda now: now.names_frame().assign(verbs=lambda t: [*map(verbs_cell, t["verbs"])]),
+    "classes": lambda now: paper.cells(now.class_table()),
+}
 
 
-def export(
-    now: Snapshot,
-    path: str | os.PathLike[str],
-    *,
-    what: str = "clusters",
-    replace: bool | None = None,
-) -> Path:
+def export(now: Snapshot, path: PathLike, *, what: str, replace: bool | None) -> Path:
     """Write one table as .csv, all as an .xlsx workbook, or the classes as .tex or .docx."""
     content = export_bytes(now, Path(path).suffix, what=what)
     return write_output(path, content, "an export of an analysis", replace=replace)
@@ -41,23 +40,7 @@ def export_bytes(now: Snapshot, suffix: str, *, what: str = "clusters") -> bytes
     if kind in ("tex", "docx") and what in ("clusters", "classes"):
         write = paper.latex_bytes if kind == "tex" else paper.word_bytes
         provisional = now.clustering.draws.posterior.provisional
-        return write(now.class_table(), now.data.name, provisional)
+        return write(paper.Printed.of(now.class_table(), now.data.name, provisional))
     raise ValueError(
         f"Tables are exported as .csv or .xlsx, and classes as .tex or .docx; not as {suffix!r}."
     )
-
-
-def _links(now: Snapshot) -> pd.DataFrame:
-    return links_table(now.edits.constraints())
-
-
-def _names(now: Snapshot) -> pd.DataFrame:
-    table = now.names_frame()
-    return table.assign(verbs=[verbs_cell(verbs) for verbs in table["verbs"]])
-
-
-def _classes(now: Snapshot) -> pd.DataFrame:
-    return paper.cells(now.class_table())
-
-
-TABLES = {"clusters": Snapshot.members_frame, "links": _links, "names": _names, "classes": _classes}

@@ -1,16 +1,14 @@
 """The container of a saved analysis: a zip of one JSON manifest and plain NumPy arrays."""
 
-from __future__ import annotations
-
 import json
 import os
-import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import numpy as np
 
@@ -36,21 +34,18 @@ def packed(contents: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> byt
     if len(text) + sum(array.nbytes + 256 for array in arrays.values()) > MAX_BYTES:
         raise ValueError(f"The analysis would hold {_TOO_LARGE}. Keep fewer draws or verbs.")
     stream = BytesIO()
-    with zipfile.ZipFile(stream, "w") as archive:
-        archive.writestr(zipfile.ZipInfo(_MANIFEST), text, zipfile.ZIP_DEFLATED, 1)
+    with ZipFile(stream, "w") as archive:
+        archive.writestr(ZipInfo(_MANIFEST), text, ZIP_DEFLATED, 1)
         for name in sorted(arrays):
-            npy = BytesIO()
-            np.save(npy, arrays[name], allow_pickle=False)
-            archive.writestr(
-                zipfile.ZipInfo(f"{name}.npy"), npy.getbuffer(), zipfile.ZIP_DEFLATED, 1
-            )
+            np.save(npy := BytesIO(), arrays[name], allow_pickle=False)
+            archive.writestr(ZipInfo(f"{name}.npy"), npy.getbuffer(), ZIP_DEFLATED, 1)
     return stream.getvalue()
 
 
 def read_file(source: Saved) -> File:
     """Take the file's bytes at one moment, since another process may be about to replace it."""
     if not isinstance(source, str | os.PathLike):
-        return source if isinstance(source, File) else File(name_of(source), source)
+        return source if isinstance(source, File) else File("The file", source)
     path = Path(source).expanduser()
     try:
         if path.stat().st_size > MAX_BYTES:
@@ -63,7 +58,7 @@ def read_file(source: Saved) -> File:
 def read_archive(source: Saved) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     """Return the manifest and the arrays. Every part is checked against its CRC."""
     name, content = read_file(source)
-    with refusing_damage(name), zipfile.ZipFile(BytesIO(content)) as archive:
+    with refusing_damage(name), ZipFile(BytesIO(content)) as archive:
         if sum(part.file_size for part in archive.infolist()) > MAX_BYTES:
             raise Refused(f"{name} holds {_TOO_LARGE}.")
         manifest = json.loads(_part(archive, _MANIFEST))
@@ -86,12 +81,6 @@ def under(group: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]
     return {key.removeprefix(prefix): arrays[key] for key in arrays if key.startswith(prefix)}
 
 
-def name_of(source: Saved) -> str:
-    if isinstance(source, File):
-        return source.name
-    return Path(source).name if isinstance(source, str | os.PathLike) else "The file"
-
-
 @contextmanager
 def refusing_damage(name: str) -> Iterator[None]:
     """Turn whatever a damaged file raises into one clear error."""
@@ -107,7 +96,7 @@ def refusing_damage(name: str) -> Iterator[None]:
         ) from error
 
 
-def _part(archive: zipfile.ZipFile, name: str) -> bytes:
+def _part(archive: ZipFile, name: str) -> bytes:
     if name not in archive.namelist():
         raise KeyError(name)
     with archive.open(name) as part:

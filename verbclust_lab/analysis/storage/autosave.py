@@ -116,9 +116,8 @@ class Autosave:
             edits, here = first.history.edits, first.is_about(now.source)
             if not (here and edits == now.edits):
                 ready = here or self._table_path(first.table).exists() or first.name in VERB_SETS
-                listed.append(
-                    Earlier(first.id, first.name, first.verbs, first.when, *edits.sizes, ready)
-                )
+                about = first.id, first.name, first.verbs, first.when
+                listed.append(Earlier(*about, *edits.sizes, ready))
         return listed
 
     def restore(self, id: str) -> str:
@@ -204,8 +203,7 @@ class Autosave:
             manifest, arrays = archive.read_archive(path)
             with archive.refusing_damage("The table of that autosave"):
                 source = tables.unpacked(manifest["data"], arrays)
-            choices = Choices.from_json(record.choices, source)
-            return choices.rejoined(None)
+            return Choices.from_json(record.choices, source).rejoined(None)
         if record.is_about(now.source):
             source = now.source
         elif record.name in VERB_SETS:

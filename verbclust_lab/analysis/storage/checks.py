@@ -1,7 +1,5 @@
 """Checks on the plain values of a stored file, so that a fault shows on opening and not later."""
 
-from __future__ import annotations
-
 from typing import Any, TypeVar
 
 T = TypeVar("T")

@@ -1,7 +1,5 @@
 """The autosave folder: records of work as plain JSON, and who holds each."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

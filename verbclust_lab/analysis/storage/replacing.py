@@ -1,12 +1,9 @@
 """What saving an analysis over another would lose. The one writer acts on the answer."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from verbclust_lab.analysis.storage import archive, saving
 from verbclust_lab.analysis.storage.tables import study_key
@@ -14,21 +11,16 @@ from verbclust_lab.io.files.writer import WouldReplace, write_output
 from verbclust_lab.verbdata import VerbData
 
 
-class _Seen(NamedTuple):
-    digest: bytes
-    table: str
-
-
 class KnownFiles:
     """The files that one analysis has read or written, as they then were."""
 
     def __init__(self) -> None:
-        self._seen: dict[Path, _Seen] = {}
+        self._seen: dict[Path, tuple[bytes, str]] = {}  # the digest, and the table's key
         self._latest: dict[str, Path] = {}
 
     def note(self, path: str | os.PathLike[str], content: bytes, source: VerbData) -> None:
         target, key = Path(path).expanduser(), study_key(source)
-        self._seen[target.resolve()] = _Seen(hashlib.sha256(content).digest(), key)
+        self._seen[target.resolve()] = hashlib.sha256(content).digest(), key
         others = {k: p for k, p in self._latest.items() if p.resolve() != target.resolve()}
         self._latest = others | {key: target}
 
@@ -72,12 +64,7 @@ def _work(content: bytes) -> set[str]:
     edits = [saved.choices.history.edits, *(work.history.edits for work in saved.shelved)]
     # A class is the same work on any card.
     edits = [replace(e, classes=tuple(c._replace(number=0) for c in e.classes)) for e in edits]
-    entries = {
-        f"{field} {entry!r}"
-        for each in edits
-        for field, made in vars(each).items()
-        for entry in made
-    }
+    entries = {f"{kind} {made!r}" for e in edits for kind, each in vars(e).items() for made in each}
     if manifest["tree"] is not None:
         tree = archive.packed({"tree": manifest["tree"]}, archive.under("tree", arrays))
         entries.add(hashlib.sha256(tree).hexdigest())

@@ -1,7 +1,5 @@
 """A whole analysis in one file. docs/saved-formats.md describes the format."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import asdict
 from importlib.metadata import version
@@ -65,8 +63,8 @@ def to_bytes(now: Snapshot, run: Run | None) -> bytes:
 
 
 def from_file(file: archive.Saved) -> Saved:
-    manifest, arrays = archive.read_archive(file)
-    with archive.refusing_damage(archive.name_of(file)):
+    manifest, arrays = archive.read_archive(file := archive.read_file(file))
+    with archive.refusing_damage(file.name):
         state, table, tree = manifest["analysis"], manifest["data"], None
         if manifest["version"] == 1:
             state = format1.analysis(state, arrays)
@@ -91,18 +89,16 @@ def from_file(file: archive.Saved) -> Saved:
         swept = sum(value for kind, value in steps if kind == "advance")
         if swept != stored.sweep or stored.wanted % settings.draws or not stored.wanted:
             raise ValueError("its steps and settings do not lead to its draws")
-        run = Run(
-            values, chains, steps, checked(state["paused"], bool), numbered_verbs(state["shown"])
-        )
+        paused, shown = checked(state["paused"], bool), numbered_verbs(state["shown"])
+        run = Run(values, chains, steps, paused, shown)
         return Saved(choices, shelved, previous, tree, run, stored)
 
 
 def _previous(stored: Any) -> Previous | None:
     def read(about: Any, clusters: Any, scores: Any) -> Result:
         texts([*checked(about, dict).values(), *checked(clusters, dict).values()])
-        return Result(
-            about, pd.Series(clusters, dtype=str), pd.Series(checked(scores, dict), dtype=float)
-        )
+        scores = pd.Series(checked(scores, dict), dtype=float)
+        return Result(about, pd.Series(clusters, dtype=str), scores)
 
     return None if stored is None else {view: read(*stored[view]) for view in VIEWS}.copy
 

@@ -1,7 +1,5 @@
 """A table of verbs as plain values and arrays, and the key that tells it from any other."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections.abc import Mapping

@@ -1,23 +1,16 @@
 """Put what format 1 stored, in a saved analysis or an autosave, into the form of format 2."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any
 
-from verbclust_lab.analysis.storage.tables import Arrays
 
-
-def analysis(state: dict[str, Any], arrays: Arrays) -> dict[str, Any]:
+def analysis(state: dict[str, Any], arrays: dict[str, Any]) -> dict[str, Any]:
     """Format 1 could undo only links, so its names and skipped pairs are in every step."""
-    anchors = dict(state["numbering"]["anchors"])
-    names = [
-        [number, anchors[number], name, note]
-        for number, name, note in state["numbering"]["annotations"]
-    ]
+    anchors, annotations = dict(state["numbering"]["anchors"]), state["numbering"]["annotations"]
+    names = [[number, anchors[number], name, note] for number, name, note in annotations]
     states: list[list[Any]] = [[], *state["history"]["states"]]
     steps: list[list[Any]] = [
         ["change the links", {"links": [0, len(before), links]}]

@@ -1,7 +1,5 @@
 """Put what format 2 stored, in a saved analysis or an autosave, into the present form."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import count
 from typing import Any

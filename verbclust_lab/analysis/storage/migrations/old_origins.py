@@ -1,7 +1,5 @@
 """Formats 1 and 2 said in three ways where a table came from. Make one list of steps of them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Format 2 stored senses only by name, and corrections as they were said. Tie both to the uses."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -33,21 +31,18 @@ def tied(history: History, table: VerbData) -> History:
     def after(made: Corrections) -> Uses:
         if not made:
             return uses
-        # Format 2 passed over a correction that did not fit.
-        with suppress(ValueError):
-            return after(made[:-1]).replay(
-                [OLD_SENSES._replace(options={"corrections": made[-1:]})]
-            )
-        return after(made[:-1])
+        before = after(made[:-1])
+        with suppress(ValueError):  # Format 2 passed over a correction that did not fit.
+            return before.replay([OLD_SENSES._replace(options={"corrections": made[-1:]})])
+        return before
 
     def tie(made: Corrections) -> Corrections:
-        for size in range(len(made)):
+        for size in range(len(made)):  # from the first, so that the calls never nest deeply
             after(made[:size])
         return after(made).corrections[len(uses.corrections) :]
 
-    return history.with_states(
-        [replace(s.edits, senses=tie(s.edits.senses)) for s in history.steps]
-    )
+    states = (step.edits for step in history.steps)
+    return history.with_states([replace(edits, senses=tie(edits.senses)) for edits in states])
 
 
 def _is_loose(history: History) -> bool:

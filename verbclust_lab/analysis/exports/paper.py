@@ -11,11 +11,12 @@ from verbclust_lab.analysis.results.wording import feature_label
 from verbclust_lab.io.classes.exported import verbs_cell
 from verbclust_lab.io.files.markup import xml_text
 
+# Each heading, with its column's percentage of the line.
 COLUMNS = {
-    "Class": 20,
-    "Members, and an example": 44,
-    "Telling frames": 21,
-    "Nearest gold class": 15,
+    "Class": 19,
+    "Members, and an example": 39,
+    "Telling frames": 23,
+    "Nearest gold class": 19,
 }
 CAPTION = (
     "Verb classes in {}. After each member is how sure it is: the percentage of draws in which it "
@@ -166,12 +167,14 @@ def word_bytes(table: Printed) -> bytes:
 
     document = Document()
     document.core_properties.author = document.core_properties.comments = ""
-    document.styles["Normal"].font.size = Pt(9)
+    font, page = document.styles["Normal"].font, document.sections[0]
+    font.name, font.size = "Times New Roman", Pt(9)
+    page.left_margin = page.right_margin = Inches(1)
     document.add_paragraph(xml_text(table.caption))
     grid = document.add_table(1, len(table.columns), "Light List")
     grid.autofit = False
     for column, (heading, width) in zip(grid.columns, table.columns.items(), strict=True):
-        column.width = column.cells[0].width = Inches(6 * width)
+        column.width = column.cells[0].width = Inches(6.5 * width)
         column.cells[0].text = heading
     [headings] = document.element.body.xpath("w:tbl/w:tr")
     headings.get_or_add_trPr().append(OxmlElement("w:tblHeader"))

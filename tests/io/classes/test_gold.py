@@ -84,6 +84,7 @@ def test_classes_named_after_a_verb():
 
 def test_a_verb_with_a_space_is_not_split():
     assert read("get: pick up, pocket\nset: put\n").gold["pick up"] == "get"
+    assert read("get:\xa0pick\xa0up,\xa0pocket\nset: put\n").gold["pick up"] == "get"
 
 
 @pytest.mark.parametrize(

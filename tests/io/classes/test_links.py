@@ -25,6 +25,7 @@ LINKS = Constraints(must=[("gaze", "stare")], cannot=[("charge", "null")])
         "gaze,stare,1\ncharge,null,-1\n",
         "gaze,stare,ML\nstare,gaze,must\ncharge,null,CL\n",
         "\ufeffLinks\r\nType;Verb 1;Verb 2;Why\r\nMUST;gaze;stare;eyes\r\ncannot;charge;null;\r\n",
+        'verb1,verb2,link,why\ngaze,stare,must,"both take\nat"\ncharge != null\n',
         LINKS.to_frame().to_csv().encode(),
         LINKS.to_frame().to_csv(sep=" ", index_label=False).encode(),
         LINKS.to_frame(),

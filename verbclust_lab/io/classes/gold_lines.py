@@ -119,6 +119,7 @@ def _verbs_in(cell: str, known: Collection[str]) -> list[str]:
     *parts, last = re.split("[,;，、]| [/|] ", _GLOSS.sub("", cell))
     last = last.rstrip(".…。") if parts and clean(last) not in known else last
     verbs = [clean(part).lstrip("?{[").rstrip("]}") for part in (*parts, last)]
+    verbs = [verb if verb in known else verb.replace("\xa0", " ") for verb in verbs]
     verbs = [verb for verb in verbs if not re.fullmatch(r"\W*|etc\.?|[A-Z].* [Vv]erbs", verb)]
     return [cell] if cell in known else verbs
 

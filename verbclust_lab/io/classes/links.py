@@ -92,32 +92,38 @@ def _is_path(text: str) -> bool:
 
 
 def _typed(text: str, name: str) -> Table:
-    """Split each line by itself, since typed lines seldom agree, or at its header's separator."""
+    """Split each line by itself, since typed lines seldom agree, until a header starts a table."""
     table, lines = Table(name, [], ","), split_lines(text, name)
     # Past the titles, each line is a link, and so is any earlier one that gives a kind.
     early = sum(bool(_SAYS_A_KIND.search(line)) for line in lines[:TITLE_ROWS])
     _check_count(name, early + sum(line[:1] not in "#" for line in lines[TITLE_ROWS:]))
-    mark = None
-    for number, line in enumerate(lines, 1):
-        # Below a header, a verb may hold any mark.
-        tabular = mark not in (None, " ") and line.count(mark or "") > 1
-        line = line if tabular else clean(re.sub(r"^\s*([-*•]|\d+[.)])\s+|\s#\s.*", "", line))
-        if label := not tabular and re.match(r"([\w' -]+):(.*)", line):
-            line = line if _kind(label[1]) is None else label[2]
-        try:
-            split = split_text(line, name, mark if mark and mark in line else None)
-        except ValueError:
-            raise ValueError(f"{table.place(number)}: a quotation mark is out of place.") from None
-        cells = split.rows[0].cells if split.rows else []
-        if mark is None and number <= TITLE_ROWS and _heads(Row(number, cells)):
-            mark = split.separator
-        if label and _kind(label[1]):
-            cells = [label[1], *cells]
-        elif cells and _OPERATOR.search(line) and not re.search("[,;\t]", line):
-            cells = [clean(part).strip('"') for part in _OPERATOR.split(line)]
-        if any(cells):
-            table.rows.append(Row(number, cells))
+    for at, line in enumerate(lines):
+        row, mark = _typed_line(table, at + 1, line)
+        if at < TITLE_ROWS and mark != " " and _heads(row):
+            below = split_text("\n" * at + "\n".join(lines[at:]), name, mark).rows
+            table.rows += [
+                own if own.cells[2:] else _typed_line(table, own.line, lines[own.line - 1])[0]
+                for own in below
+            ]
+            break
+        table.rows.append(row)
+    table.rows = [row for row in table.rows if any(row.cells)]
     return table
+
+
+def _typed_line(table: Table, number: int, line: str) -> tuple[Row, str | None]:
+    """Return a line's cells and what parted them. A bullet or a closing comment is left out."""
+    line = clean(re.sub(r"^\s*([-*•]|\d+[.)])\s+|\s#\s.*", "", line))
+    label = re.match(r"([\w' -]+):(.*)", line)
+    kind, line = ([label[1]], label[2]) if label and _kind(label[1]) else ([], line)
+    try:
+        split = split_text(line, table.name)
+    except ValueError:
+        raise ValueError(f"{table.place(number)}: a quotation mark is out of place.") from None
+    cells = [cell for row in split.rows for cell in row.cells]
+    if cells and not kind and _OPERATOR.search(line) and not re.search("[,;\t]", line):
+        cells = [clean(part).strip('"') for part in _OPERATOR.split(line)]
+    return Row(number, kind + cells), split.separator
 
 
 def _check_count(name: str, count: int) -> None:

@@ -13,7 +13,6 @@ import verbclust_lab as vc
 from tests.dpmm import exact
 from tests.dpmm.tables import planted, posterior_of
 from verbclust_lab.dpmm.summaries.diagnostics import R_HAT_CEILING, diagnose
-from verbclust_lab.dpmm.summaries.suggestions import shared_pairs, suggest_pairs
 
 pytestmark = pytest.mark.slow
 draws = arrays(int, (10, 7), elements=st.integers(0, 4), fill=st.nothing())
@@ -49,7 +48,7 @@ def test_suggestions_cover_the_open_pairs(labels):
 def test_a_batch_does_not_ask_one_question_twice():
     # Whether {0, 1} joins {2, 3} is one question, and whether 4 joins 5 another.
     labels = [[0, 0, n % 2, n % 2, 2, 2 + (n % 5 < 2)] for n in range(100)]
-    assert posterior_of(labels).suggest(2) == [("0", "2"), ("4", "5")]
+    assert sorted(posterior_of(labels).suggest(2)) == [("0", "2"), ("4", "5")]
 
 
 def test_bad_arguments_are_named():
@@ -102,16 +101,10 @@ def test_chains_that_stand_still_apart_have_a_readable_r_hat():
     assert "R-hat 10 or more" in found.sentence
 
 
-@given(arrays(np.uint16, (5, 7), elements=st.sampled_from([0, 1, 2, 49_999])))
-def test_shared_pairs_against_counting(draws):
-    together = np.array([draws[:, a] == draws[:, b] for a, b in combinations(range(7), 2)], int)
-    np.testing.assert_array_equal(shared_pairs(draws), together.T @ together)
-
-
-def test_the_pair_that_settles_most_comes_before_the_one_nearest_one_half():
-    # Two classes of five are one in 70% of the draws. Two lone verbs are together in exactly half.
-    draws = np.tile([0] * 5 + [1] * 5 + [2, 3], (100, 1))
-    draws[:70, 5:10], draws[::2, 11] = 0, 2
-    (a, b), second = suggest_pairs(draws, vc.Constraints().closure(list("abcdefghijkl")), 2)
-    assert a < 5 <= b < 10
-    assert second == (10, 11)
+def test_a_verb_that_wavers_is_set_against_the_surest_member_of_its_other_cluster():
+    # 8 is with 0 to 3 in 60% of the draws, and else with 4 to 7, of which only 6 never strays.
+    draws = np.tile([0] * 4 + [1] * 4 + [0], (100, 1))
+    draws[:40, 8], draws[50:60, 4], draws[60:70, 5], draws[70:80, 7] = 1, 2, 2, 2
+    assert posterior_of(draws).suggest(1) == [("6", "8")]
+    draws[:, 7] = draws[:, 5]
+    assert posterior_of(draws, vc.Constraints([(5, 7)])).suggest(1) == [("5", "8")]

@@ -54,7 +54,7 @@ def test_the_data_decides_the_level(sizes, total):
     data = planted(len(sizes), sizes, features=60, total=total)
     post = vc.cluster(data, **SHORT)
     assert adjusted_rand_score(data.gold, post.partition()) > 0.95
-    assert len(post.consensus()) > 0.8 * len(data)
+    assert len(post.consensus()) > 0.95 * len(data)
 
 
 def one_distribution(kind):
@@ -115,12 +115,12 @@ def test_a_verb_of_one_document_is_unsure_however_often_it_occurs(documented):
 
 
 def test_a_saved_table_is_resampled_as_it_was_with_no_corpus_at_hand(documented):
-    analysis = vc.Analysis(documented, chains=2, **SHORT)
+    analysis = vc.Analysis(documented, **SHORT)
     opened = vc.Analysis.open(analysis.to_bytes())
     for each in (analysis, opened):
         each.select(documented.verbs[:40])
     np.testing.assert_array_equal(opened.posterior().labels, analysis.posterior().labels)
-    assert opened.posterior().sureness()["v0"] < 0.85
+    assert opened.posterior().sureness()["v0"] < 0.75
 
 
 def test_counts_by_document_add_up_to_the_counts_of_the_uses():

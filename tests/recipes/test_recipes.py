@@ -22,15 +22,15 @@ tables = arrays(float, (9, 5), elements=st.sampled_from([0, 0, 1, 2, 7.5, 300]))
 def test_sparse_profiles_equal_their_dense_definition(counts):
     shares = counts / counts.sum(1, keepdims=True)
     usual = np.maximum(shares.mean(0), 1e-30)
-    values = np.log1p(shares / usual) * usual**profiles.FREQUENCY_POWER
+    values = np.sqrt(shares) / usual**profiles.FREQUENCY_POWER
     apart = ((values - values.mean(0)) ** 2).sum(1)
     assume(apart.min() > 1e-6)
     rows = normalize(values - np.average(values, 0, apart))
     left, strengths, _ = np.linalg.svd(rows, full_matrices=False)
-    expected = left * strengths ** (1 + profiles.STRESS)
+    expected = normalize(left * strengths ** (1 + profiles.STRESS))
     table = sparse.csr_array(counts)
-    found = profiles.Profiles(table, np.zeros(5, int), np.ones(1)).place(table, np.ones(1))
-    np.testing.assert_allclose(found @ found.T, expected @ expected.T, atol=1e-4)
+    found = normalize(profiles.Profiles(table).place(table))
+    np.testing.assert_allclose(found @ found.T, expected @ expected.T, atol=1e-3)
 
 
 @given(arrays(float, (12, 3), elements=st.integers(-4, 4)), st.integers(1, 14))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -13,90 +12,40 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from verbclust_lab.constraints import Constraints, Pair
-from verbclust_lab.recipes.neighbours import draw_prominence, neighbour_rows, reweighted
-from verbclust_lab.recipes.points import SAY, VECTOR_SHARE, Space, Weights, verb_points
+from verbclust_lab.recipes.neighbours import neighbour_rows
+from verbclust_lab.recipes.points import Space, verb_points
 from verbclust_lab.verbdata import VerbData
 
-MISTAKES = 0.02  # the share of the answers' variance that no evidence is expected to explain
-STRANGERS = 300  # random pairs, which offset the must-links as verbs that do not belong together
-# A kind's weight is a whole power of 2, with a standard Laplace prior on the power. So a few
-# answers change no weight, and the neighbours need not be found again.
-MOST_STEPS = 12
-STRIDES = (-1, 1, 4)  # of the search; the long one gives a faint kind of evidence its hearing
-# Even faint evidence parts verbs that are otherwise identical. So a kind that falls REJECTED steps
-# behind is put SILENT steps behind, where it places only the verbs that have no other.
-REJECTED, SILENT = 5, 20
+STRANGERS = 300  # random pairs, beside which the must-linked ones are measured
+ODDS = 20  # against a kind of evidence, at which it is silenced
 MAX_ANSWERS = 2_000  # more are thinned evenly
 MOST_TIED, LOOKS = 12, 16  # verbs that speak for one side of a link; weightings that it is seen in
-DOUBTFUL = 0.25  # a link with less support is worth asking about again
+DOUBTFUL = 0.15  # a link with less support is worth asking about again
 
 
-class Teacher:
-    """Weighs the kinds of evidence so that they best tell the pairs judged alike from others."""
+def silenced(space: Space, links: Constraints) -> list[str]:
+    """List the kinds of evidence by which the must-linked verbs are no more alike than strangers.
 
-    def __init__(self, space: Space) -> None:
-        self._space, self._kinds = space, space.evidence.kinds
-        self._place = {verb: at for at, verb in enumerate(sorted(space.evidence.data.verbs))}
-        counted = sum(SAY.get(kind, 0) for kind in self._kinds) or 1
-        self._say = np.array(
-            [
-                SAY[k] / counted * (1 - VECTOR_SHARE) if k in SAY else VECTOR_SHARE
-                for k in self._kinds
-            ]
-        )
-
-    def _answers(self, links: Constraints) -> np.ndarray:
-        """Return rows of two verbs' places and whether they are alike, in no order of entry."""
-        locked = (pair for members in links.locked for pair in pairwise(sorted(members)))
-        judged = {
-            (*sorted((self._place[a], self._place[b])), same)
-            for same, pairs in ((1, [*links.must, *locked]), (0, links.cannot))
-            for a, b in pairs
-            if a != b
-        }
-        return np.array(sorted(judged), int).reshape(-1, 3)[:: 1 + len(judged) // MAX_ANSWERS]
-
-    def _similarities(self, pairs: np.ndarray) -> np.ndarray:
-        """Return how similar each pair is by each kind alone."""
-        rows, ends = np.unique(pairs, return_inverse=True)
-        one, other = ends.reshape(-1, 2).T
-        return np.column_stack(
-            [np.sum(part[one] * part[other], axis=1) for part in self._space.parts(rows)]
-        )
-
-    @cached_property
-    def _of_strangers(self) -> np.ndarray:
-        pairs = np.random.default_rng(0).integers(len(self._place), size=(STRANGERS, 2))
-        return self._similarities(pairs)
-
-    def weights(self, links: Constraints) -> Weights:
-        """Return the weights that differ from 1."""
-        answers = self._answers(links)
-        if len(self._kinds) < 2 or not answers[:, 2].any():
-            return {}
-        by_kind = np.vstack([self._similarities(answers[:, :2]), self._of_strangers]) * self._say
-        same = np.r_[answers[:, 2], np.zeros(STRANGERS)]
-        worth = np.r_[np.ones(len(answers)), np.full(STRANGERS, same.sum() / STRANGERS)]
-
-        def cost(steps: np.ndarray) -> float:
-            return round(_misfit(by_kind @ 2.0**steps, same, worth) + np.abs(steps).sum(), 3)
-
-        best = np.zeros(len(self._kinds))
-        for _ in range(MOST_STEPS):
-            near = [best + stride * step for step in np.eye(len(best)) for stride in STRIDES]
-            best = min([best, *near], key=cost)
-        best[best <= best.max() - REJECTED] = best.max() - SILENT
-        return {kind: 2.0**step for kind, step in zip(self._kinds, best, strict=True) if step}
-
-
-def _misfit(similarity: np.ndarray, same: np.ndarray, worth: np.ndarray) -> float:
-    """Minus the log-likelihood ratio of a line from the answers to similarity, against none.
-
-    A line that slopes the wrong way counts against the evidence by as much.
+    Likeness is in standard deviations of that of strangers. The odds are those of a kind's showing
+    none, against its showing half as much as the best kind does.
     """
-    (spread, shared), (_, told) = np.cov(similarity, same, aweights=worth, ddof=0)
-    explained = shared**2 / max(spread * told, 1e-12)
-    return np.sign(shared) * worth.sum() / 2 * np.log1p(-explained * (1 - MISTAKES))
+    kinds, place = space.evidence.kinds, space.evidence.places
+    alike = [*links.must, *(pair for members in links.locked for pair in pairwise(sorted(members)))]
+    row = space.evidence.data.row
+    pairs = sorted({(*sorted((place[row(a)], place[row(b)])),) for a, b in alike if a != b})
+    pairs = pairs[:: 1 + len(pairs) // MAX_ANSWERS]
+    if len(kinds) < 2 or len(pairs) < 2:
+        return []
+    strangers = np.random.default_rng(0).integers(len(place), size=(STRANGERS, 2))
+    rows, ends = np.unique(np.r_[strangers, pairs], return_inverse=True)
+    likeness = []
+    for kind in kinds:
+        points = space.points({*kinds} - {kind}, rows)
+        usual, linked = np.split(points[ends.reshape(-1, 2)].prod(axis=1).sum(axis=1), [STRANGERS])
+        likeness.append((linked.mean() - usual.mean()) / (usual.std() + 1e-9))
+    hoped = max(*likeness, 0) / 2
+    against = len(pairs) * hoped * (hoped / 2 - np.array(likeness))
+    return [kind for kind, odds in zip(kinds, against, strict=True) if odds > np.log(ODDS)]
 
 
 def doubted_links(
@@ -141,11 +90,10 @@ def _support(data: VerbData, points: np.ndarray, links: Constraints) -> np.ndarr
     )
     # In the order of names, the random draws do not depend on the order of the table's rows.
     order = sorted(range(len(data)), key=data.verbs.__getitem__)
-    rng, own = np.random.default_rng(0), np.argsort(order)[named]
+    rng, own, points = np.random.default_rng(0), np.argsort(order)[named], points[order]
     company = sparse.csr_array((len(named), len(data)))
     for _ in range(LOOKS):
-        seen = reweighted(points[order], rng)
-        company += neighbour_rows(seen[own], seen, draw_prominence(rng, len(seen)))
+        company += neighbour_rows(points[own], points, rng)
     company = normalize(members @ company)
     alike = (company[::2] * company[1::2]).sum(axis=1).clip(0, 1)
     return np.where(np.arange(len(pairs)) < len(links.must), alike, 1 - alike)

@@ -15,11 +15,11 @@ import pandas as pd
 from scipy import sparse
 
 from verbclust_lab.constraints import Constraints, Pair
-from verbclust_lab.recipes.answers import Teacher, doubted_pairs
+from verbclust_lab.recipes.answers import doubted_pairs, silenced
 from verbclust_lab.recipes.evidence import Evidence
 from verbclust_lab.recipes.halves import Halves
-from verbclust_lab.recipes.neighbours import draw_prominence, neighbour_rows, reweighted, unit
-from verbclust_lab.recipes.points import Space, Weights, remember, sharpening
+from verbclust_lab.recipes.neighbours import neighbour_rows, unit
+from verbclust_lab.recipes.points import Space, remember, sharpening
 from verbclust_lab.recipes.recipe import Recipe
 from verbclust_lab.recipes.threads import one_thread
 
@@ -37,7 +37,7 @@ class Neighbourhoods(Recipe):
         "draws were pooled over the halves."
     )
     prior = 0.03
-    granularity, granularity_range = 14.0, (6.0, 60.0)
+    granularity, granularity_range = 12.0, (6.0, 60.0)
 
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
@@ -46,15 +46,13 @@ class Neighbourhoods(Recipe):
             # Finding the documents may mean reading the uses, which need not hold up the rest.
             halves = pool.submit(Halves, evidence, self._number) if evidence.columns else None
             self._space = Space(evidence)
-            plain = self._space.points({})
+            plain = self._space.points()
             self._sharpening = sharpening(plain)
             self._halves = None if halves is None else halves.result()
         self._sorted = unit(plain @ self._sharpening)
         self._points = remember(evidence, self._sorted)
-        self._prominence = draw_prominence(np.random.default_rng(0), len(plain))
-        self.rows = neighbour_rows(self._points, self._sorted, self._prominence)
-        self._teacher = Teacher(self._space)
-        self._latest: tuple[Weights | None, list[sparse.csr_array]] = None, []
+        self.rows = neighbour_rows(self._points, self._sorted)
+        self._latest: tuple[list[str] | None, list[sparse.csr_array]] = None, []
 
     @classmethod
     def reads(cls, kinds: list[str]) -> list[str]:
@@ -64,38 +62,36 @@ class Neighbourhoods(Recipe):
         self, counts: sparse.csr_array, vectors: pd.DataFrame | None = None
     ) -> sparse.csr_array:
         points = unit(self._space.place_others(counts, vectors) @ self._sharpening)
-        return neighbour_rows(points, self._sorted, self._prominence)
+        return neighbour_rows(points, self._sorted)
 
     def resamples(self, links: Constraints) -> list[sparse.csr_array]:
         """Each has a generator of its own, so they are the same for any seed and on any cores."""
         with one_thread():
-            if (weights := self._teacher.weights(links)) != self._latest[0]:
-                turn = sharpening(self._space.points(weights)) if weights else self._sharpening
-                resample = partial(self._resample, weights, turn, self.beats_chance)
+            if (silent := silenced(self._space, links)) != self._latest[0]:
+                turn = sharpening(self._space.points(silent)) if silent else self._sharpening
+                resample = partial(self._resample, silent, turn, self.beats_chance)
                 with ThreadPoolExecutor(joblib.cpu_count()) as pool:
                     pairs = list(pool.map(resample, range(self._number)))
-                self._latest = weights, [pair[at] for at in (0, 1) for pair in pairs]
+                self._latest = silent, [pair[at] for at in (0, 1) for pair in pairs]
             return self._latest[1]
 
     def _resample(
-        self, weights: Weights, turn: np.ndarray, beats_chance: bool, number: int
+        self, silent: list[str], turn: np.ndarray, beats_chance: bool, number: int
     ) -> list[sparse.csr_array]:
         rng, space = np.random.default_rng([1, number]), self._space
         if self._halves is None:
-            points = space.points(weights) @ turn
+            points = unit(space.points(silent) @ turn)
         else:
             half = self._halves.draw(number, rng)
-            points = space.place(half, space.vectors, weights) @ turn
+            points = unit(space.place(half, space.vectors, silent) @ turn)
             # A verb that this half lacks is placed by nothing, not even by its vector.
             points[self._halves.lost(half)] = 0
         pair = []
         for _ in range(2):
-            weighted = reweighted(points, rng)
             if not beats_chance:
                 # Such a table's neighbours are an accident, which no other corpus would repeat.
-                weighted = rng.permutation(weighted)
-            rows = neighbour_rows(weighted, weighted, draw_prominence(rng, len(points)))
-            pair.append(rows[self.evidence.places])
+                points = rng.permutation(points)
+            pair.append(neighbour_rows(points, points, rng)[self.evidence.places])
         return pair
 
     def doubted(self, links: Constraints) -> list[Pair]:

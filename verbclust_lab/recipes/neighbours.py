@@ -8,12 +8,13 @@ from scipy import sparse
 from verbclust_lab.jit import kernel
 from verbclust_lab.recipes.evidence import row_shares
 
-NEIGHBOURS = 16
-SHAPE = 0.55  # of the Gamma weights on the dimensions; less makes the resamples differ more
-# The most prominent verb has about this bonus, in similarity. Verbs that hardly differ therefore
-# all choose the same few neighbours, which keeps a large class whole.
-PROMINENCE = 0.53
-NEAR = 0.02  # closer verbs are no closer than this, as far as weights go
+NEIGHBOURS = 17  # a verb is one of its own
+SHAPE = 1 / 3  # of the Gamma weights on the dimensions; less makes the resamples differ more
+# A verb's mean bonus, in similarity, is this over the root of the number of verbs. Verbs that
+# hardly differ therefore all choose the same few neighbours, which keeps a large class whole.
+PROMINENCE = 3.0
+NEAR = 0.02  # is added to every distance that is divided by
+CLOSEST = 4  # a verb and its nearest, which stand for the smallest usual class
 MAX_LANDMARKS = 4_096  # a larger table is described by this many of its verbs
 BLOCK_CELLS = 500_000  # of a table of similarities that is held at one time
 # Points are rounded to multiples of one over this. Single precision then holds every sum of their
@@ -64,32 +65,38 @@ def nearest(
     return found, scores / np.float64(GRID**2)
 
 
-def reweighted(points: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Give each dimension a random weight, since the evidence might have been weighed otherwise."""
-    return unit(points * np.sqrt(rng.gamma(SHAPE, size=points.shape[1])))
-
-
-def draw_prominence(rng: np.random.Generator, verbs: int) -> np.ndarray:
-    """Give each verb a random bonus as a neighbour. However many they are, a few stand out."""
-    return rng.exponential(PROMINENCE / np.log(max(verbs, 200)), verbs)
-
-
 def neighbour_rows(
-    points: np.ndarray, among: np.ndarray, prominence: np.ndarray
+    points: np.ndarray, among: np.ndarray, rng: np.random.Generator | None = None
 ) -> sparse.csr_array:
     """Give each point its shares of the verbs ``among``. A point of zeros gets none.
 
-    A neighbour's weight is its lead over the first verb left out, divided by its distance. So the
-    strangers that fill up the list of a small, tight class get next to nothing.
+    With a generator, the neighbours are chosen as they might have been on other evidence: each
+    dimension gets a random weight, and each verb a random bonus.
     """
-    landmarks = np.argsort(-prominence, kind="stable")[:MAX_LANDMARKS]
-    found, scores = nearest(points, among[landmarks], prominence[landmarks], NEIGHBOURS + 1)
-    found, scores, edge = landmarks[found[:, :-1]], scores[:, :-1], scores[:, -1:]
-    distance = 1 - (scores - prominence[found])
-    # A verb is its own neighbour, but counts as no nearer than the next.
-    distance = np.maximum(distance, np.sort(distance, axis=1)[:, [1]]).clip(0)
-    weights = (scores - edge + (scores > 0) / GRID) / (distance + NEAR)
-    cells = weights.ravel(), found.ravel(), np.arange(len(points) + 1) * NEIGHBOURS
+    landmarks = np.sort((rng or np.random.default_rng(0)).permutation(len(among))[:MAX_LANDMARKS])
+    seen, others, bonus = points, among, np.zeros(len(among))
+    if rng is not None:
+        weights = np.sqrt(rng.gamma(SHAPE, size=points.shape[1]))
+        seen, others = unit(points * weights), unit(among * weights)
+        bonus = rng.exponential(PROMINENCE / np.sqrt(len(landmarks)), len(among))
+    found, scores = nearest(seen, others[landmarks], bonus[landmarks], NEIGHBOURS)
+    found = landmarks[found]
+    similarity = _similarities(points, among, found).clip(0, 1) * (scores > 0)
+    # By the odds, the strangers that fill up the list of a small, tight class get next to nothing.
+    odds = similarity / (1 + NEAR - similarity)
+    # No verb counts for more than the next nearest do, or each would be its own class.
+    most = np.sort(odds, axis=1)[:, -CLOSEST:-1].mean(axis=1, keepdims=True) + 1e-9
+    cells = np.minimum(odds, most).ravel(), found.ravel(), np.arange(len(points) + 1) * NEIGHBOURS
     rows = sparse.csr_array(cells, shape=(len(points), len(among)))
     rows.eliminate_zeros()
     return row_shares(rows)
+
+
+@kernel
+def _similarities(points: np.ndarray, among: np.ndarray, found: np.ndarray) -> np.ndarray:
+    products = np.zeros(found.shape)
+    for row in range(len(points)):
+        for at in range(found.shape[1]):
+            for dimension in range(points.shape[1]):
+                products[row, at] += points[row, dimension] * among[found[row, at], dimension]
+    return products

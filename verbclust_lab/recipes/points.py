@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -10,18 +10,19 @@ import pandas as pd
 from scipy import sparse
 
 from verbclust_lab.recipes.evidence import Evidence
-from verbclust_lab.recipes.neighbours import nearest, unit
-from verbclust_lab.recipes.profiles import Profiles, dimensions, principal
+from verbclust_lab.recipes.neighbours import CLOSEST, NEAR, nearest, unit
+from verbclust_lab.recipes.profiles import Profiles, dimensions
 from verbclust_lab.recipes.threads import one_thread
 from verbclust_lab.recipes.vectors import Directions, Levels
 from verbclust_lab.verbdata import VerbData
 
-SAY = {"frame": 1.0, "type": 1.0, "head": 3.0, "form": 0.05}  # each family's squared length
-VECTOR_SHARE = 0.6  # of a point's squared length, where there are counts too
-SHARPENINGS, CLOSEST = 2, 8  # rounds, each learnt from so many neighbours of every verb
+VECTOR_SHARE = 0.7  # of a point's squared length, where there are counts too
+SHARPENINGS = 2  # rounds
+GAP = 4.0  # a neighbour this many times as far as a verb's nearest is taken to be of another class
 MAX_SHARPENED = 3_000  # verbs from which the sharpening is learnt
-
-Weights = Mapping[str, float]  # multiply the say of some kinds of evidence
+# Even faint evidence parts verbs that are otherwise identical. At this weight a kind places only
+# the verbs that have no other.
+SILENT = 1e-6
 
 
 class Space:
@@ -38,37 +39,38 @@ class Space:
         self.counts = evidence.counts if evidence.columns else None
         self.vectors = None
         if self.counts is not None:
-            say = np.array([SAY[family] for family in evidence.columns])
-            self._profiles = Profiles(self.counts, evidence.family, say)
+            self._profiles = Profiles(self.counts)
         if evidence.vectors is not None:
             form = Levels if evidence.data.encoder is None else Directions
             self._embedding = form(evidence.vectors)
             self.vectors = self._embedding.place(evidence.vectors)
 
     def place(
-        self, counts: sparse.csr_array | None, vectors: np.ndarray | None, weights: Weights
+        self,
+        counts: sparse.csr_array | None,
+        vectors: np.ndarray | None,
+        silent: Collection[str] = (),
     ) -> np.ndarray:
-        """Join the points of these counts to those of the vectors, at length 1."""
+        """Join the points of these counts to those of the vectors, at length 1.
+
+        The kinds of evidence in ``silent`` have next to no say.
+        """
         parts = []
         if counts is not None:
-            by_family = np.array([weights.get(family, 1.0) for family in self.evidence.columns])
-            share = by_family.max() * (1 - VECTOR_SHARE)
-            parts.append(unit(self._profiles.place(counts, by_family)) * np.sqrt(share))
+            say = np.array([SILENT if kind in silent else 1 for kind in self.evidence.columns])
+            points = self._profiles.place(counts, say[self.evidence.family] if silent else None)
+            parts.append(unit(points) * np.sqrt(say.max() * (1 - VECTOR_SHARE)))
         if vectors is not None:
-            parts.append(vectors * np.sqrt(weights.get("vector", 1.0) * VECTOR_SHARE))
+            parts.append(vectors * np.sqrt((SILENT if "vector" in silent else 1) * VECTOR_SHARE))
         return unit(np.hstack(parts))
 
-    def points(self, weights: Weights) -> np.ndarray:
-        """Place the table's own verbs."""
-        return self.place(self.counts, self.vectors, weights)
-
-    def parts(self, rows: np.ndarray) -> list[np.ndarray]:
-        """Place some of the table's verbs by each kind of evidence alone."""
-        parts = [] if self.vectors is None else [self.vectors[rows]]
-        if self.counts is None:
-            return parts
-        counts, families = self.counts[rows], np.eye(len(self.evidence.columns))
-        return [unit(self._profiles.place(counts, only)) for only in families] + parts
+    def points(self, silent: Collection[str] = (), rows: np.ndarray | None = None) -> np.ndarray:
+        """Place the table's own verbs, or some of them."""
+        counts, vectors = (
+            part if part is None or rows is None else part[rows]
+            for part in (self.counts, self.vectors)
+        )
+        return self.place(counts, vectors, silent)
 
     def place_others(self, counts: sparse.csr_array, vectors: pd.DataFrame | None) -> np.ndarray:
         """Place other verbs, by what they have of the table's evidence."""
@@ -80,7 +82,7 @@ class Space:
                     raise ValueError("These vectors have other columns than the fitted ones.")
                 placed = self._embedding.place(vectors[self.evidence.dimensions].to_numpy())
         counted = None if self.counts is None else self.evidence.counts_of(counts)
-        return self.place(counted, placed, {})
+        return self.place(counted, placed)
 
 
 def sharpening(points: np.ndarray) -> np.ndarray:
@@ -93,13 +95,20 @@ def sharpening(points: np.ndarray) -> np.ndarray:
     points = points[np.random.default_rng(0).permutation(len(points))[:MAX_SHARPENED]]
     for _ in range(SHARPENINGS if points.any() else 0):
         found, closeness = nearest(points, points, np.zeros(len(points)), CLOSEST + 1)
-        # At length 1, the long steps out of a small class weigh no more than those within one.
-        steps = unit((points[:, None] - points[found])[closeness > 0].round(6))
+        distance = 1 + NEAR - closeness
+        mates = (closeness > 0) & (distance < GAP * distance[:, [1]])
+        steps = unit((points[:, None] - points[found])[mates].round(6))
         spreads, axes = np.linalg.eigh(steps.T @ steps)
         turn = axes / np.sqrt(spreads + spreads.mean() + 1e-6)
-        turn = turn @ principal(unit(points @ turn), most)
+        turn = turn @ _principal(unit(points @ turn), most)
         points, turns = unit(points @ turn), turns @ turn
     return turns
+
+
+def _principal(points: np.ndarray, most: int) -> np.ndarray:
+    """Return the leading axes as columns, less those along which nothing varies."""
+    squares, axes = np.linalg.eigh(points.T @ points)
+    return axes[:, np.flatnonzero(squares > 1e-12 * squares.max(initial=1))[::-1][:most]]
 
 
 _KNOWN: WeakKeyDictionary[VerbData, dict[tuple[str, ...], np.ndarray]] = WeakKeyDictionary()
@@ -122,5 +131,5 @@ def verb_points(data: VerbData, evidence: Sequence[str] | None = None) -> np.nda
     if (known := _KNOWN.get(data, {}).get((*chosen.kinds,))) is not None:
         return known
     with one_thread():
-        points = Space(chosen).points({})
+        points = Space(chosen).points()
         return remember(chosen, unit(points @ sharpening(points)))

@@ -6,12 +6,15 @@ import numpy as np
 from sklearn.utils.extmath import randomized_svd
 
 from verbclust_lab.recipes.neighbours import unit
-from verbclust_lab.recipes.profiles import STRESS, dimensions
+from verbclust_lab.recipes.profiles import MAX_DIMENSIONS, dimensions
+
+STRESS = 0.5  # as for counts: the power of their singular values that stresses broad patterns
 
 
 def _axes(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     most = min(dimensions(len(rows)), rows.shape[1])
-    _, strengths, axes = randomized_svd(rows, most, n_iter=3, random_state=0)
+    spare = MAX_DIMENSIONS - most  # these make the kept ones accurate
+    _, strengths, axes = randomized_svd(rows, most, n_oversamples=spare, n_iter=3, random_state=0)
     return strengths, axes.T * (strengths > 1e-9 * strengths[0])
 
 

@@ -246,9 +246,9 @@ class Posterior:
     def suggest(self, n: int = 10, *, again: bool = True) -> list[tuple[str, str]]:
         """Return up to n pairs worth asking about.
 
-        The first is the open pair whose answer would settle most about the other pairs. Each later
-        one settles most of what those before it leave open. With ``again``, the last of every ten
-        may be a link that the evidence and the other links speak against.
+        Each sets a verb that wavers against the surest member of a cluster that it may belong to.
+        With ``again``, the last of every ten may be a link that the evidence and the other links
+        speak against.
 
         >>> links = vc.Constraints(must=[(0, 1)], cannot=[(1, 2), (1, 3)])
         >>> vc.cluster([[9, 0], [8, 1], [0, 9], [1, 8]], "raw", constraints=links).suggest(1)
@@ -260,7 +260,7 @@ class Posterior:
         # They take turns as links are added, so that one which is confirmed blocks no other.
         turn = len(self.constraints) // AGAIN % max(len(doubted), 1)
         doubted = (doubted[turn:] + doubted[:turn])[: n // AGAIN]
-        pairs = suggest_pairs(self._draws, self._links, n - len(doubted))
+        pairs = suggest_pairs(self._draws, self._links, self._cut(None), n - len(doubted))
         return [(self.verbs[a], self.verbs[b]) for a, b in pairs] + doubted
 
     def diagnostics(self) -> Diagnostics:

@@ -1,81 +1,83 @@
-"""The pairs most worth asking about (after Vlachos, Ghahramani and Briscoe 2010)."""
+"""The pairs most worth asking about (after Vlachos, Ghahramani and Briscoe 2010).
+
+That paper asks about the pair nearest to an even chance, which is mostly two verbs that both waver:
+the answer ties them to each other, and places neither. Here a verb is set against the surest member
+of a cluster, so that a yes places it.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import chain, islice
+
 import numpy as np
+import pandas as pd
+from scipy import sparse
 
 from verbclust_lab.constraints import Closure
-from verbclust_lab.dpmm.summaries.linkage import compact, link_counts
 
-POOL = 3_000  # the least certain pairs, from which a batch is chosen
-PARTNERS = 12  # pairs that each verb may enter for the pool
-BLOCK = 256  # verbs whose link counts are held at once
-MAX_DRAWS = 100  # read when ranking the pool
-# The draws are too sure: about this share of the pairs that they put together do not belong so.
-OVERCONFIDENCE = 0.1
-# Added to an answer's variance, so that what a few draws happen to share is not taken for a rule.
-CHANCE = 0.02
+# To learn that a verb is not of its own cluster is worth this much of finding its right one.
+OWN = 0.2
+ELSEWHERE = 0.1  # the link probability that stands for a verb's being of none of the clusters
+
+Rows = tuple[int, int]
 
 
-def least_certain(draws: np.ndarray, links: Closure, wanted: int) -> np.ndarray:
-    """Return open pairs, of shape (pair, 2), from the nearest to an even chance outward."""
-    total, verbs = draws.shape
-    draws, partners = compact(draws), min(max(PARTNERS, wanted), verbs)
-    even = round(total / (1 - OVERCONFIDENCE) + 0.5)
-    linked = (np.bincount(links.group) > 1) | (np.diff(links.apart.indptr) > 0)
-    locked = np.isin(links.group, links.locked)
-    pool = np.empty((0, 3), np.int64)
-    for start in range(0, verbs, BLOCK):
-        rows = np.arange(start, min(start + BLOCK, verbs))
-        distance = np.abs(2 * link_counts(draws, rows, slice(start, None)) - even)
-        distance[np.tril_indices(len(rows))] = distance[:, locked[start:]] = even + 1
-        for row in rows[linked[links.group[rows]] | locked[rows]]:
-            distance[row - start, links.decided(row)[start:]] = even + 1
-        kept = min(partners, distance.shape[1])
-        # The column breaks ties, so that the choice does not depend on the processor's sort.
-        keys = distance * np.int64(verbs) + np.arange(start, verbs)
-        nearest, columns = np.divmod(np.partition(keys, kept - 1, axis=1)[:, :kept], verbs)
-        found = np.column_stack([nearest.ravel(), rows.repeat(kept), columns.ravel()])
-        pool = np.concatenate([pool, found[found[:, 0] <= even]])
-        pool = pool[np.lexsort(pool.T[::-1])[: max(POOL, wanted)]]
-    return pool[:, 1:]
+def _memberships(labels: np.ndarray) -> sparse.csr_array:
+    """Verbs by clusters, from labels of shape (partition, verb)."""
+    partitions, verbs = labels.shape
+    clusters = pd.factorize(
+        (labels + (labels.max() + 1) * np.arange(partitions)[:, None]).T.ravel()
+    )
+    return sparse.csr_array((np.ones(labels.size), clusters[0], np.arange(verbs + 1) * partitions))
 
 
-def shared_pairs(draws: np.ndarray) -> np.ndarray:
-    """For each two draws, count the pairs of verbs that are together in both."""
-    total, verbs = draws.shape
-    shared, places = np.empty((total, total)), np.arange(verbs, dtype=np.int32)
-    for one in range(total):
-        cells = np.sort(draws[one].astype(np.uint32) << 16 | draws[: one + 1], axis=1)
-        # Each verb makes a pair with those before it in its run of equal cells.
-        starts = np.maximum.accumulate(places[1:] * (cells[:, 1:] != cells[:, :-1]), axis=1)
-        shared[one, : one + 1] = shared[: one + 1, one] = (places[1:] - starts).sum(axis=1)
-    return shared
+def _questions(draws: np.ndarray, links: Closure, labels: np.ndarray) -> Iterator[Rows]:
+    """Yield a verb and a cluster's surest member, the most telling first.
 
-
-def suggest_pairs(draws: np.ndarray, links: Closure, wanted: int) -> list[tuple[int, int]]:
-    """Choose pairs of rows that the links leave open, given draws of shape (draw, verb).
-
-    Each is the pair whose answer explains most of the variance, over the draws, of all pairs, once
-    what the earlier answers explain is taken out. A batch therefore does not ask one question in
-    several forms.
+    Those that repeat a verb, or the two clusters, of an earlier one come after all the others.
     """
-    pool = least_certain(draws, links, wanted)
-    draws = compact(draws[:: -(-len(draws) // MAX_DRAWS)])
-    total, shared = len(draws), shared_pairs(draws)
-    together = draws[:, pool[:, 0]] == draws[:, pool[:, 1]]
-    answers = (together - together.mean(axis=0)) / np.sqrt(total)
-    # Asking about verbs that sit together may also expose an intruder, unless links vouch for them.
-    unvouched = 1.0 / np.bincount(links.group)[links.group]
-    chosen: list[int] = []
-    for _ in range(min(wanted, len(pool))):
-        variance = (answers**2).sum(axis=0) + CHANCE
-        settled = (answers * (shared @ answers)).sum(axis=0) / (total * variance)
-        settled += OVERCONFIDENCE * together.mean(axis=0) * unvouched[pool].sum(axis=1)
-        settled[chosen] = -1
-        # Rounded, so that the choice between equals does not depend on the processor.
-        chosen.append(int(settled.round(7).argmax()))
-        told = answers[:, chosen[-1]] / np.linalg.norm(answers[:, chosen[-1]]).clip(1e-6)
-        answers -= np.outer(told, told @ answers)
-        unvouched[np.isin(links.group, links.group[pool[chosen[-1]]])] /= 2
-    return [(int(a), int(b)) for a, b in pool[chosen]]
+    drawn, members = _memberships(draws.astype(np.int64)), _memberships(labels[None])
+    home, tied = members.indices, np.bincount(links.group)[links.group]
+    cells = (drawn @ (drawn.T @ members)).tocoo()
+    verb, cluster = cells.coords
+    own = cluster == home[verb]
+    others = np.bincount(home)[cluster] - own * tied[verb]
+    probability = (cells.data / len(draws) - own * tied[verb]) / others.clip(1)
+    sureness = np.bincount(verb, probability * own)
+    # A verb that is tied to others stays where it is when one more is tied to it.
+    surest = np.lexsort((links.group, -sureness.round(9), -tied, home))
+    surest = surest[np.searchsorted(home[surest], np.arange(members.shape[1]))]
+    barred = links.apart[links.group][:, links.group] @ members
+    probability *= barred[verb, cluster] == 0
+    share = probability / (np.bincount(verb, probability)[verb] + ELSEWHERE)
+    astray = (draws != draws[:, surest[home]]).mean(axis=0)
+    worth = np.where(own, OWN * astray[verb], share) * (tied[verb] == 1)
+    asked: set[int | frozenset[int]] = set()
+    later = []
+    for at in np.lexsort((links.group[surest[cluster]], links.group[verb], -worth.round(9))):
+        about = {verb[at], frozenset((home[verb[at]], cluster[at]))}
+        if asked & about or not worth[at]:
+            later.append((verb[at], surest[cluster[at]]))
+        else:
+            asked |= about
+            yield verb[at], surest[cluster[at]]
+    yield from later
+
+
+def suggest_pairs(draws: np.ndarray, links: Closure, labels: np.ndarray, wanted: int) -> list[Rows]:
+    """Choose pairs of rows that the links leave open.
+
+    ``draws`` has shape (draw, verb), and ``labels`` is the partition that they give.
+    """
+
+    def new_and_open(pairs: Iterator[Rows]) -> Iterator[Rows]:
+        seen = set()
+        for pair in pairs:
+            a, b = sorted(map(int, pair))
+            if (a, b) not in seen and not links.decided(a)[b]:
+                seen.add((a, b))
+                yield a, b
+
+    rest = ((a, b) for a in range(len(labels)) for b in np.flatnonzero(~links.decided(a)))
+    return list(islice(new_and_open(chain(_questions(draws, links, labels), rest)), wanted))

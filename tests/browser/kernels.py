@@ -4,6 +4,7 @@ A forked kernel shares nothing with another, so a test may patch it or kill it. 
 that process. ``start SOCKET ...`` is what Jupyter runs, and lives as long as its kernel does.
 """
 
+import gc
 import json
 import os
 import socket
@@ -15,15 +16,21 @@ import traceback
 
 def warm_up():
     import ipykernel.kernelapp  # noqa: F401
-    import pandas as pd
 
     import verbclust_lab as vc
 
-    # A workbench imports much on first use, and loads the compiled sampler.
-    data = vc.VerbData(pd.DataFrame([[9, 1], [8, 1], [1, 9]], list("abc"), ["NP", "PP"]))
-    bench = vc.Workbench(data, recipe="raw", burn_in=4, draws=8, lag=1)
-    bench.wait()
-    bench.close()
+    # The pages import much on first use, and load compiled kernels and bundled uses.
+    verbs = vc.load_verbs().select(classes=["peer-30.3", "run-51.3.2"])
+    for recipe in ("raw", "default"):
+        bench = vc.Workbench(verbs, recipe=recipe, burn_in=4, draws=8, lag=1)
+        for bench._screen.area in ("map", "tree"):
+            bench.wait()
+        bench.close()
+    browser = vc.CiaulaBrowser(instance="pay/()")
+    browser.classes  # noqa: B018
+    browser.close()
+    # A collection would otherwise copy every page of memory into each kernel.
+    gc.freeze()
 
 
 class Kernel(socketserver.StreamRequestHandler):
@@ -49,13 +56,12 @@ class Parent(socketserver.ForkingMixIn, socketserver.UnixStreamServer):
 
 
 def serve(address):
-    # It listens first, so that a kernel which is asked for early only waits.
+    try:
+        warm_up()
+    except Exception:
+        # The test that meets the same fault will report it.
+        traceback.print_exc()
     with Parent(address, Kernel) as parent:
-        try:
-            warm_up()
-        except Exception:
-            # The test that meets the same fault will report it.
-            traceback.print_exc()
         parent.serve_forever()
 
 

@@ -26,6 +26,14 @@ SETTINGS = {
     "docmanager-extension/plugin": {"autosave": False},
     "codemirror-extension/plugin": {"defaultConfig": {"cursorBlinkRate": 0}},
 }
+# JupyterLab loads and redraws these all the time, and none of them touches a cell's output or keys.
+UNNEEDED = """application-extension:faviconbusy apputils-extension:kernel-status
+apputils-extension:running-sessions-status apputils-extension:announcements completer-extension
+console-extension csvviewer-extension debugger-extension docmanager-extension:recents
+extensionmanager-extension fileeditor-extension help-extension inspector-extension
+logconsole-extension lsp-extension mermaid-extension notebook-extension:execution-indicator
+notebook-extension:kernel-status pluginmanager-extension running-extension settingeditor-extension
+terminal-extension toc-extension tooltip-extension workspaces-extension"""
 # jsonschema can do without this package, which takes seconds to import.
 RUN_MODULE = """import runpy, sys
 sys.modules["rfc3987_syntax"] = None
@@ -40,7 +48,7 @@ DRAWN = """chart => [...chart.querySelectorAll('svg .role-mark > *')].some(mark 
 
 
 def find_chromium():
-    # The headless shell is the same engine without a browser's own windows, at half the cost.
+    # The headless shell is the same engine without a browser's own windows, so it costs less.
     names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
 
@@ -89,19 +97,15 @@ def forked_kernels(home):
     environment = os.environ | {"OMP_NUM_THREADS": "1", "PYTHONPATH": str(script.parent)}
     with tempfile.TemporaryDirectory() as short:
         address = f"{short}/kernels"
-        with running(
-            "kernels", "serve", address, log=home / "kernels.log", cwd=home, env=environment
-        ):
+        log = home / "kernels.log"
+        with running("kernels", "serve", address, log=log, cwd=home, env=environment) as parent:
+            # It may have to compile the samplers first, which must not use up a test's patience.
+            while not os.path.exists(address):
+                assert parent.poll() is None, log.read_text()
+                time.sleep(0.1)
+            start = [sys.executable, "-S", str(script), "start", address]
             yield {
-                "argv": [
-                    sys.executable,
-                    "-S",
-                    str(script),
-                    "start",
-                    address,
-                    "-f",
-                    "{connection_file}",
-                ],
+                "argv": [*start, "-f", "{connection_file}"],
                 "display_name": "Python 3 (ipykernel)",
                 "language": "python",
                 "interrupt_mode": "message",
@@ -112,7 +116,8 @@ def forked_kernels(home):
 def serve(home, *, voila=False, kernel=None):
     """Run JupyterLab, or Voila, on home/notebooks, with all its own files under home.
 
-    ``kernel`` is a specification to use in place of ipykernel's own.
+    ``kernel`` is a specification to use in place of ipykernel's own. It is for the tests, which
+    also do without the ``UNNEEDED`` extensions.
     """
     folder = home / "notebooks"
     folder.mkdir(parents=True, exist_ok=True)
@@ -122,7 +127,9 @@ def serve(home, *, voila=False, kernel=None):
         file.write_text(json.dumps(values))
     # JupyterLab otherwise runs Node to check its build, and answers nothing meanwhile.
     (home / "config/labconfig").mkdir(exist_ok=True)
-    (home / "config/labconfig/page_config.json").write_text('{"buildCheck": false}')
+    unneeded = {f"@jupyterlab/{name}": True for name in UNNEEDED.split() if kernel}
+    page_config = {"buildCheck": False, "disabledExtensions": unneeded}
+    (home / "config/labconfig/page_config.json").write_text(json.dumps(page_config))
     if kernel:
         (home / "data/kernels/python3").mkdir(parents=True)
         (home / "data/kernels/python3/kernel.json").write_text(json.dumps(kernel))
@@ -280,7 +287,8 @@ class Lab:
                 const notebook = window.jupyterapp?.shell.currentWidget;
                 const kernel = notebook?.sessionContext?.session?.kernel;
                 return kernel?.status === 'idle' && kernel.connectionStatus === 'connected';
-            }"""
+            }""",
+            polling=50,
         )
         self.command("notebook:run-all-cells")
         failures = self.page.locator(".jp-OutputArea-output:has-text('Traceback')")
@@ -326,6 +334,7 @@ class Lab:
             f"""() => [...document.querySelectorAll('.vc-chart')]
                 .filter(chart => chart.checkVisibility()).every({DRAWN})""",
             timeout=timeout,
+            polling=50,
         )
 
     def clear(self):

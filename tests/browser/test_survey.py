@@ -61,7 +61,9 @@ def test_the_map_follows_the_page_and_acts_on_its_verbs(lab):
     canvas, chosen = view.locator(".vc-map canvas"), view.locator(".vc-selection")
     readout = view.locator(".vc-map-readout")
     expect(view.locator(".vc-status")).to_contain_text("Done")
+    open_tab(view, "Check", "Link matrix")
     button(view.locator(".vc-cards-head"), "Map").click()
+    assert canvas.bounding_box()["height"] > 1.4 * view.locator(".vc-dock").bounding_box()["height"]
     first = settle(lab)
     x, y = first["at"]["<b>x</b>"]
     canvas.hover(position={"x": x, "y": y})

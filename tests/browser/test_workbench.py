@@ -12,6 +12,15 @@ import sys; sys.path.insert(0, {str(ROOT)!r})
 import threading, verbclust_lab as vc
 from tests.analysis.tiny import analysis, table
 """
+LONE_PENCIL = """cards => cards.some(card => {
+    const text = card.querySelector('.vc-name').firstChild, range = new Range();
+    const [letter, pencil] = [3, 1].map(back => {
+        range.setStart(text, text.length - back);
+        range.setEnd(text, text.length - back + 1);
+        return range.getBoundingClientRect();
+    });
+    return pencil.top >= letter.bottom - 2;
+})"""
 
 
 def bench(page):
@@ -66,6 +75,7 @@ def test_steering_the_clusters_of_levin17(lab):
         for control in ("prob_link", "prob_single", "first verb"):
             expect(bench(page).get_by_label(control, exact=True)).to_be_in_viewport(ratio=1)
         expect(page.locator(".vc-trace-chart")).to_be_in_viewport(ratio=1)
+    assert not page.locator(".vc-card").evaluate_all(LONE_PENCIL)
     types = page.locator(".vc-features [title^='type:']")
     expect(types.first).to_have_text(re.compile(r"^[a-z ]+: [a-z ]+ <?\d+%$"))
 

@@ -150,10 +150,12 @@ def test_the_folders_of_the_tests_mirror_the_package():
 
 
 @pytest.mark.slow
-def test_a_script_that_clusters_loads_no_display_library():
+def test_a_script_loads_no_display_library_and_a_page_no_altair():
     script = f"""
 import sys, verbclust_lab as vc
 vc.cluster, vc.read_verbs, vc.extract, vc.Ciaula, vc.score, vc.Analysis
-sys.exit(len({DISPLAY} & set(sys.modules)))
+assert not {DISPLAY} & set(sys.modules)
+vc.Workbench, vc.CiaulaBrowser
+assert "altair" not in sys.modules
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -9,7 +9,7 @@ import vl_convert
 
 import verbclust_lab as vc
 from tests.analysis.tiny import analysis, verb_data
-from verbclust_lab.charts import mixture
+from verbclust_lab.charts import live, mixture
 
 pytestmark = pytest.mark.slow
 
@@ -35,8 +35,8 @@ def test_traces_draw_each_chain_and_mark_the_change_of_links(posterior):
 
 
 def test_histograms_count_the_sweeps_after_the_last_burn_in(posterior):
-    tables = mixture.trace_tables(posterior.trace, posterior.phases)
-    assert [tables[name]["sweeps"].sum() for name in mixture.QUANTITIES] == [3 * 40] * 3
+    tables = live.trace_tables(posterior.trace, posterior.phases)
+    assert [tables[name]["sweeps"].sum() for name in live.QUANTITIES] == [3 * 40] * 3
     assert tables["phases"].to_numpy().tolist() == [[0, 20, False], [60, 80, True]]
 
 
@@ -45,23 +45,21 @@ def test_a_trace_that_varies_by_rounding_alone_has_a_histogram():
     trace = pd.DataFrame(
         {"chain": 0, "sweep": range(1, 21), "alpha": 1.0, "n_clusters": 3, "log_joint": nearly}
     )
-    tables = mixture.trace_tables(trace, [(0, 10)])
-    assert [tables[name]["sweeps"].sum() for name in mixture.QUANTITIES] == [10] * 3
+    tables = live.trace_tables(trace, [(0, 10)])
+    assert [tables[name]["sweeps"].sum() for name in live.QUANTITIES] == [10] * 3
 
 
 def test_a_long_trace_is_thinned_but_keeps_its_last_sweep():
     chain, sweep = np.indices((20, 5000)).reshape(2, -1)
-    trace = pd.DataFrame(
-        {"chain": chain, "sweep": sweep + 1, **dict.fromkeys(mixture.QUANTITIES, 1)}
-    )
-    lines = mixture.trace_tables(trace, [(0, 100)])["lines"]
-    assert len(lines) <= mixture.MAX_POINTS
+    trace = pd.DataFrame({"chain": chain, "sweep": sweep + 1, **dict.fromkeys(live.QUANTITIES, 1)})
+    lines = live.trace_tables(trace, [(0, 100)])["lines"]
+    assert len(lines) <= live.MAX_POINTS
     assert lines["sweep"].max() == 5000
 
 
 def test_the_matrix_has_a_cell_for_each_linked_pair_in_cluster_order(posterior):
     clusters = posterior.consensus(0.8, 0.1)
-    order = mixture.matrix_order(posterior, clusters)
+    order = live.matrix_order(posterior, clusters)
     assert sorted(order) == sorted(posterior.verbs)
     assert clusters.reindex(order).dropna().is_monotonic_increasing
     cells = marks(mixture.link_matrix(posterior, clusters), 'rect mark"')

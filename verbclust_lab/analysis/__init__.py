@@ -5,7 +5,7 @@ Read in this order:
 analysis
     ``Analysis``, the one object that scripts and widgets use.
 workspace
-    Keeps its parts in step, which are the next four.
+    Keeps the next four in step.
 edits/
     What the user enters, as one immutable value.
 tables

@@ -552,8 +552,8 @@ class Analysis:
 
         The other lines of their verbs follow as guesses.
 
-        >>> analysis = vc.Analysis(vc.load_uses("levin17").select("run").verbs())
-        >>> analysis.teach_senses({analysis.source.uses.ids[0]: "on foot"})
+        >>> analysis = vc.Analysis(vc.load_uses("levin17").select("stare").verbs())
+        >>> analysis.teach_senses({analysis.source.uses.ids[0]: "look"})
         """
         self.correct_sense(self.find_senses().senses(labels=labels).corrections[-1])
 

@@ -1,7 +1,5 @@
 """Which of a table's kinds of evidence a run reads, and settings that would leave it none."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from verbclust_lab.clustering.settings import Settings

@@ -1,7 +1,5 @@
 """Finding the verb or the card that a call means: by a number, a verb or a name."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from numbers import Real
 

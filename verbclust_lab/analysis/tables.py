@@ -1,7 +1,5 @@
 """Going from one table to another: each keeps its own work, and its rows can be senses."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """The parts of an analysis, kept in step: its table, undo stack, sampler and clusters."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager

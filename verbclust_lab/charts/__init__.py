@@ -1,41 +1,31 @@
 """Functions from results to Altair charts. The names in ``__all__`` are public.
 
 ``overview`` draws a whole result, ``mixture`` the sampler's, ``experiments`` the evaluations and
-``ciaula`` the hierarchy. ``offline`` makes a chart show in a notebook, ``images`` writes it as a
-file, and ``report`` gathers an analysis in one page.
+``ciaula`` the hierarchy. ``live`` has what the pages share with them. ``offline`` makes a chart
+show in a notebook, ``images`` writes it as a file, and ``report`` gathers an analysis in one page.
 """
 
-from verbclust_lab.charts import ciaula, experiments, mixture, overview
-from verbclust_lab.charts.offline import offline as _offline
+from importlib import import_module
+from typing import Any
 
-calibration = _offline(experiments.calibration)
-class_tree = _offline(overview.class_tree)
-coverage = _offline(mixture.coverage)
-flows = _offline(overview.flows)
-heat_map = _offline(ciaula.heat_map)
-icicle = _offline(ciaula.icicle)
-link_curves = _offline(experiments.link_curves)
-link_matrix = _offline(mixture.link_matrix)
-omega_typicality = _offline(ciaula.omega_typicality)
-option_utilities = _offline(ciaula.option_utilities)
-traces = _offline(mixture.traces)
-verb_map = _offline(overview.verb_map)
-verb_profile = _offline(mixture.verb_profile)
-verb_profiles = _offline(ciaula.verb_profiles)
+# Each name loads on first use, so a page can open without Altair.
+_HOMES = {
+    **dict.fromkeys(("class_tree", "flows", "verb_map"), "overview"),
+    **dict.fromkeys(("coverage", "link_matrix", "traces", "verb_profile"), "mixture"),
+    **dict.fromkeys(("calibration", "link_curves"), "experiments"),
+    **dict.fromkeys(("heat_map", "icicle", "omega_typicality"), "ciaula"),
+    **dict.fromkeys(("option_utilities", "verb_profiles"), "ciaula"),
+}
+__all__ = [*_HOMES]
 
-__all__ = [
-    "calibration",
-    "class_tree",
-    "coverage",
-    "flows",
-    "heat_map",
-    "icicle",
-    "link_curves",
-    "link_matrix",
-    "omega_typicality",
-    "option_utilities",
-    "traces",
-    "verb_map",
-    "verb_profile",
-    "verb_profiles",
-]
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    offline = import_module(f"{__name__}.offline").offline
+    globals()[name] = offline(getattr(import_module(f"{__name__}.{_HOMES[name]}"), name))
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

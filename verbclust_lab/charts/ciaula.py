@@ -1,4 +1,4 @@
-"""Charts of a CIAULA tree. The browser fills the plane's template with live data."""
+"""Charts of a CIAULA tree."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -7,15 +7,15 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from verbclust_lab.charts.mixture import AMBER, BLUE, GREY, filled, paired_bars
+from verbclust_lab.charts.live import AMBER, BLUE, BLUE_IF, GREY, plane_tables, plane_template
+from verbclust_lab.charts.mixture import filled, paired_bars
 from verbclust_lab.ciaula.classes import VerbClass, describe, leading, role_order
-from verbclust_lab.ciaula.hierarchy import Hierarchy, Level
+from verbclust_lab.ciaula.hierarchy import Level
 from verbclust_lab.ciaula.placement import Placement
 from verbclust_lab.ciaula.tree import Ciaula
 from verbclust_lab.wording import plural
 
 MAX_TYPES = 30
-_BLUE_IF: Any = {"scale": {"domain": [True, False], "range": [BLUE, GREY]}, "legend": None}
 
 
 def _words(name: str) -> str:
@@ -55,50 +55,6 @@ def heat_map(found: VerbClass, *, max_roles: int = 8) -> Any:
         figures.encode(text=alt.Text("share:Q", format=".0%"), color=ink),
         title=alt.Title(f"Class {found.id}: {leading(found.verbs)}", subtitle=subtitle),
     ).properties(width=alt.Step(38), height=alt.Step(22))
-
-
-def plane_tables(tree: Hierarchy, level: Level) -> dict[str, pd.DataFrame]:
-    """Place the classes by omega and typicality. The largest stands for those at one spot."""
-    tau, basic = tree.typicality(level.alpha), np.zeros(len(tree), bool)
-    basic[tree.basic_level(level)] = True
-    spots = (np.rint(tree.omega * 60) * 61 + np.rint(tau * 60)) * 2 + basic
-    by_size = np.argsort(-tree.size, kind="stable")
-    _, first, alike = np.unique(spots[by_size], return_index=True, return_counts=True)
-    drawn = np.lexsort((first, basic[by_size[first]]))
-    shown = by_size[first[drawn]]
-    points = {
-        "class": shown,
-        "omega": tree.omega[shown].round(3),
-        "typicality": tau[shown].round(3),
-        "instances": tree.size[shown],
-        "classes here": alike[drawn],
-        "basic": basic[shown],
-    }
-    corner = {"omega": [level.gamma], "typicality": [level.delta]}
-    return {"points": pd.DataFrame(points), "corner": pd.DataFrame(corner)}
-
-
-def plane_template() -> Any:
-    """Lay out omega against typicality over ``plane_tables``, with a ring on "chosen"."""
-    unit = alt.Scale(domain=[0, 1], nice=False, padding=6)
-    axis = alt.Axis(values=[0, 0.5, 1], grid=False, format="~g", titleFontWeight="normal")
-    x = alt.X("omega:Q", scale=unit, axis=axis, title="omega (verbs per instance)")
-    y = alt.Y("typicality:Q", scale=unit, axis=axis, title="typicality")
-    corner = alt.Chart(alt.NamedData("corner")).mark_rect(color=BLUE, opacity=0.13)
-    chosen = alt.Chart(alt.NamedData("chosen")).mark_point(color="currentColor", size=110)
-    area = alt.Scale(type="sqrt", range=[8, 130])
-    points = alt.Chart(alt.NamedData("points")).mark_circle(opacity=0.55, cursor="pointer")
-    return alt.layer(
-        corner.encode(x=x, x2=alt.datum(0), y=y, y2=alt.datum(1)),
-        points.encode(
-            x=x,
-            y=y,
-            size=alt.Size("instances:Q", scale=area, legend=None),
-            color=alt.Color("basic:N", **_BLUE_IF),
-            tooltip=["class:Q", "instances:Q", "omega:Q", "typicality:Q", "classes here:Q"],
-        ),
-        chosen.encode(x=x, y=y),
-    ).properties(width="container", height="container")
 
 
 def omega_typicality(tree: Ciaula, **level: Any) -> Any:
@@ -163,7 +119,7 @@ def option_utilities(placement: Placement, *, step: int = 1) -> alt.Chart:
         raise ValueError(f"No options were weighed at step {step!r}.")
     chart = alt.Chart(options.nlargest(20, "utility"), title=placement.instance, width=260)
     action = alt.Y("action:N", title=None, sort="-x").axis(labelLimit=380)
-    return chart.mark_bar().encode(alt.X("utility:Q"), action, alt.Color("won:N", **_BLUE_IF))
+    return chart.mark_bar().encode(alt.X("utility:Q"), action, alt.Color("won:N", **BLUE_IF))
 
 
 def verb_profiles(verb: str, trees: Mapping[str, Ciaula], *, pairs: int = 8) -> alt.Chart:

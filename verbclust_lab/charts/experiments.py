@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import altair as alt
 import pandas as pd
 
-from verbclust_lab.charts.mixture import CHAINS, GREY
+from verbclust_lab.charts.live import CHAINS, GREY
 from verbclust_lab.verbdata import unknown
 
 TITLES = {

@@ -5,8 +5,6 @@ import re
 from pathlib import Path
 from typing import Any
 
-import altair as alt
-
 from verbclust_lab.io.files.writer import write_output
 
 # Three pixels a point is about 290 dots an inch at the size shown on screen.
@@ -16,7 +14,7 @@ COLUMN = 340
 Spec = dict[str, Any]
 
 
-def chart_bytes(chart: alt.TopLevelMixin, suffix: str, *, scale: float = PNG_SCALE) -> bytes:
+def chart_bytes(chart: Any, suffix: str, *, scale: float = PNG_SCALE) -> bytes:
     """Draw a chart as ".svg", ".png" or ".pdf"."""
     import vl_convert
 
@@ -69,9 +67,7 @@ def _dash_lines(spec: Spec) -> None:
             _dash_lines(part)
 
 
-def save_chart(
-    chart: alt.TopLevelMixin, path: str | os.PathLike[str], *, replace: bool | None = None
-) -> Path:
+def save_chart(chart: Any, path: str | os.PathLike[str], *, replace: bool | None = None) -> Path:
     """Write a chart as .svg, .png or .pdf, by the path's suffix. A PDF is laid out for a column.
 
     >>> post = vc.cluster([[9, 0], [8, 1], [0, 9]], "raw", chains=1, burn_in=5)

@@ -10,7 +10,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from verbclust_lab.analysis.results.labels import cluster_labels
+from verbclust_lab.analysis.results.draws import cluster_labels
 from verbclust_lab.dpmm.summaries.branches import branches
 from verbclust_lab.dpmm.summaries.posterior import Posterior
 from verbclust_lab.evaluation.flows import Flows

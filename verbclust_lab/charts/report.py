@@ -15,12 +15,13 @@ import pandas as pd
 
 from verbclust_lab.analysis.exports.method import method
 from verbclust_lab.analysis.exports.script import to_python
-from verbclust_lab.analysis.results import wording
 from verbclust_lab.analysis.results.clustering import Card
+from verbclust_lab.analysis.results.features import feature_label
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.charts import mixture, overview
 from verbclust_lab.charts.experiments import TITLES
 from verbclust_lab.charts.images import chart_bytes
+from verbclust_lab.charts.live import r_hat
 from verbclust_lab.io.files.writer import write_output
 from verbclust_lab.steps.record import shareable
 from verbclust_lab.uses.lines import Line
@@ -50,7 +51,8 @@ def report_html(now: Snapshot, lines: int = 3) -> str:
     page.loader = jinja2.FileSystemLoader(Path(__file__).parent)
     return page.get_template("report.html").render(
         analysis=now,
-        wording=wording,
+        feature_label=feature_label,
+        r_hat=r_hat,
         lines=_typical(now.uses, clusters, int(lines)) if lines and now.uses is not None else {},
         sure=clustering.sureness(),
         partition=dict(sorted(clustering.partition().items())),

@@ -1,7 +1,5 @@
 """An Altair chart that draws offline and changes in place."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any

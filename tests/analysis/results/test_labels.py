@@ -4,8 +4,8 @@ import pytest
 
 import verbclust_lab as vc
 from tests.analysis.tiny import GROUPS, analysis, table
+from verbclust_lab.analysis.results.draws import cluster_labels
 from verbclust_lab.analysis.results.features import Profiles
-from verbclust_lab.analysis.results.labels import cluster_labels
 
 LOOK = GROUPS["look"][0]
 

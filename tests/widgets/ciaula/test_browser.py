@@ -7,6 +7,7 @@ import pytest
 
 import verbclust_lab as vc
 from tests.ciaula.plain_tree import as_table, classes_of, random_instances
+from verbclust_lab.analysis.storage.records import Folder
 from verbclust_lab.io.files.sources import File
 
 pytestmark = pytest.mark.slow
@@ -223,6 +224,13 @@ def test_an_autosave_of_version_3_is_restored(autosave):
     assert browser._page.request("autosave", "restore", kept["id"])
     assert (kept["typed"], browser.tree.nu) == (1, 0.8)
     assert browser.tree.root.verbs == {"pay": 1, "owe": 1}
+
+
+def test_the_autosave_is_read_once_on_opening(monkeypatch):
+    reads = []
+    monkeypatch.setattr(Folder, "abandoned", lambda _: reads.append(1) or {})
+    ask(vc.CiaulaBrowser("go/()"), "add", "snow/()")
+    assert reads == [1]
 
 
 def test_an_addition_that_was_undone_is_not_offered(browser):

@@ -1,7 +1,5 @@
 """Data sets with typed instances, kept on disk as they change and offered to the next browser."""
 
-from __future__ import annotations
-
 import hashlib
 import time
 from collections.abc import Sequence

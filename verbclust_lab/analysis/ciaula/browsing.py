@@ -1,7 +1,5 @@
 """What the CIAULA browser holds, with no widget: the data sets, the view of one, and undo."""
 
-from __future__ import annotations
-
 import copy
 import threading
 from collections.abc import Callable, Mapping

@@ -1,7 +1,5 @@
 """One instance's way into a CIAULA tree: the next in the data, or one that the user typed."""
 
-from __future__ import annotations
-
 import difflib
 from dataclasses import dataclass
 

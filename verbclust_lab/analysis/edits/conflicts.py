@@ -1,7 +1,5 @@
 """Merging another analysis into one, with a row for each conflict."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import replace
 

@@ -4,8 +4,6 @@ Each acts on cards, given as classes: a cluster that is no class yet comes as on
 changes the members of any class, and adds links that the sampler keeps exactly.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """Adding and removing links, and answering or skipping a suggested pair."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Joining two pieces of work. All that fits is taken, and the rest is listed for a decision."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress

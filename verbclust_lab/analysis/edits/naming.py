@@ -1,7 +1,5 @@
 """Naming a class, and growing one verb by verb or in bulk. None of this adds a link."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The senses of a table's verbs, with the user's corrections, and the table of a row for each."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace

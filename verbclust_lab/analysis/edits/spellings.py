@@ -1,7 +1,5 @@
 """Find verbs as people type them: with stray spaces, capitals, quotes or loose accents."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import defaultdict

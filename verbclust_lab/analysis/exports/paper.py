@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import pandas as pd
 
-from verbclust_lab.analysis.results.wording import feature_label
+from verbclust_lab.analysis.results.features import feature_label
 from verbclust_lab.io.classes.exported import verbs_cell
 from verbclust_lab.io.files.markup import xml_text
 

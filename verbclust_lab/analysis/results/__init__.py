@@ -1,19 +1,15 @@
 """What is read from the draws. Nothing here waits for the sampler.
 
-Read in this order:
+Each of these builds on the one before:
 
-draws, features
-    A posterior with its table, and what sets a group of verbs apart.
-numbering, clustering, readings
-    Numbers that follow a cluster; the cards at one pair of thresholds; one reading after another.
-labels, class_table
-    What a card with no name is called; a row for each card.
-previous
-    The result before the last change of settings or data.
-snapshot
-    The whole analysis at one moment.
-proposals
-    Its named classes, applied to a table.
-change, inspection, wording
-    What a link moved; why one verb landed where it did; figures in words.
+features, draws
+    What sets a group of verbs apart; a posterior with its table, and what a group is called.
+numbering, clustering
+    Numbers that follow a cluster; the cards at one pair of thresholds.
+readings, snapshot
+    One clustering after another; the whole analysis at one moment.
+
+Each of the rest answers one question: ``change`` (what a link moved), ``previous`` (the result
+under earlier settings), ``inspection`` (why a verb is where it is), ``proposals`` (which class a
+verb should join) and ``class_table`` (what to print).
 """

@@ -1,7 +1,5 @@
 """A row for each card, with all that a table in a paper needs."""
 
-from __future__ import annotations
-
 from collections import Counter
 from contextlib import suppress
 from functools import cache
@@ -12,8 +10,8 @@ import pandas as pd
 
 from verbclust_lab.analysis.edits import senses
 from verbclust_lab.analysis.results.clustering import Clustering
+from verbclust_lab.analysis.results.draws import VERBS_IN_A_LABEL
 from verbclust_lab.analysis.results.features import Profiles
-from verbclust_lab.analysis.results.labels import VERBS_SHOWN
 from verbclust_lab.verbdata import VerbData
 
 
@@ -72,7 +70,7 @@ def _example(data: VerbData, typical: list[str], features: list[str]) -> str:
     if typical and data.uses is not None:
         # A bundled sample may have no line of a rare verb.
         with suppress(ValueError):
-            for line in data.uses.typical_lines(typical[:VERBS_SHOWN], features, 1):
+            for line in data.uses.typical_lines(typical[:VERBS_IN_A_LABEL], features, 1):
                 text = (line.left + line.verb + line.right).strip()
                 return text + " (the skeleton of a sentence)" * data.uses.is_sample
     return next((text for verb in typical for text in data.examples.get(verb, ())), "")

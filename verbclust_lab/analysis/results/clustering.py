@@ -13,7 +13,6 @@ import pandas as pd
 from verbclust_lab.analysis.edits.classes import VerbClass, Verbs, by_precedence, without
 from verbclust_lab.analysis.results.draws import Draws, grouped
 from verbclust_lab.analysis.results.features import Feature, Level
-from verbclust_lab.analysis.results.labels import labelled
 from verbclust_lab.analysis.results.numbering import Numbering
 from verbclust_lab.constraints import Pair
 from verbclust_lab.evaluation.measures import score
@@ -178,7 +177,7 @@ class Clustering:
 
     def labels(self) -> dict[int, str]:
         """Return what each card is called, by its number."""
-        return labelled(self.draws, self.rows(), {n: c.name for n, c in self.classes.items()})
+        return self.draws.labels(self.rows(), {n: c.name for n, c in self.classes.items()})
 
     def to_series(self) -> pd.Series:
         numbers = self.numbers()

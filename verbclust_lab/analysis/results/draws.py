@@ -1,8 +1,7 @@
 """A posterior with its data, and whatever is worked out from it at no threshold."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Collection, Iterable
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -17,6 +16,7 @@ from verbclust_lab.evaluation.measures import score
 from verbclust_lab.verbdata import VerbData
 
 T = TypeVar("T")
+VERBS_IN_A_LABEL = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +80,25 @@ class Draws:
         sure, central = self.sureness(verbs), self.profiles.centrality(verbs)
         return sorted(verbs, key=lambda verb: (-sure[verb] * central[verb], -sure[verb], verb))
 
+    def labels(
+        self, cards: Mapping[int, tuple[str, ...]], names: Mapping[int, str]
+    ) -> dict[int, str]:
+        """Give each card its name, or else a label that no other card has."""
+        self.profiles.distinctive(list(cards.values()))  # One batch is quicker than many.
+        labels = {n: names.get(n) or self._label(verbs) for n, verbs in cards.items()}
+        times = Counter(labels.values())
+        return {
+            n: label if names.get(n) or (label and times[label] == 1) else f"{label} #{n}".strip()
+            for n, label in labels.items()
+        }
+
+    def _label(self, verbs: tuple[str, ...]) -> str:
+        def compute() -> str:
+            typical = ", ".join(self.most_typical(verbs)[:VERBS_IN_A_LABEL])
+            return ": ".join(filter(None, (typical, self.profiles.mark(verbs))))
+
+        return self.once(("label", verbs), compute) if verbs else ""
+
     def _sureness(self, verbs: tuple[str, ...]) -> dict[str, float]:
         labels = self.posterior.labels.reshape(-1, len(self.data))
         rows = [self.data.row(verb) for verb in verbs]
@@ -88,6 +107,17 @@ class Draws:
             return dict(zip(verbs, alone[rows].tolist(), strict=True))
         shares = _mates(labels[:, rows]).mean(axis=0) / (len(verbs) - 1)
         return dict(zip(verbs, shares.tolist(), strict=True))
+
+
+def cluster_labels(posterior: Posterior, clusters: pd.Series, data: VerbData) -> dict[Any, str]:
+    """Label the clusters of a bare posterior as their cards would be."""
+    if data.verbs != posterior.verbs:
+        data = data.select(posterior.verbs)
+    draws = Draws(data, Profiles(data), posterior, finished=True, steps=(), by_vectors=False)
+    cards: dict[Any, Any] = {
+        number: draws.among(own.index) for number, own in clusters.groupby(clusters)
+    }
+    return draws.labels(cards, {})
 
 
 def _mates(labels: np.ndarray) -> np.ndarray:

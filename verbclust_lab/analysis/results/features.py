@@ -1,7 +1,6 @@
 """What sets verbs apart, in the table's own features and never in a recipe's dimensions."""
 
-from __future__ import annotations
-
+import re
 from collections.abc import Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -15,6 +14,7 @@ from verbclust_lab.verbdata import VerbData
 # How many features of each family a card names. A table of frames alone gives all four to frames.
 QUOTA = {"frame": 2, "type": 1, "head": 1}
 _NOT_ARGUMENTS = ("adverb", "conj", "particle")
+_SLOTS = {"subj": "subject", "obj": "object", "iobj": "indirect object", "conj": "conjoined with"}
 _REMEMBERED = 20_000
 # Counts bind a cluster if its verbs are more alike than others by this many standard deviations.
 BINDING = 0.5
@@ -35,6 +35,17 @@ class Level(NamedTuple):
     name: str
     mean: float
     elsewhere: float
+
+
+def feature_label(feature: str) -> str:
+    """Read "type:obj=GOODS" as "object: goods", and "head:obj=door" as "object “door”"."""
+    if not (parts := re.fullmatch(r"(type|head):(.*)=([^=]*)", feature, re.DOTALL)):
+        return feature
+    family, slot, filler = parts.groups()
+    slot = _SLOTS.get(slot, slot)
+    return (
+        f"{slot} “{filler}”" if family == "head" else f"{slot}: {filler.lower().replace('_', ' ')}"
+    )
 
 
 def filler_of(feature: str) -> str:
@@ -84,29 +95,22 @@ class _Family:
         self, members: sparse.csr_array, roots: sparse.csr_array, limit: int
     ) -> list[list[Feature]]:
         # Mean root shares (Hellinger's scale) favour what most members do over one verb's habit.
-        found = []
-        for at, size in enumerate(np.diff(members.indptr)):
-            span = slice(roots.indptr[at], roots.indptr[at + 1])
-            columns, sums = roots.indices[span], roots.data[span]
-            others = max(members.shape[1] - size, 1)
+        found, shares = [], members @ self.shares
+        for at, size in enumerate(np.diff(members.indptr).tolist()):
+            # Shares and their roots fill the same cells, so one span serves for both.
+            span, others = slice(*roots.indptr[at : at + 2]), max(members.shape[1] - size, 1)
+            columns, sums, inside = roots.indices[span], roots.data[span], shares.data[span]
             lead = sums / size - (self.root_sums[columns] - sums) / others
             lead[columns == self.pooled] = 0
             best = np.argpartition(-lead, limit)[:limit] if len(lead) > limit else range(len(lead))
-            ranked = sorted((-lead[i], columns[i]) for i in best if lead[i] > 1e-9)
-            found.append([column for _, column in ranked])
-        wanted = sorted({column for columns in found for column in columns})
-        place = {column: at for at, column in enumerate(wanted)}
-        inside = (members @ self.shares[:, wanted]).toarray()
-        features = []
-        for sums, size, chosen in zip(inside, np.diff(members.indptr), found, strict=True):
-            others = max(members.shape[1] - size, 1)
-            pairs = [(c, sums[place[c]], self.share_sums[c] - sums[place[c]]) for c in chosen]
-            listed = [
-                Feature(self.names[c], float(own / size), float(max(rest, 0) / others))
-                for c, own, rest in pairs
-            ]
-            features.append([feature for feature in listed if feature.share > feature.elsewhere])
-        return features
+            features = []
+            for i in sorted(best, key=lambda i: (-lead[i], columns[i])):
+                own, rest = float(inside[i]), float(self.share_sums[columns[i]] - inside[i])
+                feature = Feature(self.names[columns[i]], own / size, max(rest, 0) / others)
+                if lead[i] > 1e-9 and feature.share > feature.elsewhere:
+                    features.append(feature)
+            found.append(features)
+        return found
 
 
 class Profiles:
@@ -133,6 +137,14 @@ class Profiles:
         """Return the frames alone that set a cluster apart."""
         family, members = self._families[self._main], self._members([cluster])
         return family.distinctive(members, members @ family.roots, limit)[0] if cluster else []
+
+    def mark(self, cluster: tuple[str, ...]) -> str:
+        """Name the feature that leads most on Hellinger's scale, or else a rating."""
+        if features := self._described([cluster])[0].features:
+            return feature_label(max(features, key=lambda f: f.share**0.5 - f.elsewhere**0.5).name)
+        for level in self.levels(cluster, limit=1):
+            return f"{'high' if level.mean > level.elsewhere else 'low'} {level.name}"
+        return ""
 
     def centrality(self, cluster: tuple[str, ...]) -> dict[str, float]:
         """Say how much each verb's counts are like those of its cluster, from 0 to 1."""

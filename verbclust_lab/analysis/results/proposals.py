@@ -1,7 +1,5 @@
 """An analysis's named classes, applied to a table."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import pandas as pd

@@ -1,7 +1,5 @@
 """Successive readings of the draws, with cluster numbers carried from each to the next."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """An analysis at one moment: all that a panel or a writer may read."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """The offer to restore the work of pages that have gone."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """The anywidget under every screen: requests, messages, files and background work."""
 
-from __future__ import annotations
-
 import json
 import threading
 import zlib

@@ -1,7 +1,5 @@
 """Keeps each part's values on the page in step with its inputs."""
 
-from __future__ import annotations
-
 import threading
 from typing import Any
 

@@ -1,7 +1,5 @@
 """A part of a page: what it shows, and the requests that it answers."""
 
-from __future__ import annotations
-
 import inspect
 import json
 import math

@@ -4,8 +4,6 @@ anywidget takes one module, which has no address and so cannot import by relativ
 therefore travel together, and ``loader.js`` gives each an address once they have arrived.
 """
 
-from __future__ import annotations
-
 import json
 import re
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The base of every view: charts that draw with no network."""
 
-from __future__ import annotations
-
 import json
 import subprocess
 import sys

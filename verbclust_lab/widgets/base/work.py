@@ -1,7 +1,5 @@
 """How a request asks first, and how it goes on in the background."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable
 

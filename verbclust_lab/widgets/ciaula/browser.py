@@ -1,7 +1,5 @@
 """The CIAULA browser: a hierarchy of verb uses, its classes, and how it grew."""
 
-from __future__ import annotations
-
 import copy
 from dataclasses import asdict
 from typing import Any

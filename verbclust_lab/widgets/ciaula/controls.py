@@ -1,13 +1,11 @@
 """The CIAULA browser's controls and downloads."""
 
-from __future__ import annotations
-
 from dataclasses import asdict
 from typing import Any
 
+from verbclust_lab import charts
 from verbclust_lab.analysis.ciaula.browsing import Browsing, View
 from verbclust_lab.bundled.tables import INSTANCE_SETS
-from verbclust_lab.charts import ciaula as charts
 from verbclust_lab.charts.images import chart_bytes
 from verbclust_lab.ciaula import exports
 from verbclust_lab.ciaula.classes import Classes

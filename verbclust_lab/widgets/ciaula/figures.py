@@ -1,7 +1,5 @@
 """From a figure in the CIAULA browser to the lines that it counts."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

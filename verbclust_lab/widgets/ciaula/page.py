@@ -1,10 +1,7 @@
 """The CIAULA browser's page."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +10,7 @@ import traitlets
 
 from verbclust_lab.analysis.ciaula.autosave import Autosave
 from verbclust_lab.analysis.ciaula.browsing import Browsing, View
-from verbclust_lab.charts import ciaula as charts
+from verbclust_lab.charts.live import plane_template
 from verbclust_lab.widgets.base.earlier import EarlierWork
 from verbclust_lab.widgets.base.page import Page
 from verbclust_lab.widgets.base.part import Part
@@ -24,11 +21,6 @@ from verbclust_lab.widgets.concordance.part import Lines
 from verbclust_lab.widgets.corpus.part import Corpus
 from verbclust_lab.widgets.framing.part import FramingForm
 from verbclust_lab.widgets.upload import InstanceUpload
-
-
-@cache
-def _plane() -> dict[str, Any]:
-    return charts.plane_template().to_dict()
 
 
 class _Painted(Part):
@@ -58,7 +50,7 @@ class CiaulaPage(Page):
             "framing": FramingForm(offered=("particles",)),
             "upload": InstanceUpload(self._take),
         }
-        super().__init__(parts, plane=_plane())
+        super().__init__(parts, plane=plane_template())
 
     @property
     def state(self) -> View:

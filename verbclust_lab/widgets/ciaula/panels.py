@@ -1,7 +1,5 @@
 """The plain values that each part of the CIAULA browser draws."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Any
@@ -10,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from verbclust_lab.analysis.ciaula.stepping import Step, upcoming
-from verbclust_lab.charts import ciaula as charts
+from verbclust_lab.charts.live import plane_tables
 from verbclust_lab.ciaula.classes import VerbClass, describe, leading, role_order
 from verbclust_lab.ciaula.hierarchy import Hierarchy, Level
 from verbclust_lab.ciaula.instances import Instances
@@ -73,7 +71,7 @@ def best(tree: Ciaula, level: Level, measured: bool) -> dict[str, Any]:
 
 def basic(tree: Ciaula, level: Level, measured: bool) -> dict[str, Any]:
     """The basic-level classes, the best first, and the plot of omega against typicality."""
-    classes, tables = tree.hierarchy, charts.plane_tables(tree.hierarchy, level)
+    classes, tables = tree.hierarchy, plane_tables(tree.hierarchy, level)
     rank = {found.id: at for at, found in enumerate(tree.best_classes(alpha=level.alpha))}
     numbers = classes.basic_level(level).tolist()
     numbers.sort(key=lambda number: (rank.get(number, len(rank)), -classes.size[number]))

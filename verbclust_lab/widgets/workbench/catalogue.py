@@ -1,9 +1,6 @@
 """Every panel of the workbench. A new one needs an entry in ``PANELS``, and nothing else here."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
-from typing import NamedTuple
 
 from verbclust_lab.analysis.analysis import Analysis
 from verbclust_lab.widgets.alternations.part import Alternating, Alternations
@@ -14,97 +11,85 @@ from verbclust_lab.widgets.constructions.part import Constructions
 from verbclust_lab.widgets.corpus.part import Corpus
 from verbclust_lab.widgets.framing.part import FramingForm
 from verbclust_lab.widgets.senses.part import Senses
-from verbclust_lab.widgets.workbench.judging.flows import SideBySide
-from verbclust_lab.widgets.workbench.judging.matrix import Matrix
-from verbclust_lab.widgets.workbench.judging.scores import Scores
-from verbclust_lab.widgets.workbench.judging.traces import Convergence, TraceLayout, Traces
-from verbclust_lab.widgets.workbench.keeping.earlier import OtherTables, Recording
-from verbclust_lab.widgets.workbench.keeping.files import Files
-from verbclust_lab.widgets.workbench.keeping.team import Team
-from verbclust_lab.widgets.workbench.reading.cards import Cards
-from verbclust_lab.widgets.workbench.reading.inspector import Inspector
-from verbclust_lab.widgets.workbench.reading.thresholds import Coverage, Thresholds
-from verbclust_lab.widgets.workbench.running.toolbar import Status, Toolbar, Vocabulary
+from verbclust_lab.widgets.workbench.judging import flows, matrix, scores, traces
+from verbclust_lab.widgets.workbench.keeping import earlier, files, team
+from verbclust_lab.widgets.workbench.reading import cards, inspector, thresholds
+from verbclust_lab.widgets.workbench.running import toolbar
 from verbclust_lab.widgets.workbench.screen import Screen
-from verbclust_lab.widgets.workbench.steering import links
-from verbclust_lab.widgets.workbench.steering.apply import Apply
-from verbclust_lab.widgets.workbench.steering.corrections import Corrections
-from verbclust_lab.widgets.workbench.steering.grow import Grow
-from verbclust_lab.widgets.workbench.steering.names import Names
-from verbclust_lab.widgets.workbench.surveying.map import Map
-from verbclust_lab.widgets.workbench.surveying.tree import Tree
+from verbclust_lab.widgets.workbench.steering import apply, corrections, grow, links, names
+from verbclust_lab.widgets.workbench.surveying import map, tree
 
 
-class Entry(NamedTuple):
-    """The parts that make a panel.
+class Entry:
+    """The parts that make a panel, by their names on the page.
 
     With a ``title`` it is a tab, drawn by the part of the panel's name. It stands under a ``task``:
     "Check", "Explore" or "Build". A ``tall`` tab takes most of the cards' height. With a title
     and no task, it is shown in the cards' place.
     """
 
-    parts: dict[str, type[Part]]
-    title: str = ""
-    task: str = ""
-    tall: bool = False
+    def __init__(
+        self, title: str = "", task: str = "", *, tall: bool = False, **parts: type[Part]
+    ) -> None:
+        self.title, self.task, self.tall, self.parts = title, task, tall, parts
 
 
 # By the names that ``Workbench(panels=...)`` takes. Parts are painted in this order.
 PANELS = {
     "cards": Entry(
-        {"cards": Cards, "corrections": Corrections, "alternating": Alternating}, "Cards"
+        "Cards", cards=cards.Cards, corrections=corrections.Corrections, alternating=Alternating
     ),
-    "map": Entry({"cards": Cards, "map": Map}, "Map"),
-    "tree": Entry({"cards": Cards, "tree": Tree}, "Tree"),
-    "thresholds": Entry({"thresholds": Thresholds, "coverage": Coverage}),
-    "links": Entry({"links": links.Links, "doubts": links.Doubts}),
-    "suggestion": Entry({"suggestion": links.Suggestion}),
+    "map": Entry("Map", cards=cards.Cards, map=map.Map),
+    "tree": Entry("Tree", cards=cards.Cards, tree=tree.Tree),
+    "thresholds": Entry(thresholds=thresholds.Thresholds, coverage=thresholds.Coverage),
+    "links": Entry(links=links.Links, doubts=links.Doubts),
+    "suggestion": Entry(suggestion=links.Suggestion),
     "traces": Entry(
-        {"trace_layout": TraceLayout, "traces": Traces, "convergence": Convergence},
         "Traces",
         "Check",
+        trace_layout=traces.TraceLayout,
+        traces=traces.Traces,
+        convergence=traces.Convergence,
     ),
-    "matrix": Entry({"matrix": Matrix}, "Link matrix", "Check", tall=True),
-    "inspector": Entry({"inspector": Inspector, "senses": Senses}, "Verb inspector", "Explore"),
-    "change": Entry({"change": links.LastChange}),
+    "matrix": Entry("Link matrix", "Check", tall=True, matrix=matrix.Matrix),
+    "inspector": Entry("Verb inspector", "Explore", inspector=inspector.Inspector, senses=Senses),
+    "change": Entry(change=links.LastChange),
     "toolbar": Entry(
-        {
-            "toolbar": Toolbar,
-            "files": Files,
-            "corpus": Corpus,
-            "framing": FramingForm,
-            "autosave": Recording,
-            "elsewhere": OtherTables,
-            "convergence": Convergence,
-        }
+        toolbar=toolbar.Toolbar,
+        files=files.Files,
+        corpus=Corpus,
+        framing=FramingForm,
+        autosave=earlier.Recording,
+        elsewhere=earlier.OtherTables,
+        convergence=traces.Convergence,
     ),
-    "scores": Entry({"scores": Scores}, "Scores", "Check"),
-    "flows": Entry({"flows": SideBySide}, "Flows", "Check", tall=True),
-    "names": Entry({"names": Names}, "Names", "Build"),
-    "grow": Entry({"grow": Grow}, "Grow a class", "Build", tall=True),
-    "apply": Entry({"apply": Apply}, "Apply", "Build", tall=True),
-    "team": Entry({"team": Team}, "Agreement", "Build", tall=True),
-    "alternations": Entry({"alternations": Alternations}, "Alternations", "Explore", tall=True),
-    "constructions": Entry({"constructions": Constructions}, "Constructions", "Explore", tall=True),
-    "compare": Entry({"compare": Compare}, "Compare", "Explore", tall=True),
+    "scores": Entry("Scores", "Check", scores=scores.Scores),
+    "flows": Entry("Flows", "Check", tall=True, flows=flows.SideBySide),
+    "names": Entry("Names", "Build", names=names.Names),
+    "grow": Entry("Grow a class", "Build", tall=True, grow=grow.Grow),
+    "apply": Entry("Apply", "Build", tall=True, apply=apply.Apply),
+    "team": Entry("Agreement", "Build", tall=True, team=team.Team),
+    "alternations": Entry("Alternations", "Explore", tall=True, alternations=Alternations),
+    "constructions": Entry("Constructions", "Explore", tall=True, constructions=Constructions),
+    "compare": Entry("Compare", "Explore", tall=True, compare=Compare),
 }
-ALWAYS: dict[str, type[Part]] = {
-    "vocabulary": Vocabulary,
-    "status": Status,
-    "history": links.History,
-    "concordance": Lines,
-}
+ALWAYS = Entry(
+    vocabulary=toolbar.Vocabulary, status=toolbar.Status, history=links.History, concordance=Lines
+)
 
 
 def assemble(analysis: Analysis, panels: Collection[str]) -> Screen:
     """Make a screen of the named panels."""
     chosen = {name: entry for name, entry in PANELS.items() if name in panels}
-    kinds = ALWAYS | {name: kind for entry in chosen.values() for name, kind in entry.parts.items()}
-    areas = {name: entry.title for name, entry in chosen.items() if entry.title and not entry.task}
-    tabs = {
-        name: {"title": title, "task": task, "tall": tall}
-        for name, (_, title, task, tall) in chosen.items()
-        if task
-    }
-    parts = {name: kind() for name, kind in kinds.items()}
-    return Screen(analysis, parts, list(chosen), areas, tabs)
+    kinds = {name: kind for each in (ALWAYS, *chosen.values()) for name, kind in each.parts.items()}
+    return Screen(
+        analysis,
+        {name: kind() for name, kind in kinds.items()},
+        panels=list(chosen),
+        areas={name: each.title for name, each in chosen.items() if each.title and not each.task},
+        tabs={
+            name: {"title": each.title, "task": each.task, "tall": each.tall}
+            for name, each in chosen.items()
+            if each.task
+        },
+    )

@@ -1,7 +1,5 @@
 """The page that hosts the workbench's panels, and what those have in common."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 
@@ -33,19 +31,12 @@ class Screen(Page):
     tabs = traitlets.Dict().tag(sync=True)
     tab = traitlets.Unicode().tag(sync=True)
 
-    def __init__(
-        self,
-        analysis: Analysis,
-        parts: dict[str, Part],
-        panels: list[str],
-        areas: dict[str, str],
-        tabs: dict[str, dict[str, Any]],
-    ) -> None:
+    def __init__(self, analysis: Analysis, parts: dict[str, Part], **layout: Any) -> None:
         self.analysis, self.picked = analysis, ""
-        if "toolbar" in panels:
+        if "toolbar" in layout["panels"]:
             parts["upload"] = VerbUpload(self.take_table, on_open=self.attach)
-        area, tab = next(iter(areas), ""), next(iter(tabs), "")
-        super().__init__(parts, panels=panels, areas=areas, area=area, tabs=tabs, tab=tab)
+        area, tab = (next(iter(layout[name]), "") for name in ("areas", "tabs"))
+        super().__init__(parts, area=area, tab=tab, **layout)
         analysis.watch(self.refresh)
 
     @property

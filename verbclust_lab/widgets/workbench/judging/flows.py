@@ -1,15 +1,13 @@
 """The present clusters beside the previous result, or beside the gold classes."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from verbclust_lab import charts
 from verbclust_lab.analysis.results.clustering import Clustering
 from verbclust_lab.analysis.results.previous import Previous, Result
-from verbclust_lab.charts import overview
 from verbclust_lab.charts.images import chart_bytes
 from verbclust_lab.clustering.settings import Settings
 from verbclust_lab.evaluation.flows import Flows
@@ -64,9 +62,7 @@ class SideBySide(Panel):
 
         def draw(_: Any) -> File:
             present, others, chosen = _sides(*inputs)
-            chart = overview.flows(
-                others[chosen].clusters, present.clusters, titles=(chosen, "now")
-            )
+            chart = charts.flows(others[chosen].clusters, present.clusters, titles=(chosen, "now"))
             return File(f"flows{suffix}", chart_bytes(chart, suffix))
 
         self.page.work(f"Preparing flows{suffix}…", draw)

@@ -1,14 +1,12 @@
 """The link probabilities, a page of verbs at a time."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from verbclust_lab.analysis.results.clustering import Clustering
-from verbclust_lab.charts import mixture
+from verbclust_lab.charts.live import matrix_order
 from verbclust_lab.widgets.workbench.screen import Panel
 
 MATRIX_PAGE = 250
@@ -23,7 +21,7 @@ class Matrix(Panel):
         if current is None:
             return None
         posterior, numbers = current.draws.posterior, current.numbers()
-        order = mixture.matrix_order(posterior, current.to_series())
+        order = matrix_order(posterior, current.to_series())
         pages = [order[start : start + MATRIX_PAGE] for start in range(0, len(order), MATRIX_PAGE)]
         leaf = min(leaf, len(pages) - 1)
         shares = posterior.link_probabilities(pages[leaf]).to_numpy()
@@ -41,6 +39,6 @@ class Matrix(Panel):
     def on_find(self, typed: str) -> dict[str, str]:
         now = self.now
         verb, clustering = now.verb(typed), now.clustering
-        order = mixture.matrix_order(clustering.draws.posterior, clustering.to_series())
+        order = matrix_order(clustering.draws.posterior, clustering.to_series())
         self.leaf = order.index(verb) // MATRIX_PAGE
         return {"verb": verb}

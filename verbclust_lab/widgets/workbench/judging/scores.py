@@ -1,7 +1,5 @@
 """The scores against the gold classes."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 

@@ -1,15 +1,11 @@
 """The chains' traces, and whether they have converged."""
 
-from __future__ import annotations
-
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from verbclust_lab.analysis.results.draws import Draws
-from verbclust_lab.analysis.results.wording import r_hat
 from verbclust_lab.analysis.runner import Trace
-from verbclust_lab.charts import mixture
+from verbclust_lab.charts import live
 from verbclust_lab.widgets.base.part import number
 from verbclust_lab.widgets.base.themed import columns
 from verbclust_lab.widgets.workbench.screen import Panel
@@ -18,16 +14,8 @@ TRACE_POINTS = 500
 
 
 class TraceLayout(Panel):
-    slow = True
-
     def paint(self) -> dict[str, Any]:
-        return _layout()
-
-
-@cache
-def _layout() -> dict[str, Any]:
-    """Altair takes half a second over this, and every workbench has the same."""
-    return mixture.trace_template().to_dict(validate=False)
+        return live.trace_template()
 
 
 class Traces(Panel):
@@ -37,7 +25,7 @@ class Traces(Panel):
     def paint(self, trace: Trace | None) -> dict[str, Any] | None:
         if trace is None or trace.table.empty:
             return None
-        tables = mixture.trace_tables(trace.table, trace.phases, TRACE_POINTS)
+        tables = live.trace_tables(trace.table, trace.phases, TRACE_POINTS)
         return {name: columns(table) for name, table in tables.items()}
 
 
@@ -48,9 +36,9 @@ class Convergence(Panel):
         if settled_draws is None or settled_draws.posterior.provisional:
             return None
         found = settled_draws.posterior.diagnostics()
-        rows = found.table.loc[list(mixture.QUANTITIES)].to_numpy()[:, :2]
+        rows = found.table.loc[list(live.QUANTITIES)].to_numpy()[:, :2]
         return {
-            "quantities": [[r_hat(spread), number(size)] for spread, size in rows],
+            "quantities": [[live.r_hat(spread), number(size)] for spread, size in rows],
             "agreement": number(found.agreement),
             "converged": bool(found.converged),
             "beats_chance": found.beats_chance,

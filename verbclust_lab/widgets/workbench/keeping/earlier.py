@@ -1,7 +1,5 @@
 """Work that is not on the page: that of workbenches that have gone, and that on other tables."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

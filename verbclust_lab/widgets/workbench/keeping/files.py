@@ -1,20 +1,17 @@
 """Saving, opening and exporting. Each can take seconds, so it is background work."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from verbclust_lab import charts
 from verbclust_lab.analysis.analysis import Analysis
 from verbclust_lab.analysis.exports import lexicon
 from verbclust_lab.analysis.exports.script import to_python
 from verbclust_lab.analysis.exports.spreadsheets import export_bytes
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.storage.records import shared_server
-from verbclust_lab.charts import mixture, overview
 from verbclust_lab.charts.images import chart_bytes
-from verbclust_lab.charts.report import WIDE, report_html
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.io.files.writer import WouldReplace
 from verbclust_lab.widgets.base.work import Confirm, Work
@@ -76,25 +73,28 @@ class Files(Panel):
         self.page.work(f"Preparing {name}…{'' if self.now.settled else waits}", task)
 
     def _content(self, now: Snapshot, what: str, suffix: str) -> bytes:
+        # The report imports Altair, which must not hold up the opening of the page.
+        from verbclust_lab.charts.report import WIDE, report_html
+
         posterior = now.clustering.draws.posterior
         if what == "report":
             return report_html(now).encode()
         if what in ("lexicon", "dictionary"):
             return lexicon.export_bytes(now, suffix.lstrip("."))
         if what in ("map", "tree"):
-            draw = overview.verb_map if what == "map" else overview.class_tree
+            draw = charts.verb_map if what == "map" else charts.class_tree
             clusters, labels = now.clustering.to_series(), now.clustering.labels()
             size: dict[str, Any] = {} if suffix == ".pdf" else {"width": WIDE}
             return chart_bytes(draw(posterior, clusters, labels, **size), suffix)
         if what == "traces":
-            return chart_bytes(mixture.traces(posterior), suffix)
+            return chart_bytes(charts.traces(posterior), suffix)
         if what == "coverage":
-            return chart_bytes(mixture.coverage(posterior, now.prob_link, now.prob_single), suffix)
+            return chart_bytes(charts.coverage(posterior, now.prob_link, now.prob_single), suffix)
         if what == "matrix":
             start = MATRIX_PAGE * getattr(self.page.parts.get("matrix"), "leaf", 0)
             start = start if start < len(now.data) else 0
             clusters = now.clustering.to_series()
-            chart = mixture.link_matrix(posterior, clusters, labels=True, start=start)
+            chart = charts.link_matrix(posterior, clusters, labels=True, start=start)
             return chart_bytes(chart, suffix, scale=2)
         return export_bytes(now, suffix, what=what)
 

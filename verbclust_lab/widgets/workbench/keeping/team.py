@@ -1,7 +1,5 @@
 """Other people's analyses: how far they agree with this one, and joining their work to it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """The clusters as cards."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from verbclust_lab.analysis.results.change import links_beyond

@@ -1,7 +1,5 @@
 """One verb: its frames and arguments, and the clusters that it is drawn with."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The two sliders, with the counts and the curve of coverage beside them."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The data, the recipe, and the run."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

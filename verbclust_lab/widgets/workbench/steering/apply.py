@@ -1,7 +1,5 @@
 """Propose a named class for each other row of the table, and take the answers in bulk."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 

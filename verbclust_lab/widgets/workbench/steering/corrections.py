@@ -1,7 +1,5 @@
 """Correcting a class directly: moving a verb, merging, splitting and locking."""
 
-from __future__ import annotations
-
 from verbclust_lab.widgets.workbench.screen import Panel
 
 # A class is given by its number. Any other card is given by its verbs, since its number may pass

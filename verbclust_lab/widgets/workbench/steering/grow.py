@@ -1,7 +1,5 @@
 """Rank verbs for a class, take the user's yes or no on each, and keep the finished class."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Entering links, being asked for one, and seeing what they moved."""
 
-from __future__ import annotations
-
 import time
 from typing import Any
 

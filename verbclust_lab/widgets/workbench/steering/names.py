@@ -1,7 +1,5 @@
 """The list of the user's classes."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The map. Its regions and labels are the cards', so a slider lays nothing out again."""
 
-from __future__ import annotations
-
 import time
 from itertools import pairwise
 from pathlib import Path

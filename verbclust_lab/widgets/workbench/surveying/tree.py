@@ -1,7 +1,5 @@
 """The tree of classes, down to the clusters that the cards show."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 

@@ -13,20 +13,22 @@ import pandas as pd
 
 import verbclust_lab as vc
 from benchmarks.class_sets import class_sets
+from benchmarks.synthetic import mixture
 
 COUNTS = ["frame", "type", "head"]
 # What each constant of the default recipe is set to when its step is taken out.
 REMOVALS = {
     "halves of the corpus": {"halves.Halves.draw": lambda self, *_: self._counts},
     "frequency power": {"profiles.FREQUENCY_POWER": 0.0},
-    "say of the families": {"points.SAY": dict.fromkeys(["frame", "type", "head", "form"], 1.0)},
     "rank": {"profiles.RANK": 100.0},
-    "stress": {"profiles.STRESS": 0.0, "vectors.STRESS": 0.0},
+    "stress": {"vectors.STRESS": 0.0},
     "share of the vectors": {"points.VECTOR_SHARE": 0.5},
     "sharpening": {"points.SHARPENINGS": 0},
+    "gap": {"points.GAP": 1e6},
     "shape": {"neighbours.SHAPE": 1e6},
     "prominence": {"neighbours.PROMINENCE": 0.0},
     "nearness": {"neighbours.NEAR": 1e6},
+    "closest": {"neighbours.CLOSEST": 2, "points.CLOSEST": 1},
     "prior": {"default.Neighbourhoods.prior": 1.0},
 }
 
@@ -90,13 +92,19 @@ def against_another_seed() -> None:
 
 
 def removals() -> None:
-    sets, rows = held_out().values(), {}
+    sets, small, rows = held_out().values(), mixture(200, 60, 50, 100), {}
     for name, changes in ({"nothing": {}} | REMOVALS).items():
         with ExitStack() as stack:
             for target, value in changes.items():
                 stack.enter_context(patch(f"verbclust_lab.recipes.{target}", value))
             runs = [figures(data, vc.cluster(data, burn_in=15)) for data in sets]
+            counted = [
+                figures(data, vc.cluster(data, burn_in=15, evidence=COUNTS)) for data in sets
+            ]
+            found = vc.cluster(small, burn_in=15).partition()
         rows[name] = pd.DataFrame(runs).mean()
+        rows[name]["ami by counts"] = pd.DataFrame(counted)["ami"].mean()
+        rows[name]["ami of 50 x 4"] = vc.score(small.gold, found)["ami"]
     print(pd.DataFrame(rows).T.round(4).to_string())
 
 

@@ -67,6 +67,8 @@ def posterior(counts, links, alpha, prior=1.0):
 
 def distance(draws, exact):
     """Total variation between sampled partitions and exact probabilities."""
-    seen = Counter(map(canonical, draws.tolist()))
+    seen = Counter()
+    for labels, times in Counter(zip(*draws.T.tolist(), strict=True)).items():
+        seen[canonical(labels)] += times
     assert set(seen) <= set(exact), "a draw breaks a link"
     return sum(abs(seen[labels] / len(draws) - p) for labels, p in exact.items()) / 2

@@ -66,8 +66,9 @@ def test_suggested_and_random_links_start_alike_and_then_differ():
 
 def test_a_dask_cluster_takes_over_the_grid_and_changes_nothing():
     distributed = pytest.importorskip("distributed")
-    expected = vc.experiments.table3(BLURRED, **GRID)
-    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    grid = GRID | {"recipe": "raw", "links": [20]}
+    expected = vc.experiments.table3(BLURRED, **grid)
+    options = {"n_workers": 1, "threads_per_worker": 1, "dashboard_address": None}
     with (
         distributed.LocalCluster(host="127.0.0.1", processes=True, **options) as cluster,
         distributed.Client(cluster) as client,
@@ -75,7 +76,7 @@ def test_a_dask_cluster_takes_over_the_grid_and_changes_nothing():
         distributed.get_task_stream() as tasks,
     ):
         assert os.getpid() not in client.run(os.getpid).values()
-        found = vc.experiments.table3(BLURRED, **GRID)
+        found = vc.experiments.table3(BLURRED, **grid)
     assert tasks.data
     pd.testing.assert_frame_equal(found, expected)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -38,12 +39,14 @@ class Space:
         self.evidence = evidence
         self.counts = evidence.counts if evidence.columns else None
         self.vectors = None
-        if self.counts is not None:
-            self._profiles = Profiles(self.counts)
-        if evidence.vectors is not None:
-            form = Levels if evidence.data.encoder is None else Directions
-            self._embedding = form(evidence.vectors)
-            self.vectors = self._embedding.place(evidence.vectors)
+        with ThreadPoolExecutor(1) as pool:
+            profiles = None if self.counts is None else pool.submit(Profiles, self.counts)
+            if evidence.vectors is not None:
+                form = Levels if evidence.data.encoder is None else Directions
+                self._embedding = form(evidence.vectors)
+                self.vectors = self._embedding.place(evidence.vectors)
+        if profiles is not None:
+            self._profiles = profiles.result()
 
     def place(
         self,

@@ -19,7 +19,6 @@ from verbclust_lab.recipes.evidence import row_shares
 FREQUENCY_POWER = 0.25
 # SVD keeps this many dimensions for each square root of the number of verbs, up to a limit.
 RANK, MAX_DIMENSIONS = 2.5, 64
-STRESS = 0.25  # broad patterns are stressed over faint ones by this power of their singular values
 # The search for axes visits this many counts in all, within these numbers of rounds.
 EFFORT, FEWEST_ROUNDS, MOST_ROUNDS = 4_000_000, 3, 10
 
@@ -79,18 +78,18 @@ class Profiles:
 
 
 def _axes(values: sparse.csr_array, centre: np.ndarray, factors: np.ndarray) -> np.ndarray:
-    """The stressed principal axes of ``factors * (values - centre)``.
+    """The principal axes of ``factors * (values - centre)``.
 
     They are found by subspace iteration (Halko, Martinsson and Tropp 2011).
     """
     # By column, a product jumps about in the short array of verbs, which stays in the cache.
-    rows, verbs = (sparse.diags_array(factors) @ values).tocsc(), len(factors)
+    rows, verbs = (sparse.diags_array(factors) @ values).astype(np.float32).tocsc(), len(factors)
     # The dimensions to spare make the kept ones accurate.
     points = np.random.default_rng(0).standard_normal((verbs, min(verbs, MAX_DIMENSIONS)))
     for _ in range(np.clip(EFFORT // (rows.nnz + 1), FEWEST_ROUNDS, MOST_ROUNDS)):
         basis = np.linalg.qr(points)[0]
-        axes = rows.T @ basis - np.outer(centre, factors @ basis)
-        points = rows @ axes - np.outer(factors, centre @ axes)
+        axes = rows.T @ basis.astype(np.float32) - np.outer(centre, factors @ basis)
+        points = rows @ axes.astype(np.float32) - np.outer(factors, centre @ axes)
     squares, turn = np.linalg.eigh(basis.T @ points)
-    kept = np.flatnonzero(squares > 1e-12 * max(squares[-1], 1))[-dimensions(verbs) :]
-    return axes @ (turn[:, kept] * squares[kept] ** (STRESS / 2 - 0.5))
+    kept = np.flatnonzero(squares > 1e-6 * max(squares[-1], 1))[-dimensions(verbs) :]
+    return axes @ (turn[:, kept] * squares[kept] ** -0.5)

@@ -8,7 +8,7 @@ from sklearn.utils.extmath import randomized_svd
 from verbclust_lab.recipes.neighbours import unit
 from verbclust_lab.recipes.profiles import MAX_DIMENSIONS, dimensions
 
-STRESS = 0.5  # as for counts: the power of their singular values that stresses broad patterns
+STRESS = 0.5  # broad patterns are stressed over faint ones by this power of their singular values
 
 
 def _axes(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

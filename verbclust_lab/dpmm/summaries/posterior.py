@@ -207,7 +207,7 @@ class Posterior:
         """Return a cluster for every verb, keeping every link and lock.
 
         It is ``tree`` cut into exactly ``n`` clusters. With no ``n``, clusters merge as long as
-        they are together about half as often as a cluster usually stays together. A verb that
+        they are together nearly half as often as a cluster usually stays together. A verb that
         wavers between clusters joins its likeliest, and has a low ``sureness``.
 
         >>> post = vc.cluster([[9, 0], [8, 1], [0, 9], [1, 8]], "raw")

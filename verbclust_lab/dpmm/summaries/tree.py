@@ -16,7 +16,7 @@ from verbclust_lab.jit import kernel
 
 # With no number of classes given, two clusters are one if their mean link probability is this
 # share of the chance that a pair which is together in one draw is together in another.
-LEVEL = 0.45
+LEVEL = 0.4
 MAX_DRAWS = 500  # more are thinned evenly
 # Each merge is this much higher than the one before, so that SciPy can cut between any two.
 STEP = 1e-13

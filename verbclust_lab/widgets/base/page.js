@@ -207,7 +207,7 @@ function guardDoubleClicks(root) {
 export function widget(drawHost, drawers) {
   /** @param {{model: any, el: HTMLElement}} view */
   function render({ model, el }) {
-    const root = themed(h(".vc-page.vc-frame", { tabIndex: -1 }));
+    const root = themed(h(".vc-page.vc-frame", { tabIndex: -1, "aria-busy": "false" }));
     guardDoubleClicks(root);
     const page = new PageBase(model, root, drawers);
     drawHost(page);

@@ -3,6 +3,7 @@ import struct
 import sys
 import threading
 import time
+from functools import partial
 from types import SimpleNamespace
 
 import pandas as pd
@@ -224,6 +225,7 @@ def test_only_a_cell_id_closes_an_earlier_workbench(bench, monkeypatch, metadata
 
 
 def test_work_is_offered_back_once_its_workbench_has_gone(bench):
+    bench = partial(bench, panels=["toolbar", "links", "cards"])
     first = bench()
     ask(first, "links", "add", "gaze", "peer", "cannot")
     ask(first, "cards", "annotate", ["say", "state"], "note", "report verbs")
@@ -261,9 +263,9 @@ def test_saving_asks_before_replacing_and_opening_restores_the_page(bench, monke
 
 
 def test_a_visitor_can_neither_list_nor_open_the_servers_files(bench, monkeypatch):
-    bench().analysis.save("theirs.vclab")
+    analysis().save("theirs.vclab")
     monkeypatch.setenv("SERVER_SOFTWARE", "voila/0.5")
-    visitor = bench()
+    visitor = bench(panels=["toolbar"])
     for request in (("open", "theirs"), ("open", "absent"), ("save", "theirs")):
         assert not ask(visitor, "files", *request)
         assert "shared" in visitor._screen.error and "theirs" not in visitor._screen.error
@@ -290,7 +292,7 @@ def png_width(file):
     ],
 )
 def test_downloads_are_sent_to_the_page(bench, monkeypatch, tmp_path, name, holds):
-    workbench = bench(analysis(constraints=LINKED))
+    workbench = bench(analysis(constraints=LINKED), panels=["toolbar"])
     sent = listen(workbench, monkeypatch)
     assert ask(workbench, "files", "download", name)
     [(message, [content])] = sent

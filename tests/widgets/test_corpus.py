@@ -152,7 +152,7 @@ def test_any_format_is_uploaded_and_what_was_read_is_shown(page, monkeypatch):
     assert [(line["verb"], line["frame"]) for line in sent[-1]["lines"]] == [("mended", "NP")]
 
     repeated = File("a.dat", (CASES / "duplicates.conllu").read_bytes())
-    assert "To leave them out, tick “Leave out" in read(page, "upload", [repeated])
+    assert "To leave repeats out, tick “Leave out" in read(page, "upload", [repeated])
     read(page, "upload", [repeated], format="conllu", drop_repeats=True)
     assert len(page.uses) == 2
     assert page.request("corpus", "earlier")[0][1] == "a · format conllu · no repeats"

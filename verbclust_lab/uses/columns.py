@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,17 @@ _ROWS_AT_ONCE = 40_000
 _SORTED = ("verb", "frame")
 
 
+@contextmanager
+def explaining(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, LookupError, TypeError, pa.ArrowException) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise ValueError(
+            f"Cannot read {file.name} in {file.parent} ({cause}). Read the corpus again."
+        ) from None
+
+
 class TableFile:
     """An open Parquet file. It stays readable though a later extraction takes its name.
 
@@ -30,57 +41,25 @@ class TableFile:
     """
 
     def __init__(self, path: Path, names: Iterable[str], pointers: Mapping[str, str]) -> None:
-        self.path, self._pointers, self._lock = path, pointers, threading.Lock()
-        self._small = path.stat().st_size < _SMALL_FILE
+        self._path, self._pointers, self._lock = path, pointers, threading.Lock()
+        small = path.stat().st_size < _SMALL_FILE
         # Windows cannot replace a file that is open, so there its compressed bytes are held.
-        held = self._small or os.name == "nt"
+        held = small or os.name == "nt"
         source = pa.BufferReader(path.read_bytes()) if held else pa.OSFile(str(path))
         self._file = pq.ParquetFile(source, read_dictionary=list(names), pre_buffer=False)
-        self.schema, self.size = self._file.schema_arrow, self._file.metadata.num_rows
+        self.schema, groups = self._file.schema_arrow, range(self._file.num_row_groups)
+        self.sizes = [self._file.metadata.row_group(group).num_rows for group in groups]
+        # Whether reading a few rows costs much less than reading all.
+        self.is_paged = not small and max(self.sizes, default=0) < _LARGE_GROUP
 
-    @cached_property
-    def starts(self) -> np.ndarray:
-        """The first row of each group of rows, and then the number of rows."""
-        groups = map(self._file.metadata.row_group, range(self._file.num_row_groups))
-        return np.cumsum([0, *(group.num_rows for group in groups)])
-
-    @property
-    def is_paged(self) -> bool:
-        """Whether reading a few rows costs much less than reading all."""
-        return not self._small and self.size < _LARGE_GROUP * self._file.num_row_groups
-
-    def read(self, names: Sequence[str], groups: Iterable[int] | None = None) -> pa.Table:
+    def read(self, names: Sequence[str], groups: list[int]) -> pa.Table:
         stored = [self._pointers.get(name, name) for name in names]
-        wanted = range(self._file.num_row_groups) if groups is None else groups
-        try:
-            with self._lock:
-                table = self._file.read_row_groups(list(wanted), stored, False).select(stored)
-            if any(column.null_count for column in table.columns):
-                raise pa.ArrowInvalid("a column has gaps")
-        except (OSError, KeyError, pa.ArrowException) as error:
-            raise ValueError(
-                f"Cannot read {self.path.name} in {self.path.parent} ({error}). Read the corpus "
-                "again."
-            ) from None
-        columns = zip(names, table.columns, strict=True)
-        return pa.table({n: c.to_numpy() - 1 if n in self._pointers else c for n, c in columns})
-
-    def runs(self, groups: np.ndarray) -> list[np.ndarray]:
-        """Part groups of rows into runs that are small enough to read at once."""
-        sizes = np.diff(self.starts)[groups]
-        numbers = (np.cumsum(sizes) - sizes) // _ROWS_AT_ONCE
-        return np.split(groups, np.flatnonzero(np.diff(numbers)) + 1) if len(groups) else []
-
-    def rows(self, rows: np.ndarray, names: Sequence[str]) -> Iterator[pa.Table]:
-        """Read these sorted rows, from only the groups that hold them."""
-        group_of_row = np.searchsorted(self.starts, rows, "right") - 1
-        for run in self.runs(np.unique(group_of_row)):
-            inside = slice(*np.searchsorted(group_of_row, [run[0], run[-1] + 1]))
-            sizes = np.diff(self.starts)[run]
-            shifts = self.starts[run] - (np.cumsum(sizes) - sizes)
-            places = rows[inside] - shifts[np.searchsorted(run, group_of_row[inside])]
-            yield self.read(names, run.tolist()).take(places)
-            pa.default_memory_pool().release_unused()
+        with self._lock, explaining(self._path):
+            columns = self._file.read_row_groups(groups, stored, False).select(stored).columns
+            if any(column.null_count for column in columns):
+                raise ValueError("a column has gaps")
+        named = zip(names, columns, strict=True)
+        return pa.table({n: c.to_numpy() - 1 if n in self._pointers else c for n, c in named})
 
 
 class Table:
@@ -96,14 +75,17 @@ class Table:
         self._given: dict[str, pd.Series] = dict(given.items())
         self._held = dict(self._given)
         self._files = files
+        # Of each group of rows, in all the files.
+        self._sizes = np.array([size for file in files for size in file.sizes], int)
+        self._starts, self._groups = self._sizes.cumsum() - self._sizes, np.arange(len(self._sizes))
         self.names = list(dict.fromkeys([*names, *self._held]))
 
     def __len__(self) -> int:
-        return sum(file.size for file in self._files) if self._files else len(self[self.names[0]])
+        return int(self._sizes.sum()) if self._files else len(self[self.names[0]])
 
     def __getitem__(self, name: str) -> pd.Series:
         if name not in self._held:
-            column = _series(pa.concat_tables(file.read([name]) for file in self._files)[name])
+            column = _series(self._read([name], self._groups)[name])
             if name in _SORTED:
                 column = column.cat.reorder_categories(column.cat.categories.sort_values())
             self._held[name] = column.rename(name)
@@ -130,7 +112,7 @@ class Table:
         """Return some columns of these rows, with names as plain text."""
         paged = len(rows) and any(file.is_paged for file in self._files)
         unread = [name for name in names if paged and name not in self._held]
-        read = self._read(rows, unread) if unread else {}
+        read = self._rows(rows, unread) if unread else {}
         columns = {n: read[n] if n in read else self[n].take(rows) for n in names}
         return pd.DataFrame({name: spelled(column) for name, column in columns.items()}, copy=False)
 
@@ -140,23 +122,35 @@ class Table:
         given = {name: _column(self._given[name]) for name in names if name not in stored}
         if not self._files:
             yield list(given.values())
-        first = 0
-        for file in self._files:
-            for run in file.runs(np.arange(len(file.starts) - 1)):
-                rows = first + np.arange(file.starts[run[0]], file.starts[run[-1] + 1])
-                read = file.read(stored, run.tolist())
-                yield [given[n].take(rows) if n in given else from_arrow(read[n]) for n in names]
-            first += file.size
+        for run in self._runs(self._groups):
+            rows = self._starts[run[0]] + np.arange(self._sizes[run].sum())
+            read = self._read(stored, run)
+            yield [given[n].take(rows) if n in given else from_arrow(read[n]) for n in names]
 
-    def _read(self, rows: np.ndarray, names: list[str]) -> dict[str, pd.Series]:
-        distinct, places = np.unique(rows, return_inverse=True)
-        tables, first = list[pa.Table](), 0
-        for file in self._files:
-            own = distinct[(distinct >= first) & (distinct < first + file.size)]
-            tables += map(_plain, file.rows(own - first, names))
-            first += file.size
-        table = pa.concat_tables(tables).take(places)
+    def _rows(self, rows: np.ndarray, names: list[str]) -> dict[str, pd.Series]:
+        """Read these rows from only the groups that hold them."""
+        distinct, order = np.unique(rows, return_inverse=True)
+        groups, tables = np.searchsorted(self._starts, distinct, "right") - 1, []
+        for run in self._runs(np.unique(groups)):
+            inside = slice(*np.searchsorted(groups, [run[0], run[-1] + 1]))
+            shifts = self._starts[run] - (self._sizes[run].cumsum() - self._sizes[run])
+            places = distinct[inside] - shifts[np.searchsorted(run, groups[inside])]
+            tables.append(_plain(self._read(names, run).take(places)))
+        table = pa.concat_tables(tables).take(order)
         return {name: _series(table[name]) for name in names}
+
+    def _runs(self, groups: np.ndarray) -> list[np.ndarray]:
+        """Part groups of rows into runs that are small enough to read at once."""
+        numbers = (self._sizes[groups].cumsum() - self._sizes[groups]) // _ROWS_AT_ONCE
+        return np.split(groups, np.flatnonzero(np.diff(numbers)) + 1) if len(groups) else []
+
+    def _read(self, names: Sequence[str], groups: np.ndarray) -> pa.Table:
+        tables: list[pa.Table] = []
+        for file in self._files:
+            own, groups = groups[groups < len(file.sizes)], groups[groups >= len(file.sizes)]
+            tables += [file.read(names, own.tolist())] if len(own) or not tables else []
+            groups = groups - len(file.sizes)
+        return pa.concat_tables(tables)
 
 
 def spelled(column: pd.Series) -> Any:

@@ -51,21 +51,22 @@ def table(uses: Selected, min_count: int, by: str) -> dict[str, Any]:
 class Cells:
     """Counts of rows by ``names``, in memory that grows only with their variety."""
 
-    def __init__(self, rows: int) -> None:
+    def __init__(self, rows: int = 0) -> None:
         self.names = Numbering()
         self._counts = sparse.csr_array((rows, 0), dtype=np.int32)
         self._waiting: list[np.ndarray] = []
 
     def add(self, rows: np.ndarray, names: Coded) -> None:
         """Count each pair of a row and a name, unless the row is -1."""
-        self._waiting.append(np.stack([rows, self.names.of(names)])[:, rows >= 0])
+        self._waiting.append(np.stack([rows, self.names.of(names)]).compress(rows >= 0, axis=1))
         if sum(pairs.shape[1] for pairs in self._waiting) > _PAIRS_AT_ONCE + self._counts.nnz // 4:
             self.counts()
 
     def counts(self) -> sparse.csr_array:
         if self._waiting:
             pairs, self._waiting = np.hstack(self._waiting), []
-            self._counts.resize(shape := (self._counts.shape[0], len(self.names)))
+            shape = max(self._counts.shape[0], pairs[0].max(initial=-1) + 1), len(self.names)
+            self._counts.resize(shape)
             self._counts += sparse.csr_array((np.ones(pairs.shape[1], np.int32), pairs), shape)
         return self._counts
 
@@ -121,9 +122,10 @@ def examples(store: Store, groups: np.ndarray) -> dict[int, list[str]]:
 
 def _merits(store: Store, groups: np.ndarray) -> pd.DataFrame:
     """Count each group's uses of each frame, and find the best: a merit ends in its sentence."""
-    lengths = (abs(words - BEST_LENGTH) for (words,) in store.sentences.scan("words"))
-    lengths = np.concatenate([length.clip(max=255).astype(np.uint8) for length in lengths])
-    frames, keys, sizes, merits = Numbering(), np.zeros(0, int), np.zeros(0), np.zeros(0, np.uint64)
+    excess = (abs(words - BEST_LENGTH) for (words,) in store.sentences.scan("words"))
+    lengths = np.concatenate([words.clip(max=255).astype(np.uint8) for words in excess])
+    frames, keys, merits = Numbering(), np.zeros(0, int), np.zeros(0, np.uint64)
+    sizes: np.ndarray = np.zeros(0)
     for group, frame, sentence, lot in _clauses(store, groups, "frame", "sentence", "lot"):
         inside = np.flatnonzero(group >= 0)
         key = group[inside].astype(np.int64) << 32 | frames.of(frame)[inside]

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -16,7 +15,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from verbclust_lab.uses.columns import Table, TableFile
+from verbclust_lab.uses.columns import Table, TableFile, explaining
 from verbclust_lab.uses.file_set import EARLIER, finish
 from verbclust_lab.uses.frames.framing import Framing
 from verbclust_lab.uses.selected import Selected
@@ -181,12 +180,12 @@ def later_release(where: str, version: int) -> ValueError:
 
 def open_folder(folder: Path) -> Selected:
     """Open the files, and check that they fit together. Most of their columns stay on disk."""
-    with _explaining(folder / MANIFEST):
+    with explaining(folder / MANIFEST):
         manifest = json.loads((folder / MANIFEST).read_bytes())
         later = manifest["format"] > FORMAT
     if later:
         raise later_release(str(folder), manifest["format"])
-    with _explaining(folder / MANIFEST):
+    with explaining(folder / MANIFEST):
         stamp, source = manifest.get("stamp", manifest["fingerprint"]), dict(manifest["source"])
         framing, encoder = dict(manifest["framing"]), manifest["encoder"]
         min_count, name, notes = (manifest[key] for key in ("min_count", "name", "notes"))
@@ -223,21 +222,20 @@ def open_tables(folder: Path, stamp: str, is_sample: bool = False) -> dict[str, 
         names = [field.name for field in schema if field.type == pa.string()]
         files = []
         for stem in (name, "left_out") if name == "uses" else (name,):
-            with _explaining(path := folder / f"{stem}.parquet"):
+            with explaining(path := folder / f"{stem}.parquet"):
                 files.append(TableFile(path, names, _POINTERS))
                 _check(files[-1].schema, stamp)
         if name == "uses" and not is_sample:
-            tables["in_order"] = files[0].size
-        size, absent = sum(file.size for file in files), set(_ADDED) - set(files[0].schema.names)
-        unknown = pd.Series(np.broadcast_to(np.int32(-1), size), copy=False)
-        tables[name] = Table(
-            dict.fromkeys(absent & set(schema.names), unknown), files, schema.names
-        )
+            tables["in_order"] = sum(files[0].sizes)
+        absent = set(_ADDED).intersection(schema.names).difference(files[0].schema.names)
+        unknown = np.broadcast_to(np.int32(-1), sum(sum(file.sizes) for file in files))
+        given = dict.fromkeys(absent, pd.Series(unknown, copy=False))
+        tables[name] = Table(given, files, schema.names)
     return tables
 
 
 def _whole(path: Path, stamp: str) -> pa.Table:
-    with _explaining(path):
+    with explaining(path):
         table = pq.ParquetFile(pa.BufferReader(path.read_bytes())).read()
         _check(table.schema, stamp)
     return table
@@ -246,14 +244,3 @@ def _whole(path: Path, stamp: str) -> pa.Table:
 def _check(schema: pa.Schema, stamp: str) -> None:
     if (schema.metadata or {}).get(_STAMP) != stamp.encode():
         raise ValueError("it was changed, or is from another extraction")
-
-
-@contextmanager
-def _explaining(file: Path) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, ValueError, LookupError, TypeError, pa.ArrowException) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise ValueError(
-            f"Cannot read {file.name} in {file.parent} ({cause}). Read the corpus again."
-        ) from None

@@ -52,23 +52,21 @@ def lines(uses: Selected, rows: np.ndarray) -> list[Line]:
     store, table = uses.store, uses.table(rows)
     arguments: dict[int, list[Any]] = {}
     # Only a sample's skeletons need more than where each word stands.
-    of_argument = ["slot", "marker", "start", "end"] + ["head", "type"] * uses.is_sample
+    of_argument = ["row", "slot", "marker", "start", "end"] + ["head", "type"] * uses.is_sample
     of_use = ["start", "end"] + (
         ["particle", "lemma", "coding"] if uses.is_sample else ["particle_at", "reflexive_at"]
     )
-    for argument in store.fetch_arguments(rows, of_argument).itertuples(index=False):
+    read = store.arguments.fetch(store.argument_rows(rows), of_argument)
+    for argument in read.itertuples(index=False):
         arguments.setdefault(argument.row + 1, []).append(argument)
     places = store.uses.fetch(rows, of_use).itertuples(index=False)
     found = []
     for use, place in zip(table.itertuples(index=False), places, strict=True):
-        own = arguments.get(use.use, [])
-        text = use.text
+        own, text = arguments.get(use.use, []), use.text
         if not uses.is_sample:
             marks = _marks(text, own, place)
-            before, after = (
-                _marked(text, 0, place.start, marks),
-                _marked(text, place.end, None, marks),
-            )
+            before = _marked(text, 0, place.start, marks)
+            after = _marked(text, place.end, len(text), marks)
             verb = text[place.start : place.end] or f" [{use.verb}] "
         else:
             before, after = _skeleton(own, place.particle, place.coding)
@@ -91,8 +89,7 @@ def _marks(text: str, arguments: list[Any], place: Any) -> list[_Mark]:
     return sorted(marks)
 
 
-def _marked(text: str, start: int, end: int | None, marks: list[_Mark]) -> list[Span]:
-    end = len(text) if end is None else end
+def _marked(text: str, start: int, end: int, marks: list[_Mark]) -> list[Span]:
     spans = []
     for first, last, kind in marks:
         if start <= first < last <= end:

@@ -167,12 +167,10 @@ class Store:
 
     def arguments_of(self, rows: np.ndarray) -> pd.DataFrame:
         """Return the arguments of these rows, in the order of the rows."""
-        return self.arguments.take(members(self.arguments["row"].to_numpy(), rows)[1])
+        return self.arguments.take(self.argument_rows(rows))
 
-    def fetch_arguments(self, rows: np.ndarray, names: list[str]) -> pd.DataFrame:
-        """As ``arguments_of``, but only some columns, as plain text and straight from disk."""
-        places = members(self.arguments["row"].to_numpy(), rows)[1]
-        return self.arguments.fetch(places, ["row", *names])
+    def argument_rows(self, rows: np.ndarray) -> np.ndarray:
+        return members(self.arguments["row"].to_numpy(), rows)[1]
 
     def are_frames(self, features: list[str]) -> bool:
         """Tell whether the long table of the other features can stay unread."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import numpy as np
 import pandas as pd
 
 from verbclust_lab.uses.table import Uses
@@ -10,13 +9,9 @@ from verbclust_lab.uses.table import Uses
 
 def _commonest(keys: pd.Categorical, values: pd.Categorical) -> dict[str, str]:
     """Map each key to the value that it has most often."""
-    width = len(values.categories)
-    pairs, counts = np.unique(
-        keys.codes.astype(np.int64) * width + values.codes, return_counts=True
-    )
-    # In a dict the last wins, so the commonest come last.
-    pairs = pairs[np.lexsort((-pairs, counts))]
-    return dict(zip(keys.categories[pairs // width], values.categories[pairs % width], strict=True))
+    counts = pd.Series(values).groupby([keys, values], observed=True).size()
+    # In a dict the last wins, so the commonest come last, and of those the first by name.
+    return dict(counts[::-1].sort_values(kind="stable").index.tolist())
 
 
 def verbs_of(uses: Uses) -> dict[str, str]:

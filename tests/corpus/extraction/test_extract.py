@@ -152,7 +152,7 @@ def test_min_count(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "options", "message"),
     [
-        ("a.conllu", "", {}, "no word that is tagged VERB"),
+        ("a.conllu", "", {}, "no word that is tagged VERB in 'a.conllu'"),
         ("a.conllu", TEXT, {"min_count": 9}, "Left out 2 verbs"),
         ("a.conllu", TEXT, {"min_count": 0}, "min_count"),
         ("a.conllu", TEXT, {"jobs": 0}, "jobs"),
@@ -229,7 +229,7 @@ def test_a_dask_cluster_takes_the_work_over(tmp_path, monkeypatch):
         written(folder / f"trees{number}.conllu", conllu(*[PUT] * number, SLEEP))
     local = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": str(tmp_path)}
     with (
-        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster,
+        distributed.LocalCluster(n_workers=1, threads_per_worker=2, **local) as cluster,
         distributed.Client(cluster) as client,
     ):
         with joblib.parallel_config(backend="dask"):

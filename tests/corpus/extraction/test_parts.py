@@ -78,6 +78,7 @@ def test_small_parts_and_lines_from_disk_change_nothing(tmp_path, monkeypatch):
 
     uses = vc.read_uses(tmp_path / "parts")
     shutil.rmtree(tmp_path / "parts")
+    assert uses.verbs().verbs and not uses._selected.store.features._held
     for sort in ("corpus", "right"):
         one, other = (u.select(feature="head:obj=cup").concordance(sort) for u in (uses, whole))
         assert one.page() == other.page() and len(one) == 12

@@ -50,8 +50,14 @@ def test_a_vertical_files_own_trees_are_used(tmp_path, expected, layout):
     assert uses.documents.loc["diary", "genre"] == "a & b"
 
 
-def test_a_vertical_file_with_no_trees_gives_its_words(tmp_path):
-    first, _ = paragraphs(saved(tmp_path / "a.vert", vertical(lambda row: row[1:4])))
+def as_in_ukwac(row):
+    label = {"root": "ROOT", "nsubj": "SBJ", "punct": "P"}.get(row[7], "NMOD")
+    return [row[1], row[2], row[4], row[0], row[6], label]
+
+
+@pytest.mark.parametrize("layout", [lambda row: row[1:4], as_in_ukwac])
+def test_a_vertical_file_with_no_trees_that_are_read_gives_its_words(tmp_path, layout):
+    first, _ = paragraphs(saved(tmp_path / "a.vert", vertical(layout)))
     assert first[:3] == ("Anne put the letter on the table.", "diary", {"genre": "a & b"})
 
 

@@ -41,13 +41,13 @@ class Assembly:
     """``drop_repeats`` is the fewest words of a repeated sentence that is left out, or 0."""
 
     def __init__(self, parts: Parts, framing: Framing, min_count: int, drop_repeats: int) -> None:
-        self._parts, self._pairs = parts, Numbering()
+        self._parts, self._lemmas, self._codings = parts, Numbering(), Cells()
         # For each run, the sentences that stay.
         self._fresh: list[np.ndarray] = []
         self.repeats: Counter[str] = Counter()
         # A mark that every file of these results carries, and no other results do.
         stamp = hashlib.sha256(repr((framing, min_count, drop_repeats)).encode())
-        documents, seen, sizes, used = Documents(), Seen(), np.zeros(0, int), set[int]()
+        documents, seen, used = Documents(), Seen(), set[int]()
         for run in self._joined(documents):
             repeats = seen.repeats(run["sentences"]["digest"].to_numpy())
             words = run["sentences"]["words"].to_numpy()
@@ -59,19 +59,26 @@ class Assembly:
             )
             run = _subset(run, "sentences", self._fresh[-1])
             used.update(np.unique(run["sentences"]["document"]).tolist())
-            pairs = self._pairs_in(run)
-            sizes = np.pad(sizes, (0, len(self._pairs) - len(sizes)))
-            np.add.at(sizes, pairs, 1)
-            stamp.update(run["uses"]["lot"].to_numpy().tobytes() + pairs.tobytes())
+            lemmas = self._lemmas.of(from_arrow(run["uses"]["lemma"]))
+            self._codings.add(lemmas, codings := from_arrow(run["uses"]["coding"]))
+            for column in (run["uses"]["lot"].to_numpy(), lemmas, self._codings.names.of(codings)):
+                stamp.update(column.tobytes())
         self.stamp, self._used = stamp.hexdigest()[:20], np.array(sorted(used), int)
         self.documents = documents.table(self._used)
         self.counts, self.left_out = documents.counts, documents.left_out
 
-        lemmas, codings = ([pair[at] for pair in self._pairs] for at in (0, 1))
-        self._verbs, self._frames = framed(lemmas, codings, framing, sizes)
+        pairs = self._codings.counts().sorted_indices().tocoo()
+        self._pairs, sizes = pairs.row.astype(np.int64) << 32 | pairs.col, pairs.data
+        self._verbs, self._frames = framed(
+            pd.Categorical.from_codes(pairs.row, list(self._lemmas)),
+            pd.Categorical.from_codes(pairs.col, list(self._codings.names)),
+            framing,
+            sizes,
+        )
         self.verbs = self._verbs.categories.tolist()
-        attributive = {coding: read_coding(coding).attributive for coding in set(codings)}
-        clauses = sizes * np.array([not attributive[coding] for coding in codings], bool)
+        read = list(map(read_coding, self._codings.names))
+        self._english = all(coding.language == "en" for coding in read)
+        clauses = sizes * np.array([not coding.attributive for coding in read], bool)[pairs.col]
         # The number of uses of each verb.
         self.sizes = np.bincount(self._verbs.codes, clauses, len(self.verbs)).astype(np.int64)
         self._frequent = (self.sizes >= min_count)[self._verbs.codes]
@@ -103,13 +110,13 @@ class Assembly:
                 uses = uses.append_column(name, spelled[name].take(names.codes[pairs]))
             whole = run | {"uses": uses, "arguments": _typed(run, types)}
             table = whole.pop("sentences")
-            kept, others = sides = [{}, {}]
+            sides = []
             for side, chosen in enumerate((self._kept[pairs], ~self._kept[pairs])):
                 first, next_rows[side] = next_rows[side], next_rows[side] + int(chosen.sum())
-                sides[side] |= _subset(whole, "uses", chosen, first)
+                sides.append(_subset(whole, "uses", chosen, first))
                 verbs[first : next_rows[side]] = counted[pairs[chosen]]
             sentences += len(table)
-            yield kept | {"sentences": self._sentences(table)}, others
+            yield sides[0] | {"sentences": self._sentences(table)}, sides[1]
 
     def _sentences(self, table: pa.Table) -> pa.Table:
         ids, numbers = table["sent_id"], table["number"].cast(pa.string())
@@ -138,17 +145,18 @@ class Assembly:
             yield _subset(run, "sentences", fresh)
 
     def _pairs_in(self, run: Tables) -> np.ndarray:
-        columns = (from_arrow(run["uses"][name]) for name in ("lemma", "coding"))
-        return applied(lambda *pair: self._pairs[pair], *columns).array(np.int32)
+        lemmas = self._lemmas.of(from_arrow(run["uses"]["lemma"])).astype(np.int64)
+        codings = self._codings.names.of(from_arrow(run["uses"]["coding"]))
+        return np.searchsorted(self._pairs, lemmas << 32 | codings)
 
     def _induced_types(self) -> dict[tuple[str, str], str]:
         """Type the nouns that their sentences do not, by the company they keep in the corpus."""
-        if all(read_coding(coding).language == "en" for coding in {c for _, c in self._pairs}):
+        if self._english:
             return {}
         # It brings in scikit-learn, which an English corpus should not wait for.
         from verbclust_lab.corpus.roles.noun_classes import induced
 
-        cells = Cells(len(self.verbs))
+        cells = Cells()
         for run in self._runs():
             table = run["arguments"]
             table = table.filter((pc.field("concept") == ENTITY) & (pc.field("head") != ""))

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 # Metadata by these names would be taken for the columns that every document has.
-_OWN = ("document", "document_id", "file", "language", "sentence_id", "use")
+OWN = ("document", "document_id", "file", "language", "sentence_id", "use")
 
 
 class Documents:
@@ -35,7 +35,7 @@ class Documents:
         for sentence, name, metadata in piece["openings"]:
             if name is not None:
                 self._begin(piece, name)
-            facts = {f"meta_{key}" if key in _OWN else key: v for key, v in metadata.items()}
+            facts = {f"meta_{key}" if key in OWN else key: v for key, v in metadata.items()}
             self._rows[self._open] |= facts
             opened.append(self._open)
             starts.append(sentence)

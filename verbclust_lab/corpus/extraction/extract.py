@@ -38,7 +38,7 @@ from verbclust_lab.uses.frames.framing import Framing
 from verbclust_lab.uses.selected import Selected
 from verbclust_lab.uses.store import Store
 from verbclust_lab.uses.table import Uses, check_min_count
-from verbclust_lab.wording import plural
+from verbclust_lab.wording import plural, some
 
 _Path = str | os.PathLike[str]
 # The other options do not bear on the result, so the record of the call leaves them out.
@@ -151,8 +151,11 @@ def extract(
         found = Assembly(parts, framing, int(min_count), int(drop_repeats))
         notes = list(notes_on(found, [skipped, *parts.remarks], min_count))
         if not found.kept:
-            fault = "No verb is left." if found.counts["verbs"] else ""
-            raise ValueError(" ".join([fault or "Found no word that is tagged VERB.", *notes]))
+            tagged = found.counts["verbs"]
+            fault = "No verb is left" if tagged else "Found no word that is tagged VERB"
+            raise ValueError(
+                " ".join([f"{fault} in {some(path.name or str(path) for path in listed)}.", *notes])
+            )
         documents, unmatched = (
             (found.documents, []) if facts is None else described(found.documents, facts)
         )

@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 import pandas as pd
 
+from verbclust_lab.corpus.extraction.documents import OWN
 from verbclust_lab.io.files.sources import Source
 from verbclust_lab.io.tables.cells import read_cells
 from verbclust_lab.uses.selection import as_text, document_names
@@ -42,10 +43,7 @@ def read_metadata(source: Source | pd.DataFrame) -> pd.DataFrame:
     if table.index.has_duplicates:
         twice = some(table.index[table.index.duplicated()].unique())
         raise ValueError(f"The metadata describe {twice} twice, in different ways.")
-    own = {
-        name: f"meta_{name}" for name in ("document", "document_id", "file", "sentence_id", "use")
-    }
-    return table.rename(columns=own)
+    return table.rename(columns={name: f"meta_{name}" for name in OWN if name != "language"})
 
 
 def described(documents: pd.DataFrame, table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:

@@ -25,7 +25,7 @@ def notes_on(found: Assembly, remarks: Iterable[Remarks], min_count: int) -> Ite
         long = f", {repeats['long']:,} with {LONG_SENTENCE} words or more"
         yield (
             f"{plural(count, 'sentence')} with a verb repeat{'s' * (count == 1)} an earlier "
-            f"one{long * bool(repeats['long'])}. To leave them out, pass drop_repeats=True."
+            f"one{long * bool(repeats['long'])}. To leave repeats out, pass drop_repeats=True."
         )
     if (rare := sizes[(sizes > 0) & (sizes < min_count)]).size:
         yield (

@@ -18,12 +18,14 @@ from joblib import Parallel, delayed
 from verbclust_lab.corpus.extraction.parts import Parts
 from verbclust_lab.corpus.extraction.sources import Reader, Source
 from verbclust_lab.corpus.extraction.tallies import tally
+from verbclust_lab.corpus.formats.endings import by_ending
 from verbclust_lab.corpus.parser.parsing import identity
 from verbclust_lab.corpus.progress import Progress
 from verbclust_lab.corpus.roles.rule_tables import built_in_rules
 from verbclust_lab.corpus.roles.rules import SYNTACTIC_RULES, Rule
 from verbclust_lab.wording import plural
 
+_FEW_BYTES = 3_000_000
 # spaCy's vocabulary grows as it reads, so joblib replaces a worker now and then. Nothing is lost.
 warnings.filterwarnings("ignore", "A worker stopped while some jobs were given", UserWarning)
 
@@ -42,9 +44,10 @@ class Reading:
         # For each task that is not yet done: its part, its file, and the share read up to its end.
         pending: deque[tuple[str, dict[str, Any], float]] = deque()
         tasks, sentences = self._tasks(sources, parts, pending), 0
-        # Starting the workers takes longer than a single task does.
+        # Starting the workers takes longer than a single task does, or a few trees.
         first = list(islice(tasks, 2))
-        parallel = Parallel(jobs if len(first) > 1 else 1, return_as="generator", batch_size=1)
+        alone = len(first) < 2 or (jobs == -1 and _are_few_trees(sources))
+        parallel = Parallel(1 if alone else jobs, return_as="generator", batch_size=1)
         with closing(parallel(chain(first, tasks))) as tallies:
             for found in tallies:
                 key, about, share = pending.popleft()
@@ -80,21 +83,23 @@ class Reading:
 
     @cached_property
     def _settings(self) -> str:
-        reader = self.reader
-        rules = [
-            [sorted(cell) if isinstance(cell, frozenset) else cell for cell in rule]
-            for rule in (*self.english_rules, *self.other_rules)
-        ]
+        reader, rules = self.reader, (self.english_rules, self.other_rules)
         options = (reader.format, reader.encoding, reader.language, identity(reader.parser.model))
         return _hashed(_rules_of_this_release(), options, rules, sorted(self.noun_types.items()))
+
+
+def _are_few_trees(sources: Sequence[Source]) -> bool:
+    trees = all(by_ending(source.name) == "conllu" for source in sources)
+    return trees and sum(source.path.stat().st_size for source in sources) < _FEW_BYTES
 
 
 @cache
 def _rules_of_this_release() -> str:
     """Hash the code that reads a corpus, so that no part outlives a change to it."""
     package = Path(__file__).parents[2]
-    files = [*(package / "corpus").rglob("*"), *(package / "uses").rglob("*")]
-    return _hashed([file.read_bytes() for file in sorted(files) if file.suffix in (".py", ".csv")])
+    files = [*(package / "corpus").rglob("*"), *(package / "uses" / "frames").glob("*")]
+    code = (file.read_bytes() for file in sorted(files) if file.suffix in (".py", ".csv"))
+    return hashlib.sha256(b"".join(code)).hexdigest()
 
 
 def _hashed(*values: object) -> str:

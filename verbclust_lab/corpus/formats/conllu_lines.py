@@ -22,7 +22,7 @@ DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)")
 # spaCy keeps a line break as a token, and writing it out breaks the token's own line.
 _BROKEN_LINE = re.compile(r"\d+\t\s*")
 # So few trees stay in the processor's cache while they are read.
-_TREES_AT_ONCE = 100
+_TREES_AT_ONCE = 400
 _TAB, _NEWLINE = b"\t\n"
 _NEEDED = ("ID", "FORM", "UPOS", "HEAD", "DEPREL")
 # A multiword token ("don't") and an empty node stand beside the words of the tree.

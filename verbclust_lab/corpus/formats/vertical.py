@@ -1,7 +1,7 @@
 """Vertical files, as for CWB and Sketch Engine: a token a line, between tags such as <s>.
 
-Their columns have no fixed order, so each is known by its values. A file with heads, relations
-and word classes keeps its trees. Of any other, the words are parsed.
+Their columns have no fixed order, so each is known by its values. A file with heads, known
+labels and word classes keeps its trees. Of any other, the words are parsed.
 """
 
 from __future__ import annotations
@@ -15,6 +15,7 @@ from typing import NamedTuple
 from verbclust_lab.corpus.formats import conllu
 from verbclust_lab.corpus.formats.files import CorpusFile, Piece
 from verbclust_lab.corpus.formats.passages import Paragraph
+from verbclust_lab.corpus.trees import schemes
 
 _TAG = re.compile(r"<(/?)([A-Za-z][\w.:-]*|[!?])([^\t]*)>")
 _ATTRIBUTE = re.compile(r"""([\w.:-]+)\s*=\s*(["'])(.*?)\2""")
@@ -53,9 +54,12 @@ def read(file: CorpusFile) -> Iterator[Piece | Paragraph]:
     rest = _sentences(file)
     start = list(islice(rest, _SENTENCES_TO_JUDGE))
     sentences, columns = chain(start, rest), _columns([sentence.rows for sentence in start])
-    if {"head", "relation"} <= set(columns) and {"class", "penn"} & set(columns):
+    labels = (_cell(row, columns.get("relation")) for sentence in start for row in sentence.rows)
+    if "head" in columns and {"class", "penn"} & set(columns) and schemes.are_read(labels):
         return conllu.rewritten(file, _as_conllu(sentences, columns))
-    file.remarks.append("Parsed the words anew, having found no trees with word classes")
+    file.remarks.append(
+        "Parsed the words anew, having found no trees with word classes and known labels"
+    )
     word = columns.get("word", 0)
     return (_paragraph(sentence, word) for sentence in sentences)
 

@@ -87,10 +87,8 @@ def read_rules(source: TableSource | None, own_types: Collection[str] = ()) -> t
             if kind not in known:
                 raise ValueError(f"{place}: {unknown('type', kind, [k.lower() for k in known])}")
         prepositions += [PREPOSITION_SPELLINGS.get(word, word) for word in prepositions]
-        named = (frozenset(_alternatives(cell.lower())) for cell in words)
-        rules.append(
-            Rule(relation, frozenset(prepositions), frozenset(kinds), role.upper(), *named)
-        )
+        verbs, heads = (tuple(_alternatives(cell.lower())) for cell in words)
+        rules.append(Rule(relation, role.upper(), tuple(prepositions), tuple(kinds), verbs, heads))
     return tuple(rules)
 
 

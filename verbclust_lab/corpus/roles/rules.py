@@ -20,30 +20,22 @@ VERBNET = "VERBNET"
 # As a rule's role: the noun takes no part in the event, as in "of course".
 NO_ROLE = "-"
 # The verbs and the role of each rule that fits a noun in its place.
-_Offers = tuple[tuple[frozenset[str], str], ...]
+_Offers = tuple[tuple[tuple[str, ...], str], ...]
 
 
 class Rule(NamedTuple):
-    """An empty set of prepositions, types, verbs or heads matches any."""
+    """An empty list of prepositions, types, verbs or heads matches any."""
 
     relation: str
-    prepositions: frozenset[str]
-    types: frozenset[str]
     role: str
-    verbs: frozenset[str] = frozenset()
-    heads: frozenset[str] = frozenset()
+    prepositions: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()
+    verbs: tuple[str, ...] = ()
+    heads: tuple[str, ...] = ()
 
 
 # The meanings of prepositions do not carry over to other languages; the relations do.
-SYNTACTIC_RULES = tuple(
-    Rule(relation, frozenset(), frozenset(), role)
-    for relation, role in {
-        "subj": "AGENT",
-        "obj": "OBJECT",
-        "iobj": "RECIPIENT",
-        "obl": MARKER,
-    }.items()
-)
+SYNTACTIC_RULES = tuple(map(Rule, RELATIONS, ("AGENT", "OBJECT", "RECIPIENT", MARKER)))
 
 
 class Roles:
@@ -81,12 +73,12 @@ class Roles:
 
     def _fitting_place(self, relation: str, marker: str, transitive: bool) -> list[Rule]:
         relations = (relation, "intr") if relation == "subj" and not transitive else (relation,)
-        spellings = (marker.lower(), marker.lower().partition("+")[0])
+        spellings = {marker.lower(), marker.lower().partition("+")[0]}
         return [
             rule
             for rule in self._rules
             if rule.relation in relations
-            and not (rule.prepositions and rule.prepositions.isdisjoint(spellings))
+            and not (rule.prepositions and spellings.isdisjoint(rule.prepositions))
         ]
 
     def _fitting_noun(self, filler: Filler, head: str, transitive: bool) -> _Offers:
@@ -111,7 +103,7 @@ class _Ruling(NamedTuple):
 def _ruling(offers: _Offers, verb: frozenset[str]) -> _Ruling:
     defers = False
     for verbs, role in offers:
-        if not verbs or not verbs.isdisjoint(verb):
+        if not verbs or not verb.isdisjoint(verbs):
             if role != VERBNET:
                 return _Ruling(defers, role)
             defers = True

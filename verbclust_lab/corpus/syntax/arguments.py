@@ -24,13 +24,6 @@ class Argument(NamedTuple):
     case: str = ""
 
 
-class Clause(NamedTuple):
-    arguments: list[Argument]
-    parts: list[Part]  # what the arguments could add to a frame
-    complement: str
-    reflexive: int = UNSPOKEN  # a reflexive that is no argument
-
-
 def is_agent(tree: Tree, marker: str, noun: Noun) -> bool:
     """Tell whether a passive's plain oblique is its agent."""
     if marker in tree.grammar.agent:

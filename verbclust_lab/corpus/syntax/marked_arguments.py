@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from verbclust_lab.corpus.syntax import clauses
-from verbclust_lab.corpus.syntax.arguments import UNSPOKEN, Argument, Clause, is_agent
+from verbclust_lab.corpus.syntax.arguments import UNSPOKEN, Argument, is_agent
 from verbclust_lab.corpus.syntax.case_marking import Flag, flag
 from verbclust_lab.corpus.syntax.predicates import is_serial
 from verbclust_lab.corpus.trees import morphemes, pronouns
@@ -20,7 +20,8 @@ _UNMARKED = Flag("", "")
 
 def marked_clause(
     tree: Tree, verb: int, passive: bool, complement: str, overrides: Mapping[str, str]
-) -> Clause:
+) -> tuple[list[Argument], list[Part], str, int]:
+    """Give the arguments, their parts of a frame, the complement, and any reflexive's word."""
     reader = _Reader(tree, verb, passive, overrides)
     dependents = list(tree.children[verb])
     # The first verb of a compound leaves its objects to hang from the second.
@@ -51,7 +52,7 @@ def marked_clause(
     if "arguments-last" in tree.grammar.traits:
         reader.parts.reverse()
     parts = list(dict.fromkeys(reader.clitics)) + reader.parts
-    return Clause(arguments, parts, complement, reader.reflexive)
+    return arguments, parts, complement, reader.reflexive
 
 
 def _is_thing(argument: Argument) -> bool:

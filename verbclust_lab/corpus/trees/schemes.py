@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
-from collections.abc import Collection, Sequence
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 from itertools import chain
 
 from verbclust_lab.corpus.trees import infinitives, parser_errors, spacy_labels, sud, tiger
@@ -38,6 +38,11 @@ def to_universal(trees: Sequence[Tree], file: str, seen: Counter[str] | None = N
             spacy_labels.to_universal(tree)
     for tree in trees:
         _simplify(tree)
+
+
+def are_read(labels: Iterable[str]) -> bool:
+    seen = Counter(labels)
+    return _known(seen, _KNOWN | sud.LABELS) or _from_tiger(seen)
 
 
 def is_universal(labels: Collection[str]) -> bool:
@@ -82,12 +87,12 @@ def _refusal(file: str, seen: Counter[str]) -> str:
     )
 
 
-@lru_cache(maxsize=1_000)
+@cache
 def _relation(label: str) -> str:
     return sys.intern(_RELATIONS.get(label) or label.partition(":")[0])
 
 
-@lru_cache(maxsize=1_000)
+@cache
 def _english_relation(label: str) -> str:
     relation = _relation(label)
     return "obl" if relation in ("obl:arg", "obl:mod", "obl:tmod") else relation

@@ -23,10 +23,8 @@ def of_uses(origin: Mapping[str, Any]) -> Steps:
             options = {**steps.pop().options, **options}
         # None takes a choice back. Where there is none to take back, the folder's default stands.
         made = {"per_verb", *(name for step in steps for name in step.options if call == "reframe")}
-        step = recorded(call, options, **old)
-        steps.append(
-            step._replace(options={**dict.fromkeys(made & options.keys()), **step.options})
-        )
+        kept = dict.fromkeys(made & options.keys()) | dict(recorded(call, options).options)
+        steps.append(Step(call, kept, old))
     if "verbs" in origin:
         steps.append(Step("verbs", origin["verbs"]))
         subset = recorded("subset", {"verbs": origin.get("kept"), "family": origin.get("family")})

@@ -490,3 +490,8 @@ def test_a_row_of_means_is_asked_about_in_any_language(rows):
 def test_counts_by_year_add_up():
     rows = (f"{pair},{year},2\n" for year in (1990, 1991, 1992) for pair in ("a,A", "a,B", "b,A"))
     assert read("verb,frame,year,n\n" + "".join(rows)).counts.sum() == 18
+
+
+def test_counts_may_be_the_same_for_all_of_a_verbs_features():
+    text = "verb,feature,count\ngo,A,2\ngo,head:x,2\ngo,form:y,2\nsay,S,1\nsay,form:y,1\n"
+    assert read(text).counts.sum() == 8

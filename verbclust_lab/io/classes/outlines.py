@@ -49,11 +49,13 @@ def outline_pairs(table: Table, lines: list[str], known: set[str]) -> Pairs:
 def _lists(
     table: Table, lines: list[str], texts: dict[int, str], known: set[str], prose: list[Row]
 ) -> Pairs:
-    """Pair each line of verbs with the class above it. Lines that are neither go to ``prose``."""
+    """Pair each line of verbs with the class above it. Lines that are neither go to ``prose``.
+
+    A line names a class by a number, a colon or a mark, by standing alone with a capital, or by
+    the indent of the next. A class ``is_open`` to further lines unless it has its verbs beside it.
+    """
     indents = {at: len(_INDENT.findall(lines[at])[0]) for at in texts}
-    rests = [
-        found[2] for text in texts.values() if (found := _NUMBERED.fullmatch(text)) and found[2]
-    ]
+    rests = [it[2] for it in map(_NUMBERED.fullmatch, texts.values()) if it and it[2]]
     titled = sum(bool(_TITLE.match(rest)) for rest in rests) > len(rests) / 2
     listed: Pairs = []
     # It takes two classes that run on to make an outline, or one that plainly does.
@@ -64,12 +66,12 @@ def _lists(
         first, *others = re.split("[\t,;]", text, maxsplit=1)
         apart = known and at - 1 not in texts and after == at + 1 and " " not in text
         alone = (text[0].isupper() or apart) and not (others or text in known or (inner and coded))
+        # Levin divides a class by labels such as "Alternating verbs:".
+        dividing = coded and ((colon or _is_title(text)) if inner else _LIST.match(text))
         if numbered := _NUMBERED.fullmatch(text):
             label, rest = numbered[1], numbered[2] or ""
             rest = rest.partition(":")[2] if titled or _TITLE.match(rest) else rest
-        elif (name and colon and says(label, VERB)) or (
-            coded and ((colon or _is_title(text)) if inner else _LIST.match(text))
-        ):  # Levin divides a class by labels such as "Alternating verbs:".
+        elif dividing or (name and colon and says(label, VERB)):
             listed.append((name, rest))
             prose += [] if colon else [Row(at + 1, [text])]
             plainly = plainly or bool(rest)
@@ -77,11 +79,10 @@ def _lists(
         elif not colon and indents[after] > indents[at] and not (others and lines[after][0] == " "):
             label, rest = first, "".join(others)
         elif not (colon or alone or text[0] == "#"):
+            classed = re.search(r"\d" if inner else r"\d|[\t,;] ?[A-Z]", text)
             if not name:
                 prose.append(Row(at + 1, [text]))
-            elif (inner or is_open) and not re.search(
-                r"\d" if inner else r"\d|[\t,;] ?[A-Z]", text
-            ):
+            elif (inner or is_open) and not classed:
                 plainly = plainly or (inner and bool(listed[-1][1]))
                 running.add(head)
                 listed.append((name, text))

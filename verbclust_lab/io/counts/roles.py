@@ -186,7 +186,8 @@ class CountLayout(Layout):
         key, rows, pairs = self.keys[at], len(self.rows), self.distinct(self.verb, self.frame)
         numbers = [int(cell) if cell.isdecimal() else 0 for cell in self.cells(at)[:99]]
         if h.COUNT.fullmatch(key) or h.names_a_rate(self.names[at]):
-            if rows > self.distinct(self.verb) + 1 and len({*numbers}) > 1 and not self._varies(at):
+            repeats = rows > self.distinct(self.verb) + 1 and (pairs < rows or self._no_rates())
+            if repeats and len({*numbers}) > 1 and not self._varies(at):
                 return True  # the verb's own frequency
             # Counts give each pair once, or once a genre or year, where occurrences repeat it.
             groups = [each for each in self.free() if self.distinct(each) <= rows / 2]

@@ -130,11 +130,10 @@ def _adding_neighbours(lines: sparse.csr_array) -> np.ndarray:
     # A random mix of its cells stands for a line, so that a run is a difference of running sums.
     mixes = (lines @ np.random.default_rng(0).random(lines.shape[1]))[live]
     ends, found = np.cumsum([0, *mixes]), np.zeros(lines.shape[0], bool)
-    for near, far in ((ends[:-1], ends[:-1] - mixes), (ends[1:], ends[1:] + mixes)):
-        at = np.searchsorted(ends, far - 1e-11 * ends[-1]).clip(max=len(mixes))
-        found[live] |= (abs(ends[at] - far) < 1e-11 * ends[-1]) & (
-            abs(at - ends.searchsorted(near)) > 1
-        )
+    places, slack = np.arange(len(mixes)), 1e-11 * ends[-1]
+    for near, far in ((places, ends[:-1] - mixes), (places + 1, ends[1:] + mixes)):
+        at = ends.searchsorted(far - slack).clip(max=len(mixes))
+        found[live] |= (abs(ends[at] - far) < slack) & (abs(at - near) > 1)
     # Small counts add up by chance, the more often the more lines there are.
     surprise = (_bits(lines) - np.log2(len(found))).clip(0) * found
     return np.asarray((surprise > 0) & (surprise.sum() > 8))

@@ -29,12 +29,12 @@ def find_header(table: Table, header: bool | int | None, heads: Heads | None) ->
         return lines.index(header), True
     if heads is None:
         return _above_the_counts(table)
-    return next(
-        ((at, True) for at, r in enumerate(table.rows[:TITLE_ROWS]) if heads(r)), (0, False)
-    )
+    first = next((at for at, row in enumerate(table.rows[:TITLE_ROWS]) if heads(row)), None)
+    return first or 0, first is not None
 
 
 def _above_the_counts(table: Table) -> tuple[int, bool]:
+    """Take the line that names the verbs, or else a line of words that fits the counts."""
     top = table.rows[:TITLE_ROWS]
     sample = [row for row in table.rows[:300] if any(map(is_number, row.cells))] or top
     sample = sample[len(sample) // 2 :]
@@ -42,20 +42,8 @@ def _above_the_counts(table: Table) -> tuple[int, bool]:
     # A title is narrower than the table. R's header is one cell short.
     full = [at for at, row in enumerate(top) if row.filled()[1:] and len(row.cells) >= width - 1]
     numeric = [at for at in full if any(map(stands_for_number, top[at].cells))]
-    counts = [at for at in numeric if _shape(top[at]) == usual]
-    # "verb,24,49" heads a wide table of numbered frames, but "verb" is also a verb in VALEX.
-    wide = usual.count("t") == 1
-    if named := [at for at in full if top[at].names(VERB) and at not in counts[wide:]]:
-        # A title may name the verbs too. The header is the nearer to the counts.
-        alike = [at + 1 for at in named if len(top[at].cells) == len(usual)]
-        end = next(iter([at for at in counts if at > named[0]] + alike), named[0] + 1)
-        cornerless = wide and end - 1 in full and _shape(top[end - 1]) == "t" * (len(usual) - 1)
-        start = end - 1 if cornerless else max(at for at in named if at < end)
-        if (above := sum(at < start for at in counts)) > (1 if width > 2 else 3):
-            cause = f"{table.place(top[start].line)} looks like the header, but {above} lines above"
-            advice = "it look like counts. Move it to the top, or have those lines left out."
-            raise Ambiguous(f"{cause} {advice}", "header", [top[start].line])
-        return start, True
+    if (named := _naming_the_verbs(table, full, numeric, usual)) is not None:
+        return named, True
     if numeric:
         wordy = [at for at in full if at < numeric[0] and top[at].width() >= width - 1]
     else:  # With no counts to end the titles, only the first full line can be the header.
@@ -75,12 +63,29 @@ def _above_the_counts(table: Table) -> tuple[int, bool]:
     return start, False
 
 
+def _naming_the_verbs(table: Table, full: list[int], numeric: list[int], usual: str) -> int | None:
+    """Of the lines that name the verbs, take the nearest to the counts: the others are titles."""
+    rows, wide = table.rows, usual.count("t") == 1
+    counts = [at for at in numeric if _shape(rows[at]) == usual]
+    # "verb,24,49" heads a wide table of numbered frames, but "verb" is also a verb in VALEX.
+    data = counts[1:] if wide else counts
+    if not (named := [at for at in full if rows[at].names(VERB) and at not in data]):
+        return None
+    fitting = [at + 1 for at in named if len(rows[at].cells) == len(usual)]
+    end = [*(at for at in counts if at > named[0]), *fitting, named[0] + 1][0]
+    cornerless = wide and end - 1 in full and _shape(rows[end - 1]) == "t" * (len(usual) - 1)
+    start = end - 1 if cornerless else max(at for at in named if at < end)
+    if (above := sum(at < start for at in counts)) > (1 if len(usual) > 2 else 3):
+        cause = f"{table.place(rows[start].line)} looks like the header, but {above} lines above"
+        advice = "it look like counts. Move it to the top, or have those lines left out."
+        raise Ambiguous(f"{cause} {advice}", "header", [rows[start].line])
+    return start
+
+
 def _shape(row: Row) -> str:
     """Write n for each number or empty cell, and t for text. A "nan" that comes first is a verb."""
-    tests = [is_number, *[stands_for_number] * (len(row.cells) - 1)]
-    return "".join(
-        "t" if c and not test(c) else "n" for c, test in zip(row.cells, tests, strict=True)
-    )
+    first, *rest = (cell or "0" for cell in row.cells)
+    return "".join("n" if it else "t" for it in (is_number(first), *map(stands_for_number, rest)))
 
 
 def _recurs(row: Row, below: list[Row]) -> bool:

@@ -4,6 +4,7 @@ python -m benchmarks.languages [--seeds 3]
 """
 
 import argparse
+import zlib
 from collections.abc import Iterator
 
 import pandas as pd
@@ -14,16 +15,28 @@ ITALIAN_CLASSES = 17
 LEAST_MEMBERS, MOST_MEMBERS = 6, 10
 
 
+def held_out(data: vc.VerbData) -> vc.VerbData:
+    """Keep the half of the verbs on which the encoder was not chosen."""
+    return data.select([verb for verb in data.verbs if zlib.crc32(verb.encode()) % 2])
+
+
+def even_classes(data: vc.VerbData) -> vc.VerbData:
+    """Keep each large class's commonest verbs, of those that are in no other class."""
+    sizes = pd.Series(data.select(family="frame").counts.sum(axis=1), data.verbs)
+    commonest = sizes.sort_values(ascending=False, kind="stable").index
+    gold = data.gold[[verb for verb in commonest if len(data.classes.get(verb, ())) == 1]]
+    gold = gold[gold.map(gold.value_counts()) >= LEAST_MEMBERS]
+    return data.select(gold.groupby(gold).head(MOST_MEMBERS).index)
+
+
 def sets() -> Iterator[tuple[str, vc.VerbData, int | None]]:
     """Yield each set's name, its verbs, and the number of clusters to ask for, if any."""
     italian, french = vc.load_verbs("italian"), vc.load_verbs("french")
-    yield "Italian", italian.select(italian.classes), ITALIAN_CLASSES
-    sizes = pd.Series(french.select(family="frame").counts.sum(axis=1), french.verbs)
-    commonest = sizes.sort_values(ascending=False, kind="stable").index
-    gold = french.gold[[verb for verb in commonest if len(french.classes.get(verb, ())) == 1]]
-    gold = gold[gold.map(gold.value_counts()) >= LEAST_MEMBERS]
-    gold = gold.groupby(gold).head(MOST_MEMBERS)
-    yield "French", french.select(gold.index), None
+    italian = italian.select(italian.classes)
+    yield "Italian", italian, ITALIAN_CLASSES
+    yield "Italian, held out", held_out(italian), ITALIAN_CLASSES
+    yield "French", even_classes(french), None
+    yield "French, held out", even_classes(held_out(french)), None
 
 
 def main() -> None:

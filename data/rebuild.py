@@ -57,7 +57,9 @@ LANGUAGES = {
     "french": Language("fr_core_news_md", instances=0),
 }
 # These corpora are a fifth the size of the English one.
-FEWER_OCCURRENCES, FEWER_FEATURE_COUNT, ENCODED_USES = 50, 10, 32
+FEWER_FEATURE_COUNT = 10
+# More uses hardly improve a verb's neighbours.
+ENCODED_USES = 12
 # The sources have no titles but what their files are called.
 _TITLES = {
     r"eltec_(ENG(\d{4})\d+)_(.+)": r"\3 \2 (ELTeC \1)",
@@ -178,7 +180,7 @@ def write_language(name: str, options: argparse.Namespace) -> None:
     model = options.models / language.model if options.models else language.model
     uses = extracted(name, files, options, model=model)
     words = instance_sample.lower_case_words(uses)
-    counted = read_verbs(uses.verbs(FEWER_OCCURRENCES), gold=options.gold / f"{name}-classes.csv")
+    counted = read_verbs(uses.verbs(MIN_OCCURRENCES), gold=options.gold / f"{name}-classes.csv")
     # A lemmatiser may make up a verb. A real one is listed, or has its infinitive in the text.
     verbs = [verb for verb in counted.verbs if verb in counted.classes or verb in words]
     table = frequent_features(counted.select(verbs), words, FEWER_FEATURE_COUNT)

@@ -338,7 +338,7 @@ class Uses:
         encoded = encode(self._selected, model, **options)
         asked = {name: options[name] for name in options.keys() - {"cache", "progress"}}
         if revision := getattr(encoded.vectors, "revision", None):
-            asked["revision"] = revision
+            asked |= {"revision": revision, "model": getattr(encoded.vectors, "model", None)}
         named = model and portable(os.fspath(model))
         return self._after(
             Step("encode", plain(asked) | ({"model": named} if named else {}), located(model)),

@@ -160,6 +160,14 @@ def test_the_default_model_follows_the_language(uses, tmp_path):
     assert encoding.default_model(uses._selected) == encoding.ENGLISH
     german = extracted(tmp_path, [GERMAN], language="de")
     assert encoding.default_model(german._selected) == encoding.MULTILINGUAL
+    french = extracted(tmp_path, [GERMAN], language="fr")
+    assert encoding.default_model(french._selected).endswith("LaBSE")
+
+
+def test_a_step_names_the_model_of_its_revision(uses, tmp_path, monkeypatch):
+    monkeypatch.setitem(encoding._BY_LANGUAGE, "en", SMALL_MODEL)
+    options = uses.encode(per_verb=1, cache=tmp_path).steps[-1].options
+    assert options["model"] == SMALL_MODEL and len(options["revision"]) == 40
 
 
 def test_what_cannot_be_had_is_said_clearly(uses, tmp_path, monkeypatch, tiny):

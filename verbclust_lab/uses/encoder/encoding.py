@@ -21,9 +21,18 @@ from verbclust_lab.wording import plural
 
 ENGLISH = "google-bert/bert-base-uncased"
 MULTILINGUAL = "google-bert/bert-base-multilingual-cased"
-# On the French novels, this told verb classes apart better than multilingual BERT or XLM-R.
-ROMANCE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_BY_LANGUAGE = {"en": ENGLISH, "fr": ROMANCE, "it": ROMANCE}
+# Of three models, these best told apart the classes of half of each language's gold verbs.
+_BY_LANGUAGE = {
+    "en": ENGLISH,
+    "fr": "sentence-transformers/LaBSE",
+    "it": "sentence-transformers/paraphrase-multilingual-mpnet-base-v2",
+}
+# A saved step may give this revision of a default model without the model's name.
+_BY_REVISION: dict[str | None, str] = {
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42": (
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    )
+}
 PER_VERB = 100
 # So many uses of so many of a corpus's commonest verbs are its reference.
 REFERENCE_USES, REFERENCE_VERBS = 16, 50
@@ -91,7 +100,7 @@ def encode(
     rows = uses.lowest_lots(len(uses.rows) if per_verb is None else int(per_verb))
     if not len(rows):
         raise ValueError("No use is selected, so there is nothing to encode.")
-    name = default_model(uses) if model is None else os.path.expanduser(model)
+    name = os.path.expanduser(model or _BY_REVISION.get(revision) or default_model(uses))
     every = np.union1d(rows, reference_rows(uses.store, per_verb or REFERENCE_USES))
     with tqdm(
         desc="Encoding", total=len(every), unit=" uses", delay=2, disable=progress is not True

@@ -8,11 +8,12 @@ SENSES.csv has the columns sentence, token, verb and roleset.
 import argparse
 
 import pandas as pd
+from sklearn.linear_model import LogisticRegression
 
 import verbclust_lab as vc
 
 LABELS, AT_ONCE, DRAWS = 20, 5, 10
-LEAST_USES, POLYSEMOUS, COMMONEST = 40, 0.85, 15
+LEAST_USES, POLYSEMOUS = 40, 0.85
 
 
 def polysemous(uses: vc.Uses, gold: pd.DataFrame) -> pd.DataFrame:
@@ -36,6 +37,22 @@ def accuracy(taught: vc.Uses, gold: pd.DataFrame) -> pd.Series:
 def at_random(sensed: vc.Uses, gold: pd.DataFrame) -> pd.Series:
     draws = (gold.groupby("verb").sample(LABELS, random_state=seed) for seed in range(DRAWS))
     return sum(accuracy(sensed.senses(labels=labels), gold) for labels in draws) / DRAWS
+
+
+def plain(uses: vc.Uses, gold: pd.DataFrame) -> pd.Series:
+    """The baseline: logistic regression on the uses' features, from the same random labels."""
+    features, rows = uses.features()[0], pd.Index(uses.ids)
+    found = []
+    for seed in range(DRAWS):
+        known = gold.index.isin(gold.groupby("verb").sample(LABELS, random_state=seed).index)
+        for verb, own in gold.assign(known=known).groupby("verb"):
+            points, told = features[rows.get_indexer(own["use"])], own["known"].to_numpy()
+            points, guesses = points[:, sorted({*points[told].indices})], own["sense"][told].iloc[0]
+            if own["sense"][told].nunique() > 1:
+                model = LogisticRegression(C=10).fit(points[told], own["sense"][told])
+                guesses = model.predict(points)
+            found.append((verb, (own["sense"] == guesses)[~told].mean()))
+    return pd.DataFrame(found).groupby(0)[1].mean()
 
 
 def as_offered(sensed: vc.Uses, gold: pd.DataFrame) -> pd.Series:
@@ -65,6 +82,7 @@ def main() -> None:
         versions["all encoded"] = uses.encode(per_verb=None, cache=options.cache, progress=False)
     by_verb = gold.groupby("verb")["sense"]
     found = {"commonest sense": by_verb.agg(lambda own: own.value_counts(normalize=True).max())}
+    found["logistic regression"] = plain(uses, gold)
     for name, version in versions.items():
         sensed = version.senses()
         found[f"{name}, at random"] = at_random(sensed, gold)
@@ -72,7 +90,9 @@ def main() -> None:
     table = pd.DataFrame(found)
     means = {
         f"{len(table)} verbs": table.mean(),
-        f"the {COMMONEST} commonest": table.loc[by_verb.size().nlargest(COMMONEST).index].mean(),
+        # The verbs are dealt alternately, in alphabetical order.
+        "tuning half": table[::2].mean(),
+        "other half": table[1::2].mean(),
         "weighted by uses": table.mul(by_verb.size(), axis=0).sum() / len(gold),
     }
     print(pd.DataFrame(means).round(3))

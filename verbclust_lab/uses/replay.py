@@ -12,8 +12,8 @@ from verbclust_lab.steps.places import recall
 from verbclust_lab.steps.record import Step
 from verbclust_lab.uses.encoder.encoding import encode
 from verbclust_lab.uses.selected import Selected, unpacked
+from verbclust_lab.uses.senses import migrations
 from verbclust_lab.uses.senses.corrections import Correcting, corrected, with_senses
-from verbclust_lab.uses.senses.migrations import format2
 from verbclust_lab.uses.store import Vectors
 
 
@@ -39,6 +39,6 @@ def sensed(uses: Selected, step: Step) -> Selected:
     if "senses" in step.found:
         uses = with_senses(uses, unpacked(step.found, len(uses.store)))
     elif uses.senses is None or "corrections" not in step.options:
-        uses = with_senses(uses, format2.find_senses(uses) if old else None)
+        uses = with_senses(uses, migrations.find_senses(uses) if old else None)
     corrections = step.found.get("tied", step.options.get("corrections", ()))
-    return corrected(uses, corrections, format2.OldCorrecting if old else Correcting)
+    return corrected(uses, corrections, migrations.OldCorrecting if old else Correcting)

@@ -4,7 +4,7 @@ import pytest
 from tests.uses.corpora import attached
 from tests.uses.sense_corpus import PEOPLE, STUFF, clause, extracted
 from verbclust_lab.uses.encoder.encoding import reference_rows
-from verbclust_lab.uses.senses.by_vectors import Space
+from verbclust_lab.uses.senses.cues import Space
 from verbclust_lab.uses.store import Vectors
 
 

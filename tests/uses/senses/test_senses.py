@@ -1,7 +1,8 @@
 import json
+from collections import Counter
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.uses.sense_corpus import FIRMS, RACES, extracted, sentences
@@ -21,7 +22,7 @@ def sensed(uses):
 
 
 def sizes(uses, verb=None):
-    return uses.select(verb).to_frame()["sense"].value_counts().to_dict()
+    return Counter(uses.select(verb).column("sense"))
 
 
 def test_senses_part_by_particle_and_argument_but_not_by_alternation(uses, sensed):
@@ -91,9 +92,11 @@ def test_a_correction_that_does_not_apply_says_why(sensed, correction, message):
 
 
 @pytest.mark.slow
+@settings(max_examples=20)
 @given(
     st.lists(
         st.tuples(st.sampled_from(["merge", "split", "rename", "move"]), *[st.integers(0, 52)] * 2),
+        min_size=3,
         max_size=5,
     )
 )

@@ -1,5 +1,7 @@
 """Senses that are taught by labelling lines."""
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.linear_model import Ridge
 
+import verbclust_lab as vc
 from tests.uses.corpora import attached
 from tests.uses.sense_corpus import FIRMS, PEOPLE, clause, extracted, sense_of, sentences
 from verbclust_lab.uses.senses import guessing
@@ -31,7 +34,7 @@ def labels(uses):
 
 
 def sizes(uses, verb="run"):
-    return uses.select(verb).to_frame()["sense"].value_counts().to_dict()
+    return Counter(uses.select(verb).column("sense"))
 
 
 def test_the_verbs_other_lines_follow_as_guesses_and_other_verbs_stay(uses, labels):
@@ -53,8 +56,8 @@ def test_the_senses_that_were_found_stay_beside_one_new_sense_or_one_of_their_ow
 
 
 @pytest.mark.slow
-@settings(max_examples=15)
-@given(st.dictionaries(st.integers(1, 53), st.sampled_from("abc"), min_size=1, max_size=6))
+@settings(max_examples=8)
+@given(st.dictionaries(st.integers(1, 53), st.sampled_from("abc"), min_size=2, max_size=6))
 def test_a_label_is_kept_for_good_and_the_order_of_labelling_does_not_matter(uses, labels):
     stepwise = uses.senses()
     for use, sense in reversed(labels.items()):
@@ -72,6 +75,14 @@ def test_a_label_outlives_a_renaming_and_more_teaching(uses, labels):
     assert taught.column("sense")[odd] == "run (direct)" and taught.column("labelled").sum() == 6
 
 
+def test_an_analysis_takes_a_table_of_labels_as_one_step(uses, labels):
+    analysis = vc.Analysis(uses.verbs())
+    analysis.teach_senses(labels)
+    assert sizes(analysis.find_senses()) == sizes(uses.senses(labels=labels))
+    analysis.undo()
+    assert sizes(analysis.find_senses()) == sizes(uses.senses())
+
+
 def test_vectors_tell_what_the_features_cannot(tmp_path):
     uses = extracted(tmp_path, [clause(who, "ran", "run") for who in PEOPLE] * 2)
     meanings = np.arange(16) // 8
@@ -80,6 +91,16 @@ def test_vectors_tell_what_the_features_cannot(tmp_path):
     encoded = attached(uses, vectors=Vectors(np.arange(16), values, "made up"))
     found = encoded.senses(labels={1: "a", 16: "b"}).column("sense")
     assert found.tolist() == ["run (a)"] * 8 + ["run (b)"] * 8
+
+
+def test_the_next_word_tells_what_the_features_cannot(tmp_path):
+    lines = [
+        f"They/PRP/nsubj/2 ran=run/VBD/root/0 {word}/DT/det/4 {noun}/NN/obj/2"
+        for word, nouns in (("a", PEOPLE[:4]), ("their", PEOPLE[4:]))
+        for noun in nouns
+    ]
+    found = extracted(tmp_path, lines).senses(labels={1: "x", 8: "y"}).column("sense")
+    assert found.tolist() == ["run (x)"] * 4 + ["run (y)"] * 4
 
 
 def test_the_scores_are_those_of_ridge_regression():

@@ -1,7 +1,10 @@
-"""Each verb's uses in groups.
+"""Each verb's uses in groups. docs/senses.md describes the method.
 
-Read induction first. It takes each use's cues, groups them by_rules or by_vectors, and names the
-groups by labels. What a user says of them is read by corrections, and kept as marks on the uses.
-From those, settling works out every use's sense, with guessing for the uses that have no mark.
-label_tables reads a spreadsheet of labelled uses.
+What the program finds: ``cues`` reads what each use shows, ``induction`` groups the uses, and
+``naming`` names the groups.
+
+What a user says: ``corrections`` turns it into ``marks`` on the uses, and ``guessing`` gives a
+sense to the uses with no mark. ``label_tables`` reads a spreadsheet of labelled uses.
+
+``migrations`` finds senses as format 2 did.
 """

@@ -16,12 +16,10 @@ import numpy as np
 import pandas as pd
 
 from verbclust_lab.uses.selected import FOUND, Selected, same_names
-from verbclust_lab.uses.senses.by_vectors import Space, halves
-from verbclust_lab.uses.senses.cues import by_verb, read_cues
-from verbclust_lab.uses.senses.induction import find_senses
-from verbclust_lab.uses.senses.labels import free_label, label
-from verbclust_lab.uses.senses.marks import TIED, Correction, Mark, frozen, marking
-from verbclust_lab.uses.senses.settling import gloss_of, settled
+from verbclust_lab.uses.senses.cues import Space, by_verb, read_cues
+from verbclust_lab.uses.senses.induction import find_senses, halves
+from verbclust_lab.uses.senses.marks import TIED, Correction, Mark, frozen, marking, settled
+from verbclust_lab.uses.senses.naming import free_label, gloss_of, glosses, label
 from verbclust_lab.uses.store import codes
 from verbclust_lab.verbdata import unknown
 
@@ -30,7 +28,7 @@ _SHAPES = {"merge": (str, str), "split": (str,), "rename": (str, str), "move": (
 _MALFORMED = (
     "corrections must be a list of ['merge', sense, into], ['split', sense], "
     "['rename', sense, name], ['move', use, into] and ['label', uses, senses], or the "
-    " corrections of other uses."
+    "corrections of other uses."
 )
 
 
@@ -47,8 +45,7 @@ def with_senses(uses: Selected, found: pd.Categorical | None = None) -> Selected
 class Correcting:
     """One verb's uses, in the order of their lots, while a correction changes their senses."""
 
-    space = staticmethod(Space.of)
-    free_label = staticmethod(free_label)
+    space, glosses = staticmethod(Space.of), staticmethod(glosses)
 
     def __init__(self, uses: Selected, sense: str) -> None:
         assert uses.senses is not None
@@ -56,8 +53,8 @@ class Correcting:
         verbs = codes(self._store.uses["verb"])
         own = verbs == verbs[np.argmax(self._senses == self._known(sense))]
         rows = np.flatnonzero(own & (self._senses.codes >= 0))
-        self._verb, self._order = next(by_verb(self._store, rows))
-        self._rows = rows[self._order]
+        self._verb, order = next(by_verb(self._store, rows))
+        self._rows = rows[order]
         self._names = np.array(self._senses[self._rows], dtype=object)
         self._clauses = ~self._store.attributive[self._rows]
         self._taught = np.zeros(len(rows), dtype=bool)
@@ -95,7 +92,7 @@ class Correcting:
             self._names[self._names == sense] = into
 
     def rename(self, sense: str, name: str) -> None:
-        new = label(self._verb, checked_gloss(self._verb, name))
+        new = label(self._verb, _checked_gloss(self._verb, name))
         if new != sense and new in self._names:
             raise ValueError(
                 f"There is a sense “{new}” already. Merge the two, or pick a new name."
@@ -103,20 +100,18 @@ class Correcting:
         self._names[self._names == sense] = new
 
     def split(self, sense: str) -> None:
-        cues = read_cues(self._store, np.sort(self._rows)).take(self._order)
+        cues = read_cues(self._store, self._rows)
         own, clauses = self._names == sense, self._clauses
         parted = np.zeros(len(own), dtype=bool)
         parted[own] = halves(cues.take(own), self._rows[own], clauses[own], self.space(self._uses))
         if not parted.any():
             raise ValueError(f"“{sense}” cannot be split: nothing tells its lines apart.")
         for half in [own & ~parted] * (sense == self._verb) + [parted]:
-            taken = set(self._names)
-            self._names[half] = self.free_label(
-                self._verb, cues.take(clauses), half[clauses], taken
-            )
+            offered = self.glosses(cues.take(clauses), half[clauses])
+            self._names[half] = free_label(self._verb, offered, set(self._names))
 
 
-def checked_gloss(verb: str, name: str) -> str:
+def _checked_gloss(verb: str, name: str) -> str:
     """Read a sense's name as a user types it, with or without its verb, as a gloss."""
     gloss = gloss_of(verb, label(verb, gloss_of(verb, name.strip()) or name))
     if not 0 < len(gloss) <= LONGEST_NAME:
@@ -163,9 +158,8 @@ def _labelling(uses: Selected, ids: Any, names: Any) -> Iterator[Mark]:
     groups: dict[str, list[int]] = {}
     for row, verb, name in zip(rows, uses.store.uses["verb"].take(rows), names, strict=True):
         whole = name == verb and verb in uses.senses.categories
-        sense = verb if whole else label(verb, checked_gloss(verb, name))
-        groups.setdefault(gloss_of(verb, spellings.setdefault(sense.casefold(), sense)), []).append(
-            row
-        )
+        sense = verb if whole else label(verb, _checked_gloss(verb, name))
+        spelt = spellings.setdefault(sense.casefold(), sense)
+        groups.setdefault(gloss_of(verb, spelt), []).append(row)
     for gloss, own in groups.items():
         yield from marking(uses.store, np.array(own), gloss, taught=True)

@@ -12,8 +12,7 @@ from scipy import linalg, sparse
 from sklearn.preprocessing import normalize
 
 from verbclust_lab.uses.selected import TAUGHT, Selected
-from verbclust_lab.uses.senses.by_vectors import Space
-from verbclust_lab.uses.senses.cues import by_verb, read_cues
+from verbclust_lab.uses.senses.cues import Space, by_verb, in_context, indicators, read_cues
 from verbclust_lab.uses.store import codes
 from verbclust_lab.verbdata import family_of
 
@@ -25,25 +24,21 @@ _OFFERED, _MOST_VERBS = 20, 10
 
 
 def described(uses: Selected, rows: np.ndarray, space: Space | None) -> sparse.csr_array:
-    """Describe some uses of one verb by construction, arguments, found sense and any vector."""
+    """Describe some uses of one verb by their features, words, found senses and any vectors."""
     features, names = uses.store.matrix(rows)
     # Tense and voice say little of the sense.
     kept = [column for column in np.unique(features.indices) if family_of(names[column]) != "form"]
-    cues = read_cues(uses.store, np.sort(rows)).take(np.argsort(np.argsort(rows)))
+    cues = read_cues(uses.store, rows)
     kinds = [cues.particle, cues.shape, cues.complement, cues.preposition, cues.object_kind]
+    kinds += in_context(uses.store, rows)
     kinds += [] if uses.found is None else [uses.found.codes[rows]]
-    blocks = [normalize(sparse.hstack([features[:, kept], *map(_indicators, kinds)]))]
+    blocks = [normalize(sparse.hstack([features[:, kept], indicators(kinds)]))]
     blocks.append(sparse.csr_array(np.full((len(rows), 1), np.sqrt(_BASE_RATE))))
     if space is not None and len(encoded := np.flatnonzero(space.has(rows))):
         points = space.points(rows[encoded])
         places = sparse.eye_array(len(rows), format="csc")[:, encoded]
         blocks.append(places @ sparse.csr_array(normalize(points - points.mean(axis=0))))
     return sparse.csr_array(sparse.hstack(blocks))
-
-
-def _indicators(values: np.ndarray) -> sparse.csr_array:
-    columns = pd.factorize(values)[0]
-    return sparse.csr_array((np.ones(len(columns)), (np.arange(len(columns)), columns)))
 
 
 def _scores(points: sparse.csr_array, senses: np.ndarray, weights: np.ndarray) -> pd.DataFrame:
@@ -64,9 +59,7 @@ def most_instructive(uses: Selected, rows: np.ndarray) -> np.ndarray:
     store, space, offers = uses.store, Space.of(uses), []
     verbs = codes(store.uses["verb"])
     rows = np.sort(rows[(uses.standing(rows) != TAUGHT) & ~store.attributive[rows]])
-    taught = (
-        uses.counted[:0] if uses.standings is None else np.flatnonzero(uses.standings == TAUGHT)
-    )
+    taught = np.flatnonzero(uses.standing(np.arange(len(store))) == TAUGHT)
     for _, places in sorted(by_verb(store, rows), key=lambda own: -len(own[1]))[:_MOST_VERBS]:
         known, others = taught[verbs[taught] == verbs[rows[places[0]]]], rows[places]
         if space is not None:

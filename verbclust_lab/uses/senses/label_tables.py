@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -76,30 +77,26 @@ def _located(entries: list[_Entry], uses: Selected, name: str) -> list[int]:
             raise ValueError(f"{name}, line {line}: {cells.get('use', '')!r} is not a use's id.")
         ids.append(int(whole[1]))
     rows = np.clip(ids, 1, len(store)) - 1
-    verbs = zip(store.uses["verb"].take(rows), store.uses["lemma"].take(rows), strict=True)
-    by_context: dict[tuple[str, str], int] | None = None
-    for at, ((line, cells), own, shown) in enumerate(
-        zip(entries, verbs, lines(uses, rows), strict=True)
-    ):
-        context = _context(cells["left"], cells["right"]) if {"left", "right"} <= {*cells} else None
-        if context is None:
-            fits = cells.get("verb", "").casefold() in ("", *map(str.casefold, own))
-        else:
-            fits = context == _context(shown.left, shown.right)
-        if fits and ids[at] == shown.use:
+    verbs = zip(store.uses["verb"].array[rows], store.uses["lemma"].array[rows], strict=True)
+    given = [
+        _context(c["left"], c["right"]) if {"left", "right"} <= {*c} else None for _, c in entries
+    ]
+    shown = [_context(line.left, line.right) for line in lines(uses, rows)] if any(given) else given
+    by_context = cache(lambda: _by_context(uses, {cells.get("verb", "") for _, cells in entries}))
+    for at, ((line, cells), own) in enumerate(zip(entries, verbs, strict=True)):
+        named = cells.get("verb", "").casefold() in ("", *map(str.casefold, own))
+        if ids[at] == rows[at] + 1 and (given[at] == shown[at] if given[at] else named):
             continue
-        if context is not None and by_context is None:
-            by_context = _by_context(uses, {cells.get("verb", "") for _, cells in entries})
-        if not by_context or context not in by_context:
+        if not given[at] or given[at] not in by_context():
             raise ValueError(
                 f"{name}, line {line}: {store.name} has no use {ids[at]} with this verb and line. "
                 "Ids belong to one reading of a corpus. Export its lines again, or remove the row."
             )
-        ids[at] = by_context[context]
+        ids[at] = by_context()[given[at]]
     return ids
 
 
-def _by_context(uses: Selected, verbs: set[str]) -> dict[tuple[str, str], int]:
+def _by_context(uses: Selected, verbs: set[str]) -> dict[Any, int]:
     lemmas = uses.store.uses["lemma"]
     wanted = among(lemmas, {*verbs, *(verb.partition(" ")[0] for verb in verbs)})
     found = lines(uses, np.flatnonzero(wanted[codes(lemmas)]))

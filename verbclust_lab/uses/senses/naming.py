@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from itertools import chain
 from itertools import count as counting
 
 import numpy as np
 
-from verbclust_lab.uses.senses.by_rules import least
-from verbclust_lab.uses.senses.cues import Cues, ranked
+from verbclust_lab.uses.senses.cues import Cues, least, ranked
 
 # A cue names a sense outright if this share of its uses have it. Failing that, the label says
 # "mostly" for over a half, and "often" for the last share.
@@ -16,10 +16,32 @@ _OUTRIGHT, _MOSTLY, _OFTEN = 0.8, 0.5, 0.2
 # What a typical word needs, and what the two need together, in uses and as a share of the sense.
 _LEAST_WORD, _LEAST_WORDS = (2, 0.03), (3, 0.1)
 
+# Yields what could name the flagged uses among all of a verb's, the best first.
+Glosses = Callable[[Cues, np.ndarray], Iterator[str]]
+
 
 def label(verb: str, gloss: str) -> str:
     """Join a verb and a gloss. Commas and semicolons separate the verbs of a typed list."""
     return f"{verb} ({' '.join(gloss.replace(',', ' ').replace(';', ' ').split())})"
+
+
+def gloss_of(verb: str, name: str) -> str:
+    """Take a sense's name apart: "run (out)" has the gloss "out", and "run" has none."""
+    if name.startswith(f"{verb} (") and name.endswith(")"):
+        return name[len(verb) + 2 : -1]
+    return "" if name == verb else name
+
+
+def kind_in_words(kind: str) -> str:
+    return kind.replace("HUMAN_ENTITY", "person").removesuffix("_ENTITY").replace("_", " ").lower()
+
+
+def distinctive(cues: Cues, column: np.ndarray, own: np.ndarray) -> list[tuple[str, int]]:
+    """List the words that are over twice as common here as elsewhere, with their counts here."""
+    elsewhere, odds = dict(ranked(cues, column[~own])), own.sum() / (~own).sum()
+    return [
+        (word, n) for word, n in ranked(cues, column[own]) if n > 2 * odds * elsewhere.get(word, 0)
+    ]
 
 
 def _marks(cues: Cues, column: np.ndarray, own: np.ndarray) -> Iterator[tuple[str, float]]:
@@ -33,13 +55,8 @@ def _marks(cues: Cues, column: np.ndarray, own: np.ndarray) -> Iterator[tuple[st
 
 def _typical(cues: Cues, column: np.ndarray, own: np.ndarray) -> Iterator[tuple[str, float]]:
     """Yield the two words that recur most here and are rare elsewhere, if they are common."""
-    elsewhere = dict(ranked(cues, column[~own]))
-    odds = own.sum() / (~own).sum()
-    best = [
-        (word, count)
-        for word, count in ranked(cues, column[own])
-        if count >= least(_LEAST_WORD, own.sum()) and count > 2 * odds * elsewhere.get(word, 0)
-    ][:2]
+    enough = least(_LEAST_WORD, own.sum())
+    best = [(word, count) for word, count in distinctive(cues, column, own)[:2] if count >= enough]
     if sum(count for _, count in best) >= least(_LEAST_WORDS, own.sum()):
         yield "/".join(word for word, _ in best), 1
 
@@ -67,12 +84,11 @@ def _signs(cues: Cues, own: np.ndarray) -> Iterator[tuple[str, float]]:
         yield f"of {words}", share
     for column, pattern in ((cues.object_kind, "{}"), (cues.subject_kind, "of {}")):
         for kind, share in _marks(cues, column, own):
-            plain = kind.replace("HUMAN_ENTITY", "person").removesuffix("_ENTITY")
-            yield pattern.format(plain.replace("_", " ").lower()), share
+            yield pattern.format(kind_in_words(kind)), share
     yield from _marks(cues, cues.shape, own)
 
 
-def _glosses(cues: Cues, own: np.ndarray) -> Iterator[str]:
+def glosses(cues: Cues, own: np.ndarray) -> Iterator[str]:
     signs = list(_signs(cues, own))
     for sign, share in signs:
         if share > _MOSTLY:
@@ -80,20 +96,19 @@ def _glosses(cues: Cues, own: np.ndarray) -> Iterator[str]:
     if own.sum() > (~own & (cues.particle == 0)).sum():
         yield "general"
     yield from (f"often {sign}" for sign, share in signs if share <= _MOSTLY)
-    yield "other"
-    yield from (f"other {number}" for number in counting(2))
 
 
-def free_label(verb: str, cues: Cues, own: np.ndarray, taken: Collection[str]) -> str:
-    """Name the uses flagged by ``own`` among all of a verb's, with no name that is taken."""
-    return next(name for gloss in _glosses(cues, own) if (name := label(verb, gloss)) not in taken)
+def free_label(verb: str, glosses: Iterator[str], taken: Collection[str]) -> str:
+    """Name a sense by the first of these glosses whose name is not taken."""
+    offered = chain(glosses, ["other"], (f"other {number}" for number in counting(2)))
+    return next(name for gloss in offered if (name := label(verb, gloss)) not in taken)
 
 
-def name_senses(verb: str, cues: Cues, groups: np.ndarray) -> list[str]:
+def name_senses(verb: str, cues: Cues, groups: np.ndarray, glosses: Glosses = glosses) -> list[str]:
     """Name each of a verb's groups, which are numbered from 0. A lone sense is just the verb."""
     if not groups.any():
         return [verb]
     names: list[str] = []
     for group in range(groups.max() + 1):
-        names.append(free_label(verb, cues, groups == group, names))
+        names.append(free_label(verb, glosses(cues, groups == group), names))
     return names

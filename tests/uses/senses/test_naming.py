@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from verbclust_lab.uses.senses.cues import Cues
-from verbclust_lab.uses.senses.labels import name_senses
+from verbclust_lab.uses.senses.naming import name_senses
 
 
 def name(**columns):

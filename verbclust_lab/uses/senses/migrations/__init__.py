@@ -1,1 +1,0 @@
-"""Senses as earlier formats had them: ``format2``."""

@@ -72,15 +72,17 @@ def varied(novels: vc.VerbData, pool: pd.Series, count: int) -> Iterator[Trial]:
         yield trial(novels, pool, rng, *map(rng.choice, sizes), grouped=rng.random() < 0.5)
 
 
-def throughout(novels: vc.VerbData, pool: pd.Series, count: int) -> Iterator[Trial]:
-    """Seek six classes among all the verbs that VerbNet lists, however marginal a member."""
-    rng = np.random.default_rng(2)
-    for _ in range(count):
-        classes = trial(novels, pool, rng, 6, 6, 0, 0, 0, grouped=True).classes
-        listed = {
-            v: [*(c for c in own if c in classes), ""][0] for v, own in novels.classes.items()
-        }
-        yield Trial(classes, [], pd.Series(listed).drop(sum(classes.values(), [])))
+def throughout(novels: vc.VerbData, each: Trial) -> pd.Series:
+    """Give every verb that VerbNet lists its class in a trial, however marginal a member it is."""
+    listed = {
+        v: [*(c for c in own if c in each.classes), ""][0] for v, own in novels.classes.items()
+    }
+    return pd.Series(listed).drop(sum(each.classes.values(), []))
+
+
+def sixes(novels: vc.VerbData, pool: pd.Series, count: int) -> list[Trial]:
+    rng = np.random.default_rng(1)
+    return [trial(novels, pool, rng, 6, 6, 6, 48, 0, grouped=True) for _ in range(count)]
 
 
 def placed(novels: vc.VerbData, each: Trial, evidence: Any) -> Classifier:
@@ -96,12 +98,12 @@ def fit(novels: vc.VerbData) -> None:
         truth = pd.Index([*each.classes, ""]).get_indexer(each.truth)
         cases.append((np.pad(cues, [(0, 0), (0, 1), (0, 0)]), np.bincount(truth) + 1, truth))
 
-    for number, each in enumerate(varied(novels, pool, 60)):
-        add(placed(novels, each, (None, COUNTS)[number % 2]).cues(each.classes), each)
+    for number, each in enumerate(varied(novels, pool, 50)):
+        add(placed(novels, each, (None, COUNTS)[number % 2]).cues(each.classes)[0], each)
     for evidence in (None, COUNTS):
         whole = Classifier(novels, novels, evidence)
-        for each in throughout(novels, pool, 10):
-            add(whole.cues(each.classes)[list(map(novels.row, each.truth.index))], each)
+        for each in sixes(novels, pool, 15):
+            add(whole.cues(each.classes)[0][list(map(novels.row, each.truth.index))], each)
 
     def loss(weights: np.ndarray) -> float:
         return -sum(
@@ -113,33 +115,33 @@ def fit(novels: vc.VerbData) -> None:
     print(minimize(loss, WEIGHTS, tol=0.01).x.round(2).tolist())
 
 
-def judged(classifier: Classifier, each: Trial) -> pd.DataFrame:
-    return classifier.table(each.classes).assign(truth=each.truth).dropna(subset="truth")
+def figures(novels: vc.VerbData, found: list[tuple[Trial, pd.DataFrame]]) -> dict[str, float]:
+    """The first three are over each trial's verbs, and the others over all that VerbNet lists.
 
-
-def figures(tables: list[pd.DataFrame]) -> dict[str, float]:
-    """The error is the mean gap between probability and truth, in ten bins, from .1 upwards."""
-    table = pd.concat(tables)
-    member, right = table["truth"] != "", table["likeliest"] == table["truth"]
-    likely = table["probability"] >= 0.1
-    gaps = (table["probability"] - right)[likely]
-    bins = gaps.groupby((table["probability"][likely] * 10).astype(int).clip(upper=9).to_numpy())
+    The error is the mean gap between probability and truth, in ten bins, from .1 upwards.
+    """
+    asked = pd.concat(table.assign(truth=t.truth).dropna(subset="truth") for t, table in found)
+    member = asked["truth"] != ""
+    every = pd.concat(
+        table.assign(truth=t.truth.combine_first(throughout(novels, t))).dropna(subset="truth")
+        for t, table in found
+    )
+    right, chance = (every["likeliest"] == every["truth"]).to_numpy(), every["probability"].values
+    gaps = np.bincount((chance * 10).astype(int).clip(max=9), chance - right)[1:]
     return {
-        "members": member.sum(),
-        "outsiders": (~member).sum(),
-        "get their class": (right & table["class"].notna())[member].mean(),
-        "get none": table["class"][~member].isna().mean(),
-        "AUC": np.mean([roc_auc_score(t["truth"] != "", t["probability"]) for t in tables]),
-        "error": bins.sum().abs().sum() / likely.sum(),
-        "proposals right": right[table["class"].notna()].mean(),
-        "right at .9": right[table["probability"] >= 0.9].mean(),
+        "get their class": (asked["class"] == asked["truth"])[member].mean(),
+        "get none": asked["class"][~member].isna().mean(),
+        "AUC": roc_auc_score(member, asked["probability"]),
+        "proposals right": right[every["class"].notna()].mean(),
+        "right at .5": right[chance >= 0.5].mean(),
+        "error": np.abs(gaps).sum() / (chance >= 0.1).sum(),
     }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fit", action="store_true")
-    parser.add_argument("--treebank", help="also classify its verbs with 10 uses, by their counts")
+    parser.add_argument("--treebank", help="also classify its verbs with 5 uses, by their counts")
     options = parser.parse_args()
     novels = vc.load_verbs("novels")
     if options.fit:
@@ -147,15 +149,15 @@ def main() -> None:
     wholes = {"all of novels": Classifier(novels, novels)}
     if options.treebank:
         uses = vc.extract(options.treebank, jobs=1, progress=False).uses
-        wholes["all of the treebank"] = Classifier(uses.verbs(10), novels)
-    rows, rng = {}, np.random.default_rng(1)
+        wholes["all of the treebank"] = Classifier(uses.verbs(5), novels)
+    rows = {}
     for name in ("levin17", "held-out"):
-        pool = pools()[name]
-        six = [trial(novels, pool, rng, 6, 6, 6, 48, 0, grouped=True) for _ in range(10)]
-        for kind, evidence in (("6 x 6", None), ("6 x 6, counts alone", COUNTS)):
-            rows[name, kind] = figures([judged(placed(novels, t, evidence), t) for t in six])
+        trials = sixes(novels, pools()[name], 10)
+        for kind, evidence in (("a list", None), ("a list, counts alone", COUNTS)):
+            found = [(t, placed(novels, t, evidence).table(t.classes)) for t in trials]
+            rows[name, kind] = figures(novels, found)
         for kind, whole in wholes.items():
-            rows[name, kind] = figures([judged(whole, t) for t in throughout(novels, pool, 4)])
+            rows[name, kind] = figures(novels, [(t, whole.table(t.classes)) for t in trials])
     print(pd.DataFrame(rows).T.round(3).to_string())
 
 

@@ -47,12 +47,8 @@ def test_members_get_their_class_with_the_evidence_and_outsiders_get_none():
     assert turned[table.index].tolist() == pytest.approx(table["probability"].tolist(), abs=0.01)
 
 
-LONE = pytest.mark.xfail(reason="Among a dozen rows, one that is like no other is placed poorly.")
-
-
 @pytest.mark.parametrize(
-    ("kinds", "found"),
-    [(["go"], {"go9": "GO"}), (["eat"], {}), pytest.param(["see"], {}, marks=LONE)],
+    ("kinds", "found"), [(["go"], {"go9": "GO"}), (["eat"], {}), (["see"], {}), (["give"], {})]
 )
 def test_a_table_of_one_verb(kinds, found):
     assert classes(named().classify(counts([9], kinds, seed=1))) == found
@@ -70,12 +66,17 @@ def test_what_sets_a_whole_corpus_apart_does_not_hide_its_classes():
     assert classes(named().classify(other)) == expected(range(8))
 
 
+def test_a_table_with_other_features_is_classified_from_its_own_rows_of_the_members():
+    other = counts(range(6), seed=1).add_prefix("other ")
+    assert classes(named().classify(other)) == expected(range(6))
+
+
 def test_the_shares_of_the_classes_are_learnt_so_probabilities_stay_calibrated():
     rng = np.random.default_rng(0)
     for share in (0.05, 0.5):
         member = rng.random(20_000) < share
         ratios = 2 * rng.normal(2 * member) - 2
-        found = probabilities(ratios[:, None], np.ones(len(member), bool))[:, 0]
+        found = probabilities(np.exp(ratios[:, None]), np.ones(len(member), bool))[:, 0]
         middling = (found > 0.3) & (found < 0.7)
         assert member[middling].mean() == pytest.approx(found[middling].mean(), abs=0.05)
 
@@ -133,6 +134,8 @@ def test_classes_of_verbs_find_their_members_and_senses_in_the_novels():
     found = analysis.classify(data.select(members + outsiders))["class"]
     assert (found[members] == data.gold[members]).mean() >= 0.75
     assert found[outsiders].isna().mean() >= 0.7
+    among_all = analysis.classify(data)["class"]
+    assert (among_all[members] == data.gold[members]).mean() >= 0.75
     senses = vc.load_uses("levin17").select(members + outsiders).senses().verbs(5, by="sense")
     found = analysis.classify(senses)["class"].dropna()
     assert (found == found.index.str.split().str[0].map(data.gold)).mean() > 0.6 and len(found) > 25

@@ -1,4 +1,8 @@
-"""Apply finished classes to the rows of another table: one class each, or none."""
+"""Apply finished classes to the rows of another table: one class each, or none.
+
+A row's class rests on its likelihood ratio, which says how like the class it is. Its probability
+also rests on how many of the table's rows seem to be members of any.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +12,6 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.special import softmax
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 
@@ -16,13 +19,13 @@ from verbclust_lab.questions.expand import Growth, space_of
 from verbclust_lab.verbdata import VerbData, family_of
 
 # The log likelihood ratio's weights for ``Classifier.cues``, from benchmarks/classify.py --fit.
-WEIGHTS = np.array([-0.0, 7.96, -4.16, -2.87, 0.68])
+WEIGHTS = np.array([-0.01, 5.54, 0.67, -3.19])
 NEIGHBOURS = 6
-# The shares of the classes in a table are estimated as if it had this many more verbs of each, and
-# this many more of none.
-PRIOR_VERBS, PRIOR_OUTSIDERS = 4, 20
-# Proposals are there to be read, and a wrong one is easier to see than a missing one.
-THRESHOLD = 0.25
+# Members are counted as if the table had this many more of each class, and this many more of none.
+PRIOR_VERBS, PRIOR_OUTSIDERS = 8, 32
+# A proposal needs this likelihood ratio and, by default, this probability. Both are low, because a
+# wrong proposal is easier to see than a missing one.
+LEAST_RATIO, THRESHOLD = 1.5, 0.05
 # Marks a row of the classes' own table, beside the other table's row for the same verb.
 _OWN = " (in its own table)"
 
@@ -35,10 +38,10 @@ class Classifier:
     def __init__(
         self, data: VerbData, source: VerbData, evidence: Sequence[str] | None = None
     ) -> None:
-        self._data, self._source = data, source
-        same = data is source
-        self._both = data if same else stacked(data, source, evidence)
-        self._kinds = evidence and tuple(evidence) if same else None
+        both = None if data is source else stacked(data, source, evidence)
+        # Tables that cannot be compared may still share verbs, whose rows in the data will do.
+        self._data, self._source, self._both = data, source, data if both is None else both
+        self._kinds = tuple(evidence) if evidence and data is source else None
         self._rows = pd.Index(self._both.verbs)
         if len(self._rows) < 2:
             raise ValueError("There is no other verb to classify.")
@@ -58,18 +61,21 @@ class Classifier:
         rows = (verb + _OWN if verb + _OWN in self._rows else verb for verb in verbs)
         return [row for row in rows if row in self._rows]
 
-    def cues(self, classes: Classes) -> np.ndarray:
-        """Give each row and class a constant, three cosines and a standard score.
+    def cues(self, classes: Classes) -> tuple[np.ndarray, np.ndarray]:
+        """Give each row and class a constant and three cues, and flag those that are far apart.
 
-        The cosines are to the class's centre, to its members on average, and to the row's own
-        neighbours. The score is of the first among all rows, as a large table has smaller cosines.
+        The cues are the cosine to the class's centre, that cosine on the scale of all rows', and
+        the mean cosine to the row's own neighbours. A row is far from a class if it is less than
+        half as like the members as they are like each other.
         """
-        members = (self._rows.get_indexer(self._members(verbs)) for verbs in classes.values())
-        centres = np.array([self._points[rows].mean(axis=0) for rows in members])
+        members = [self._points[self._rows.isin(self._members(own))] for own in classes.values()]
+        centres = np.array([points.mean(axis=0) for points in members])
         central = self._points @ normalize(centres).T
         standard = central / np.sqrt(np.square(central).mean(axis=0) + 1e-9)
-        cues = 1, central, self._points @ centres.T, self._crowding[:, None], standard
-        return np.stack(np.broadcast_arrays(*cues), axis=-1)[self._targets]
+        cues = np.stack(np.broadcast_arrays(1, central, standard, self._crowding[:, None]), axis=-1)
+        sizes = np.array([len(points) for points in members])
+        cohesion = (sizes * np.square(centres).sum(axis=1) - 1) / np.maximum(sizes - 1, 1)
+        return cues[self._targets], self._points[self._targets] @ centres.T < cohesion / 2
 
     def table(
         self, classes: Classes, rejected: Classes | None = None, threshold: float = THRESHOLD
@@ -79,22 +85,19 @@ class Classifier:
             raise ValueError(f"threshold must be from 0 to 1, not {threshold!r}.")
         members = {name: rows for name, verbs in classes.items() if (rows := self._members(verbs))}
         if not members:
-            raise ValueError(f"No verb of the named classes is a row of {self._source.name}.")
+            raise ValueError(self._why_no_member())
         verbs = self._rows[self._targets]
         inside = np.column_stack([verbs.isin(rows) for rows in members.values()])
         barred = np.column_stack([verbs.isin((rejected or {}).get(name, ())) for name in members])
-        ratios = self.cues({name: classes[name] for name in members}) @ WEIGHTS
-        chances = probabilities(np.where(barred, -np.inf, ratios), ~inside.any(axis=1))
-        chances = np.where(inside.any(axis=1, keepdims=True), inside, chances)
+        cues, far = self.cues(members)
+        ratios = np.exp(cues @ WEIGHTS).clip(max=np.where(far, 1, np.inf)) * ~barred
+        placed = inside.any(axis=1)
+        chances = np.where(placed[:, None], inside, probabilities(ratios, ~placed))
         likeliest = pd.Series(np.array(list(members), dtype=object)[chances.argmax(axis=1)], verbs)
         probability = pd.Series(chances.max(axis=1).round(6), verbs)
-        table = pd.DataFrame(
-            {
-                "class": likeliest.where((probability >= threshold) & (probability > 0)),
-                "probability": probability,
-                "likeliest": likeliest.where(probability > 0),
-            }
-        )
+        proposed = (placed | (ratios.max(axis=1) >= LEAST_RATIO)) & (probability >= threshold)
+        columns = {"class": likeliest.where(proposed), "probability": probability}
+        table = pd.DataFrame(columns | {"likeliest": likeliest.where(probability > 0)})
         reasons = {}
         for name, own in likeliest.groupby(likeliest).groups.items():
             growth = Growth(self._both, members[name], evidence=self._kinds)
@@ -106,23 +109,32 @@ class Classifier:
         nearest, shared = zip(*(reasons.get(verb, (None, [])) for verb in table.index), strict=True)
         return table.assign(nearest=list(nearest), shared=list(shared))
 
+    def _why_no_member(self) -> str:
+        if self._both is self._data is not self._source:
+            return (
+                f"{self._data.name} and {self._source.name} have no feature in common, no vectors "
+                "from one encoder and no verb of the named classes. Count both in the same way."
+            )
+        return f"No verb of the named classes is a row of {self._source.name}."
+
 
 def probabilities(ratios: np.ndarray, undecided: np.ndarray) -> np.ndarray:
-    """Turn log likelihood ratios, rows by classes against none, into probabilities.
+    """Turn likelihood ratios, rows by classes against none, into probabilities.
 
-    How common each class is among the ``undecided`` rows is estimated by EM (Saerens, Latinne and
-    Decaestecker 2002), so a table of a whole language needs more evidence than a short list.
+    The share of members among the ``undecided`` rows is estimated by EM (Saerens, Latinne and
+    Decaestecker 2002). It is far lower in a table of a whole language than in a short list.
     """
-    ratios = np.pad(ratios, [(0, 0), (0, 1)])
-    sizes = prior = np.append(np.full(ratios.shape[1] - 1, PRIOR_VERBS), PRIOR_OUTSIDERS)
+    odds = PRIOR_VERBS / PRIOR_OUTSIDERS
     for _ in range(50):
-        chances = softmax(ratios + np.log(sizes), axis=1)
-        sizes = prior + chances[undecided].sum(axis=0)
-    return chances[:, :-1]
+        chances = odds * ratios / (1 + odds * ratios.sum(axis=1, keepdims=True))
+        members = chances[undecided].sum()
+        outsiders = undecided.sum() - members
+        odds = (PRIOR_VERBS + members / ratios.shape[1]) / (PRIOR_OUTSIDERS + outsiders)
+    return chances
 
 
-def stacked(data: VerbData, source: VerbData, evidence: Sequence[str] | None) -> VerbData:
-    """Put the source's rows under the data's, with the kinds of evidence that both have."""
+def stacked(data: VerbData, source: VerbData, evidence: Sequence[str] | None) -> VerbData | None:
+    """Put the source's rows under the data's, with the kinds of evidence that both have, if any."""
     kinds = {*(evidence or source.evidence)}
     kinds |= {"form"} if evidence is None or {"frame", "type", "head"} <= kinds else set()
     families = kinds & {*map(family_of, {*data.features} & {*source.features})}
@@ -135,10 +147,7 @@ def stacked(data: VerbData, source: VerbData, evidence: Sequence[str] | None) ->
     if alike and first is not None and second is not None and {*first} == {*second}:
         vectors = np.vstack([first[second.columns], second])
     if vectors is None and not len(features):
-        raise ValueError(
-            f"{data.name} and {source.name} have no feature in common, and no vectors from one "
-            "encoder, so their verbs cannot be compared. Count both in the same way."
-        )
+        return None
     names = np.array([*data.verbs, *(verb + _OWN for verb in source.verbs)], dtype=object)
     kept = np.diff(counts.indptr) > 0 if vectors is None else np.ones(len(names), bool)
     kept[len(data) :] &= ~_repeated(source, data, counts)

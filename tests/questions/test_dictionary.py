@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -7,14 +8,46 @@ import pytest
 
 import verbclust_lab as vc
 from tests.analysis.tiny import analysis
+from tests.uses.sense_corpus import extracted
 
 VILLAGE = Path(__file__).parents[2] / "notebooks/samples/village.conllu"
 TEI, XML = {"": "http://www.tei-c.org/ns/1.0"}, "{http://www.w3.org/XML/1998/namespace}"
+# What Lex-0's specification requires of the elements that we write: a pattern for the children,
+# and one for each required attribute. Where it allows more, only what we use is listed.
+LEX0 = {
+    "TEI": ("teiHeader text ", {"type": "lex-0"}),
+    "teiHeader": ("fileDesc profileDesc ", {}),
+    "fileDesc": ("titleStmt publicationStmt ", {}),
+    "titleStmt": ("(title )+", {}),
+    "publicationStmt": ("(publisher )+availability ", {}),
+    "availability": ("(licence )+", {}),
+    "profileDesc": ("langUsage ", {}),
+    "langUsage": ("(language )+", {}),
+    "language": ("", {"ident": "[a-z]{2,3}", "role": "objectLanguage|workingLanguage"}),
+    "text": ("body ", {}),
+    "body": ("(entry )+", {}),
+    "entry": ("((form|gramGrp|sense) )+", {"id": r"[a-z]\S*", "lang": ".+", "type": "mainEntry"}),
+    "form": ("(orth )+", {}),
+    "sense": ("((lbl|usg|note|gramGrp|cit) )*", {"id": r"[a-z]\S*"}),
+    "gramGrp": ("((gram|usg) )*", {}),
+    "gram": ("", {"type": "pos|valency"}),
+    "usg": ("", {"type": "frequency|hint"}),
+    "cit": ("((quote|bibl|gramGrp|note) )+", {"type": "example"}),
+} | dict.fromkeys(
+    ["title", "publisher", "licence", "orth", "lbl", "note", "quote", "bibl"], ("", {})
+)
 
 
 def both(study, folder):
     record = json.loads(study.export_lexicon(folder / "verbs.json").read_text("utf-8"))
-    return record, ElementTree.parse(study.export_lexicon(folder / "verbs.tei.xml")).getroot()
+    root = ElementTree.parse(study.export_lexicon(folder / "verbs.tei.xml")).getroot()
+    for element in root.iter():
+        tag, *inside = (each.tag.removeprefix(f"{{{TEI['']}}}") for each in (element, *element))
+        children, required = LEX0[tag]
+        assert re.fullmatch(children, "".join(f"{child} " for child in inside)), tag
+        attributes = {name.removeprefix(XML): value for name, value in element.items()}
+        assert all(re.fullmatch(required[name], attributes[name]) for name in required), tag
+    return record, root
 
 
 @pytest.mark.slow
@@ -53,6 +86,17 @@ def test_senses_stand_under_their_lemma_each_with_its_class(tmp_path):
     assert [usg.text for usg in root.iterfind(".//usg[@subtype='class']", TEI)] == ["<going> & co"]
     ids = [e.attrib[f"{XML}id"] for t in ("entry", "sense") for e in root.iterfind(f".//{t}", TEI)]
     assert len({*ids}) == len(ids) == 2 + len(senses)
+
+
+def test_a_sense_too_rare_for_a_row_is_in_the_dictionary(tmp_path):
+    uses = extracted(tmp_path)
+    study = vc.Analysis(uses.select("sleep").verbs())
+    study.teach_senses(dict(zip(uses.select("sleep").ids, "aab", strict=True)))
+    for by in ("verb", "sense"):
+        study.rows_by(by)
+        (entry,) = both(study, tmp_path)[0]["entries"]
+        senses = {sense["sense"]: sense["uses"] for sense in entry["senses"]}
+        assert senses == {"sleep (a)": 2, "sleep (b)": 1}
 
 
 def test_a_table_with_no_corpus_or_no_counts_makes_a_dictionary(tmp_path):

@@ -1,7 +1,6 @@
 from io import BytesIO
 from pathlib import Path
 from xml.etree import ElementTree
-from zipfile import ZipFile
 
 import pandas as pd
 import pytest
@@ -17,11 +16,11 @@ def named(*classes):
     return pd.DataFrame(classes, columns=["name", "note", "verbs"])
 
 
-@pytest.mark.parametrize("kind", ["xlsx", "xml", "zip"])
+@pytest.mark.parametrize("kind", ["xlsx", "xml", "zip", "mine-1.xml"])
 def test_a_lexicon_reads_back_as_gold_classes(kind):
     classes = named(
         ("=<make> & do", "a\x07note", ["créer", "pick up"]),
-        ("9.10", "", ["gaze", "absent"]),
+        ("9.10", "", ["gaze", "absent", "run (a (b))"]),
         ("9.10", "", ["pick up"]),
         ("", "only a note", ["gaze"]),
     )
@@ -31,6 +30,7 @@ def test_a_lexicon_reads_back_as_gold_classes(kind):
         "pick up": {"=<make> & do", "9.10"},
         "gaze": {"9.10"},
         "absent": {"9.10"},
+        "run (a (b))": {"9.10"},
     }
 
 
@@ -59,15 +59,25 @@ def test_there_must_be_a_named_class():
 
 
 @pytest.mark.slow
-def test_nltk_reads_the_files_of_the_classes(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("file", "root", "ids"),
+    [
+        ("mine.zip", "mine.zip/verbnet/", ["Creer_faire-1", "class-2"]),
+        ("mine-7.1.xml", "", ["Creer_faire-7.1-1", "class-7.1-2", "mine-7.1"]),
+    ],
+)
+def test_nltk_reads_the_verbnet_exports(tmp_path, monkeypatch, file, root, ids):
     import nltk
 
     monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
-    classes = named(("Créer; faire 2", "", ["créer", "pick up"]), ("看", "", ["gaze"]))
-    ZipFile(BytesIO(lexicon_bytes(vc.VerbData(TABLE), classes, "zip"))).extractall(tmp_path)
-    verbnet = nltk.corpus.reader.VerbnetCorpusReader(str(tmp_path / "verbnet"), r".*\.xml")
-    assert verbnet.classids() == ["Creer_faire-1", "class-2"]
+    analysis = vc.Analysis(TABLE.rename({"gaze": "gaze (at)"}))
+    analysis.annotate(["créer", "pick up"], name="Créer; faire 2", note="a note")
+    analysis.annotate(["gaze (at)"], name="看")
+    analysis.export_lexicon(tmp_path / file)
+    verbnet = nltk.corpus.reader.VerbnetCorpusReader(f"{tmp_path}/{root}", r".*\.xml")
+    assert verbnet.classids() == ids
     assert verbnet.lemmas() == ["créer", "gaze", "pick up"]
-    assert verbnet.classids(lemma="gaze") == ["class-2"]
-    assert [frame["description"]["primary"] for frame in verbnet.frames("1")] == ["NP", "PP"]
-    assert "pick up" in verbnet.pprint("Creer_faire-1")
+    assert verbnet.classids(lemma="gaze") == [ids[1]]
+    frames = verbnet.frames(verbnet.shortid(ids[0]))
+    assert [frame["description"]["primary"] for frame in frames] == ["NP", "PP"]
+    assert "pick up" in "".join(map(verbnet.pprint, ids))

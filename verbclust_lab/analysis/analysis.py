@@ -411,9 +411,10 @@ class Analysis:
     ) -> pd.DataFrame:
         """Give each row of ``data``, or of this table, one of the named classes or none.
 
-        ``probability`` is that of the ``likeliest`` class, and ``class`` is NA where it is under
-        the ``threshold``. ``nearest`` is the most similar member, and ``shared`` lists features of
-        both. With ``classes_of``, the classes are those of an earlier table of this analysis.
+        ``probability`` is that of the ``likeliest`` class. ``class`` is NA unless the evidence
+        favours that class and the probability reaches the ``threshold``. ``nearest`` is the most
+        similar member, and ``shared`` lists features of both. With ``classes_of``, the classes
+        are those of an earlier table of this analysis.
 
         >>> analysis.annotate(["stare", "gaze"], name="looking")
         >>> counts = [[25, 2], [2, 40]]
@@ -849,8 +850,8 @@ class Analysis:
     def export_lexicon(self, path: str | Path, *, replace: bool | None = None) -> Path:
         """Write the named classes with their frames and lines, or a dictionary of every verb.
 
-        The classes go to .xlsx, or as VerbNet's XML to .xml or, a file each, to .zip. The
-        dictionary, by lemma and then sense, goes to .json or as TEI Lex-0 to .tei.xml.
+        The classes go to .xlsx or .xml, or as VerbNet to .zip or to a name such as "mine-1.xml".
+        The dictionary, by lemma and then sense, goes to .json or as TEI Lex-0 to .tei.xml.
 
         >>> analysis.annotate(["stare", "gaze"], name="looking")
         >>> vc.read_gold(analysis.export_lexicon("lexicon.xml"))["gaze"]

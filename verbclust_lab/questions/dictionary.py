@@ -125,7 +125,9 @@ def tei_bytes(record: Record) -> bytes:
     _header(add(root, "teiHeader"), record)
     body = add(add(root, "text"), "body")
     for number, each in enumerate(record["entries"], 1):
-        entry = add(body, "entry", xml_id=f"v{number}", xml_lang=record["language"])
+        entry = add(
+            body, "entry", xml_id=f"v{number}", xml_lang=record["language"], type="mainEntry"
+        )
         add(add(entry, "form", type="lemma"), "orth", each["lemma"])
         add(add(entry, "gramGrp"), "gram", "verb", type="pos", norm="VERB")
         for n, sense in enumerate(each["senses"], 1):

@@ -1,10 +1,9 @@
-"""Finished classes as a lexicon: members, frames and example lines, as xlsx or VerbNet's XML."""
+"""Finished classes as a lexicon: members, frames and example lines, as xlsx, XML or VerbNet."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from io import BytesIO
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -15,11 +14,13 @@ import pandas as pd
 from sklearn.preprocessing import normalize
 
 from verbclust_lab.io.classes.exported import verbs_cell
-from verbclust_lab.io.files.markup import add, xml_bytes, xml_text
+from verbclust_lab.io.files.markup import add, xml_bytes
 from verbclust_lab.io.files.spreadsheet import xlsx_bytes
 from verbclust_lab.verbdata import VerbData
 
 MOST_FRAMES, LEAST_SHARE, EXAMPLES = 8, 0.03, 3
+# NLTK takes a class's id from its file's name, and refuses any name but one like "put-9.1.xml".
+VERBNET_FILE = re.compile(r"[A-Za-z_]+-\d[\d.-]*\.xml")
 
 
 class Frame(NamedTuple):
@@ -38,28 +39,24 @@ class Entry(NamedTuple):
 
 
 def lexicon_bytes(data: VerbData, classes: pd.DataFrame, kind: str) -> bytes:
-    """Write the classes, a table of name, note and verbs, as one of the ``WRITERS``."""
+    """Write the classes, a table of name, note and verbs, as one of the ``WRITERS``.
+
+    ``kind`` may also be the whole name of a ``VERBNET_FILE``.
+    """
     named = classes[classes["name"].fillna("") != ""].fillna({"note": ""})
     if named.empty:
         raise ValueError("A lexicon holds the classes that have a name. Name one first.")
     # Two groups of verbs under one name are one class to anyone who reads the lexicon.
-    entries = [
-        _entry(
-            data, str(name), " ".join(filter(None, own["note"])), own["verbs"].explode().unique()
-        )
-        for name, own in named.groupby("name", sort=False)
-    ]
-    return WRITERS[kind](data, entries)
+    entries = [_entry(data, str(name), own) for name, own in named.groupby("name", sort=False)]
+    return WRITERS[kind](data, entries) if kind in WRITERS else _one_class(data, entries, kind)
 
 
-def _entry(data: VerbData, name: str, note: str, verbs: Sequence[str]) -> Entry:
-    known = set(data.verbs)
-    counted = [verb for verb in verbs if verb in known]
+def _entry(data: VerbData, name: str, classes: pd.DataFrame) -> Entry:
+    members, known = dict.fromkeys(classes["verbs"].explode(), 0.0), set(data.verbs)
+    counted = [verb for verb in members if verb in known]
     columns = data.families().get("frame", np.empty(0, int))
     counts = data.counts[[*map(data.row, counted)]][:, columns].toarray()
-    members = dict.fromkeys(verbs, 0.0) | dict(
-        zip(counted, counts.sum(axis=1).tolist(), strict=True)
-    )
+    members.update(zip(counted, counts.sum(axis=1).tolist(), strict=True))
     shares = normalize(counts, norm="l1").mean(axis=0) if counts.size else np.zeros(0)
     frames = []
     for at in np.argsort(-shares, kind="stable")[:MOST_FRAMES]:
@@ -67,7 +64,7 @@ def _entry(data: VerbData, name: str, note: str, verbs: Sequence[str]) -> Entry:
             users = [verb for verb, count in zip(counted, counts[:, at], strict=True) if count]
             figures = round(float(shares[at]), 3), float(counts[:, at].sum())
             frames.append(Frame(frame, *figures, users, _lines(data, users, frame)))
-    return Entry(name, note, members, frames)
+    return Entry(name, " ".join(filter(None, classes["note"])), members, frames)
 
 
 def _lines(data: VerbData, verbs: list[str], frame: str) -> list[tuple[str, str]]:
@@ -108,31 +105,49 @@ def _workbook(data: VerbData, entries: list[Entry]) -> bytes:
 def _xml(data: VerbData, entries: list[Entry]) -> bytes:
     root = ElementTree.Element("LEXICON")
     for entry in entries:
-        _describe(add(root, "VNCLASS", ID=entry.name), data, entry)
+        _describe(add(root, "VNCLASS", ID=entry.name, note=entry.note or None), data, entry)
     return xml_bytes(root)
 
 
 def _class_files(data: VerbData, entries: list[Entry]) -> bytes:
-    """Zip a file for each class, named as VerbNet's are: NLTK takes a class's id from that."""
+    """Zip a VerbNet file for each class."""
     content = BytesIO()
     with ZipFile(content, "w") as archive:
         for number, entry in enumerate(entries, 1):
-            letters = unicodedata.normalize("NFKD", entry.name).encode("ascii", "ignore").decode()
-            name = f"{'_'.join(re.findall('[A-Za-z]+', letters))[:60] or 'class'}-{number}"
-            root = ElementTree.Element("VNCLASS", ID=name, name=xml_text(entry.name))
-            _describe(root, data, entry)
-            for examples in root.iterfind("FRAMES/FRAME/EXAMPLES"):
-                if not len(examples):  # NLTK cannot print a frame that has none.
-                    add(examples, "EXAMPLE", "(no example)")
-            file = ZipInfo(f"verbnet/{name}.xml")
+            root = ElementTree.Element("VNCLASS")
+            _for_verbnet(root, data, entry, str(number))
+            file = ZipInfo(f"verbnet/{root.get('ID')}.xml")
             file.external_attr = 0o644 << 16
             archive.writestr(file, xml_bytes(root), ZIP_DEFLATED)
     return content.getvalue()
 
 
+def _one_class(data: VerbData, entries: list[Entry], file: str) -> bytes:
+    """A VerbNet file holds one class, so the lexicon's classes are its subclasses."""
+    root = ElementTree.Element("VNCLASS", ID=file.removesuffix(".xml"))
+    *_, subclasses = (add(root, tag) for tag in ("MEMBERS", "THEMROLES", "FRAMES", "SUBCLASSES"))
+    for number, entry in enumerate(entries, 1):
+        own = f"{root.attrib['ID'].partition('-')[2]}-{number}"
+        _for_verbnet(add(subclasses, "VNSUBCLASS"), data, entry, own)
+    return xml_bytes(root)
+
+
+def _for_verbnet(top: ElementTree.Element, data: VerbData, entry: Entry, number: str) -> None:
+    letters = unicodedata.normalize("NFKD", entry.name).encode("ascii", "ignore").decode()
+    _describe(top, data, entry)
+    # NLTK finds a subclass only if the id is its one attribute.
+    top.set("ID", f"{'_'.join(re.findall('[A-Za-z]+', letters))[:60] or 'class'}-{number}")
+    add(top, "NAME", entry.name, note=entry.note or None)
+    for member in top.iter("MEMBER"):
+        # A sense is looked up by its verb.
+        if sense := re.fullmatch(r"(.+?) \(.+\)", member.attrib["name"]):
+            member.attrib |= {"name": sense[1], "sense": sense[0]}
+    for examples in top.iterfind("FRAMES/FRAME/EXAMPLES"):
+        if not len(examples):  # NLTK cannot print a frame that has none.
+            add(examples, "EXAMPLE", "(no example)")
+
+
 def _describe(top: ElementTree.Element, data: VerbData, entry: Entry) -> None:
-    if entry.note:
-        top.set("note", xml_text(entry.note))
     members = add(top, "MEMBERS")
     for verb, uses in entry.members.items():
         listed = " ".join(data.classes.get(verb, ())) or None

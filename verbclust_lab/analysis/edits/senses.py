@@ -106,7 +106,9 @@ def as_said(table: VerbData, corrections: Corrections) -> list[tuple[Any, ...]]:
     return listed
 
 
-def table_by(table: VerbData, by: str, corrections: Corrections) -> VerbData:
+def table_by(
+    table: VerbData, by: str, corrections: Corrections, fewest: int = FEWEST_USES
+) -> VerbData:
     """Return a table of the same verbs, with a row for each "verb" or each "sense"."""
     if by not in ("verb", "sense"):
         raise ValueError(f"Rows are by 'verb' or by 'sense', not by {by!r}.")
@@ -120,7 +122,7 @@ def table_by(table: VerbData, by: str, corrections: Corrections) -> VerbData:
     rows = [row for row in counted.verbs if verbs.get(row, row) in given]
     commonest = {verbs.get(row, row): row for row in sorted(rows, key=sizes.__getitem__)}
     main = {row: given[verb] for verb, row in commonest.items()}
-    kept = counted.select([row for row in rows if row in main or sizes[row] >= FEWEST_USES])
+    kept = counted.select([row for row in rows if row in main or sizes[row] >= fewest])
     made = kept.replace(
         record.Step("gold"),
         # A gold class is taken to be that of the verb's commonest sense.

@@ -9,13 +9,13 @@ import pandas as pd
 from verbclust_lab.analysis.edits import senses
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.questions.dictionary import dictionary, json_bytes, tei_bytes
-from verbclust_lab.questions.lexicon import WRITERS, lexicon_bytes
+from verbclust_lab.questions.lexicon import VERBNET_FILE, WRITERS, lexicon_bytes
 from verbclust_lab.verbdata import VerbData
 
 
 def export_bytes(now: Snapshot, kind: str) -> bytes:
     """Write the lexicon by class ("xlsx", "xml", "zip"), or by lemma ("json", "tei", "tei.xml")."""
-    if kind in WRITERS:
+    if kind in WRITERS or VERBNET_FILE.fullmatch(kind):
         return lexicon_bytes(members_table(now), now.names_frame(), kind)
     if kind not in ("json", "tei", "tei.xml"):
         raise ValueError(
@@ -28,17 +28,20 @@ def export_bytes(now: Snapshot, kind: str) -> bytes:
 
 
 def kind_of(path: str | os.PathLike[str]) -> str:
-    name = Path(path).name.lower()
-    return "tei.xml" if name.endswith(".tei.xml") else Path(name).suffix.lstrip(".")
+    """Give a file's ending, or its whole name if it is named as VerbNet's files are."""
+    if VERBNET_FILE.fullmatch(name := Path(path).name):
+        return name
+    return "tei.xml" if name.lower().endswith(".tei.xml") else Path(name).suffix.lower()[1:]
 
 
 def _by_sense(now: Snapshot, members: list[str]) -> VerbData:
     """Return the table of senses if the user has worked with senses, and else that of verbs."""
-    if now.by == "sense" or (uses := now.base.uses) is None:
+    if (uses := now.base.uses) is None:
         return now.source
     on_senses = any(row.endswith(")") for row in {*members}.difference(now.base.verbs))
-    if uses.has_senses or now.edits.senses or on_senses:
-        return senses.table_by(now.source, "sense", now.edits.senses)
+    if now.by == "sense" or uses.has_senses or now.edits.senses or on_senses:
+        # A sense that is too rare to cluster still belongs in a dictionary.
+        return senses.table_by(now.source, "sense", now.edits.senses, fewest=1)
     return now.source
 
 

@@ -21,14 +21,14 @@ def read_verbnet(source: Source, *, version: str | None = None) -> dict[str, tup
             root = ElementTree.fromstring(file.content)
         except (ElementTree.ParseError, LookupError) as error:
             raise ValueError(f"{file.name} is not well-formed XML: {error}.") from None
-        for top in root.iter("VNCLASS"):
+        # A lexicon that we exported has NAME elements, and its classes may be subclasses.
+        exported = root.tag == "LEXICON" or root.find(".//NAME") is not None
+        for top in root.findall(".//VNSUBCLASS[NAME]") or root.iter("VNCLASS"):
             classes = folders.setdefault(PurePosixPath(file.name).parent.name, {})
-            exported = root.tag == "LEXICON" or "name" in top.attrib
-            spelled = (clean(member.get("name", "")) for member in top.iter("MEMBER"))
-            names = {n if exported else n.lstrip("?") for n in spelled}
-            classes.setdefault(top.get("name") or top.get("ID") or file.name, set()).update(
-                names - {""}
-            )
+            spelled = (clean(m.get("sense") or m.get("name", "")) for m in top.iter("MEMBER"))
+            names = {n if exported else n.lstrip("?") for n in spelled} - {""}
+            name = top.findtext("NAME") or top.get("ID") or file.name
+            classes.setdefault(name, set()).update(names)
     if not folders:
         raise ValueError("Found no VerbNet class: no XML file here has a VNCLASS element.")
     if version not in folders and (version is not None or len(folders) > 1):

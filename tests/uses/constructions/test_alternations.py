@@ -78,13 +78,10 @@ def test_a_participle_parsed_as_a_past_tense_is_no_intransitive_variant(tmp_path
     assert extracted(tmp_path / "a.conllu", written, language="en").alternation("causative").empty
 
 
-@pytest.mark.parametrize("how", UNSAID)
-def test_an_object_that_stands_elsewhere_is_not_omitted(tmp_path, how):
-    written = conllu(LOVE + " book/NN/obj/2", LOVE, UNSAID[how])
-    ranked = extracted(tmp_path / "a.conllu", written, language="en").alternation(
-        "unspecified object"
-    )
-    assert ranked.loc["love", "second"] == 1
+def test_an_object_that_stands_elsewhere_is_not_omitted(tmp_path):
+    written = conllu(LOVE + " book/NN/obj/2", LOVE, *UNSAID.values())
+    uses = extracted(tmp_path / "a.conllu", written, language="en")
+    assert uses.alternation("unspecified object").loc["love", "second"] == 1
 
 
 def test_a_verb_that_takes_clauses_does_not_omit_an_object(tmp_path):
@@ -107,16 +104,12 @@ def test_the_lines_are_plain_cases(tmp_path):
 
 
 @pytest.mark.slow
-def test_in_the_novels_love_needs_its_object_and_only_the_causative_earns_a_badge():
+def test_in_the_novels_break_alternates_love_needs_its_object_and_one_badge_is_earned():
     novels = vc.load_uses("novels")
     alternates = novels.alternation("unspecified object")["alternates"]
     assert alternates[["eat", "love", "hate"]].tolist() == [True, False, False]
     assert list(novels.alternating()) == ["causative"]
-
-
-@pytest.mark.slow
-def test_in_the_novels_break_alternates_and_eat_does_not():
-    alternates = vc.load_uses("novels").alternation("causative")["alternates"]
+    alternates = novels.alternation("causative")["alternates"]
     assert alternates[["break", "open", "eat", "moor"]].tolist() == [True, True, False, False]
     assert "break" in alternates.index[:20]
 

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import zip_longest
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -20,18 +21,8 @@ from verbclust_lab.uses.store import Store, codes
 from verbclust_lab.wording import some
 
 Table: TypeAlias = Source | pd.DataFrame | None
-_COLUMNS = (
-    "name",
-    "variant",
-    "frames",
-    "conditions",
-    "shared",
-    "signs",
-    "discount",
-    "badge",
-    "example",
-)
-_NEEDED = _COLUMNS[:3]
+_NEEDED = ("name", "variant", "frames")
+_COLUMNS = (*_NEEDED, "conditions", "shared", "signs", "discount", "badge", "example")
 _VAGUE = ("", "NAME", "PRONOUN")
 _DISCOUNT = re.compile(r"(.+)@(1|0?\.\d+|1\.0)")
 _TYPED = re.compile(r"([^:=!]+)(!?)=([^=]+)")
@@ -73,12 +64,10 @@ def _read(source: Source) -> pd.DataFrame:
             "A row of the table of alternations is longer than its header. Put spaces between "
             "frames, and quotation marks around an example that has a comma."
         )
-    table = pd.DataFrame(
-        [(row + [""] * len(header))[: len(header)] for row in rows], columns=header
-    )
-    return table.loc[
-        :, [bool(name.strip()) or any(table.iloc[:, at]) for at, name in enumerate(header)]
-    ]
+    table = pd.DataFrame(zip_longest(header, *rows, fillvalue="")).T
+    # A spreadsheet may have empty columns.
+    table = table.loc[:, table.map(str.strip).any()]
+    return table[1:].set_axis(table.iloc[0], axis=1)
 
 
 @cache

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
-
-import pandas as pd
 
 from verbclust_lab.analysis.edits.spellings import containing
 from verbclust_lab.io.files.sources import File
@@ -24,20 +23,17 @@ class Alternations(Part):
 
     script = Path(__file__).with_name("alternations.js")
     slow = True
-    chosen = "causative"
+    name = "causative"
     table: Table = None
-    _typed = ""
-    _latest: tuple[tuple[Any, ...], pd.DataFrame] | None = None
+    typed = ""
 
-    def inputs(self) -> tuple[Any, ...]:
-        return self.page.uses, self.chosen, self.table, self._typed
+    def __init__(self) -> None:
+        self._ranked = lru_cache(maxsize=1)(Uses.alternation)
 
     def paint(self, uses: Uses | None, name: str, table: Table, typed: str) -> dict[str, Any]:
         if uses is None:
             return {"missing": True}
-        if self._latest is None or self._latest[0] != (uses, name, table):
-            self._latest = (uses, name, table), uses.alternation(name, table)
-        ranked = self._latest[1]
+        ranked = self._ranked(uses, name, table)
         found = ranked.loc[containing(typed, ranked.index)[:_MOST_VERBS]]
         return {
             "names": list(definitions(table)),
@@ -62,15 +58,15 @@ class Alternations(Part):
 
     def on_choose(self, name: str) -> None:
         variants_of(name, self.table)
-        self.chosen = name
+        self.name = name
 
     def on_find(self, typed: str) -> None:
-        self._typed = typed
+        self.typed = typed
 
     def on_define(self, files: list[File]) -> str:
         """Add the alternations of a user's table, in place of those of any earlier one."""
         added = list(own_definitions(files[0]))
-        self.table, self.chosen = files[0], added[0]
+        self.table, self.name = files[0], added[0]
         return f"Added {', '.join(added)}."
 
     def on_lines(self, name: str, verb: str, side: int) -> None:
@@ -78,9 +74,9 @@ class Alternations(Part):
         self.lines(uses, f"{verb}: {name}, {label}")
 
     def on_export(self) -> File:
-        ranked = self.page.uses.alternation(self.chosen, self.table).reset_index()
+        ranked = self._ranked(self.page.uses, self.name, self.table).reset_index()
         text = csv_text(ranked.assign(nouns=ranked["nouns"].map(", ".join)))
-        return File(f"{self.chosen}.csv", text.encode("utf-8-sig"))
+        return File(f"{self.name}.csv", text.encode("utf-8-sig"))
 
 
 class Alternating(Part):

@@ -47,10 +47,7 @@ class Compare(Part):
         self._second = _SecondCorpus(self)
         self._work: Work | None = None
         # The page's corpus when the comparison was made, the names of its sides, and the result.
-        self._latest: tuple[Uses, tuple[str, str], Comparison] | None = None
-
-    def inputs(self) -> tuple[Any, ...]:
-        return self.page.uses, self._latest
+        self.latest: tuple[Uses, tuple[str, str], Comparison] | None = None
 
     def paint(self, uses: Uses | None, latest: Any) -> dict[str, Any]:
         if uses is None:
@@ -115,7 +112,7 @@ class Compare(Part):
                 progress=lambda done: work.progress(None, f"Shuffled the documents {done:,} times"),
             )
             work.progress()
-            self._latest = own, names, found
+            self.latest = own, names, found
 
         self._work = self.page.work("Comparing…", task)
 
@@ -129,9 +126,9 @@ class Compare(Part):
         return File("comparison.csv", csv_text(table).encode("utf-8-sig"))
 
     def _comparison(self) -> Comparison:
-        if self._latest is None:
+        if self.latest is None:
             raise ValueError("Nothing has been compared yet.")
-        return self._latest[2]
+        return self.latest[2]
 
 
 def _same_uses(first: Uses, second: Uses) -> bool:

@@ -72,10 +72,8 @@ class Lines(Part):
         self._sheets[key] = _Sheet(title, uses, typical or [], whole, teaching)
         for old in list(self._sheets)[:-_MOST_OPEN]:
             del self._sheets[old]
-        options = {
-            "sort": "instructive" if teaching else "corpus" if typical is None else "typical"
-        }
-        options |= {"contains": "", "sample": None, "seed": 0}  # type: ignore[dict-item]
+        sort = "instructive" if teaching else "corpus" if typical is None else "typical"
+        options = {"sort": sort, "contains": "", "sample": None, "seed": 0}
         about = {"title": title, "total": len(uses), "whole": whole, "skeleton": uses.is_sample}
         own = self.page.uses if hasattr(self.page, "analysis") else None
         about["teachable"] = own is not None and own.same_corpus(uses)
@@ -156,11 +154,10 @@ class Lines(Part):
 
     def on_read_labels(self, files: list[File], key: int) -> None:
         def read(_: Work) -> str:
-            analysis = self.page.analysis
-            made = analysis.find_senses().senses(labels=files[0]).corrections[-1]
-            analysis.correct_sense(made)
+            self.page.analysis.teach_senses(files[0])
             self._show_senses(key)
-            return f"Took the labels of {plural(len(made.said[1]), 'line')} from {files[0].name}."
+            ids = self.page.analysis.find_senses().corrections[-1].said[1]
+            return f"Took the labels of {plural(len(ids), 'line')} from {files[0].name}."
 
         self.page.work("Reading the labels…", read, cancellable=False)
 

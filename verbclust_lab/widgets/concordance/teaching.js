@@ -12,6 +12,13 @@ import { count } from "../base/format.js";
 
 const KEYS = "Space or Shift+↑↓ selects lines. 1 to 9 gives a sense, and N a new one.";
 
+/** Undo and Redo, and a function that stops them following the history. @param {Page} page @param {(way: string) => void} travel */
+export function historyButtons(page, travel) {
+  const buttons = ["Undo", "Redo"].map((name) => h("button", { onclick: () => travel(name.toLowerCase()) }, name));
+  const stop = page.watch("history", (history) => [history?.undo, history?.redo].forEach((step, at) => Object.assign(buttons[at], { disabled: !step, title: step ?? "" })));
+  return { buttons, stop };
+}
+
 /**
  * @param {Page} page @param {number} key
  * @param {HTMLElement} list Its rows have the ids of their uses as `data-use`.
@@ -34,7 +41,7 @@ export function teaching(page, key, list, offerNext) {
 
   const senses = h(".vc-wrap.vc-grow", { role: "group", "aria-label": "senses" });
   const fresh = h("input", { "aria-label": "new sense", placeholder: "New sense…", maxLength: 60, dir: "auto", onenter: () => give(fresh.value), onkeydown: leave });
-  const [undo, redo] = ["Undo", "Redo"].map((name) => h("button", { onclick: () => travel(name.toLowerCase()) }, name));
+  const history = historyButtons(page, travel);
   const said = h("span.vc-muted.vc-grow", { "aria-live": "polite" });
   const file = h("input", {
     type: "file", hidden: true, "aria-label": "Table of labels",
@@ -42,7 +49,7 @@ export function teaching(page, key, list, offerNext) {
   });
   const element = h(".vc-teaching", { hidden: true },
     h(".vc-row", senses, fresh),
-    h(".vc-row", said, undo, redo, file,
+    h(".vc-row", said, history.buttons, file,
       h("button", { title: "A table with the columns use and sense, such as these lines as CSV", onclick: () => file.click() }, "Labels from a file…"),
       h("button.vc-primary", { title: "The lines whose labels would now teach most", onclick: offerNext }, "Next lines to label")));
 
@@ -163,9 +170,6 @@ export function teaching(page, key, list, offerNext) {
     current = /** @type {HTMLElement} */ (target).closest("[data-use]") ?? current;
     if (now) drawBar();
   });
-  const stops = [
-    page.on("concordance-senses", (/** @type {Taught} */ taught) => taught.key === key && draw(taught)),
-    page.watch("history", (history) => ([undo.disabled, redo.disabled, undo.title, redo.title] = [!history?.undo, !history?.redo, history?.undo ?? "", history?.redo ?? ""])),
-  ];
-  return { element, draw, end: () => stops.forEach((stop) => stop()) };
+  const stop = page.on("concordance-senses", (/** @type {Taught} */ taught) => taught.key === key && draw(taught));
+  return { element, draw, end: () => (stop(), history.stop()) };
 }

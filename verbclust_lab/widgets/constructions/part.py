@@ -51,15 +51,12 @@ class Constructions(Part):
     script = Path(__file__).with_name("constructions.js")
     slow = True
     quiet = ("features", "count")
-    _question: Question | None = None
-    _typed = ""
-    _side = 0
+    question: Question | None = None
+    typed = ""
+    side = 0
 
     def __init__(self) -> None:
         self._counts = lru_cache(maxsize=1)(Uses.feature_counts)
-
-    def inputs(self) -> tuple[Any, ...]:
-        return self.page.uses, self._by(), self._question, self._typed, self._side
 
     def paint(
         self, uses: Uses | None, by: str, question: Question | None, typed: str, side: int
@@ -114,37 +111,38 @@ class Constructions(Part):
         self._ask(Question(True, *sides))
 
     def on_show(self, side: int, typed: str) -> None:
-        self._side, self._typed = side, typed
+        self.side, self.typed = side, typed
 
     def on_lines(self, name: str, side: int | None) -> None:
         """Open a row's lines on one side, or on both."""
         uses, question = self._uses(), self._asked()
         ids, names = question.sides(uses), question.names()
-        row: Side = {"frame" if question.of_groups else self._by(): name}
+        row: Side = {"frame" if question.of_groups else self.by: name}
         own = uses.select(**row)
         chosen = np.intersect1d(own.ids, np.concatenate(ids) if side is None else ids[side])
         about = "both sides" if side is None else names[side]
         self.lines(uses.select(use=chosen), f"{name}: {about}")
 
     def on_export(self) -> File:
-        ranked = self._asked().ranked(self._uses(), self._by())
+        ranked = self._asked().ranked(self._uses(), self.by)
         return File("constructions.csv", csv_text(ranked.reset_index()).encode("utf-8-sig"))
 
     def _ask(self, question: Question) -> None:
-        question.ranked(self._uses(), self._by())
-        self._question, self._typed, self._side = question, "", 0
+        question.ranked(self._uses(), self.by)
+        self.question, self.typed, self.side = question, "", 0
 
     def _asked(self) -> Question:
-        if self._question is None:
+        if self.question is None:
             raise ValueError("Build a construction first.")
-        return self._question
+        return self.question
 
     def _uses(self) -> Uses:
         if self.page.uses is None:
             raise ValueError("These counts came without their sentences. Read a corpus first.")
         return self.page.uses
 
-    def _by(self) -> str:
+    @property
+    def by(self) -> str:
         """Rank what the workbench's rows are."""
         analysis = getattr(self.page, "analysis", None)
         return "verb" if analysis is None else analysis.source.by

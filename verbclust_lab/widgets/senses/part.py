@@ -23,17 +23,11 @@ class Senses(Part):
     slow = True
     quiet = ("close", "more")
     page: Any
+    verb = ""
+    # Each sense, once for each time that more of its lines were asked for.
+    more: tuple[str, ...] = ()
 
-    def __init__(self) -> None:
-        self._verb = ""
-        self._more: tuple[str, ...] = ()
-
-    def inputs(self) -> tuple[Any, ...]:
-        edits = self.page.analysis.snapshot().edits.senses if self._verb else ()
-        return self._verb, edits, self._more, self.page.analysis.snapshot().base
-
-    def paint(self, *inputs: Any) -> dict[str, Any] | None:
-        verb, _, more, _ = inputs
+    def paint(self, verb: str, more: tuple[str, ...], edits: Any, base: Any) -> Any:
         if not verb:
             return None
         uses = self.page.analysis.find_senses()
@@ -56,16 +50,16 @@ class Senses(Part):
         def find(work: Work) -> None:
             verb = verbs_of(self.page.analysis.find_senses()).get(row, row)
             work.progress()
-            self._verb, self._more = verb, ()
+            self.verb, self.more = verb, ()
             self.page.emit("senses", verb)
 
         self.page.work("Finding senses…", find)
 
     def on_close(self) -> None:
-        self._verb = ""
+        self.verb = ""
 
     def on_more(self, sense: str) -> None:
-        self._more += (sense,)
+        self.more += (sense,)
 
     def on_lines(self, sense: str, feature: str | None = None) -> None:
         uses = self.page.analysis.find_senses().select(sense=sense)
@@ -74,10 +68,9 @@ class Senses(Part):
         self.lines(uses, sense if feature is None else f"{sense}: {feature.rpartition('=')[2]}")
 
     def on_teach(self) -> None:
-        uses = self.page.analysis.find_senses().select(self._verb)
-        self.page.parts["concordance"].open(
-            uses, f"Teach the senses of {self._verb}", teaching=True
-        )
+        uses = self.page.analysis.find_senses().select(self.verb)
+        title = f"Teach the senses of {self.verb}"
+        self.page.parts["concordance"].open(uses, title, teaching=True)
 
     def on_correct(self, *correction: str | int) -> None:
         correct = self.page.analysis.correct_sense

@@ -8,6 +8,7 @@
 /** @import { Page } from "../base/page.js" */
 import { fill, h } from "../base/dom.js";
 import { bar, count, empty, percent, plural, slotLabel } from "../base/format.js";
+import { historyButtons } from "../concordance/teaching.js";
 
 /**
  * Draw one sense, with the controls that correct it.
@@ -58,7 +59,7 @@ function senseCard(page, now, sense) {
 function openSenses(page, verb) {
   const list = h(".vc-senses.vc-scroll", { tabIndex: -1 });
   const basis = h("span.vc-muted.vc-grow");
-  const [undo, redo] = ["Undo", "Redo"].map((name) => h("button", { onclick: () => (list.focus(), page.ask("history", name.toLowerCase())) }, name));
+  const history = historyButtons(page, (way) => (list.focus(), page.ask("history", way)));
   const teach = h("button", { title: "Label some lines, and let the others follow", onclick: () => page.ask("senses", "teach") }, "Teach…");
   /** @param {VerbSenses | null} now */
   function draw(now) {
@@ -72,14 +73,9 @@ function openSenses(page, verb) {
     fill(list, now.senses.map((sense) => senseCard(page, now, sense)));
     list.scrollTop = scrollTop;
   }
-  /** @param {{undo?: string, redo?: string} | null} history */
-  function offer(history) {
-    [undo.disabled, redo.disabled] = [!history?.undo, !history?.redo];
-    [undo.title, redo.title] = [history?.undo ?? "", history?.redo ?? ""];
-  }
-  const stops = [page.watch("senses", draw), page.watch("history", offer)];
+  const stops = [page.watch("senses", draw), history.stop];
   const onclose = () => (stops.forEach((stop) => stop()), page.ask("senses", "close"));
-  page.sheet({ title: `Senses of ${verb}`, wide: true, onclose }, h(".vc-row", basis, undo, redo, teach), list);
+  page.sheet({ title: `Senses of ${verb}`, wide: true, onclose }, h(".vc-row", basis, history.buttons, teach), list);
 }
 
 /** @param {Page} page */

@@ -27,6 +27,7 @@ REMOVALS = {
     "gap": {"points.GAP": 1e6},
     "shape": {"neighbours.SHAPE": 1e6},
     "prominence": {"neighbours.PROMINENCE": 0.0},
+    "small tables": {"neighbours.SMALL": 0},
     "nearness": {"neighbours.NEAR": 1e6},
     "closest": {"neighbours.CLOSEST": 2, "points.CLOSEST": 1},
     "prior": {"default.Neighbourhoods.prior": 1.0},

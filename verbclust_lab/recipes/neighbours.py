@@ -13,6 +13,8 @@ SHAPE = 1 / 3  # of the Gamma weights on the dimensions; less makes the resample
 # A verb's mean bonus, in similarity, is this over the root of the number of verbs. Verbs that
 # hardly differ therefore all choose the same few neighbours, which keeps a large class whole.
 PROMINENCE = 3.0
+# A table of fewer verbs has fewer dimensions, and the same weights and bonus would shake it more.
+SMALL = 200
 NEAR = 0.02  # is added to every distance that is divided by
 CLOSEST = 4  # a verb and its nearest, which stand for the smallest usual class
 MAX_LANDMARKS = 4_096  # a larger table is described by this many of its verbs
@@ -76,9 +78,11 @@ def neighbour_rows(
     landmarks = np.sort((rng or np.random.default_rng(0)).permutation(len(among))[:MAX_LANDMARKS])
     seen, others, bonus = points, among, np.zeros(len(among))
     if rng is not None:
-        weights = np.sqrt(rng.gamma(SHAPE, size=points.shape[1]))
+        verbs = max(len(landmarks), SMALL)
+        shape = SHAPE * np.sqrt(verbs / len(landmarks))
+        weights = np.sqrt(rng.gamma(shape, size=points.shape[1]))
         seen, others = unit(points * weights), unit(among * weights)
-        bonus = rng.exponential(PROMINENCE / np.sqrt(len(landmarks)), len(among))
+        bonus = rng.exponential(PROMINENCE / np.sqrt(verbs), len(among))
     found, scores = nearest(seen, others[landmarks], bonus[landmarks], NEIGHBOURS)
     found = landmarks[found]
     similarity = _similarities(points, among, found).clip(0, 1) * (scores > 0)

@@ -21,7 +21,7 @@ REMOVALS = {
     "halves of the corpus": {"halves.Halves.draw": lambda self, *_: self._counts},
     "frequency power": {"profiles.FREQUENCY_POWER": 0.0},
     "rank": {"profiles.RANK": 100.0},
-    "stress": {"vectors.STRESS": 0.0},
+    "stress": {"profiles.STRESS": 0.0, "vectors.STRESS": 0.0},
     "share of the vectors": {"points.VECTOR_SHARE": 0.5},
     "sharpening": {"points.SHARPENINGS": 0},
     "gap": {"points.GAP": 1e6},

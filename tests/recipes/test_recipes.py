@@ -26,9 +26,11 @@ def test_sparse_profiles_equal_their_dense_definition(counts):
     apart = ((values - values.mean(0)) ** 2).sum(1)
     assume(apart.min() > 1e-6)
     rows = normalize(values - np.average(values, 0, apart))
+    left, strengths, _ = np.linalg.svd(rows, full_matrices=False)
+    expected = normalize(left * strengths ** (1 + profiles.STRESS))
     table = sparse.csr_array(counts)
     found = normalize(profiles.Profiles(table).place(table))
-    np.testing.assert_allclose(found @ found.T, rows @ rows.T, atol=1e-3)
+    np.testing.assert_allclose(found @ found.T, expected @ expected.T, atol=1e-3)
 
 
 @given(arrays(float, (12, 3), elements=st.integers(-4, 4)), st.integers(1, 14))

@@ -19,6 +19,9 @@ from verbclust_lab.recipes.evidence import row_shares
 FREQUENCY_POWER = 0.25
 # SVD keeps this many dimensions for each square root of the number of verbs, up to a limit.
 RANK, MAX_DIMENSIONS = 2.5, 64
+# Broad patterns are stressed over faint ones by this power of their singular values. Otherwise
+# noise would cut up a large class of rare verbs.
+STRESS = 0.25
 # The search for axes visits this many counts in all, within these numbers of rounds.
 EFFORT, FEWEST_ROUNDS, MOST_ROUNDS = 4_000_000, 3, 10
 
@@ -78,7 +81,7 @@ class Profiles:
 
 
 def _axes(values: sparse.csr_array, centre: np.ndarray, factors: np.ndarray) -> np.ndarray:
-    """The principal axes of ``factors * (values - centre)``.
+    """The stressed principal axes of ``factors * (values - centre)``.
 
     They are found by subspace iteration (Halko, Martinsson and Tropp 2011).
     """
@@ -92,4 +95,4 @@ def _axes(values: sparse.csr_array, centre: np.ndarray, factors: np.ndarray) -> 
         points = rows @ axes.astype(np.float32) - np.outer(factors, centre @ axes)
     squares, turn = np.linalg.eigh(basis.T @ points)
     kept = np.flatnonzero(squares > 1e-6 * max(squares[-1], 1))[-dimensions(verbs) :]
-    return axes @ (turn[:, kept] * squares[kept] ** -0.5)
+    return axes @ (turn[:, kept] * squares[kept] ** (STRESS / 2 - 0.5))

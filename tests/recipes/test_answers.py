@@ -70,12 +70,14 @@ def test_the_other_answers_speak_against_a_link_that_the_evidence_alone_would_pa
     one, other = (list(data.gold.index[data.gold == name]) for name in "01")
     counts = data.to_frame()
     counts.loc["between"] = counts.loc[one[0]] + counts.loc[other[0]]
-    support = []
-    for more in ([], [("between", verb) for verb in one]):
-        links = vc.Constraints([("between", other[0]), *more])
-        table = doubted_links(vc.VerbData(counts), None, links)
-        support.append(table.set_index("verb2")["support"][other[0]])
-    assert support[1] < DOUBTFUL < support[0]
+    data = vc.VerbData(counts)
+
+    def support(mates, *others):
+        links = vc.Constraints([("between", verb) for verb in (mates[0], *others)])
+        return doubted_links(data, None, links).set_index("verb2")["support"][mates[0]]
+
+    farther, nearer = sorted((one, other), key=support)
+    assert support(nearer, *farther) < DOUBTFUL < support(nearer)
 
 
 def test_suggestions_go_back_to_a_wrong_answer_and_to_no_right_one(crossed):

@@ -21,8 +21,10 @@ def filled(template: dict[str, Any], tables: Mapping[str, pd.DataFrame]) -> Any:
     def chart(spec: dict[str, Any]) -> Any:
         for key, kind in (("hconcat", alt.HConcatChart), ("layer", alt.LayerChart)):
             if key in spec:
-                return kind(**spec | {key: list(map(chart, spec[key]))})
-        return alt.Chart(**spec | {"encoding": alt.FacetedEncoding(**spec["encoding"])})
+                spec = spec | {key: list(map(chart, spec[key]))}
+                return kind(**spec)
+        spec = spec | {"encoding": alt.FacetedEncoding(**spec["encoding"])}
+        return alt.Chart(**spec)
 
     return chart(template | {"datasets": {n: t.to_dict("records") for n, t in tables.items()}})
 

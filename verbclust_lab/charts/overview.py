@@ -31,7 +31,8 @@ def _table(rows: pd.DataFrame | Iterable[Mapping[str, Any]]) -> alt.Chart:
 
 
 def _texts(rows: Iterable[Mapping[str, Any]], **style: Any) -> alt.Chart:
-    return _table(rows).mark_text(**{"fontSize": FONT, "color": INK} | style).encode(text="text:N")
+    style = {"fontSize": FONT, "color": INK, **style}
+    return _table(rows).mark_text(**style).encode(text="text:N")
 
 
 def _framed(layers: list[alt.Chart], width: float, height: float, *note: str) -> alt.LayerChart:

@@ -211,7 +211,8 @@ class Ciaula:
         """
         chosen, fit = Level(**level), self._fit
         classes = self.hierarchy.basic_level(chosen) if classes is None else classes
-        numbers = np.array([self[getattr(each, "id", each)].id for each in classes], np.int64)
+        ids = (each.id if isinstance(each, VerbClass) else each for each in classes)
+        numbers = np.array([self[number].id for number in ids], np.int64)
         if (orders, seed) not in fit.refits:
             fit.refits = {
                 (orders, seed): refit_shuffled(fit.instances, self._utility, orders, seed)

@@ -32,6 +32,9 @@ class Layout:
     another length an error here, since it would shift numbers to other frames.
     """
 
+    names: list[str]
+    rows: list[Row]
+
     def __init__(
         self, table: Table, offered: Sequence[str], options: Options, heads: Heads | None = None
     ) -> None:

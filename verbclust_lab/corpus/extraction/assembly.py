@@ -9,7 +9,7 @@ from __future__ import annotations
 import hashlib
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import Executor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -85,11 +85,12 @@ class Assembly:
         self._kept = self._frequent & (clauses > 0)
         self.kept, self._rows = int(sizes[self._kept].sum()), int(sizes.sum())
 
-    def write(self, folder: Path, threads: Executor) -> np.ndarray:
+    def write(self, folder: Path, cores: int) -> np.ndarray:
         """Write the tables. Return each row's place in ``verbs``, or -1 if its verb is too rare."""
         verbs = np.empty(self._rows, self._verbs.codes.dtype)
         runs = self._numbered(verbs)
-        with ExitStack() as files:
+        # The threads end first, so that no file is closed while one writes to it.
+        with ExitStack() as files, ThreadPoolExecutor(cores) as threads:
             writers = [files.enter_context(TableWriter(folder, n, self.stamp)) for n in SCHEMAS]
             coming = threads.submit(next, runs, None)
             while run := coming.result():

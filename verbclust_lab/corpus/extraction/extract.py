@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from inspect import signature
 from numbers import Integral
@@ -142,9 +141,9 @@ def extract(
     reading = Reading(reader, rules, SYNTACTIC_RULES if roles is None else rules, types)
     sources, skipped = reader.sources(listed, _no_corpus(folder, cache, metadata))
 
-    # Arrow works without Python's lock, so the join needs only threads. It has five tasks at most.
-    threads = ThreadPoolExecutor(min(max(jobs if jobs > 0 else cpu_count() + 1 + jobs, 1), 5))
-    with _draft(folder) as draft, threads, reporting(progress) as report:
+    # Arrow works without Python's lock, so the join needs only threads.
+    cores = jobs if jobs > 0 else max(cpu_count() + 1 + jobs, 1)
+    with _draft(folder) as draft, reporting(progress) as report:
         parts = Parts(draft / "parts", folder and folder / HIDDEN / "parts")
         reading.run(sources, parts, jobs, report)
         report(None, "Counting the uses…")
@@ -159,7 +158,7 @@ def extract(
         documents, unmatched = (
             (found.documents, []) if facts is None else described(found.documents, facts)
         )
-        verbs, stamp = found.write(draft, threads), found.stamp
+        verbs, stamp = found.write(draft, cores), found.stamp
         name = listed[0].resolve().name.partition(".")[0] if len(listed) == 1 else ""
         store = Store(
             documents,
@@ -173,8 +172,7 @@ def extract(
         uses = _encoded(Selected(store), encode, progress) if encode else Selected(store)
         if destination:
             report(None, "Saving the uses…")
-            threads.submit(lambda: store.fingerprint)
-            write_tables(store, verbs, found.verbs, draft, threads)
+            write_tables(store, verbs, found.verbs, draft, cores)
             parts.keep()
             destination.commit(draft, write_description(uses, draft, stamp))
     return Extraction(Uses(uses))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -65,9 +65,7 @@ def commonest_verbs(uses: Uses) -> dict[str, int]:
     return {str(verb): int(n) for verb, n in sizes[sizes > 0].nlargest(_VERBS_SHOWN).items()}
 
 
-def write_tables(
-    store: Store, verbs: np.ndarray, names: list[str], folder: Path, threads: Executor
-) -> None:
+def write_tables(store: Store, verbs: np.ndarray, names: list[str], out: Path, cores: int) -> None:
     """Write what ``verbs()`` and ``instances`` give. ``verbs`` has each row's place in names."""
     cells = _cells(names)
     tables = {
@@ -75,7 +73,11 @@ def write_tables(
         "instances.csv": ("instance,verb,role,type,head", _instances(store, verbs, cells)),
         "examples.csv": ("verb,sentence", _examples(store, verbs, cells)),
     }
-    list(threads.map(lambda name: _write(folder / name, *tables[name]), tables))
+    with ThreadPoolExecutor(cores) as threads:
+        written = threads.map(lambda name: _write(out / name, *tables[name]), tables)
+        # The manifest will need it, and it too reads every row.
+        threads.submit(lambda: store.fingerprint)
+        list(written)
 
 
 def _counts(store: Store, verbs: np.ndarray, names: pa.Array) -> _Columns:

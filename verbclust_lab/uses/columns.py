@@ -126,6 +126,7 @@ class Table:
             rows = self._starts[run[0]] + np.arange(self._sizes[run].sum())
             read = self._read(stored, run)
             yield [given[n].take(rows) if n in given else from_arrow(read[n]) for n in names]
+            pa.default_memory_pool().release_unused()
 
     def _rows(self, rows: np.ndarray, names: list[str]) -> dict[str, pd.Series]:
         """Read these rows from only the groups that hold them."""
@@ -136,6 +137,7 @@ class Table:
             shifts = self._starts[run] - (self._sizes[run].cumsum() - self._sizes[run])
             places = distinct[inside] - shifts[np.searchsorted(run, groups[inside])]
             tables.append(_plain(self._read(names, run).take(places)))
+            pa.default_memory_pool().release_unused()
         table = pa.concat_tables(tables).take(order)
         return {name: _series(table[name]) for name in names}
 

@@ -65,6 +65,8 @@ class TableWriter:
             size = 10**6 if self._packed else _ROWS_IN_A_GROUP[self._name]
             self._writer.write_table(self._with_ids(table.cast(self._schema)), size)
             self._written += len(table)
+        # Arrow would keep what each thread has freed.
+        pa.default_memory_pool().release_unused()
 
     def __exit__(self, failure: object, *_: object) -> None:
         with self._files:

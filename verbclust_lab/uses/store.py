@@ -122,8 +122,8 @@ class Store:
         return np.flatnonzero(_flagged(column, among(column, verbs)[:-1] & self._is_frequent))
 
     def prepare(self) -> None:
-        """Read now the columns that any page of lines needs whole."""
-        _ = self._is_frequent, self.arguments["row"]
+        """Read now the columns that the lines of a verb or a frame need whole."""
+        _ = self._is_frequent, self.uses["frame"], self.arguments["row"]
 
     def reordered(self, rows: np.ndarray) -> Store:
         """Keep these rows, in this order."""

@@ -138,6 +138,7 @@ class Assembly:
             if rows["uses"] >= _USES_AT_ONCE:
                 yield _concatenated(held)
                 held, rows = [], Counter()
+                pa.default_memory_pool().release_unused()
         if held:
             yield _concatenated(held)
 

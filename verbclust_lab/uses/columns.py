@@ -85,10 +85,8 @@ class Table:
 
     def __getitem__(self, name: str) -> pd.Series:
         if name not in self._held:
-            column = _series(self._read([name], self._groups)[name])
-            if name in _SORTED:
-                column = column.cat.reorder_categories(column.cat.categories.sort_values())
-            self._held[name] = column.rename(name)
+            column = self._read([name], self._groups)[name]
+            self._held[name] = (_sorted if name in _SORTED else _series)(column).rename(name)
             pa.default_memory_pool().release_unused()
         return self._held[name]
 
@@ -189,9 +187,16 @@ def _plain(table: pa.Table) -> pa.Table:
     return table.cast(pa.schema(zip(table.column_names, kinds, strict=True)))
 
 
+def _sorted(column: pa.ChunkedArray) -> pd.Series:
+    chunks = column.unify_dictionaries().chunks
+    names = pd.Categorical(chunks[0].dictionary.to_pandas())
+    codes = np.concatenate([names.codes.take(chunk.indices.to_numpy()) for chunk in chunks])
+    return pd.Series(pd.Categorical.from_codes(codes, dtype=names.dtype), copy=False)
+
+
 def _series(column: pa.ChunkedArray) -> pd.Series:
     if column.type == pa.large_string():
         return pd.Series(pd.arrays.ArrowExtensionArray(column.combine_chunks()))
     if pa.types.is_dictionary(column.type):
-        column = column.unify_dictionaries()
-    return column.combine_chunks().to_pandas()
+        return column.unify_dictionaries().combine_chunks().to_pandas()
+    return pd.Series(column.to_numpy(), copy=False)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -123,7 +124,9 @@ class Store:
 
     def prepare(self) -> None:
         """Read now the columns that the lines of a verb or a frame need whole."""
-        _ = self._is_frequent, self.uses["frame"], self.arguments["row"]
+        with ThreadPoolExecutor(1) as thread:
+            owners = thread.submit(self.arguments.__getitem__, "row")
+            _ = self._is_frequent, self.uses["frame"], owners.result()
 
     def reordered(self, rows: np.ndarray) -> Store:
         """Keep these rows, in this order."""

@@ -116,10 +116,9 @@ def test_the_last_change_tells_named_verbs_from_those_that_followed():
     assert change.scores.loc["ami"].tolist() == [ami, sitting.scores()["ami"]]
 
 
-def test_suggestions_begin_with_the_least_certain_and_skip_what_is_settled():
+def test_suggestions_begin_with_the_posteriors_first_and_skip_what_is_settled():
     sitting = analysis(table().iloc[[0, 1, 4, 12]])
-    shares = sitting.posterior().link_probabilities()
-    assert abs(shares.loc[sitting.suggestion()] - 0.5) == (shares - 0.5).abs().min().min()
+    assert [sitting.suggestion()] == sitting.posterior().suggest(1)
     sitting.must_link("gaze", "stare")
     sitting.cannot_link("stare", "run")
     offered = set()

@@ -85,6 +85,7 @@ def test_senses_are_taught_by_keyboard_and_from_a_file(lab, tmp_path):
     sheet = view.get_by_role("dialog", name="Teach the senses of run")
     guesses, labelled = sheet.locator(".vc-guess"), sheet.locator(".vc-labelled")
     expect(guesses).to_have_count(50)
+    expect(sheet.locator(".vc-line").first).to_be_focused()
     type_in(sheet.get_by_label("filter lines"), "firm\n")
     expect(guesses).to_have_count(8)
     sheet.get_by_label("lines", exact=True).focus()

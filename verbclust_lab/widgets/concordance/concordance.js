@@ -105,15 +105,13 @@ function openLines(page, opened) {
     const none = opened.total ? "No line contains that." : opened.skeleton ? "The sample has no such use." : "There is no such use.";
     fill(list, now.lines.length ? now.lines.map(lineRow) : empty(none));
     list.scrollTop = 0;
-    if (now.senses) (teacher.draw(now.senses), (teach.hidden = true));
     // A button that has just been disabled would drop the focus, and with it Escape.
     if (paged && document.activeElement?.matches(":disabled, body")) list.focus();
-    if (now.senses && document.activeElement === list) /** @type {HTMLElement} */ (list.firstElementChild).focus();
+    if (now.senses) (teacher.draw(now.senses), (teach.hidden = true));
   }
 
   const stop = page.on("concordance-page", (/** @type {LinesPage} */ now) => now.key === key && now.turn === turn && draw(now));
   const onclose = () => (clearTimeout(pause), stop(), teacher.end(), page.ask("concordance", "close", key));
-  draw(opened);
   page.sheet({ title: opened.title, wide: true, onclose },
     h(".vc-row.vc-line-tools", said, filter, h("label.vc-row", h("span.vc-muted", "Sort by"), order), sample, again, teach),
     opened.skeleton && h("p.vc-muted", "This is a sample, and its sentences are not shipped. Each line is a skeleton: the head words of the active clause, with ‹types› for names and pronouns."),
@@ -121,6 +119,7 @@ function openLines(page, opened) {
     h(".vc-row.vc-line-tools",
       h(".vc-row.vc-grow", [["subj", "subject"], ["obj", "object"], ["iobj", "indirect object"], ["obl", "oblique"], ["particle", "particle"], ["reflexive", "reflexive"]].map(([kind, name]) => h(`mark.vc-${kind}`, name))),
       paging, download(".csv", "Lines as CSV"), download(".xlsx", "Lines as xlsx")));
+  draw(opened);
 }
 
 /** @param {Page} page */

@@ -162,6 +162,8 @@ export function teaching(page, key, list, offerNext) {
       const name = h(`span.vc-clip.${own.labelled ? "vc-labelled" : "vc-guess"}`, { title }, h("bdi", own.gloss), !own.labelled && "?");
       row.querySelector("input + span")?.replaceWith(name);
     }
+    // A key labels the line in focus, so there must be one from the start.
+    if (document.activeElement === list) rows()[0]?.focus();
     drawBar();
   }
 

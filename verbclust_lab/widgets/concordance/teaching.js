@@ -72,7 +72,8 @@ export function teaching(page, key, list, offerNext) {
     if (!chosen.length) return page.set("error", "Select some lines first.");
     if (!gloss.trim()) return page.set("error", "Type a name for the sense.");
     chosen.forEach((row) => select(row, false));
-    for (const row of chosen) number(sensed(row)?.verb ?? "", gloss.trim());
+    // The kernel drops commas and semicolons, and the sense must not get a key for each spelling.
+    for (const row of chosen) number(sensed(row)?.verb ?? "", gloss.replace(/[,;\s]+/g, " ").trim());
     anchor = undefined;
     fresh.value = "";
     const last = chosen[chosen.length - 1];

@@ -10,7 +10,7 @@ from verbclust_lab.analysis.edits.spellings import containing
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.io.files.spreadsheet import csv_text
 from verbclust_lab.uses.constructions.alternations import variants_of
-from verbclust_lab.uses.constructions.variants import Table, definitions, own_definitions
+from verbclust_lab.uses.constructions.variants import definitions, own_definitions
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.widgets.base.part import Part, number
 
@@ -24,13 +24,13 @@ class Alternations(Part):
     script = Path(__file__).with_name("alternations.js")
     slow = True
     name = "causative"
-    table: Table = None
+    table: File | None = None
     typed = ""
 
     def __init__(self) -> None:
         self._ranked = lru_cache(maxsize=1)(Uses.alternation)
 
-    def paint(self, uses: Uses | None, name: str, table: Table, typed: str) -> dict[str, Any]:
+    def paint(self, uses: Uses | None, name: str, table: File | None, typed: str) -> dict[str, Any]:
         if uses is None:
             return {"missing": True}
         ranked = self._ranked(uses, name, table)
@@ -91,7 +91,7 @@ class Alternating(Part):
         tab = self.page.parts.get("alternations")
         return source or self.page.uses, tab and tab.table
 
-    def paint(self, _: Any, table: Table) -> dict[str, list[str]]:
+    def paint(self, _: Any, table: File | None) -> dict[str, list[str]]:
         return {} if (uses := self.page.uses) is None else uses.alternating(table)
 
     def on_lines(self, name: str, verbs: list[str]) -> None:

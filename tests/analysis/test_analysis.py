@@ -116,9 +116,11 @@ def test_the_last_change_tells_named_verbs_from_those_that_followed():
     assert change.scores.loc["ami"].tolist() == [ami, sitting.scores()["ami"]]
 
 
-def test_suggestions_begin_with_the_posteriors_first_and_skip_what_is_settled():
+def test_suggestions_begin_with_a_pair_in_doubt_and_skip_what_is_settled():
     sitting = analysis(table().iloc[[0, 1, 4, 12]])
-    assert [sitting.suggestion()] == sitting.posterior().suggest(1)
+    one, other = sitting.suggestion()
+    assert [(one, other)] == sitting.posterior().suggest(1)
+    assert 0 < sitting.posterior().neighbours(one)[other] < 1
     sitting.must_link("gaze", "stare")
     sitting.cannot_link("stare", "run")
     offered = set()

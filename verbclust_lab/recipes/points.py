@@ -19,7 +19,7 @@ from verbclust_lab.verbdata import VerbData
 
 VECTOR_SHARE = 0.7  # of a point's squared length, where there are counts too
 SHARPENINGS = 2  # rounds
-GAP = 4.0  # a neighbour this many times as far as a verb's nearest is taken to be of another class
+GAP = 6.0  # a neighbour this many times as far as a verb's nearest is taken to be of another class
 MAX_SHARPENED = 3_000  # verbs from which the sharpening is learnt
 # Even faint evidence parts verbs that are otherwise identical. At this weight a kind places only
 # the verbs that have no other.

@@ -26,10 +26,9 @@ Rows = tuple[int, int]
 def _memberships(labels: np.ndarray) -> sparse.csr_array:
     """Verbs by clusters, from labels of shape (partition, verb)."""
     partitions, verbs = labels.shape
-    clusters = pd.factorize(
-        (labels + (labels.max() + 1) * np.arange(partitions)[:, None]).T.ravel()
-    )
-    return sparse.csr_array((np.ones(labels.size), clusters[0], np.arange(verbs + 1) * partitions))
+    distinct = labels + (labels.max() + 1) * np.arange(partitions)[:, None]
+    clusters = pd.factorize(distinct.T.ravel())[0]
+    return sparse.csr_array((np.ones(labels.size), clusters, np.arange(verbs + 1) * partitions))
 
 
 def _questions(draws: np.ndarray, links: Closure, labels: np.ndarray) -> Iterator[Rows]:
@@ -52,7 +51,7 @@ def _questions(draws: np.ndarray, links: Closure, labels: np.ndarray) -> Iterato
     probability *= barred[verb, cluster] == 0
     share = probability / (np.bincount(verb, probability)[verb] + ELSEWHERE)
     astray = (draws != draws[:, surest[home]]).mean(axis=0)
-    worth = np.where(own, OWN * astray[verb], share) * (tied[verb] == 1)
+    worth = np.where(own, OWN * np.minimum(astray, 1 - astray)[verb], share) * (tied[verb] == 1)
     asked: set[int | frozenset[int]] = set()
     later = []
     for at in np.lexsort((links.group[surest[cluster]], links.group[verb], -worth.round(9))):
@@ -79,5 +78,5 @@ def suggest_pairs(draws: np.ndarray, links: Closure, labels: np.ndarray, wanted:
                 seen.add((a, b))
                 yield a, b
 
-    rest = ((a, b) for a in range(len(labels)) for b in np.flatnonzero(~links.decided(a)))
+    rest = ((a, int(b)) for a in range(len(labels)) for b in np.flatnonzero(~links.decided(a)))
     return list(islice(new_and_open(chain(_questions(draws, links, labels), rest)), wanted))

@@ -495,3 +495,10 @@ def test_counts_by_year_add_up():
 def test_counts_may_be_the_same_for_all_of_a_verbs_features():
     text = "verb,feature,count\ngo,A,2\ngo,head:x,2\ngo,form:y,2\nsay,S,1\nsay,form:y,1\n"
     assert read(text).counts.sum() == 8
+
+
+def test_a_label_that_tells_a_verbs_few_rows_apart_is_asked_about(tmp_path):
+    path = tmp_path / "counts.csv"
+    path.write_text("verb,a,b,c\ngive,NP,5,9\ngive,NP-NP,4,9\nrun,INTRANS,7,7\nput,NP-PP,3,3\n")
+    with pytest.raises(ValueError, match="could name a frame"):
+        read_verbs(path)

@@ -136,8 +136,12 @@ class CountLayout(Layout):
             return "long"
         if len(texts) == len(numbers) == 1 and self.head and not counted:
             doubtful = verbs == self.distinct(texts[0]) == rows  # a frame, or a gloss
+        elif texts and (len(numbers) < 2 or rows >= 1.5 * verbs):
+            return "long"
         elif texts:
-            return "long" if len(numbers) < 2 or rows >= 1.5 * verbs else "wide"
+            # A label that tells apart the rows of one verb may be its frame.
+            texts = [at for at in texts if self._is_label(at) and self._varies(at)]
+            doubtful = bool(texts)
         elif len(numbers) == 1 and counted:
             lack = f"has verbs and {self.names[counted[0]]!r}, but no column of frames"
             raise ValueError(f"{self.table.name} {lack}. A long table has verb, frame and count.")

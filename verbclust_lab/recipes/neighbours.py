@@ -8,7 +8,7 @@ from scipy import sparse
 from verbclust_lab.jit import kernel
 from verbclust_lab.recipes.evidence import row_shares
 
-NEIGHBOURS = 17  # a verb is one of its own
+NEIGHBOURS = 17  # a verb is one of its own; a tiny table has a third of its verbs
 SHAPE = 1 / 3  # of the Gamma weights on the dimensions; less makes the resamples differ more
 # A verb's mean bonus, in similarity, is this over the root of the number of verbs. Verbs that
 # hardly differ therefore all choose the same few neighbours, which keeps a large class whole.
@@ -83,14 +83,15 @@ def neighbour_rows(
         weights = np.sqrt(rng.gamma(shape, size=points.shape[1]))
         seen, others = unit(points * weights), unit(among * weights)
         bonus = rng.exponential(PROMINENCE / np.sqrt(verbs), len(among))
-    found, scores = nearest(seen, others[landmarks], bonus[landmarks], NEIGHBOURS)
+    count = min(NEIGHBOURS, max(CLOSEST, len(among) // 3))
+    found, scores = nearest(seen, others[landmarks], bonus[landmarks], count)
     found = landmarks[found]
     similarity = _similarities(points, among, found).clip(0, 1) * (scores > 0)
     # By the odds, the strangers that fill up the list of a small, tight class get next to nothing.
     odds = similarity / (1 + NEAR - similarity)
     # No verb counts for more than the next nearest do, or each would be its own class.
     most = np.sort(odds, axis=1)[:, -CLOSEST:-1].mean(axis=1, keepdims=True) + 1e-9
-    cells = np.minimum(odds, most).ravel(), found.ravel(), np.arange(len(points) + 1) * NEIGHBOURS
+    cells = np.minimum(odds, most).ravel(), found.ravel(), np.arange(len(points) + 1) * count
     rows = sparse.csr_array(cells, shape=(len(points), len(among)))
     rows.eliminate_zeros()
     return row_shares(rows)

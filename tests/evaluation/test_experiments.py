@@ -68,7 +68,7 @@ def test_a_dask_cluster_takes_over_the_grid_and_changes_nothing():
     distributed = pytest.importorskip("distributed")
     grid = GRID | {"recipe": "raw", "links": [20]}
     expected = vc.experiments.table3(BLURRED, **grid)
-    options = {"n_workers": 1, "threads_per_worker": 1, "dashboard_address": None}
+    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
     with (
         distributed.LocalCluster(host="127.0.0.1", processes=True, **options) as cluster,
         distributed.Client(cluster) as client,

@@ -50,8 +50,9 @@ def _questions(draws: np.ndarray, links: Closure, labels: np.ndarray) -> Iterato
     barred = links.apart[links.group][:, links.group] @ members
     probability *= barred[verb, cluster] == 0
     share = probability / (np.bincount(verb, probability)[verb] + ELSEWHERE)
-    astray = (draws != draws[:, surest[home]]).mean(axis=0)
-    worth = np.where(own, OWN * np.minimum(astray, 1 - astray)[verb], share) * (tied[verb] == 1)
+    direct = (drawn @ drawn[surest].T)[verb, cluster] / len(draws)
+    worth = np.where(own, OWN * np.minimum(direct, 1 - direct), share)
+    worth *= (tied[verb] == 1) & (direct > 0)
     asked: set[int | frozenset[int]] = set()
     later = []
     for at in np.lexsort((links.group[surest[cluster]], links.group[verb], -worth.round(9))):

@@ -36,12 +36,12 @@ def _project(
     starts: np.ndarray, columns: np.ndarray, counts: np.ndarray, axes: np.ndarray
 ) -> np.ndarray:
     """Multiply the roots of sparse counts by the axes, several times as fast as SciPy."""
-    points = np.zeros((len(starts) - 1, axes.shape[1]), np.float32)
+    points = np.zeros((len(starts) - 1, axes.shape[1]))
     for verb in range(len(points)):
         point = points[verb]
         for at in range(starts[verb], starts[verb + 1]):
             if counts[at] != 0:
-                root, axis = np.float32(math.sqrt(counts[at])), axes[columns[at]]
+                root, axis = math.sqrt(counts[at]), axes[columns[at]]
                 for dimension in range(len(point)):
                     point[dimension] += root * axis[dimension]
     return points
@@ -66,14 +66,14 @@ class Profiles:
         distances = squared_distances(centre)
         axes = _axes(values, centre, (seen & (distances > 1e-12)) / np.sqrt(distances))
         self._centre = centre / scale
-        self._axes = np.ascontiguousarray(axes * scale[:, None], np.float32)
+        self._axes = np.ascontiguousarray(axes * scale[:, None])
         self._placed_centre = self._centre @ self._axes
 
     def place(self, counts: sparse.csr_array, weights: np.ndarray | None = None) -> np.ndarray:
         """Return a point for each row, or zeros for an empty one. ``weights`` are by column."""
         axes, centre = self._axes, self._placed_centre
         if weights is not None:
-            axes = axes * np.sqrt(weights, dtype=np.float32)[:, None]
+            axes = axes * np.sqrt(weights)[:, None]
             centre = self._centre @ axes
         starts, columns = (np.asarray(part, np.uint32) for part in (counts.indptr, counts.indices))
         roots = np.sqrt(counts.sum(axis=1))[:, None]
@@ -86,13 +86,13 @@ def _axes(values: sparse.csr_array, centre: np.ndarray, factors: np.ndarray) -> 
     They are found by subspace iteration (Halko, Martinsson and Tropp 2011).
     """
     # By column, a product jumps about in the short array of verbs, which stays in the cache.
-    rows, verbs = (sparse.diags_array(factors) @ values).astype(np.float32).tocsc(), len(factors)
+    rows, verbs = (sparse.diags_array(factors) @ values).tocsc(), len(factors)
     # The dimensions to spare make the kept ones accurate.
     points = np.random.default_rng(0).standard_normal((verbs, min(verbs, MAX_DIMENSIONS)))
     for _ in range(np.clip(EFFORT // (rows.nnz + 1), FEWEST_ROUNDS, MOST_ROUNDS)):
         basis = np.linalg.qr(points)[0]
-        axes = rows.T @ basis.astype(np.float32) - np.outer(centre, factors @ basis)
-        points = rows @ axes.astype(np.float32) - np.outer(factors, centre @ axes)
+        axes = rows.T @ basis - np.outer(centre, factors @ basis)
+        points = rows @ axes - np.outer(factors, centre @ axes)
     squares, turn = np.linalg.eigh(basis.T @ points)
     kept = np.flatnonzero(squares > 1e-6 * max(squares[-1], 1))[-dimensions(verbs) :]
     return axes @ (turn[:, kept] * squares[kept] ** (STRESS / 2 - 0.5))

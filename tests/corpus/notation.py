@@ -5,6 +5,7 @@ space after it.
 """
 
 from verbclust_lab.corpus.formats.conllu import Batch
+from verbclust_lab.corpus.parser.pipelines import pipeline_trees
 from verbclust_lab.corpus.syntax.features import UseColumns
 from verbclust_lab.corpus.syntax.occurrences import occurrences
 from verbclust_lab.uses.frames.framing import frame_alone
@@ -53,6 +54,15 @@ def uses(sentence, english=True, overrides=None):
     language = {True: "en", False: "und"}.get(english, english)
     (tree,) = Batch("test", conllu(sentence), language).trees()
     return list(occurrences(tree, overrides or {}))
+
+
+def parsed_uses(sentence, language):
+    tokens = [
+        (form, lemma, tag, "", head - 1 if head else at, label, space, features)
+        for at, (form, lemma, tag, _, features, head, label, space) in enumerate(words(sentence))
+    ]
+    (tree,) = pipeline_trees([tokens], language, "mine")
+    return occurrences(tree, {})
 
 
 def frame(use):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import verbclust_lab as vc
-from tests.corpus.notation import PUT, conllu, frame, uses, words
+from tests.corpus.notation import PUT, conllu, frame, parsed_uses, uses
 from tests.corpus.syntax.test_occurrences import any_tree, summary
 from verbclust_lab.corpus.formats.conllu import Batch
 from verbclust_lab.corpus.parser.pipelines import pipeline_trees
@@ -334,12 +334,8 @@ MISPARSED = [
 
 @pytest.mark.parametrize(("language", "expected", "sentence"), MISPARSED)
 def test_a_parsers_common_errors_are_mended(language, expected, sentence):
-    tokens = [
-        (form, lemma, tag, "", head - 1 if head else at, label, space, features)
-        for at, (form, lemma, tag, _, features, head, label, space) in enumerate(words(sentence))
-    ]
-    (tree,) = pipeline_trees([tokens], language, "mine")
-    assert "; ".join(f"{use.verb} {frame(use)}" for use in occurrences(tree, {})) == expected
+    found = parsed_uses(sentence, language)
+    assert "; ".join(f"{use.verb} {frame(use)}" for use in found) == expected
 
 
 def test_a_plain_subject_is_active_in_a_language_with_a_middle_voice():

@@ -6,7 +6,7 @@ Start with ``occurrences``, which calls the others in this order:
 - ``predicates`` and ``reasons``: which tokens are uses, of which verb, and why the rest are not;
 - ``voice``: whether a clause is passive;
 - ``arguments`` and ``prepositions``: the arguments of an English verb;
-- ``marked_arguments`` and ``case_marking``: those of other languages, by case and adposition;
+- ``marked_arguments``, ``case_marking`` and ``adjuncts``: those of other languages;
 - ``clauses``: the subjects and objects that a clause shares or leaves unsaid.
 
 ``features`` then names what a use adds to its verb's counts.

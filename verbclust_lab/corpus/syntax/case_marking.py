@@ -58,7 +58,7 @@ def _adposition(tree: Tree, noun: int) -> str:
         if tree.relations[child] == "case" and tree.tags[child] != "PUNCT":
             for word in (child, *(c for c in tree.children[child] if tree.relations[c] == "fixed")):
                 words += _spelled(tree, word).split("+")
-    if not words and tree.relations[noun] != "obj":
+    if not words and tree.relations[noun] not in ("obj", "nsubj"):
         return grammar.fused.get(tree.forms[noun].lower(), "")
     kept = (grammar.same.get(word, word) for word in words if word and word not in grammar.topic)
     whole = "_".join(kept).replace(" ", "_")

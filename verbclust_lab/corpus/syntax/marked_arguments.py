@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from verbclust_lab.corpus.syntax import clauses
+from verbclust_lab.corpus.syntax.adjuncts import is_adjunct
 from verbclust_lab.corpus.syntax.arguments import UNSPOKEN, Argument, is_agent
 from verbclust_lab.corpus.syntax.case_marking import Flag, flag
 from verbclust_lab.corpus.syntax.predicates import is_serial
@@ -15,6 +16,7 @@ from verbclust_lab.uses.frames.codings import ADJUNCT, ARGUMENT, CORE, Part
 
 _OBLIQUES = {"obl": "", "obl:arg": ARGUMENT, "obl:mod": ADJUNCT, "obl:tmod": ADJUNCT}
 _CLITICS = ("expl", "expl:pv", "expl:comp")
+_READ = frozenset({*_OBLIQUES, *_CLITICS, "advcl", "advmod", "iobj", "nsubj", "obj", "obl:agent"})
 _UNMARKED = Flag("", "")
 
 
@@ -23,7 +25,7 @@ def marked_clause(
 ) -> tuple[list[Argument], list[Part], str, int]:
     """Give the arguments, their parts of a frame, the complement, and any reflexive's word."""
     reader = _Reader(tree, verb, passive, overrides)
-    dependents = list(tree.children[verb])
+    dependents = [child for child in tree.children[verb] if tree.relations[child] in _READ]
     # The first verb of a compound leaves its objects to hang from the second.
     if is_serial(tree, verb) and verb < tree.heads[verb]:
         shared = tree.children[tree.heads[verb]]
@@ -32,13 +34,14 @@ def marked_clause(
         dependents += [c for c in shared if c < verb and tree.relations[c] in _OBLIQUES]
     for word in dependents:
         reader.dependent(word)
-    reader.enclitics(complement)
+    if tree.grammar.enclitic:
+        reader.enclitics(complement)
     if passive:
         reader.promoted_object(complement)
     else:
         # The noun that a Finnish agent participle modifies is its object.
         if tree.feature(verb, "PartForm") == "Agt" and tree.relations[verb] == "acl":
-            reader.unmarked_object(tree.heads[verb])
+            reader.object("obj", tree.heads[verb])
         reader.subject()
         if not complement and not reader.has("obj") and not reader.has("iobj"):
             shared_object = clauses.shared_object(tree, verb)
@@ -102,6 +105,7 @@ class _Reader:
         """Read the pronouns that are written on the verb or its auxiliaries: "doverlo dire"."""
         tree = self.tree
         hosts = [self.verb, *(c for c in tree.children[self.verb] if tree.relations[c] == "aux")]
+        clausal = complement in ("S", "WH", "QUOTE")
         # The last is the object, if any is: "darglielo".
         for clitic in reversed([c for h in hosts for c in tree.feature(h, "Enclitics").split()]):
             kind = self.grammar.pronoun[clitic]
@@ -110,7 +114,7 @@ class _Reader:
                 self.clitics.append(Part("refl"))
             elif kind == "clitic":
                 self.clitics.append(Part("clitic", clitic))
-            elif kind == "iobj" or self.has("obj") or complement in ("S", "WH", "QUOTE"):
+            elif self.has("obj") or pronouns.is_dative(tree, self.verb, kind, clausal):
                 noun, dative = SPEAKER if personal else PRONOUN, self.grammar.dative
                 self.arguments.append(Argument("iobj", dative, noun))
                 self.parts.append(Part("obl", dative, "", CORE))
@@ -121,7 +125,8 @@ class _Reader:
     def _clitic(self, word: int, relation: str) -> None:
         spellings = {self.tree.forms[word].lower(), self.tree.lemma(word)}
         inherent = sorted(spellings & self.grammar.clitic, key=self.tree.lemma(word).__ne__)
-        if self._is_reflexive(word) or (relation == "expl:pv" and not inherent):
+        pronominal = relation == "expl:pv" or pronouns.kind_of(self.tree, word)[:1].isdigit()
+        if self._is_reflexive(word) or (pronominal and not inherent):
             self._reflexive(word, self.tree.feature(word, "Case") == "Dat")
         elif inherent:
             self.clitics.append(Part("clitic", inherent[0]))
@@ -145,14 +150,9 @@ class _Reader:
         if relation == "obj" and marks.adposition in grammar.object:
             marks = Flag("", "" if len(cases) > 1 else marks.case)
         status = _OBLIQUES.get(relation, CORE)
-        # A bare nominative or accusative that is no subject or object gives a time or a measure.
-        measure = not marks.adposition and marks.case in ("Nom", "Acc")
-        adverb = marks == _UNMARKED and self.tree.tags[word] == "ADV"
-        listed = not grammar.adjunct.isdisjoint((marks.adposition, self.tree.lemma(word)))
-        plain = measure or adverb or listed
-        timeless = marks.adposition in grammar.timeless and self.tree.dependents(word, "det")
-        if not status and (plain or (not timeless and self._is_time(word))):
-            status = ADJUNCT
+        if not status or relation == "obl:mod":
+            plain = is_adjunct(self.tree, self.verb, word, marks, self.overrides)
+            status = ADJUNCT if plain else ""
         bare = not marks.adposition and status != ADJUNCT
         dative = bare and (cases == ["Dat"] or (relation != "obj" and "Dat" in cases))
         if bare and (dative or status) and self._is_reflexive(word):
@@ -163,9 +163,9 @@ class _Reader:
             # French "lui" is "à Marie" in another shape.
             self._oblique("iobj", word, Flag(grammar.dative, ""), CORE)
         elif dative:
-            self._object("iobj", word, "Dat")
+            self.object("iobj", word, "Dat")
         elif bare and status == CORE and relation != "obl:agent":
-            self._object(relation, word, marks.case)
+            self.object(relation, word, marks.case)
         elif self.passive and not self.has("subj") and self._is_agent(word, marks):
             self._add("subj", word)
         else:
@@ -176,19 +176,13 @@ class _Reader:
             recipient = dative and relation == "iobj"
             self._oblique("iobj" if recipient else "obl", word, marks._replace(case=case), status)
 
-    def _is_time(self, word: int) -> bool:
-        return describe(self.tree, word, self.overrides).concept == "TEMPORAL_ENTITY"
-
     def _is_agent(self, word: int, marks: Flag) -> bool:
         tree = self.tree
         noun = describe(tree, word, self.overrides)
         labelled = tree.child(self.verb, ("obl:agent",)) is not None
         return not labelled and is_agent(tree, marks.adposition or marks.case, noun)
 
-    def unmarked_object(self, word: int) -> None:
-        self._object("obj", word, "")
-
-    def _object(self, relation: str, word: int, case: str) -> None:
+    def object(self, relation: str, word: int, case: str = "") -> None:
         self._add(relation, word, Flag("", case))
         usual = not self.grammar.object.isdisjoint(case.split(","))
         self.parts.append(Part(relation, "", "" if usual else case))
@@ -228,7 +222,8 @@ class _Reader:
         relation, head = tree.relations[verb], tree.heads[verb]
         shape = tree.feature(verb, "VerbForm")
         # "The decision to charge" and "the year that [it] began" do not name the subject.
-        if relation == "acl" and (shape in ("Inf", "Fin") or self._is_time(head)):
+        concept = relation == "acl" and describe(tree, head, self.overrides).concept
+        if concept == "TEMPORAL_ENTITY" or (relation == "acl" and shape in ("Inf", "Fin")):
             return None
         if relation != "advcl":
             subject = clauses.surface_subject(tree, head if is_serial(tree, verb) else verb)
@@ -250,7 +245,7 @@ class _Reader:
             marks = flag(tree, own)
             if marks.case == "Dat" and not marks.adposition:
                 relation = "iobj"
-            self._object(relation, own, "" if marks.case in self.grammar.subject else marks.case)
+            self.object(relation, own, "" if marks.case in self.grammar.subject else marks.case)
             return
         if self.has("obj") or complement in ("S", "WH"):
             return
@@ -258,7 +253,7 @@ class _Reader:
         modifier = tree.relations[verb] in ("acl", "acl:relcl", "amod")
         inherited = self._inherited() if modifier or "impersonal-voice" not in traits else None
         if inherited is not None:
-            self.unmarked_object(inherited)
+            self.object("obj", inherited)
         elif "impersonal-passive" not in traits and tree.child(verb, ("expl", "expl:pass")) is None:
             self.arguments.append(Argument("obj", "", UNTYPED, word=UNSPOKEN))
             self.parts.append(Part("obj"))

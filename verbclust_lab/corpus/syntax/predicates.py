@@ -30,6 +30,8 @@ def reason_against(tree: Tree, word: int) -> str:
         return reasons.AUXILIARY
     if relation in _FUNCTION_WORD:
         return reasons.FUNCTION_WORD
+    if relation == "reparandum" and not tree.english:
+        return reasons.FALSE_START
     if relation in _JOINED:
         if morphemes.is_auxiliary(tree, word):
             return reasons.AUXILIARY

@@ -8,6 +8,7 @@ ATTRIBUTIVE = "participles that only modify a noun"
 AUXILIARY = "auxiliaries and copulas"
 FUNCTION_WORD = "parts of a preposition, a name or a fixed phrase"
 COMPOUND = "parts of a compound"
+FALSE_START = "false starts"
 NO_VERB = "words for which no infinitive was found"
 NOT_A_WORD = "signs that are no word"
 

@@ -19,11 +19,21 @@ _SPEECH = ("ccomp", "parataxis")
 
 def reporting_verbs(tree: Tree) -> set[int]:
     verbs = [word for word, tag in enumerate(tree.tags) if tag == "VERB"]
-    saying = tree.grammar.saying if tree.parsed else ()
-    found = {verb for verb in verbs if tree.lemma(verb) in saying and _mended_as_report(tree, verb)}
+    is_report = _mended_as_report if tree.parsed else _has_bare_clause
+    saying = tree.grammar.saying
+    found = {v for v in verbs if saying and tree.lemma(v) in saying and is_report(tree, v)}
     if not _SIGNS.isdisjoint(tree.forms):
         found.update(verb for verb in verbs if _reports(tree, verb))
     return found
+
+
+def _has_bare_clause(tree: Tree, verb: int) -> bool:
+    """Recognise "il me dit, viens", which a transcript writes with no quotation marks."""
+    return any(
+        tree.child(clause, ("mark",)) is None
+        and (tree.tags[clause] == "INTJ" or _punctuation_before(tree, tree.first_word(clause)))
+        for clause in tree.dependents(verb, "ccomp")
+    )
 
 
 def _mended_as_report(tree: Tree, verb: int) -> bool:
@@ -42,7 +52,8 @@ def _mended_as_report(tree: Tree, verb: int) -> bool:
     set_off = not start or not pause <= {",", ";", ":"} or (pause == {","} and bare)
     finite = "Fin" in (tree.feature(word, "VerbForm") for word in range(start, verb + 1))
     if not (set_off and forms[start].islower() and (finite or speaker is not None)):
-        return forms[end:][:1] == (":",) and tree.child(verb, ("obj",)) is None
+        colon = forms[end:][:1] == (":",) or (forms[-1] == ":" and "VERB" not in tree.tags[end:])
+        return colon and tree.child(verb, ("obj",)) is None
     for child in tree.children[verb]:
         if child == speaker:
             relations[child] = "nsubj"

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from verbclust_lab.corpus.syntax.clauses import auxiliary_host
 from verbclust_lab.corpus.trees import english
-from verbclust_lab.corpus.trees.tree import Tree
+from verbclust_lab.corpus.trees.pronouns import kind_of, person
+from verbclust_lab.corpus.trees.tree import ROOT, Tree
 
 _PASSIVE = ("aux:pass", "nsubj:pass", "csubj:pass", "expl:pass", "obl:agent")
+_OBJECTS = ("obj", "iobj", "expl:pv")
+_COMPLEMENTS = ("expl:pv", "expl", "ccomp", "xcomp")
 
 
 def is_passive(tree: Tree, verb: int) -> bool:
@@ -28,39 +31,53 @@ def _in_english(tree: Tree, verb: int) -> bool:
 
 
 def _elsewhere(tree: Tree, verb: int) -> bool:
-    grammar, voice = tree.grammar, tree.feature(verb, "Voice")
-    has_object = tree.child(verb, ("obj",)) is not None
-    has_subject = tree.child(verb, ("nsubj",)) is not None
+    grammar, voice, lemma = tree.grammar, tree.feature(verb, "Voice"), tree.lemma(verb)
+    below = {tree.relations[child] for child in tree.children[verb]}
+    has_object, has_subject = "obj" in below, "nsubj" in below
     # A deponent has only passive forms, so its lemma is one: "έρχομαι", "loquor", "hoppas".
-    deponent = "Pass" in voice and tree.lemma(verb).endswith(grammar.deponent)
+    deponent = "Pass" in voice and lemma.endswith(grammar.deponent)
     # The Finnish passive has no subject, and speech uses it with one for "we".
     if (deponent and has_object) or (has_subject and "impersonal-voice" in grammar.traits):
         return False
+    # "Elle s'est soumise" and "elle est partie" have the auxiliary of a passive.
+    if lemma in grammar.intransitive or (grammar.pronoun and _has_weak_object(tree, verb)):
+        return False
     # The causee of a causative is an obl:agent too.
-    if tree.child(verb, _PASSIVE[:-1] if voice == "Cau" else _PASSIVE) is not None:
+    if not below.isdisjoint(_PASSIVE[:-1] if voice == "Cau" else _PASSIVE):
         return True
-    if any(
-        tree.relations[child] == "aux" and tree.lemma(child) in grammar.passive_auxiliary
-        for child in tree.children[verb]
-    ):
+    helping = list(map(tree.lemma, tree.dependents(verb, "aux"))) if "aux" in below else []
+    if not grammar.passive_auxiliary.isdisjoint(helping):
         return True
-    if tree.forms[verb] in grammar.passive_form and not tree.lemma(verb).startswith(
-        tuple(grammar.passive_form)
-    ):
+    if tree.forms[verb] in grammar.passive_form and not lemma.startswith((*grammar.passive_form,)):
         return not has_object
     if "Pass" in voice:
         active = has_subject and (has_object or "middle-voice" in grammar.traits)
         return not (deponent or active)
-    return (
-        not (voice or has_object)
-        and tree.inflection(verb) == "participle"
-        and _passive_participle(tree, verb, "passive-participles" in grammar.traits)
-    )
+    if voice or has_object:
+        return False
+    if tree.feature(verb, "VerbForm") == "Inf":
+        return below.isdisjoint(_COMPLEMENTS) and _is_gerundive(tree, verb, helping)
+    bare = "passive-participles" in grammar.traits
+    return tree.inflection(verb) == "participle" and _passive_participle(tree, verb, bare)
+
+
+def _has_weak_object(tree: Tree, verb: int) -> bool:
+    kinds = {kind_of(tree, c) for c in tree.children[verb] if tree.relations[c] in _OBJECTS} - {""}
+    return bool(kinds and kinds & {"obj", "refl", person(tree, verb)})
+
+
+def _is_gerundive(tree: Tree, verb: int, helping: list[str]) -> bool:
+    """Tell whether an infinitive says what is to be done: "niente da fare", "ist zu tun"."""
+    head = tree.heads[verb]
+    governors = helping if head == ROOT else [*helping, tree.lemma(head), tree.tags[head]]
+    marks = [tree.penn[verb], *map(tree.lemma, tree.dependents(verb, "mark"))]
+    return any(f"{a}_{b}" in tree.grammar.gerundive for a in governors for b in marks)
 
 
 def _passive_participle(tree: Tree, verb: int, bare_is_passive: bool) -> bool:
     host = auxiliary_host(tree, verb)
-    if tree.child(host, _PASSIVE) is not None:
+    stative = bare_is_passive and not tree.english
+    if tree.child(host, (*_PASSIVE, "cop") if stative else _PASSIVE) is not None:
         return True
     return (
         bare_is_passive

@@ -7,9 +7,12 @@ agent, animate agent    What marks a passive's agent (von); or does so only on a
 subject, object, topic  Markers that frames leave out (ने; Spanish a; は)
 dative, fused           The adposition that a pronoun stands for: lui is PP(à); en
 governs                 An adposition's only case, for nouns that show none (mit)
-adjunct, time           Adpositions and nouns of plain adjuncts (trotz, Weise); nouns of time
+adjunct, time           What makes a plain adjunct (trotz, Weise, vor_allem); nouns of time
+circumstance, selects   What makes one if fronted or abstract (bei); the verbs that it completes
+intransitive, copular   Verbs that take no direct object; those that take a predicate
+addressing, gerundive   Verbs whose "me" is a dative; what makes an infinitive passive (rien_à)
 reflexive, clitic       Such words (si; y)
-question, preverb       Such words (ob; meg)
+question, preverb       Such words (ob; meg), or their tag
 pronoun, enclitic       What each weak pronoun stands for; those that are written on a verb
 timeless                Adpositions that mark no time before a determiner (de son enfance)
 speaker                 The person of a pronoun that taggers mistake (tu; ci)
@@ -30,7 +33,8 @@ impersonal-passive      A passive with no subject has no object
 impersonal-voice        A passive never has a subject
 passive-participles     A bare participle is a passive
 participle-infinitives  A bare participle is an infinitive
-middle-voice            Voice=Pass with a plain subject is active
+middle-voice            Voice=Pass or expl:pass with a plain subject is active
+fronted-adjuncts        A noun before both subject and verb, or with no marker, is an adjunct
 verbal-nouns            A verbal noun that heads a clause is a use
 light-verb-first        The light verb comes first in the predicate's name
 plain-compounds         The relation compound marks no light verb
@@ -82,6 +86,11 @@ class Grammar(NamedTuple):
     passive_auxiliary: frozenset[str]
     passive_form: frozenset[str]
     adjunct: frozenset[str]
+    circumstance: frozenset[str]
+    intransitive: frozenset[str]
+    copular: frozenset[str]
+    addressing: frozenset[str]
+    gerundive: frozenset[str]
     time: frozenset[str]
     timeless: frozenset[str]
     enclitic: frozenset[str]
@@ -93,6 +102,7 @@ class Grammar(NamedTuple):
     infinitive: tuple[str, ...]
     same: Mapping[str, str]
     governs: Mapping[str, str]
+    selects: Mapping[str, str]
     fused: Mapping[str, str]
     dummy: Mapping[str, str]
     pronoun: Mapping[str, str]

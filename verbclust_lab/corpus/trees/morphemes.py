@@ -30,10 +30,9 @@ def _unmarked(tree: Tree, lemma: str) -> str:
 
 def verb_stem(tree: Tree, word: int) -> str:
     """Give one name to every inflected form of a verb."""
-    chain = _chain(tree, word)
+    if "+" not in (lemma := tree.lemma(word)) or len(chain := _chain(tree, word)) == 1:
+        return _unmarked(tree, lemma)
     morphemes = [morpheme for morpheme, _ in chain]
-    if len(chain) == 1:
-        return _unmarked(tree, morphemes[0])
     if morphemes[0] in tree.grammar.preverb:
         return "".join(morphemes)
     if tree.language != "ko":

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from verbclust_lab.corpus.trees.pronouns import kind_of, person
+from verbclust_lab.corpus.trees.pronouns import is_dative, kind_of, person
 from verbclust_lab.corpus.trees.tree import CLAUSES, SUBJECTS, Tree
 
 _AUXILIARIES = ("aux", "aux:pass", "cop")
-_ACTIVE = {"nsubj:pass": "nsubj", "aux:pass": "aux", "obl:agent": "obl"}
-_LABELS = {"obj": "obj", "iobj": "iobj", "refl": "expl:pv"}
+_OBLIQUES = ("obl", "obl:arg", "obl:mod")
 
 
 def mend(tree: Tree) -> None:
@@ -25,12 +24,8 @@ def mend(tree: Tree) -> None:
                 tree.heads[clitic] = verb
                 tree.index_children()
         _keep_one_object(tree, verb, clitics)
-        # "Elle s'est soumise" has the auxiliary of a passive.
-        if any(relations[c] == "expl:pv" or kind_of(tree, c) == "obj" for c in clitics):
-            features[verb] = {**features[verb], "Voice": "Act"}
+        if any(relations[clitic] == "expl:pv" for clitic in clitics):
             lemmas[verb] = tree.grammar.pronominal.get(lemmas[verb], lemmas[verb])
-            for child in tree.children[verb]:
-                relations[child] = _ACTIVE.get(relations[child], relations[child])
 
 
 def _is_finite(tree: Tree, head: int) -> bool:
@@ -39,25 +34,41 @@ def _is_finite(tree: Tree, head: int) -> bool:
 
 
 def _relation(tree: Tree, verb: int, word: int) -> str:
-    relation, tag = tree.relations[word], tree.tags[word]
+    relation, tag, grammar = tree.relations[word], tree.tags[word], tree.grammar
     marker = tree.child(word, ("mark", "case"))
-    oblique = relation in ("obl", "obl:arg", "obl:mod")
     if relation == "xcomp" and _is_finite(tree, word):
         return "parataxis" if marker is None else "ccomp"
-    if tag == "VERB" and marker is not None and (oblique or relation == "xcomp"):
+    if tag == "VERB" and marker is not None and relation in (*_OBLIQUES, "xcomp"):
         marks = {tree.forms[marker].lower(), tree.lemma(marker)}
-        return "advcl" if tree.grammar.linker.isdisjoint(marks) else "xcomp"
-    # A parser cannot tell obl:arg from obl:mod. A bare or a fronted noun is mostly an adjunct.
-    if oblique:
-        return "obl:mod" if tag != "PRON" and (marker is None or word < verb) else "obl"
+        return "advcl" if grammar.linker.isdisjoint(marks) else "xcomp"
+    # A parser cannot tell obl:arg from obl:mod.
+    if relation in _OBLIQUES:
+        return "obl"
+    if relation in ("iobj", "nsubj") and tree.lemma(word) in grammar.question:
+        return "advmod"
     # "Ne voit que des ombres" has no clause.
-    if relation == "ccomp" and tag == "NOUN" and tree.child(word, _AUXILIARIES) is None:
+    phrase = tree.child(word, _AUXILIARIES + SUBJECTS) is None
+    if relation == "ccomp" and tag == "NOUN" and phrase:
         return "obj"
-    if word < verb:
-        return relation
-    if relation == "nsubj" and word != tree.child(verb, SUBJECTS):
+    second = relation == "nsubj" and word > verb and word != tree.child(verb, SUBJECTS)
+    if second or relation == "obj" or (relation == "xcomp" and tree.inflection(word) != "base"):
+        return _by_valency(tree, verb, word) if phrase and marker is None else relation
+    return relation
+
+
+def _by_valency(tree: Tree, verb: int, word: int) -> str:
+    """Tell an object from a predicate or a late subject, by what the verb can take."""
+    lemma, tag, grammar = tree.lemma(verb), tree.tags[word], tree.grammar
+    copular = word > verb and (lemma in grammar.copular or not grammar.copular)
+    if tag in ("ADJ", "VERB") and word > verb and tree.child(word, ("det",)) is None:
+        return "xcomp" if copular else "advcl"
+    if copular and tree.relations[word] == "xcomp":
+        return "xcomp"
+    if lemma not in grammar.intransitive:
         return "obj"
-    return "xcomp" if relation == "obj" and tag == "ADJ" else relation
+    if tree.child(verb, SUBJECTS) is None and not (copular and not _is_finite(tree, verb)):
+        return "nsubj"
+    return "xcomp" if copular and tag != "PRON" else "dep"
 
 
 def _proclitics(tree: Tree, verb: int) -> list[int]:
@@ -82,11 +93,11 @@ def _clitic_relation(tree: Tree, verb: int, clitic: int) -> str:
     # "Si vendono case" is a passive, but not "la porta si aprì".
     if relation in ("expl:pass", "expl:impers") and (tree.child(verb, SUBJECTS) or 0) > verb:
         return relation
-    if kind in _LABELS:
-        return _LABELS[kind]
-    if kind == own or (not own and relation.startswith("expl")):
+    if kind in ("refl", own) or (kind[0].isdigit() and not own and relation.startswith("expl")):
         return "expl:pv"
-    return "iobj" if relation == "iobj" or tree.child(verb, ("ccomp",)) is not None else "obj"
+    has_theme = tree.child(verb, ("ccomp", "aux:pass", "nsubj:pass")) is not None
+    believed = relation == "iobj" and not tree.grammar.addressing
+    return "iobj" if is_dative(tree, verb, kind, has_theme or believed) else "obj"
 
 
 def _keep_one_object(tree: Tree, verb: int, clitics: list[int]) -> None:
@@ -96,7 +107,7 @@ def _keep_one_object(tree: Tree, verb: int, clitics: list[int]) -> None:
         between = tree.forms[verb : tree.first_word(word)]
         if between.count(",") == 1 and between[-1] == ",":
             tree.relations[word] = "vocative"
-    for word in clitics:
+    for word in reversed(clitics):
         objects = tree.dependents(verb, "obj")
         if word in objects and len(objects) > 1 and kind_of(tree, word) != "obj":
             tree.relations[word] = "iobj"

@@ -10,8 +10,14 @@ def _spelling(tree: Tree, word: int) -> str:
 
 
 def kind_of(tree: Tree, word: int) -> str:
-    """Give obj, iobj, refl, clitic, a person such as 1Sing, or "" for a word that is not listed."""
+    """Give obj, iobj, either, refl, clitic, a person such as 1Sing, or "" if it is not listed."""
     return tree.grammar.pronoun.get(_spelling(tree, word), "")
+
+
+def is_dative(tree: Tree, verb: int, kind: str, has_theme: bool) -> bool:
+    """Tell "mi parla" and "mi dice che…" from "mi vede"."""
+    listed = tree.lemma(verb) in tree.grammar.addressing | tree.grammar.intransitive
+    return kind == "iobj" or (kind != "obj" and (has_theme or listed))
 
 
 def own_person(tree: Tree, word: int) -> str:

@@ -17,6 +17,7 @@ _RELATIONS = renaming("UD")
 _SETS, _UNREAD = label_sets("known"), label_sets("unread")
 _KNOWN = frozenset(_RELATIONS).union(*_SETS.values())
 _MOST_UNKNOWN = 0.1
+_UNSETTLED = CLAUSES | {"advmod", "compound:prt", "expl:pass", "iobj", "mark"}
 
 
 def to_universal(trees: Sequence[Tree], file: str, seen: Counter[str] | None = None) -> None:
@@ -128,12 +129,12 @@ def _is_flagged(tree: Tree, noun: int) -> bool:
 
 def _raise_light_verbs(tree: Tree) -> None:
     """Persian and Turkish treebanks may hang a light verb from its noun. Make it the head."""
-    for verb, relation in enumerate(tree.relations):
-        noun = tree.heads[verb]
+    for verb in [word for word, tag in enumerate(tree.tags) if tag == "VERB"]:
+        relation, noun = tree.relations[verb], tree.heads[verb]
         light = relation == "compound:lvc" or (
             relation == "compound" and verb > noun and tree.relations[noun] in CLAUSES
         )
-        if light and tree.tags[verb] == "VERB" and tree.tags[noun] in ("NOUN", "ADJ", "ADV", "X"):
+        if light and tree.tags[noun] in ("NOUN", "ADJ", "ADV", "X"):
             tree.promote(verb, "compound:lvc", ("amod", "det", "case", "nmod:poss"))
 
 
@@ -141,12 +142,23 @@ def _mend_labels(tree: Tree) -> None:
     """Settle what treebanks label in several ways."""
     relations, tags = tree.relations, list(tree.tags)
     for word, relation in enumerate(relations):
+        if relation not in _UNSETTLED:
+            continue
         head = tree.heads[word]
         if relation == "compound:prt" and (tags[word] == "PRON" or tree.feature(word, "Reflex")):
             relations[word] = "expl:pv"
+        elif relation == "expl:pass" and "middle-voice" in tree.grammar.traits:
+            relations[word] = "expl:pv" if tree.dependents(head, "nsubj") else relation
+        elif relation in ("mark", "advmod") and tree.penn[word] in tree.grammar.preverb:
+            relations[word] = "compound:prt"
         # German "darauf" is "auf das".
         elif relation == "advmod" and tree.forms[word].lower() in tree.grammar.fused:
             relations[word] = "obl" if tree.tags[head] == "VERB" else relation
+        elif relation == "acl" and tree.feature(word, "VerbForm") == "Inf":
+            relations[word] = "xcomp" if tags[head] == "VERB" else relation
+        # The clause of "bisogna partire" is a subject to some, and a complement to others.
+        elif relation == "csubj" and word > head and tree.lemma(head) in tree.grammar.intransitive:
+            relations[word] = "ccomp"
         # Polish treebanks keep obj for objects that can become the subject of a passive.
         elif relation == "iobj" and _has_direct_case(tree, word):
             relations[word] = "obj" if tree.child(head, ("obj",)) is None else relation

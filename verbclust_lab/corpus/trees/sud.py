@@ -8,8 +8,9 @@ from __future__ import annotations
 from verbclust_lab.corpus.trees.labels import renaming
 from verbclust_lab.corpus.trees.tree import NOMINALS, ROOT, Tree
 
-LABELS = frozenset({"subj", "comp", "mod", "udep", "unk"})
+LABELS = frozenset({"subj", "comp", "mod", "udep", "unk", "repair"})
 _FUNCTION_WORDS = frozenset({"ADP", "SCONJ", "AUX", "PART"})
+_COMPLEMENTS = ("comp", "udep")
 _WHOLE_LABELS = renaming("SUD")
 
 
@@ -27,15 +28,26 @@ def top_down(tree: Tree) -> list[int]:
 
 def to_universal(tree: Tree) -> None:
     for word in reversed(top_down(tree)):
-        if tree.tags[word] in _FUNCTION_WORDS:
+        repair = tree.child(word, ("repair", "conj:dicto"))
+        if repair is not None and not _is_complete(tree, word):
+            tree.promote(repair, "reparandum", [tree.relations[c] for c in tree.children[repair]])
+        elif tree.tags[word] in _FUNCTION_WORDS:
             _demote(tree, word)
     for word in top_down(tree):
         head = tree.heads[word]
+        # In "avoir besoin de pain" the noun's complement is the predicate's.
+        if tree.relations[head] == "compound:lvc" and base(tree.relations[word]) in _COMPLEMENTS:
+            tree.heads[word], tree.relations[word] = tree.heads[head], "comp:obl"
         tree.relations[word] = relation = _relation(tree, word)
         # SUD chains conjuncts, where UD hangs them all from the first.
         if relation == "conj" and head != ROOT and tree.relations[head] == "conj":
             tree.heads[word] = tree.heads[head]
     tree.index_children()
+
+
+def _is_complete(tree: Tree, word: int) -> bool:
+    """Tell a phrase that is said again from a false start: "il faut, il faut partir"."""
+    return any(base(tree.relations[c]) == "comp" for c in tree.children[word] if c > word)
 
 
 def _demote(tree: Tree, word: int) -> None:
@@ -76,8 +88,10 @@ def _relation(tree: Tree, word: int) -> str:
         if clause:
             subject = any(base(tree.relations[c]) == "subj" for c in tree.children[word])
             return "ccomp" if subject or tree.feature(word, "VerbForm") == "Fin" else "xcomp"
+        # "Beaucoup de pain" is an object, and "oui" is speech.
         if tree.tags[word] in ("ADV", "INTJ") and not marked:
-            return "advmod"
+            direct = "obj" if tree.tags[word] == "ADV" else "ccomp"
+            return direct if label == "comp:obj" else "advmod"
         return "obl:arg" if marked else "iobj" if label == "comp:obl" else "obj"
     if tree.tags[tree.heads[word]] in NOMINALS and not is_clause(tree, tree.heads[word]):
         return "acl" if clause else "amod" if tree.tags[word] == "ADJ" else "nmod"

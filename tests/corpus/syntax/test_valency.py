@@ -18,6 +18,7 @@ ANNOTATED = {
         ("rudern PP(nach+Dat)", "rudern/VERB/root/0 nach/ADP/case/3 Kiel/PROPN/obl/1"),
         ("fragen PP(nach+Dat)", "fragen/VERB/root/0 nach/ADP/case/3 Beratung/NOUN/obl/1"),
         ("fragen INTRANS", "fragen/VERB/root/0 nach/ADP/case/3 Stunden=Stunde/NOUN/obl/1"),
+        ("sein PP(gegen+Acc)", "sein/VERB/root/0 gegen/ADP/case/4 den/DET/det/4 Montag/NOUN/obl/1"),
         ("rudern INTRANS", "bei/ADP/case/2 Anna/PROPN/obl/3 rudern/VERB/root/0"),
         ("warten PP(auf)", "auf/ADP/case/2 Anna/PROPN/obl/3 warten/VERB/root/0"),
         ("rechnen PP(mit+Dat)", "rechnen/VERB/root/0 damit/ADV/advmod/1"),
@@ -68,6 +69,14 @@ ANNOTATED = {
             "avoir/VERB/root/0 besoin/NOUN/comp:obj@lvc/1 de/ADP/comp:obl/2 pain/NOUN/comp:obj/3",
         ),
         ("dire QUOTE; ramer INTRANS", f"dire/VERB/root/0 ,/P/punct/3 ramer/{FIN}/comp:obj/1"),
+        (
+            "dire QUOTE; ramer INTRANS",
+            f"dire/VERB/root/0 oh/INTJ/discourse/4 ,/P/punct/2 ramer/{FIN}/comp:obj/1",
+        ),
+        (
+            "avoir droit INF; ramer INTRANS",
+            f"avoir/VERB/root/0 droit/NOUN/comp:obj@lvc/1 de/ADP/mod/2 ramer/{INF}/comp:obj/3",
+        ),
         ("dire QUOTE", "dire/VERB/root/0 oui/INTJ/comp:obj/1"),
         ("rire NP", "faire/AUX/root/0 rire/VERB/comp:aux@caus/1 Anne/PROPN/comp:obj@agent/2"),
     ],

@@ -31,7 +31,7 @@ def _has_bare_clause(tree: Tree, verb: int) -> bool:
     """Recognise "il me dit, viens", which a transcript writes with no quotation marks."""
     return any(
         tree.child(clause, ("mark",)) is None
-        and (tree.tags[clause] == "INTJ" or _punctuation_before(tree, tree.first_word(clause)))
+        and (tree.tags[clause] == "INTJ" or "PUNCT" in tree.tags[verb:clause])
         for clause in tree.dependents(verb, "ccomp")
     )
 

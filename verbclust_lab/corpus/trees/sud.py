@@ -10,7 +10,7 @@ from verbclust_lab.corpus.trees.tree import NOMINALS, ROOT, Tree
 
 LABELS = frozenset({"subj", "comp", "mod", "udep", "unk", "repair"})
 _FUNCTION_WORDS = frozenset({"ADP", "SCONJ", "AUX", "PART"})
-_COMPLEMENTS = ("comp", "udep")
+_MARKS = ("case", "mark")
 _WHOLE_LABELS = renaming("SUD")
 
 
@@ -36,7 +36,7 @@ def to_universal(tree: Tree) -> None:
     for word in top_down(tree):
         head = tree.heads[word]
         # In "avoir besoin de pain" the noun's complement is the predicate's.
-        if tree.relations[head] == "compound:lvc" and base(tree.relations[word]) in _COMPLEMENTS:
+        if tree.relations[head] == "compound:lvc" and tree.child(word, _MARKS) is not None:
             tree.heads[word], tree.relations[word] = tree.heads[head], "comp:obl"
         tree.relations[word] = relation = _relation(tree, word)
         # SUD chains conjuncts, where UD hangs them all from the first.

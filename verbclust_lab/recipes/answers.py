@@ -20,7 +20,7 @@ STRANGERS = 300  # random pairs, beside which the must-linked ones are measured
 ODDS = 20  # against a kind of evidence, at which it is silenced
 MAX_ANSWERS = 2_000  # more are thinned evenly
 MOST_TIED, LOOKS = 12, 16  # verbs that speak for one side of a link; weightings that it is seen in
-DOUBTFUL = 0.15  # a link with less support is worth asking about again
+DOUBTFUL = 0.1  # a link with less support is worth asking about again
 
 
 def silenced(space: Space, links: Constraints) -> list[str]:

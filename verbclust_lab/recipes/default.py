@@ -83,7 +83,7 @@ class Neighbourhoods(Recipe):
             points = unit(space.points(silent) @ turn)
         else:
             half = self._halves.draw(number, rng)
-            points = unit(space.place(half, space.vectors, silent) @ turn)
+            points = unit(space.place(half, space.vectors, silent, rng) @ turn)
             # A verb that this half lacks is placed by nothing, not even by its vector.
             points[self._halves.lost(half)] = 0
         pair = []

@@ -17,7 +17,7 @@ from verbclust_lab.recipes.threads import one_thread
 from verbclust_lab.recipes.vectors import Directions, Levels
 from verbclust_lab.verbdata import VerbData
 
-VECTOR_SHARE = 0.7  # of a point's squared length, where there are counts too
+VECTOR_SHARE = 0.75  # of a point's squared length, where there are counts too
 SHARPENINGS = 2  # rounds
 GAP = 6.0  # a neighbour this many times as far as a verb's nearest is taken to be of another class
 MAX_SHARPENED = 3_000  # verbs from which the sharpening is learnt
@@ -53,18 +53,21 @@ class Space:
         counts: sparse.csr_array | None,
         vectors: np.ndarray | None,
         silent: Collection[str] = (),
+        rng: np.random.Generator | None = None,
     ) -> np.ndarray:
         """Join the points of these counts to those of the vectors, at length 1.
 
-        The kinds of evidence in ``silent`` have next to no say.
+        The kinds of evidence in ``silent`` have next to no say. With a generator, the vectors'
+        share is drawn from a Beta distribution with the usual share as its mean.
         """
+        share = VECTOR_SHARE if rng is None else rng.beta(VECTOR_SHARE / (1 - VECTOR_SHARE), 1)
         parts = []
         if counts is not None:
             say = np.array([SILENT if kind in silent else 1 for kind in self.evidence.columns])
             points = self._profiles.place(counts, say[self.evidence.family] if silent else None)
-            parts.append(unit(points) * np.sqrt(say.max() * (1 - VECTOR_SHARE)))
+            parts.append(unit(points) * np.sqrt(say.max() * (1 - share)))
         if vectors is not None:
-            parts.append(vectors * np.sqrt((SILENT if "vector" in silent else 1) * VECTOR_SHARE))
+            parts.append(vectors * np.sqrt((SILENT if "vector" in silent else 1) * share))
         return unit(np.hstack(parts))
 
     def points(self, silent: Collection[str] = (), rows: np.ndarray | None = None) -> np.ndarray:

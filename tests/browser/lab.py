@@ -286,9 +286,12 @@ class Lab:
             """() => {
                 const notebook = window.jupyterapp?.shell.currentWidget;
                 const kernel = notebook?.sessionContext?.session?.kernel;
-                return kernel?.status === 'idle' && kernel.connectionStatus === 'connected';
+                if (kernel?.connectionStatus !== 'connected') return false;
+                // JupyterLab may miss a restarted kernel's first "idle". Any request brings another.
+                if (kernel.status !== 'idle') kernel.requestKernelInfo().catch(() => {});
+                return kernel.status === 'idle';
             }""",
-            polling=50,
+            polling=100,
         )
         self.command("notebook:run-all-cells")
         failures = self.page.locator(".jp-OutputArea-output:has-text('Traceback')")

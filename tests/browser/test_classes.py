@@ -89,7 +89,7 @@ def test_a_name_that_is_being_typed_outlives_the_kernel(lab):
     finished(page)
     expect(box).to_have_value("speech")
     box.press("Enter")
-    expect(card_with(page, "say").get_by_label("name of cluster")).to_have_text("speech")
+    expect(card_with(page, "say").get_by_role("button", name="name of")).to_have_text("speech")
     assert lab.python("print(bench.analysis.classes[0].name)") == "speech"
 
 
@@ -142,9 +142,10 @@ def test_restore_after_opening_an_older_save_gives_the_last_state(lab):
 
     def name(text):
         finished(page)
-        card_with(page, "say").get_by_label("name of cluster").click()
+        shown = card_with(page, "say").get_by_role("button", name="name of cluster")
+        shown.click()
         type_in(card_with(page, "say").locator("input"), f"{text}\n")
-        expect(card_with(page, "say").get_by_label("name of cluster")).to_have_text(text)
+        expect(shown).to_have_text(text)
 
     link(page, "gaze", "wander", "Must")
     expect(card_with(page, "gaze", "wander")).to_have_count(1)

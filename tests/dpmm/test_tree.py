@@ -57,6 +57,27 @@ def test_a_verb_that_wavers_joins_its_likeliest_class_and_one_that_is_alone_stay
     assert post.partition()["18"] == post.partition(6)["18"] == post.partition()["0"]
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_with_no_number_the_tree_is_cut_where_the_clusters_stand_out_most(seed):
+    rng = np.random.default_rng(seed)
+    classes = np.arange(24) // 4
+    joined = rng.integers(6, size=(300, 6))
+    draws = np.where(rng.random((300, 6)) < 0.5, joined, np.arange(6) // [1, 2, 3][seed])[
+        :, classes
+    ]
+    post = posterior_of(draws)
+    linked = post.link_probabilities().to_numpy()
+
+    def standing(n):
+        labels = post.partition(n).to_numpy()
+        members = [labels == label for label in set(labels)]
+        means = np.array([[linked[a][:, b].mean() for a in members] for b in members])
+        nearest = (means - np.eye(n)).max(axis=1).clip(0)
+        return post.sureness(n).sum() - nearest @ np.sum(members, axis=1)
+
+    assert post.partition().nunique() == max(range(1, 7), key=standing) == [6, 3, 2][seed]
+
+
 @pytest.mark.parametrize(
     ("n", "message"),
     [

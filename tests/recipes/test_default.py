@@ -1,5 +1,9 @@
 """What the default recipe promises: any level, honest doubt, and a no where there is nothing."""
 
+import os
+import platform
+import subprocess
+import sys
 from itertools import cycle, islice
 from types import SimpleNamespace
 
@@ -11,6 +15,8 @@ from sklearn.metrics import adjusted_rand_score
 
 import verbclust_lab as vc
 from tests.dpmm.tables import planted
+from verbclust_lab.clustering.run import start
+from verbclust_lab.clustering.settings import Settings
 from verbclust_lab.dpmm.chain import SWEEPS_PER_TURN
 from verbclust_lab.dpmm.model import Basis
 from verbclust_lab.dpmm.sampler import Sampler
@@ -55,6 +61,12 @@ def test_the_data_decides_the_level(sizes, total):
     post = vc.cluster(data, **SHORT)
     assert adjusted_rand_score(data.gold, post.partition()) > 0.95
     assert len(post.consensus()) > 0.95 * len(data)
+
+
+@pytest.mark.parametrize(("features", "total"), [(20, 200), (100, 100)])
+def test_small_classes_are_found_though_some_resemble_each_other(features, total):
+    data = planted(50, 4, features=features, total=total)
+    assert adjusted_rand_score(data.gold, vc.cluster(data, **SHORT).partition()) > 0.9
 
 
 def one_distribution(kind):
@@ -151,6 +163,17 @@ def test_the_resamples_do_not_depend_on_the_number_of_cores(monkeypatch):
         monkeypatch.setattr("joblib.cpu_count", lambda cores=cores: cores)
         found.append(sparse.vstack(fit("default", planted(total=20)).resamples(vc.Constraints())))
     assert (found[0] != found[1]).nnz == 0
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="It imitates an old x86 processor.")
+def test_the_resamples_do_not_depend_on_the_processor():
+    code = (
+        "import verbclust_lab as vc; from verbclust_lab.clustering.run import Settings, start;"
+        "print(start(vc.load_verbs('levin17'), Settings()).basis)"
+    )
+    old = os.environ | {"OPENBLAS_CORETYPE": "Nehalem"}
+    there = subprocess.check_output([sys.executable, "-c", code], env=old, text=True)
+    assert there.strip() == start(vc.load_verbs("levin17"), Settings()).basis
 
 
 def test_a_chain_turns_to_the_next_resample_on_time_however_it_is_paused():

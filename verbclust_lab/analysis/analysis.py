@@ -774,7 +774,7 @@ class Analysis:
     def doubtful_links(self) -> pd.DataFrame:
         """Return the links in force, those that the evidence supports least first.
 
-        ``support`` runs from 0 to 1. A link under 0.25 deserves a second look.
+        ``support`` runs from 0 to 1. A link under 0.1 deserves a second look.
 
         >>> analysis.add_links(vc.Constraints(must=[("stare", "gaze"), ("glance", "walk")]))
         >>> analysis.doubtful_links()["verb1"].tolist()

@@ -24,8 +24,8 @@ from verbclust_lab.recipes.recipe import Recipe
 from verbclust_lab.recipes.threads import one_thread
 
 # Each half of the corpus gives two resamples, so five chains of twenty draws draw equally from all.
-# A table of over LARGE counts gets FEWER halves.
-HALVES, FEWER, LARGE = 25, 10, 500_000
+# Every resample slows a link, so tables of more than so many verbs get fewer halves.
+HALVES = {0: 50, 250: 25, 1_250: 10}
 
 
 class Neighbourhoods(Recipe):
@@ -41,7 +41,7 @@ class Neighbourhoods(Recipe):
 
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
-        self._number = FEWER if evidence.data.counts.nnz > LARGE else HALVES
+        self._number = min(n for verbs, n in HALVES.items() if len(evidence.data) > verbs)
         with ThreadPoolExecutor(1) as pool:
             # Finding the documents may mean reading the uses, which need not hold up the rest.
             halves = pool.submit(Halves, evidence, self._number) if evidence.columns else None

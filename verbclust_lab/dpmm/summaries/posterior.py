@@ -206,9 +206,9 @@ class Posterior:
     def partition(self, n: int | None = None) -> pd.Series:
         """Return a cluster for every verb, keeping every link and lock.
 
-        It is ``tree`` cut into exactly ``n`` clusters. With no ``n``, clusters merge as long as
-        they are together nearly half as often as a cluster usually stays together. A verb that
-        wavers between clusters joins its likeliest, and has a low ``sureness``.
+        It is ``tree`` cut into exactly ``n`` clusters. With no ``n``, it is cut where the
+        clusters stand out most from their neighbours. A verb that wavers between clusters joins
+        its likeliest, and has a low ``sureness``.
 
         >>> post = vc.cluster([[9, 0], [8, 1], [0, 9], [1, 8]], "raw")
         >>> post.partition().tolist(), post.partition(n=1).tolist()

@@ -6,6 +6,7 @@ verb-by-verb matrix.
 
 from __future__ import annotations
 
+from copy import deepcopy
 from typing import NamedTuple
 
 import numpy as np
@@ -14,12 +15,10 @@ from scipy import sparse
 from verbclust_lab.constraints import Closure
 from verbclust_lab.jit import kernel
 
-# With no number of classes given, two clusters are one if their mean link probability is this
-# share of the chance that a pair which is together in one draw is together in another.
-LEVEL = 0.4
 MAX_DRAWS = 500  # more are thinned evenly
 # Each merge is this much higher than the one before, so that SciPy can cut between any two.
 STEP = 1e-13
+_ANY = np.finfo(float).tiny
 
 
 class _Index(NamedTuple):
@@ -59,6 +58,7 @@ class _Forest:
             np.argsort(drawn, kind="stable") % verbs,
             np.zeros_like(sizes),
         )
+        self.alone = (sizes[self.index.of_verb] == 1).mean(axis=1)
         self.home, self.sizes = np.arange(verbs), np.ones(verbs)
         self.members = {verb: np.array([verb]) for verb in range(verbs)}
         self.group = links.group
@@ -123,9 +123,8 @@ class _Forest:
 
     def place_waverers(self, level: float) -> None:
         """Put each lone verb that has company in most draws in its likeliest cluster."""
-        alone = (np.diff(self.index.start)[self.index.of_verb] == 1).mean(axis=1)
         for verb in self.unlocked():
-            if self.sizes[verb] == 1 and alone[verb] < 0.5:
+            if self.sizes[verb] == 1 and self.alone[verb] < 0.5:
                 links = self.probabilities(verb)
                 if links.max() > 0:
                     self.merge(int(links.argmax()), verb, level)
@@ -159,11 +158,15 @@ class ClassTree(NamedTuple):
         forest = _Forest(draws, Closure(links.group[order], links.apart, links.locked))
         forest.join_groups()
         most = len(forest.members)
-        level = LEVEL * _persistence(draws)
-        forest.join_likeliest(level)
+        trial = deepcopy(forest)
+        trial.join_likeliest(_ANY)
+        made = _clearest(trial.merges, forest.alone, len(forest.merges))
+        for merge in trial.merges[len(forest.merges) : made]:
+            forest.merge(*merge)
+        level = forest.merges[-1][2] if made else 1.0
         forest.place_waverers(level)
         natural = len(forest.members)
-        forest.join_likeliest(np.finfo(float).tiny)
+        forest.join_likeliest(_ANY)
         forest.join_strangers()
         root, *rest = forest.members
         merges = forest.merges + [(root, other, 0.0) for other in rest]
@@ -182,15 +185,24 @@ class ClassTree(NamedTuple):
         return labels[:verbs]
 
 
-def _persistence(draws: np.ndarray) -> float:
-    """The share of the pairs that are together in a draw which are together in another too."""
-    offsets = np.arange(len(draws))[:, None] * (draws.max() + 1)
-    others = draws[np.random.default_rng(0).permutation(len(draws))]
-    together, twice = (
-        np.sum(np.unique(cells, return_counts=True)[1] ** 2) - draws.size
-        for cells in (draws + offsets, (draws + offsets) * (draws.max() + 1) + others)
-    )
-    return (twice + 1) / (together + 1)
+def _clearest(merges: list[tuple[int, int, float]], alone: np.ndarray, fewest: int) -> int:
+    """Return the number of these merges after which the clusters stand out most.
+
+    As in a silhouette (Rousseeuw 1987), each verb scores its cluster's mean link probability, less
+    that with the nearest other cluster. A lone verb has its chance of being alone instead.
+    """
+    size, within, formed = np.ones(len(alone)), alone.copy(), np.zeros(len(alone), int)
+    change = np.zeros(len(merges) + 1)
+    for at, (kept, other, probability) in enumerate(merges, 1):
+        both = [kept, other]
+        scores = size[both] * (within[both] - probability)
+        np.add.at(change, formed[both], scores)
+        change[at] -= scores.sum()
+        total = size[both].sum()
+        links = size[both] * (size[both] - 1) @ within[both] + 2 * size[both].prod() * probability
+        size[both], within[kept], formed[kept] = (total, 0), links / total / (total - 1), at
+    np.add.at(change, formed, size * within)
+    return fewest + int(change.cumsum()[fewest:].round(9).argmax())
 
 
 def _linkage(merges: list[tuple[int, int, float]], order: np.ndarray) -> np.ndarray:

@@ -12,8 +12,8 @@ from sklearn.linear_model import LogisticRegression
 
 import verbclust_lab as vc
 
-LABELS, AT_ONCE, DRAWS = 20, 5, 10
-LEAST_USES, POLYSEMOUS = 40, 0.85
+LABELS, DRAWS = 20, 10
+LEAST_USES, POLYSEMOUS, COMMONEST = 40, 0.85, 15
 
 
 def polysemous(uses: vc.Uses, gold: pd.DataFrame) -> pd.DataFrame:
@@ -34,17 +34,26 @@ def accuracy(taught: vc.Uses, gold: pd.DataFrame) -> pd.Series:
     return (found == others["verb"] + " (" + others["sense"] + ")").groupby(others["verb"]).mean()
 
 
+def draws(gold: pd.DataFrame) -> list[pd.DataFrame]:
+    return [gold.groupby("verb").sample(LABELS, random_state=seed) for seed in range(DRAWS)]
+
+
 def at_random(sensed: vc.Uses, gold: pd.DataFrame) -> pd.Series:
-    draws = (gold.groupby("verb").sample(LABELS, random_state=seed) for seed in range(DRAWS))
-    return sum(accuracy(sensed.senses(labels=labels), gold) for labels in draws) / DRAWS
+    return sum(accuracy(sensed.senses(labels=labels), gold) for labels in draws(gold)) / DRAWS
+
+
+def shown(gold: pd.DataFrame) -> pd.Series:
+    """The ceiling: the share of the other uses whose sense some random label has."""
+    flags = (gold["sense"].isin(labels["sense"]).drop(labels.index) for labels in draws(gold))
+    return sum(own.groupby(gold["verb"]).mean() for own in flags) / DRAWS
 
 
 def plain(uses: vc.Uses, gold: pd.DataFrame) -> pd.Series:
     """The baseline: logistic regression on the uses' features, from the same random labels."""
     features, rows = uses.features()[0], pd.Index(uses.ids)
     found = []
-    for seed in range(DRAWS):
-        known = gold.index.isin(gold.groupby("verb").sample(LABELS, random_state=seed).index)
+    for labels in draws(gold):
+        known = gold.index.isin(labels.index)
         for verb, own in gold.assign(known=known).groupby("verb"):
             points, told = features[rows.get_indexer(own["use"])], own["known"].to_numpy()
             points, guesses = points[:, sorted({*points[told].indices})], own["sense"][told].iloc[0]
@@ -55,12 +64,12 @@ def plain(uses: vc.Uses, gold: pd.DataFrame) -> pd.Series:
     return pd.DataFrame(found).groupby(0)[1].mean()
 
 
-def as_offered(sensed: vc.Uses, gold: pd.DataFrame) -> pd.Series:
-    for _ in range(LABELS // AT_ONCE):
+def as_offered(sensed: vc.Uses, gold: pd.DataFrame, at_once: int) -> pd.Series:
+    for _ in range(LABELS // at_once):
         offered = [
             use
             for _, own in gold.groupby("verb")
-            for use in sensed.select(use=own["use"]).concordance("instructive").ids[:AT_ONCE]
+            for use in sensed.select(use=own["use"]).concordance("instructive").ids[:at_once]
         ]
         sensed = sensed.senses(labels=gold[gold["use"].isin(offered)])
     return accuracy(sensed, gold)
@@ -82,20 +91,23 @@ def main() -> None:
         versions["all encoded"] = uses.encode(per_verb=None, cache=options.cache, progress=False)
     by_verb = gold.groupby("verb")["sense"]
     found = {"commonest sense": by_verb.agg(lambda own: own.value_counts(normalize=True).max())}
+    found["sense among the random labels"] = shown(gold)
     found["logistic regression"] = plain(uses, gold)
     for name, version in versions.items():
         sensed = version.senses()
         found[f"{name}, at random"] = at_random(sensed, gold)
-        found[f"{name}, as offered"] = as_offered(sensed, gold)
+        found[f"{name}, offered at once"] = as_offered(sensed, gold, LABELS)
+        found[f"{name}, offered in fives"] = as_offered(sensed, gold, 5)
     table = pd.DataFrame(found)
     means = {
         f"{len(table)} verbs": table.mean(),
         # The verbs are dealt alternately, in alphabetical order.
         "tuning half": table[::2].mean(),
         "other half": table[1::2].mean(),
+        f"{COMMONEST} commonest": table.loc[by_verb.size().nlargest(COMMONEST).index].mean(),
         "weighted by uses": table.mul(by_verb.size(), axis=0).sum() / len(gold),
     }
-    print(pd.DataFrame(means).round(3))
+    print(pd.DataFrame(means).round(3).to_string())
 
 
 if __name__ == "__main__":

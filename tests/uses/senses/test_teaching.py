@@ -93,6 +93,17 @@ def test_vectors_tell_what_the_features_cannot(tmp_path):
     assert found.tolist() == ["run (a)"] * 8 + ["run (b)"] * 8
 
 
+@pytest.mark.parametrize("meanings", ["abab", "abba"])
+def test_uses_with_no_vector_learn_from_the_encoded_uses_that_are_like_them(tmp_path, meanings):
+    objects = ["race", "firm", "idea", "knife"]
+    uses = extracted(tmp_path, [clause("man", "ran", "run", what) for what in objects] * 3)
+    # Too few are encoded for senses to be found from them.
+    values = np.random.default_rng(0).normal(size=(2, 64))[list(map("ab".index, meanings))]
+    encoded = attached(uses, vectors=Vectors(np.arange(4), values, "made up"))
+    found = encoded.senses(labels={5: "a", 6: "b"}).column("sense")
+    assert found.tolist() == [f"run ({meaning})" for meaning in meanings] * 3
+
+
 def test_the_next_word_tells_what_the_features_cannot(tmp_path):
     lines = [
         f"They/PRP/nsubj/2 ran=run/VBD/root/0 {word}/DT/det/4 {noun}/NN/obj/2"
@@ -108,7 +119,7 @@ def test_the_scores_are_those_of_ridge_regression():
     points, senses = random.normal(size=(30, 5)), random.choice(["a", "b", "c"], 30)
     weights = random.random(30) * (np.arange(30) < 12)
     ridge = Ridge(0.3, fit_intercept=False).fit(points, pd.get_dummies(senses), weights)
-    scores = guessing._scores(sparse.csr_array(points), senses, weights)
+    scores = guessing._scores(guessing.Points(*map(sparse.csr_array, (points, np.eye(5)))), senses, weights)
     assert np.allclose(scores, ridge.predict(points))
 
 

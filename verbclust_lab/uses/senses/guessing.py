@@ -6,6 +6,8 @@ classification; Rasmussen and Williams 2006, section 6.5).
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 from scipy import linalg, sparse
@@ -16,15 +18,45 @@ from verbclust_lab.uses.senses.cues import Space, by_verb, in_context, indicator
 from verbclust_lab.uses.store import codes
 from verbclust_lab.verbdata import family_of
 
-# The variances of a label's noise and of a sense's base rate. That of a use's features is 1.
-_NOISE, _BASE_RATE = 0.3, 0.3
+# The variances of a label's noise, a sense's base rate and a use's vector. That of its cues is 1.
+_NOISE, _BASE_RATE, _VECTOR = 0.3, 0.3, 2
 _MOST_EXAMPLES, _MOST_CANDIDATES = 2000, 500
 # So many lines are offered for each of so many verbs.
 _OFFERED, _MOST_VERBS = 20, 10
 
 
-def described(uses: Selected, rows: np.ndarray, space: Space | None) -> sparse.csr_array:
-    """Describe some uses of one verb by their features, words, found senses and any vectors."""
+class Points(NamedTuple):
+    """A point for each use, as the product of two factors. Multiplied out, vectors take much room."""
+
+    mixtures: sparse.csr_array
+    basis: sparse.csr_array
+
+    def at(self, places: np.ndarray | slice) -> sparse.csr_array:
+        return self.mixtures[places] @ self.basis
+
+
+def described(uses: Selected, rows: np.ndarray, space: Space | None) -> Points:
+    """Describe some uses of one verb by their cues and vectors.
+
+    A use with no vector is given the one that its cues predict, so every encoded use helps.
+    """
+    cues = _cues(uses, rows)
+    own = sparse.eye_array(cues.shape[1], format="csr")
+    if space is None or not (has := space.has(rows)).any():
+        return Points(cues, own)
+    vectors = space.points(rows[has])
+    vectors = normalize(vectors - vectors.mean(axis=0)) * np.sqrt(_VECTOR)
+    known = np.flatnonzero(has)[: _MOST_CANDIDATES * (not has.all())]
+    predicting = cues[known].T @ sparse.csr_array(_dual(cues[known], vectors[: len(known)]))
+    places = sparse.eye_array(len(rows), format="csc")[:, has]
+    return Points(
+        sparse.hstack([cues, places, cues * ~has[:, None]], "csr"),
+        sparse.block_diag([own, sparse.vstack([sparse.csr_array(vectors), predicting])], "csr"),
+    )
+
+
+def _cues(uses: Selected, rows: np.ndarray) -> sparse.csr_array:
+    """Give each use its features, words and found sense, and a constant."""
     features, names = uses.store.matrix(rows)
     # Tense and voice say little of the sense.
     kept = [column for column in np.unique(features.indices) if family_of(names[column]) != "form"]
@@ -32,25 +64,26 @@ def described(uses: Selected, rows: np.ndarray, space: Space | None) -> sparse.c
     kinds = [cues.particle, cues.shape, cues.complement, cues.preposition, cues.object_kind]
     kinds += in_context(uses.store, rows)
     kinds += [] if uses.found is None else [uses.found.codes[rows]]
-    blocks = [normalize(sparse.hstack([features[:, kept], indicators(kinds)]))]
-    blocks.append(sparse.csr_array(np.full((len(rows), 1), np.sqrt(_BASE_RATE))))
-    if space is not None and len(encoded := np.flatnonzero(space.has(rows))):
-        points = space.points(rows[encoded])
-        places = sparse.eye_array(len(rows), format="csc")[:, encoded]
-        blocks.append(places @ sparse.csr_array(normalize(points - points.mean(axis=0))))
-    return sparse.csr_array(sparse.hstack(blocks))
+    shown = normalize(sparse.hstack([features[:, kept], indicators(kinds)]))
+    constant = sparse.csr_array(np.full((len(rows), 1), np.sqrt(_BASE_RATE)))
+    return sparse.csr_array(sparse.hstack([shown, constant]))
 
 
-def _scores(points: sparse.csr_array, senses: np.ndarray, weights: np.ndarray) -> pd.DataFrame:
+def _dual(examples: sparse.csr_array, wanted: np.ndarray, weights: np.ndarray | int = 1) -> np.ndarray:
+    """Solve ridge regression. Its coefficients are these mixtures of the examples."""
+    covariance = (examples @ examples.T).toarray() + np.eye(len(wanted)) * _NOISE / weights
+    return linalg.solve(covariance, wanted, assume_a="pos")
+
+
+def _scores(points: Points, senses: np.ndarray, weights: np.ndarray) -> pd.DataFrame:
     """Score every point for each sense. The examples are the points with a weight."""
     known = np.flatnonzero(weights)[:_MOST_EXAMPLES]
-    examples, wanted = points[known], pd.get_dummies(senses[known], dtype=float)
-    covariance = (examples @ examples.T).toarray() + np.diag(_NOISE / weights[known])
-    fitted = examples.T @ linalg.solve(covariance, wanted.to_numpy(), assume_a="pos")
-    return pd.DataFrame(points @ fitted, columns=wanted.columns)
+    examples, wanted = points.at(known), pd.get_dummies(senses[known], dtype=float)
+    fitted = examples.T @ _dual(examples, wanted.to_numpy(), weights[known])
+    return pd.DataFrame(points.mixtures @ (points.basis @ fitted), columns=wanted.columns)
 
 
-def guessed(points: sparse.csr_array, senses: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def guessed(points: Points, senses: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return _scores(points, senses, weights).idxmax(axis=1).to_numpy(dtype=object)
 
 
@@ -71,12 +104,13 @@ def most_instructive(uses: Selected, rows: np.ndarray) -> np.ndarray:
     return np.array([row for _, row in sorted(offers, key=lambda offer: offer[0])], dtype=np.int64)
 
 
-def _asked(points: sparse.csr_array, senses: np.ndarray, taught: np.ndarray) -> list[int]:
+def _asked(points: Points, senses: np.ndarray, taught: np.ndarray) -> list[int]:
     """Take in turn the point whose label would remove most variance (Cohn et al. 1996).
 
     A point counts for more, as a question and as a beneficiary, the closer its best two senses.
     """
-    covariance, doubt = (points @ points.T).toarray(), np.ones(len(taught))
+    every = points.at(slice(None)).toarray()
+    covariance, doubt = every @ every.T, np.ones(len(taught))
     if len(set(senses[taught])) > 1:
         second, best = np.sort(_scores(points, senses, taught * 1.0), axis=1)[:, -2:].T
         doubt = np.exp(second - best)

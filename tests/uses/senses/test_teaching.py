@@ -55,6 +55,11 @@ def test_the_senses_that_were_found_stay_beside_one_new_sense_or_one_of_their_ow
     assert sizes(two)["run (out)"] == 5 and sizes(two)[race] == 24
 
 
+def test_confirming_one_sense_that_was_found_does_not_keep_the_others(uses, labels):
+    taught = uses.senses(labels=labels.replace("end", "out"))
+    assert sizes(taught) == {"run (manage)": 24, "run (compete)": 24, "run (out)": 5}
+
+
 @pytest.mark.slow
 @settings(max_examples=8)
 @given(st.dictionaries(st.integers(1, 53), st.sampled_from("abc"), min_size=2, max_size=6))
@@ -119,7 +124,9 @@ def test_the_scores_are_those_of_ridge_regression():
     points, senses = random.normal(size=(30, 5)), random.choice(["a", "b", "c"], 30)
     weights = random.random(30) * (np.arange(30) < 12)
     ridge = Ridge(0.3, fit_intercept=False).fit(points, pd.get_dummies(senses), weights)
-    scores = guessing._scores(guessing.Points(*map(sparse.csr_array, (points, np.eye(5)))), senses, weights)
+    scores = guessing._scores(
+        guessing.Points(*map(sparse.csr_array, (points, np.eye(5)))), senses, weights
+    )
     assert np.allclose(scores, ridge.predict(points))
 
 

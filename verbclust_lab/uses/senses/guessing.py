@@ -26,7 +26,7 @@ _OFFERED, _MOST_VERBS = 20, 10
 
 
 class Points(NamedTuple):
-    """A point for each use, as the product of two factors. Multiplied out, vectors take much room."""
+    """A point for each use, as two factors. Multiplied out, vectors would take much room."""
 
     mixtures: sparse.csr_array
     basis: sparse.csr_array
@@ -69,7 +69,9 @@ def _cues(uses: Selected, rows: np.ndarray) -> sparse.csr_array:
     return sparse.csr_array(sparse.hstack([shown, constant]))
 
 
-def _dual(examples: sparse.csr_array, wanted: np.ndarray, weights: np.ndarray | int = 1) -> np.ndarray:
+def _dual(
+    examples: sparse.csr_array, wanted: np.ndarray, weights: np.ndarray | int = 1
+) -> np.ndarray:
     """Solve ridge regression. Its coefficients are these mixtures of the examples."""
     covariance = (examples @ examples.T).toarray() + np.eye(len(wanted)) * _NOISE / weights
     return linalg.solve(covariance, wanted, assume_a="pos")

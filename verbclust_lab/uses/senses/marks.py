@@ -147,11 +147,12 @@ def _examples(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Choose the senses to guess among. Return each use's gloss and its weight as an example.
 
-    The senses that were found stay, unless the user has taught two or more and all are new.
+    Once two new senses are taught, a sense that was found stays only if a label confirms it.
     """
     own = set(glosses[taught])
-    if pd.isna(glosses[~taught]).all() and (len(own) < 2 or own & set(found)):
-        glosses = np.where(taught, glosses, found)
+    if pd.isna(glosses[~taught]).all():
+        staying = pd.Index(found).isin(own) | (len(own - set(found)) < 2)
+        glosses = np.where(staying & ~taught, found, glosses)
     weights = taught * 1.0
     for gloss in set(glosses[~taught]) - {None}:
         kept = np.flatnonzero((glosses == gloss) & ~taught)[:_MOST_KEPT]

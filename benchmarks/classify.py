@@ -1,6 +1,6 @@
 """Do classes of a few verbs find their other members, leave outsiders out, and know how sure?
 
-    python -m benchmarks.classify [--fit] [--treebank UD_ENGLISH_EWT]
+    python -m benchmarks.classify [--fit] [--treebank UD_ENGLISH_EWT [--encode] [--cache FOLDER]]
 
 --fit prints the weights of ``questions.classify``, from the tuning pool of classes alone.
 """
@@ -142,6 +142,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fit", action="store_true")
     parser.add_argument("--treebank", help="also classify its verbs with 5 uses, by their counts")
+    parser.add_argument("--encode", action="store_true", help="and with 10 uses of each encoded")
+    parser.add_argument("--cache", help="where vectors are kept")
     options = parser.parse_args()
     novels = vc.load_verbs("novels")
     if options.fit:
@@ -150,9 +152,13 @@ def main() -> None:
     if options.treebank:
         uses = vc.extract(options.treebank, jobs=1, progress=False).uses
         wholes["all of the treebank"] = Classifier(uses.verbs(5), novels)
+        if options.encode:
+            common = uses.select(uses.verbs(5).verbs)
+            encoded = common.encode(per_verb=10, cache=options.cache, progress=False)
+            wholes["the treebank, encoded"] = Classifier(encoded.verbs(5), novels)
     rows = {}
     for name in ("levin17", "held-out"):
-        trials = sixes(novels, pools()[name], 10)
+        trials = sixes(novels, pools()[name], 30)
         for kind, evidence in (("a list", None), ("a list, counts alone", COUNTS)):
             found = [(t, placed(novels, t, evidence).table(t.classes)) for t in trials]
             rows[name, kind] = figures(novels, found)

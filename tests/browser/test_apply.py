@@ -43,9 +43,14 @@ def test_proposals_are_answered_in_bulk_and_undone_for_verbs_and_senses(lab):
     button(page.locator(".vc-page"), "Undo").click()
     expect(rows).to_have_count(size)
 
+    tab.get_by_label("Long shots").check()
+    expect(rows).not_to_have_count(size)
+    tab.get_by_label("Tick all proposals").check()
     lab.python("bench.analysis.rows_by('sense')")
-    tab.get_by_label("Show the proposals for").select_option("walk")
     expect(tab).to_contain_text("senses fit no class")
+    expect(button(tab, "Accept")).to_be_disabled()
+    tab.get_by_label("Show the proposals for").select_option("walk")
+    expect(rows.filter(has_text="<b>look")).to_have_count(0)
     sense = rows.filter(has_text=" (").first
     sense.locator(".vc-figure").first.click()
     expect(page.get_by_role("dialog")).to_contain_text("lines")

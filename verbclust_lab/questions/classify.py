@@ -21,11 +21,14 @@ from verbclust_lab.verbdata import VerbData, family_of
 # The log likelihood ratio's weights for ``Classifier.cues``, from benchmarks/classify.py --fit.
 WEIGHTS = np.array([-0.01, 5.54, 0.67, -3.19])
 NEIGHBOURS = 6
+# A class reaches this many times as far as its members lie from each other. The slack is added to
+# both distances, so that a class of identical rows still has a width.
+REACH, SLACK = 2, 0.1
 # Members are counted as if the table had this many more of each class, and this many more of none.
 PRIOR_VERBS, PRIOR_OUTSIDERS = 8, 32
-# A proposal needs this likelihood ratio and, by default, this probability. Both are low, because a
-# wrong proposal is easier to see than a missing one.
-LEAST_RATIO, THRESHOLD = 1.5, 0.05
+# A proposal needs this probability by default. With more, a short list loses over a fifth of its
+# members.
+THRESHOLD = 0.2
 # Marks a row of the classes' own table, beside the other table's row for the same verb.
 _OWN = " (in its own table)"
 
@@ -62,11 +65,11 @@ class Classifier:
         return [row for row in rows if row in self._rows]
 
     def cues(self, classes: Classes) -> tuple[np.ndarray, np.ndarray]:
-        """Give each row and class a constant and three cues, and flag those that are far apart.
+        """Give each row and class a constant and three cues, and how far it is out of reach.
 
         The cues are the cosine to the class's centre, that cosine on the scale of all rows', and
-        the mean cosine to the row's own neighbours. A row is far from a class if it is less than
-        half as like the members as they are like each other.
+        the mean cosine to the row's own neighbours. The weights were fitted on loose classes, and
+        alone would let a tight one take any row that is half like it.
         """
         members = [self._points[self._rows.isin(self._members(own))] for own in classes.values()]
         centres = np.array([points.mean(axis=0) for points in members])
@@ -75,7 +78,8 @@ class Classifier:
         cues = np.stack(np.broadcast_arrays(1, central, standard, self._crowding[:, None]), axis=-1)
         sizes = np.array([len(points) for points in members])
         cohesion = (sizes * np.square(centres).sum(axis=1) - 1) / np.maximum(sizes - 1, 1)
-        return cues[self._targets], self._points[self._targets] @ centres.T < cohesion / 2
+        distance = (1 + SLACK - self._points[self._targets] @ centres.T) / (1 + SLACK - cohesion)
+        return cues[self._targets], (distance - REACH).clip(0)
 
     def table(
         self, classes: Classes, rejected: Classes | None = None, threshold: float = THRESHOLD
@@ -89,15 +93,20 @@ class Classifier:
         verbs = self._rows[self._targets]
         inside = np.column_stack([verbs.isin(rows) for rows in members.values()])
         barred = np.column_stack([verbs.isin((rejected or {}).get(name, ())) for name in members])
-        cues, far = self.cues(members)
-        ratios = np.exp(cues @ WEIGHTS).clip(max=np.where(far, 1, np.inf)) * ~barred
+        cues, beyond = self.cues(members)
+        ratios = np.exp(cues @ WEIGHTS - beyond) * ~barred
         placed = inside.any(axis=1)
         chances = np.where(placed[:, None], inside, probabilities(ratios, ~placed))
         likeliest = pd.Series(np.array(list(members), dtype=object)[chances.argmax(axis=1)], verbs)
         probability = pd.Series(chances.max(axis=1).round(6), verbs)
-        proposed = (placed | (ratios.max(axis=1) >= LEAST_RATIO)) & (probability >= threshold)
-        columns = {"class": likeliest.where(proposed), "probability": probability}
-        table = pd.DataFrame(columns | {"likeliest": likeliest.where(probability > 0)})
+        possible = likeliest.where(probability > 0)
+        table = pd.DataFrame(
+            {
+                "class": possible.where(probability >= threshold),
+                "probability": probability,
+                "likeliest": possible,
+            }
+        )
         reasons = {}
         for name, own in likeliest.groupby(likeliest).groups.items():
             growth = Growth(self._both, members[name], evidence=self._kinds)

@@ -25,6 +25,8 @@ function proposalRow(page, { verb, name, probability, nearest, shared }, tick) {
 export default function drawApply(page) {
   /** @type {Proposal[]} */
   let rows = [];
+  /** Ticks do not outlast their table, though the next has the same verbs. */
+  let source = "";
   /** The class that each ticked row had when it was ticked. @type {Map<string, string>} */
   const ticked = new Map();
   const chosen = () => rows.filter((row) => ticked.get(row.verb) === row.name);
@@ -44,6 +46,8 @@ export default function drawApply(page) {
   const table = h("select", { "aria-label": "Apply the classes of", onchange: () => page.ask("apply", "table", table.value) });
   const only = h("select", { "aria-label": "Show the proposals for", onchange: () => page.ask("apply", "only", only.value) });
   const all = h("input", { type: "checkbox", "aria-label": "Tick all proposals", onchange: () => tickFrom(all.checked ? 0 : Infinity) });
+  const unlikely = h("input", { type: "checkbox", onchange: () => page.ask("apply", "unlikely", unlikely.checked) });
+  const wider = h("label.vc-row", { title: "Also list those that are only 5% to 20% likely" }, unlikely, "Long shots");
   const levels = h(".vc-segments", LEVELS.map((level) => h("button", {
     "aria-label": `Tick from ${percent(level)}`, title: "Tick the proposals that are at least this likely", onclick: () => tickFrom(level),
   }, `≥${percent(level)}`)));
@@ -73,13 +77,16 @@ export default function drawApply(page) {
   page.watch("apply has_lines", () => {
     const view = page.get("apply") ?? { tables: [], classes: [], rows: [], hint: "Comparing the verbs with the classes…" };
     rows = view.rows;
+    if (view.source && source !== (source = `${view.source} ${view.noun}`)) ticked.clear();
+    LEVELS.forEach((level, at) => (levels.children[at].disabled = !rows.some((row) => row.probability >= level)));
     fill(table, view.tables.map((/** @type {string[]} */ [value, title]) => h("option", { value }, title))).value = view.table;
     fill(only, h("option", { value: "" }, "all classes"), view.classes.map((/** @type {string} */ value) => h("option", { value }, value))).value = view.only ?? "";
     [tables.hidden, only.hidden, answers.hidden, grid.hidden] = [!view.tables.length, !view.classes.length, !rows.length, !rows.length];
-    fill(summary, rows.length > 0 && `${plural(view.proposed, "proposal")}. ${plural(view.none, view.noun)} fit no class.`);
+    fill(summary, rows.length > 0 && `${plural(view.proposed, "proposal")}: expect ${view.overstated ? "at most" : "about"} ${count(view.right)} to be right. ${plural(view.none, view.noun)} fit no class.`);
+    [wider.hidden, unlikely.checked] = [only.hidden, view.unlikely];
     refill(body, rows.map((row) => proposalRow(page, row, tick(row))));
     fill(after, rows.length ? view.proposed > rows.length && h("button.vc-quiet", { onclick: () => page.ask("apply", "more") }, "More proposals") : empty(view.hint));
     showTicks();
   });
-  return h(".vc-applying.vc-filling", h(".vc-row", tables, only), answers, h(".vc-scroll", grid, after));
+  return h(".vc-applying.vc-filling", h(".vc-row", tables, only, wider), answers, h(".vc-scroll", grid, after));
 }

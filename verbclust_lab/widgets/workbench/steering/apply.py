@@ -4,11 +4,14 @@ from pathlib import Path
 from typing import Any
 
 from verbclust_lab.analysis.results.proposals import Proposer
+from verbclust_lab.questions.classify import THRESHOLD
 from verbclust_lab.widgets.base.part import records
 from verbclust_lab.widgets.workbench.screen import Panel
 from verbclust_lab.wording import plural
 
 LISTED = 200
+# On request, rows are listed down to this probability.
+UNLIKELY = 0.05
 _NO_CLASSES = (
     "Name a class or two. This tab then proposes a class, or none, for every other verb. To use "
     "them on senses or on another corpus, switch Rows or Data and come back here."
@@ -24,7 +27,7 @@ class Apply(Panel):
     def __init__(self) -> None:
         self._proposer = Proposer()
         self._chosen: str | None = None
-        self._only, self._listed = "", LISTED
+        self._only, self._listed, self._threshold = "", LISTED, THRESHOLD
 
     def _tables(self) -> tuple[dict[str, str], str]:
         """List the tables that have named classes by key, with "" for this one, and choose one."""
@@ -38,16 +41,16 @@ class Apply(Panel):
     def inputs(self) -> tuple[Any, ...]:
         now = self.now
         read = now.source, now.settings.evidence, now.edits.classes
-        return *self._tables(), self._only, self._listed, *read
+        return *self._tables(), self._only, self._listed, self._threshold, *read
 
     def paint(self, *inputs: Any) -> dict[str, Any]:
-        (tables, key, only, listed), now = inputs[:4], self.now
+        (tables, key, only, listed, threshold), now = inputs[:5], self.now
         view = {"tables": list(tables.items()), "table": key, "classes": [], "rows": []}
         if not tables:
             return view | {"hint": _NO_CLASSES}
         try:
             classes = self._proposer.classes(now, key or None)
-            table = self._proposer.table(now, now.source, key or None)
+            table = self._proposer.table(now, now.source, key or None, threshold)
         except ValueError as error:
             return view | {"hint": str(error)}
         names = [each.name for each in classes]
@@ -59,9 +62,14 @@ class Apply(Panel):
         return view | {
             "classes": names,
             "only": only,
+            "source": now.source.name,
             "noun": now.by,
             "rows": rows,
             "proposed": len(proposed),
+            "right": round(proposed["probability"].sum()),
+            # Probabilities run high from one corpus to another, unless both have vectors.
+            "overstated": bool(key) and now.source.vectors is None,
+            "unlikely": threshold < THRESHOLD,
             "none": int(table["class"].isna().sum()),
             "hint": f"No other {now.by} is likely to belong.",
         }
@@ -74,6 +82,9 @@ class Apply(Panel):
 
     def on_more(self) -> None:
         self._listed += LISTED
+
+    def on_unlikely(self, listed: bool) -> None:
+        self._threshold = UNLIKELY if listed else THRESHOLD
 
     def on_answer(self, pairs: list[list[str]], belongs: bool) -> str:
         # The first answer gives this table classes of its own, and the choice must outlast that.

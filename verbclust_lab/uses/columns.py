@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -66,15 +66,20 @@ class Table:
     """Columns of one length, in memory or in files that follow one another.
 
     ``table[name]`` and ``take`` read whole columns and keep them. ``fetch`` and ``scan`` keep
-    nothing, so they suit a corpus of any size.
+    nothing, so they suit a corpus of any size. ``index`` gives a whole column of so many rows
+    without reading it, or else None.
     """
 
     def __init__(
-        self, given: Any, files: Sequence[TableFile] = (), names: Iterable[str] = ()
+        self,
+        given: Any,
+        files: Sequence[TableFile] = (),
+        names: Iterable[str] = (),
+        index: Callable[[str, int], pd.Series | None] = lambda *_: None,
     ) -> None:
         self._given: dict[str, pd.Series] = dict(given.items())
         self._held = dict(self._given)
-        self._files = files
+        self._files, self._index = files, index
         # Of each group of rows, in all the files.
         self._sizes = np.array([size for file in files for size in file.sizes], int)
         self._starts, self._groups = self._sizes.cumsum() - self._sizes, np.arange(len(self._sizes))
@@ -84,9 +89,8 @@ class Table:
         return int(self._sizes.sum()) if self._files else len(self[self.names[0]])
 
     def __getitem__(self, name: str) -> pd.Series:
-        if name not in self._held:
-            column = self._read([name], self._groups)[name]
-            self._held[name] = (_sorted if name in _SORTED else _series)(column).rename(name)
+        if not self._at_hand(name):
+            self._held[name] = _series(name, self._read([name], self._groups)[name]).rename(name)
             pa.default_memory_pool().release_unused()
         return self._held[name]
 
@@ -95,7 +99,7 @@ class Table:
 
     def assign(self, **columns: Any) -> Table:
         changed = {name: pd.Series(values, name=name) for name, values in columns.items()}
-        table = Table(self._given | changed, self._files, self.names)
+        table = Table(self._given | changed, self._files, self.names, self._index)
         table._held = self._held | changed
         return table
 
@@ -109,7 +113,7 @@ class Table:
     def fetch(self, rows: np.ndarray, names: Sequence[str]) -> pd.DataFrame:
         """Return some columns of these rows, with names as plain text."""
         paged = len(rows) and any(file.is_paged for file in self._files)
-        unread = [name for name in names if paged and name not in self._held]
+        unread = [name for name in names if paged and not self._at_hand(name)]
         read = self._rows(rows, unread) if unread else {}
         columns = {n: read[n] if n in read else self[n].take(rows) for n in names}
         return pd.DataFrame({name: spelled(column) for name, column in columns.items()}, copy=False)
@@ -126,6 +130,11 @@ class Table:
             yield [given[n].take(rows) if n in given else from_arrow(read[n]) for n in names]
             pa.default_memory_pool().release_unused()
 
+    def _at_hand(self, name: str) -> bool:
+        if name not in self._held and (column := self._index(name, len(self))) is not None:
+            self._held[name] = column.rename(name)
+        return name in self._held
+
     def _rows(self, rows: np.ndarray, names: list[str]) -> dict[str, pd.Series]:
         """Read these rows from only the groups that hold them."""
         distinct, order = np.unique(rows, return_inverse=True)
@@ -137,7 +146,7 @@ class Table:
             tables.append(_plain(self._read(names, run).take(places)))
             pa.default_memory_pool().release_unused()
         table = pa.concat_tables(tables).take(order)
-        return {name: _series(table[name]) for name in names}
+        return {name: _series(name, table[name]) for name in names}
 
     def _runs(self, groups: np.ndarray) -> list[np.ndarray]:
         """Part groups of rows into runs that are small enough to read at once."""
@@ -187,16 +196,17 @@ def _plain(table: pa.Table) -> pa.Table:
     return table.cast(pa.schema(zip(table.column_names, kinds, strict=True)))
 
 
-def _sorted(column: pa.ChunkedArray) -> pd.Series:
-    chunks = column.unify_dictionaries().chunks
-    names = pd.Categorical(chunks[0].dictionary.to_pandas())
-    codes = np.concatenate([names.codes.take(chunk.indices.to_numpy()) for chunk in chunks])
-    return pd.Series(pd.Categorical.from_codes(codes, dtype=names.dtype), copy=False)
+def categorical(name: str, values: Sequence[str], codes: np.ndarray) -> pd.Series:
+    names = pd.Index(values, dtype="str")
+    if name in _SORTED:
+        places = pd.Categorical(names)
+        names, codes = places.categories, places.codes[codes]
+    return pd.Series(pd.Categorical.from_codes(codes, names), copy=False)
 
 
-def _series(column: pa.ChunkedArray) -> pd.Series:
+def _series(name: str, column: pa.ChunkedArray) -> pd.Series:
     if column.type == pa.large_string():
         return pd.Series(pd.arrays.ArrowExtensionArray(column.combine_chunks()))
     if pa.types.is_dictionary(column.type):
-        return column.unify_dictionaries().combine_chunks().to_pandas()
+        return categorical(name, *from_arrow(column))
     return pd.Series(column.to_numpy(), copy=False)

@@ -6,6 +6,7 @@ import json
 import os
 from contextlib import ExitStack
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
@@ -15,6 +16,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from verbclust_lab.uses import index
 from verbclust_lab.uses.columns import Table, TableFile, explaining
 from verbclust_lab.uses.file_set import EARLIER, finish
 from verbclust_lab.uses.frames.framing import Framing
@@ -197,7 +199,7 @@ def open_folder(folder: Path) -> Selected:
         framing["obliques"] = framing["obliques"] or "arguments"
     store = Store(
         documents.set_index("document"),
-        **open_tables(folder, stamp, "bundled" in source),
+        **open_tables(folder, stamp, "bundled" in source, manifest["fingerprint"]),
         framing=Framing(**framing),
         source=source if "bundled" in source else source | {"folder": str(folder.resolve())},
         min_count=min_count,
@@ -217,7 +219,9 @@ def open_folder(folder: Path) -> Selected:
     )
 
 
-def open_tables(folder: Path, stamp: str, is_sample: bool = False) -> dict[str, Any]:
+def open_tables(
+    folder: Path, stamp: str, is_sample: bool = False, fingerprint: str = ""
+) -> dict[str, Any]:
     """Give the fields of a store that its tables' files settle."""
     tables: dict[str, Any] = {}
     for name, schema in _STORED.items():
@@ -232,7 +236,8 @@ def open_tables(folder: Path, stamp: str, is_sample: bool = False) -> dict[str, 
         absent = set(_ADDED).intersection(schema.names).difference(files[0].schema.names)
         unknown = np.broadcast_to(np.int32(-1), sum(sum(file.sizes) for file in files))
         given = dict.fromkeys(absent, pd.Series(unknown, copy=False))
-        tables[name] = Table(given, files, schema.names)
+        mapped = partial(index.mapped, index.place(folder.resolve(), stamp, fingerprint), name)
+        tables[name] = Table(given, files, schema.names, mapped)
     return tables
 
 

@@ -9,7 +9,7 @@ import pytest
 import verbclust_lab as vc
 from tests.corpus.notation import GERMAN, PUT, SLEEP, conllu
 from tests.uses.corpora import CORPUS, write_corpus
-from verbclust_lab.corpus.extraction import assembly, sources
+from verbclust_lab.corpus.extraction import runs, sources
 from verbclust_lab.corpus.formats import conllu as conllu_format
 from verbclust_lab.uses import columns, derived, folder
 
@@ -67,7 +67,7 @@ def test_small_parts_and_lines_from_disk_change_nothing(tmp_path, monkeypatch):
     file = write_corpus(tmp_path, CORPUS * 3)
     whole = vc.extract(file, tmp_path / "whole", min_count=4).uses
     monkeypatch.setattr(conllu_format, "BATCH_CHARACTERS", 600)
-    monkeypatch.setattr(assembly, "_USES_AT_ONCE", 5)
+    monkeypatch.setattr(runs, "_USES_AT_ONCE", 5)
     monkeypatch.setattr(columns, "_SMALL_FILE", 0)
     monkeypatch.setattr(columns, "_ROWS_AT_ONCE", 7)
     monkeypatch.setattr(derived, "_PAIRS_AT_ONCE", 4)

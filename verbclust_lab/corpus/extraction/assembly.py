@@ -1,13 +1,8 @@
-"""The parts joined into the folder's tables, a run of pieces at a time.
-
-A first pass finds what depends on the whole corpus: its documents, its repeats, and the verb and
-frame of each pair of lemma and coding. The last pass writes the tables.
-"""
+"""The runs to the folder's tables, once the whole corpus has settled each verb and frame."""
 
 from __future__ import annotations
 
 import hashlib
-from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -18,54 +13,27 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from verbclust_lab.corpus.extraction.documents import Documents
-from verbclust_lab.corpus.extraction.parts import Parts, Tables
-from verbclust_lab.corpus.extraction.repeats import Seen
+from verbclust_lab.corpus.extraction.parts import Tables
+from verbclust_lab.corpus.extraction.runs import Runs, shifted, subset
 from verbclust_lab.corpus.trees.nouns import ENTITY
 from verbclust_lab.uses.columns import from_arrow, to_arrow
 from verbclust_lab.uses.derived import Cells
 from verbclust_lab.uses.folder import TableWriter
 from verbclust_lab.uses.frames.codings import read_coding
 from verbclust_lab.uses.frames.framing import Framing, framed
-from verbclust_lab.uses.numbering import Coded, Numbering, applied
+from verbclust_lab.uses.numbering import Coded, applied
 from verbclust_lab.uses.store import SCHEMAS
-
-# Shorter sentences, such as "he said", recur in any text.
-LONG_SENTENCE = 10
-_USES_AT_ONCE = 20_000
-# The first column of each of these tables is a row of another.
-_POINTS_TO = {"uses": "sentences", "arguments": "uses", "features": "uses"}
 
 
 class Assembly:
-    """``drop_repeats`` is the fewest words of a repeated sentence that is left out, or 0."""
-
-    def __init__(self, parts: Parts, framing: Framing, min_count: int, drop_repeats: int) -> None:
-        self._parts, self._lemmas, self._codings = parts, Numbering(), Cells()
-        # For each run, the sentences that stay.
-        self._fresh: list[np.ndarray] = []
-        self.repeats: Counter[str] = Counter()
+    def __init__(self, runs: Runs, framing: Framing, min_count: int) -> None:
+        runs.end_run()
+        self._runs, self._lemmas, self._codings = runs, runs.lemmas, runs.codings
         # A mark that every file of these results carries, and no other results do.
-        stamp = hashlib.sha256(repr((framing, min_count, drop_repeats)).encode())
-        documents, seen, used = Documents(), Seen(), set[int]()
-        for run in self._joined(documents):
-            repeats = seen.repeats(run["sentences"]["digest"].to_numpy())
-            words = run["sentences"]["words"].to_numpy()
-            self._fresh.append(~repeats | (words < (drop_repeats or np.inf)))
-            self.repeats.update(
-                all=int(repeats.sum()),
-                long=int((words[repeats] >= LONG_SENTENCE).sum()),
-                dropped=int((~self._fresh[-1]).sum()),
-            )
-            run = _subset(run, "sentences", self._fresh[-1])
-            used.update(np.unique(run["sentences"]["document"]).tolist())
-            lemmas = self._lemmas.of(from_arrow(run["uses"]["lemma"]))
-            self._codings.add(lemmas, codings := from_arrow(run["uses"]["coding"]))
-            for column in (run["uses"]["lot"].to_numpy(), lemmas, self._codings.names.of(codings)):
-                stamp.update(column.tobytes())
-        self.stamp, self._used = stamp.hexdigest()[:20], np.array(sorted(used), int)
-        self.documents = documents.table(self._used)
-        self.counts, self.left_out = documents.counts, documents.left_out
+        stamp = hashlib.sha256(repr((framing, min_count, runs.digest.digest())).encode())
+        self.stamp, self._used = stamp.hexdigest()[:20], np.array(sorted(runs.used), int)
+        self.documents, self.repeats = runs.documents.table(self._used), runs.repeats
+        self.counts, self.left_out = runs.documents.counts, runs.documents.left_out
 
         pairs = self._codings.counts().sorted_indices().tocoo()
         self._pairs, sizes = pairs.row.astype(np.int64) << 32 | pairs.col, pairs.data
@@ -105,8 +73,8 @@ class Assembly:
         counted = np.where(self._frequent, self._verbs.codes, -1)
         named = {"verb": self._verbs, "frame": self._frames}
         spelled = {name: pa.array(names.categories, pa.string()) for name, names in named.items()}
-        for run in self._runs():
-            pairs, uses = self._pairs_in(run), _shifted(run["uses"], sentences)
+        for run in self._runs:
+            pairs, uses = self._pairs_in(run), shifted(run["uses"], sentences)
             for name, names in named.items():
                 uses = uses.append_column(name, spelled[name].take(names.codes[pairs]))
             whole = run | {"uses": uses, "arguments": _typed(run, types)}
@@ -114,7 +82,7 @@ class Assembly:
             sides = []
             for side, chosen in enumerate((self._kept[pairs], ~self._kept[pairs])):
                 first, next_rows[side] = next_rows[side], next_rows[side] + int(chosen.sum())
-                sides.append(_subset(whole, "uses", chosen, first))
+                sides.append(subset(whole, "uses", chosen, first))
                 verbs[first : next_rows[side]] = counted[pairs[chosen]]
             sentences += len(table)
             yield sides[0] | {"sentences": self._sentences(table)}, sides[1]
@@ -126,25 +94,6 @@ class Assembly:
             "sent_id": pc.if_else(pc.equal(ids, ""), numbers, ids),
         }
         return pa.table(columns | {name: table[name] for name in ("words", "text")})
-
-    def _joined(self, documents: Documents) -> Iterator[Tables]:
-        """Join pieces that follow one another into runs, whose rows count from 0."""
-        held: list[Tables] = []
-        rows: Counter[str] = Counter()
-        for piece, about in self._parts.pieces():
-            piece["sentences"] = documents.placed(piece["sentences"], about)
-            held.append(piece | {n: _shifted(piece[n], rows[to]) for n, to in _POINTS_TO.items()})
-            rows.update({name: len(table) for name, table in piece.items()})
-            if rows["uses"] >= _USES_AT_ONCE:
-                yield _concatenated(held)
-                held, rows = [], Counter()
-                pa.default_memory_pool().release_unused()
-        if held:
-            yield _concatenated(held)
-
-    def _runs(self) -> Iterator[Tables]:
-        for run, fresh in zip(self._joined(Documents()), self._fresh, strict=True):
-            yield _subset(run, "sentences", fresh)
 
     def _pairs_in(self, run: Tables) -> np.ndarray:
         lemmas = self._lemmas.of(from_arrow(run["uses"]["lemma"])).astype(np.int64)
@@ -159,7 +108,7 @@ class Assembly:
         from verbclust_lab.corpus.roles.noun_classes import induced
 
         cells = Cells()
-        for run in self._runs():
+        for run in self._runs:
             table = run["arguments"]
             table = table.filter((pc.field("concept") == ENTITY) & (pc.field("head") != ""))
             rows = table["row"].to_numpy()
@@ -194,24 +143,3 @@ def _typed(run: Tables, types: dict[tuple[str, str], str]) -> pa.Table:
     languages = _languages(run).take(table["row"].to_numpy())
     concepts = applied(typed, languages, from_arrow(table["head"]), from_arrow(table["concept"]))
     return table.set_column(table.column_names.index("concept"), "concept", [to_arrow(concepts)])
-
-
-def _concatenated(pieces: list[Tables]) -> Tables:
-    return {name: pa.concat_tables(piece[name] for piece in pieces) for name in SCHEMAS}
-
-
-def _shifted(table: pa.Table, rows: int) -> pa.Table:
-    return table.set_column(0, table.field(0), [table[0].to_numpy() + np.int32(rows)])
-
-
-def _subset(run: Tables, name: str, chosen: np.ndarray, first: int = 0) -> Tables:
-    """Keep some rows of a table, numbered from ``first``, and the rows that point to those."""
-    if chosen.all() and not first:
-        return run
-    run = run | {name: run[name].filter(chosen)}
-    numbers = np.cumsum(chosen, dtype=np.int32) + np.int32(first - 1)
-    for other in (other for other, target in _POINTS_TO.items() if target == name):
-        table, pointers = run[other], run[other][0].to_numpy()
-        renumbered = table.set_column(0, table.field(0), [numbers[pointers]])
-        run = _subset(run | {other: renumbered}, other, chosen[pointers])
-    return run

@@ -22,6 +22,7 @@ from verbclust_lab.corpus.extraction.notes import notes_on
 from verbclust_lab.corpus.extraction.parts import Parts
 from verbclust_lab.corpus.extraction.reading import Reading
 from verbclust_lab.corpus.extraction.results import Extraction, write_tables
+from verbclust_lab.corpus.extraction.runs import Runs
 from verbclust_lab.corpus.extraction.sources import Reader
 from verbclust_lab.corpus.formats import endings
 from verbclust_lab.corpus.parser.parsing import MODEL, Parser, located
@@ -30,9 +31,10 @@ from verbclust_lab.corpus.roles.rule_tables import read_noun_types, read_rules
 from verbclust_lab.corpus.roles.rules import SYNTACTIC_RULES
 from verbclust_lab.corpus.trees import languages
 from verbclust_lab.steps.record import plain
+from verbclust_lab.uses import index
 from verbclust_lab.uses.encoder import encoding as encoder
 from verbclust_lab.uses.file_set import HIDDEN, drafting, finish
-from verbclust_lab.uses.folder import FILES, open_tables, versions, write_description
+from verbclust_lab.uses.folder import FILES, open_folder, open_tables, versions, write_description
 from verbclust_lab.uses.frames.framing import Framing
 from verbclust_lab.uses.selected import Selected
 from verbclust_lab.uses.store import Store
@@ -145,9 +147,10 @@ def extract(
     cores = jobs if jobs > 0 else max(cpu_count() + 1 + jobs, 1)
     with _draft(folder) as draft, reporting(progress) as report:
         parts = Parts(draft / "parts", folder and folder / HIDDEN / "parts")
-        reading.run(sources, parts, jobs, report)
+        runs = Runs(draft / "runs", int(drop_repeats))
+        reading.run(sources, parts, runs, jobs, report)
         report(None, "Counting the uses…")
-        found = Assembly(parts, framing, int(min_count), int(drop_repeats))
+        found = Assembly(runs, framing, int(min_count))
         notes = list(notes_on(found, [skipped, *parts.remarks], min_count))
         if not found.kept:
             tagged = found.counts["verbs"]
@@ -174,7 +177,9 @@ def extract(
             report(None, "Saving the uses…")
             write_tables(store, verbs, found.verbs, draft, cores)
             parts.keep()
+            index.keep(draft / "index", index.place(destination.folder, stamp, store.fingerprint))
             destination.commit(draft, write_description(uses, draft, stamp))
+            uses = open_folder(destination.folder)
     return Extraction(Uses(uses))
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from verbclust_lab.corpus.extraction.assembly import LONG_SENTENCE, Assembly
+from verbclust_lab.corpus.extraction.assembly import Assembly
+from verbclust_lab.corpus.extraction.runs import LONG_SENTENCE
 from verbclust_lab.corpus.extraction.sources import Remarks
 from verbclust_lab.corpus.syntax import reasons
 from verbclust_lab.wording import plural, some

@@ -49,28 +49,25 @@ class Parts:
         self._paths[key].touch()
         return self._index[key]["remarks"]
 
-    def add(self, key: str, tally: Tally, **about: Any) -> None:
+    def add(self, key: str, tally: Tally, **about: Any) -> tuple[Tables, dict[str, Any]]:
+        """Put a piece at the end of its source's part, and give it as ``pieces`` would."""
         about |= {"openings": tally.openings, "counts": tally.counts, "left_out": tally.left_out}
-        with self._paths[key].open("ab") as file:
-            for name in SCHEMAS:
-                columns = {key: to_arrow(column) for key, column in tally.tables[name].items()}
-                facts = {"about": json.dumps(about)} if name == "sentences" else None
-                table = pa.table(columns, metadata=facts)
-                with pa.ipc.new_stream(file, table.schema, options=_WRITING) as stream:
-                    stream.write_table(table)
+        tables = {
+            name: pa.table({key: to_arrow(column) for key, column in columns.items()})
+            for name, columns in tally.tables.items()
+        }
+        described = tables["sentences"].replace_schema_metadata({"about": json.dumps(about)})
+        append(self._paths[key], tables | {"sentences": described})
+        return tables, about
 
     @property
     def remarks(self) -> list[Remarks]:
         return [entry["remarks"] for entry in self._index.values()]
 
-    def pieces(self) -> Iterator[tuple[Tables, dict[str, Any]]]:
-        """Read the corpus in order. Each piece comes with its file, language and counts."""
-        for path in self._paths.values():
-            with pa.OSFile(str(path)) as file:
-                while file.tell() < file.size():
-                    streams = (pa.ipc.open_stream(file, options=_READING) for _ in SCHEMAS)
-                    tables = dict(zip(SCHEMAS, (s.read_all() for s in streams), strict=True))
-                    yield tables, json.loads(tables["sentences"].schema.metadata[b"about"])
+    def pieces(self, key: str) -> Iterator[tuple[Tables, dict[str, Any]]]:
+        """Read a source's part. Each piece comes with its file, language and counts."""
+        for tables in stored(self._paths[key]):
+            yield tables, json.loads(tables["sentences"].schema.metadata[b"about"])
 
     def keep(self) -> None:
         """Put the new parts with the kept ones, and delete those of sources that are gone."""
@@ -83,3 +80,16 @@ class Parts:
             if path.stem not in self._paths:
                 path.unlink()
         (self._kept / _INDEX).write_text(json.dumps(self._index), "utf-8")
+
+
+def append(path: Path, tables: Tables) -> None:
+    with path.open("ab") as file:
+        for table in (tables[name] for name in SCHEMAS):
+            with pa.ipc.new_stream(file, table.schema, options=_WRITING) as stream:
+                stream.write_table(table)
+
+
+def stored(path: Path) -> Iterator[Tables]:
+    with pa.OSFile(str(path)) as file:
+        while file.tell() < file.size():
+            yield {name: pa.ipc.open_stream(file, options=_READING).read_all() for name in SCHEMAS}

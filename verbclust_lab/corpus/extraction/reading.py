@@ -1,4 +1,4 @@
-"""The sources of a corpus to their parts, on every core. An unchanged source is not read again."""
+"""The sources of a corpus to runs, on every core. An unchanged source is not read again."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from typing import Any
 from joblib import Parallel, delayed
 
 from verbclust_lab.corpus.extraction.parts import Parts
+from verbclust_lab.corpus.extraction.runs import Runs
 from verbclust_lab.corpus.extraction.sources import Reader, Source
 from verbclust_lab.corpus.extraction.tallies import tally
 from verbclust_lab.corpus.formats.endings import by_ending
@@ -39,10 +40,18 @@ class Reading:
     other_rules: tuple[Rule, ...]
     noun_types: Mapping[str, str]
 
-    def run(self, sources: Sequence[Source], parts: Parts, jobs: int, report: Progress) -> None:
+    def run(
+        self, sources: Sequence[Source], parts: Parts, runs: Runs, jobs: int, report: Progress
+    ) -> None:
+        def add_unchanged() -> None:
+            while pending and isinstance(pending[0], str):
+                for piece in parts.pieces(pending.popleft()):
+                    runs.add(*piece)
+
         report(None, "Reading…")
-        # For each task that is not yet done: its part, its file, and the share read up to its end.
-        pending: deque[tuple[str, dict[str, Any], float]] = deque()
+        # What is yet to be added, in order. An unchanged source is its part. A task is its part,
+        # its file, and the share read up to its end.
+        pending: deque[Any] = deque()
         tasks, sentences = self._tasks(sources, parts, pending), 0
         # Starting the workers takes longer than a single task does, or a few trees.
         first = list(islice(tasks, 2))
@@ -50,20 +59,24 @@ class Reading:
         parallel = Parallel(1 if alone else jobs, return_as="generator", batch_size=1)
         with closing(parallel(chain(first, tasks))) as tallies:
             for found in tallies:
-                key, about, share = pending.popleft()
-                sentences += found.counts["sentences"]
                 try:
-                    parts.add(key, found, **about)
+                    add_unchanged()
+                    key, about, share = pending.popleft()
+                    runs.add(*parts.add(key, found, **about))
+                    sentences += found.counts["sentences"]
                     report(share, f"Read {plural(sentences, 'sentence')}")
                 except BaseException as stop:
                     # Thrown in, it ends the workers at once, and joblib does not warn of them.
                     tallies.throw(stop)
+        add_unchanged()
 
     def _tasks(self, sources: Sequence[Source], parts: Parts, pending: deque[Any]) -> Iterator[Any]:
         sizes = [source.path.stat().st_size for source in sources]
         done, total = 0, max(sum(sizes), 1)
         for source, size in zip(sources, sizes, strict=True):
-            if (remarks := parts.begin(key := self._key(source))) is not None:
+            if (remarks := parts.begin(key := self._key(source))) is None:
+                pending.append(key)
+            else:
                 for piece, number, file, position in self.reader.pieces(source, remarks):
                     about = {"file": file, "id": f"{key} {number}", "language": piece.language}
                     pending.append((key, about, (done + position) / total))

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from operator import call
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from verbclust_lab.io.files.spreadsheet import csv_cell
-from verbclust_lab.uses import derived
+from verbclust_lab.uses import derived, index
 from verbclust_lab.uses.store import Store
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.verbdata import VerbData
@@ -66,18 +67,21 @@ def commonest_verbs(uses: Uses) -> dict[str, int]:
 
 
 def write_tables(store: Store, verbs: np.ndarray, names: list[str], out: Path, cores: int) -> None:
-    """Write what ``verbs()`` and ``instances`` give. ``verbs`` has each row's place in names."""
+    """Write what ``verbs()`` and ``instances`` give, and the index of a large corpus.
+
+    ``verbs`` has each row's place in names.
+    """
     cells = _cells(names)
     tables = {
         "counts.csv": ("verb,feature,count", _counts(store, verbs, cells)),
         "instances.csv": ("instance,verb,role,type,head", _instances(store, verbs, cells)),
         "examples.csv": ("verb,sentence", _examples(store, verbs, cells)),
     }
+    writers = [partial(_write, out / name, *table) for name, table in tables.items()]
+    # The manifest will need the fingerprint, and it too reads every row.
+    work = [*writers, lambda: store.fingerprint, *index.writers(store, out / "index")]
     with ThreadPoolExecutor(cores) as threads:
-        written = threads.map(lambda name: _write(out / name, *tables[name]), tables)
-        # The manifest will need it, and it too reads every row.
-        threads.submit(lambda: store.fingerprint)
-        list(written)
+        list(threads.map(call, work))
 
 
 def _counts(store: Store, verbs: np.ndarray, names: pa.Array) -> _Columns:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from verbclust_lab.corpus.formats.conllu_lines import (
     COLUMNS,
@@ -36,7 +36,7 @@ class Batch(NamedTuple):
     """Whole sentences of a file, not yet read."""
 
     file: str
-    text: str
+    text: str | bytes  # as UTF-8, it passes to another process in less than half the time
     language: str = languages.UNKNOWN
     numbers: Sequence[int] = range(1, 2**40)  # of its lines in the file
     columns: tuple[str, ...] = COLUMNS  # as CoNLL-U Plus declared them, before these lines
@@ -77,27 +77,31 @@ def _batches(file: CorpusFile) -> Iterator[Batch]:
 
 
 def _whole_sentences(blocks: Iterable[str]) -> Iterator[str]:
-    held = ""
+    held, size = [], 0
     for block in blocks:
-        held += block
-        while end := _SENTENCE_END.search(held, BATCH_CHARACTERS):
-            yield held[: end.end()]
-            held = held[end.end() :]
+        held.append(block)
+        if (size := size + len(block)) < BATCH_CHARACTERS:
+            continue
+        text = "".join(held)
+        while end := _SENTENCE_END.search(text, BATCH_CHARACTERS):
+            yield text[: end.end()]
+            text = text[end.end() :]
         # With no end in sight, the reader of lines will name the fault.
-        if len(held) > BATCH_CHARACTERS + 200 * LONGEST_SENTENCE:
-            yield held
-            held = ""
-    if held:
-        yield held
+        if len(text) > BATCH_CHARACTERS + 200 * LONGEST_SENTENCE:
+            yield text
+            text = ""
+        held, size = [text], len(text)
+    if size:
+        yield "".join(held)
 
 
 def _in_their_language(file: CorpusFile, batches: Iterator[Batch]) -> Iterator[Batch]:
     language = file.language or ""
     for number, batch in enumerate(batches):
+        text = cast(str, batch.text)
         if not number:
-            end = _SENTENCE_END.search(batch.text, _CHARACTERS_TO_JUDGE)
-            start = batch.text[: end and end.end()]
-            rows = Words(file.name, start, batch.numbers, batch.columns).rows()
+            end = _SENTENCE_END.search(text, _CHARACTERS_TO_JUDGE)
+            rows = Words(file.name, text[: end and end.end()], batch.numbers, batch.columns).rows()
             if rows and not any(row[1].strip("_") or row[2].strip("_") for row in rows):
                 raise ValueError(
                     f"The words of {file.name} are withheld: every FORM is _. Some treebanks are "
@@ -109,7 +113,7 @@ def _in_their_language(file: CorpusFile, batches: Iterator[Batch]) -> Iterator[B
                     f"Read as {named}not English, so without WordNet's types (if that is wrong, "
                     "name the language, such as 'en')"
                 )
-        yield batch._replace(language=language)
+        yield batch._replace(text=text.encode(), language=language)
 
 
 def _language_of(name: str, rows: list[tuple[str, ...]]) -> str:

@@ -35,11 +35,12 @@ class Words:
     """The lines of words, cut into cells without a loop, and the few other lines among them."""
 
     def __init__(
-        self, file: str, text: str, numbers: Sequence[int], columns: tuple[str, ...]
+        self, file: str, text: str | bytes, numbers: Sequence[int], columns: tuple[str, ...]
     ) -> None:
         self._file, self._numbers = file, numbers
-        if not (columns[:10] == COLUMNS and self._split(text)):
-            self._split("\n".join(self._standard_lines(text, columns)))
+        content = text.encode() if isinstance(text, str) else text
+        if not (columns[:10] == COLUMNS and self._split(content)):
+            self._split("\n".join(self._standard_lines(content.decode(), columns)).encode())
 
     def rows(self) -> list[tuple[str, ...]]:
         """Give each word's ID, FORM, LEMMA, UPOS and XPOS."""
@@ -73,9 +74,9 @@ class Words:
             _describe(tree, lines)
             yield tree
 
-    def _split(self, text: str) -> bool:
+    def _split(self, content: bytes) -> bool:
         """Find the cells. Return whether each line is as the standard has it."""
-        self._bytes = f"\n{text}\n\n".encode()
+        self._bytes = b"".join([b"\n", content, b"\n\n"])
         signs = np.frombuffer(self._bytes, np.uint8)
         # Each cell lies between two of these.
         self._breaks = np.flatnonzero(signs - _TAB <= _NEWLINE - _TAB)

@@ -78,25 +78,43 @@ def click(options: argparse.Namespace) -> None:
     page.take_uses(uses)
     sent: list[Any] = []
     page.emit = lambda _, value: sent.append(json.loads(json.dumps(value)))  # type: ignore[method-assign, assignment, misc]
+
+    def timed(label: str, *request: Any) -> None:
+        wall, cpu = time.perf_counter(), time.process_time()
+        assert page.request("concordance", *request), page.error
+        page.wait()
+        cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
+        lines = sent[-1]["matching"]
+        print(f"{label}: {lines:,} lines, {cpu * 1e3:.0f} ms of CPU, {wall * 1e3:.0f} ms")
+
     ranked = uses.column("verb").value_counts().index.tolist()
     clicks = {
-        "the first click, a verb": {"verb": ranked[200]},
+        "the first click, a head word on a card of 30": {
+            "verb": ranked[50:80],
+            "feature": "head:obj=hand",
+        },
         "a rare verb": {"verb": ranked[1000]},
-        "a verb and a frame": {"verb": ranked[100], "feature": "NP"},
+        "a verb": {"verb": ranked[200]},
+        "a common verb": {"verb": ranked[30]},
         "the commonest verb": {"verb": ranked[0]},
-        "a head word on a card of 30": {"verb": ranked[50:80], "feature": "head:obj=hand"},
+        "a verb and a frame": {"verb": ranked[100], "feature": "NP"},
+        "the commonest verb and a form": {"verb": ranked[0], "feature": "form:past"},
         "a type on a card of the 30 commonest": {"verb": ranked[:30], "feature": "type:subj=NAME"},
         "the typical lines of that card": {"verb": ranked[:30], "typical": ["NP", "S"]},
         "a class of 5,000 instances": {"use": np.arange(1, len(uses), len(uses) // 5000).tolist()},
         "the commonest frame, of all verbs": {"feature": "NP"},
     }
+    views = {f"by {sort}": {"sort": sort} for sort in ("left", "right", "frame", "typical")}
+    views |= {
+        "with a word": {"contains": "letter"},
+        "1,000 by left": {"sample": 1000, "sort": "left"},
+    }
     for label, query in clicks.items():
-        wall, cpu = time.perf_counter(), time.process_time()
-        assert page.request("concordance", "open", query, label), page.error
-        cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
-        print(
-            f"{label}: {sent[-1]['total']:,} lines, {cpu * 1e3:.0f} ms of CPU, {wall * 1e3:.0f} ms"
-        )
+        timed(label, "open", query, label)
+        key, usual = sent[-1]["key"], sent[-1]["options"]
+        timed("  its middle page", "view", key, usual, sent[-1]["pages"] // 2, 0)
+        for view, choices in views.items() if list(query) == ["verb"] else ():
+            timed(f"  {view}", "view", key, usual | choices, 1, 0)
 
 
 def main() -> None:

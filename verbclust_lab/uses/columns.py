@@ -89,7 +89,7 @@ class Table:
         return int(self._sizes.sum()) if self._files else len(self[self.names[0]])
 
     def __getitem__(self, name: str) -> pd.Series:
-        if not self._at_hand(name):
+        if not self.at_hand(name):
             self._held[name] = _series(name, self._read([name], self._groups)[name]).rename(name)
             pa.default_memory_pool().release_unused()
         return self._held[name]
@@ -113,7 +113,7 @@ class Table:
     def fetch(self, rows: np.ndarray, names: Sequence[str]) -> pd.DataFrame:
         """Return some columns of these rows, with names as plain text."""
         paged = len(rows) and any(file.is_paged for file in self._files)
-        unread = [name for name in names if paged and not self._at_hand(name)]
+        unread = [name for name in names if paged and not self.at_hand(name)]
         read = self._rows(rows, unread) if unread else {}
         columns = {n: read[n] if n in read else self[n].take(rows) for n in names}
         return pd.DataFrame({name: spelled(column) for name, column in columns.items()}, copy=False)
@@ -130,7 +130,8 @@ class Table:
             yield [given[n].take(rows) if n in given else from_arrow(read[n]) for n in names]
             pa.default_memory_pool().release_unused()
 
-    def _at_hand(self, name: str) -> bool:
+    def at_hand(self, name: str) -> bool:
+        """Tell whether a column is held, or can be taken from the index, as it then is."""
         if name not in self._held and (column := self._index(name, len(self))) is not None:
             self._held[name] = column.rename(name)
         return name in self._held

@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from numbers import Integral
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -207,12 +208,12 @@ def _by_typicality(uses: Selected, rows: np.ndarray, features: Sequence[str]) ->
     ranked = _thinned(rows)
     matrix, names = store.matrix(ranked)
     if len(features):
-        columns = pd.Index(names).get_indexer(list(features))
+        columns = store.feature_places(list(features))
         weights = np.zeros(len(names) + 1)
         weights[columns] = 1 / np.sqrt(np.arange(1, len(columns) + 1))
         weights = weights[:-1]
     else:
-        corpus = store.matrix(_thinned(np.arange(len(store))))[0]
+        corpus = store.matrix(np.array(_thinned(range(len(store)))))[0]
         here, there = matrix.mean(axis=0), corpus.mean(axis=0) + 1 / corpus.shape[0]
         # A feature counts for a little even when these uses are the whole corpus.
         weights = here * np.log(np.maximum(here / there, 1.1))
@@ -226,5 +227,5 @@ def _led_by(first: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return np.concatenate([first, rows[~np.isin(rows, first, kind="table")]])
 
 
-def _thinned(rows: np.ndarray) -> np.ndarray:
+def _thinned(rows: Any) -> Any:
     return rows[:: -(-len(rows) // _ROWS_AT_ONCE)]

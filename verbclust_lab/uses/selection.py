@@ -6,6 +6,7 @@ import os
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
+from itertools import chain
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -84,11 +85,7 @@ def _with_any(store: Store, names: list[str]) -> np.ndarray:
     """Flag the rows that have any of these frames, parts of frames or features."""
     parts = _frames_by_part(store)
     frames, features = store.uses["frame"], store.features["feature"]
-    _check(
-        "feature",
-        names,
-        [frames.cat.categories, features.cat.categories.append(pd.Index([*parts]))],
-    )
+    _check("feature", names, [frames.cat.categories, features.cat.categories, pd.Index([*parts])])
     return store.having([*names, *(frame for name in names for frame in parts.get(name, ()))])
 
 
@@ -123,7 +120,7 @@ def _check(kind: str, names: Iterable[Any], known: list[pd.Index]) -> None:
                 raise unknown(kind, name, [other for listed in known for other in listed])
             # Frames are in capitals, and there may be a million head words to choose among.
             start = str(name)[:5].lower() if ":" in str(name) else ""
-            near = known[-1] if start else known[0]
+            near = chain(*(known[1:] if start and known[1:] else known[:1]))
             spelled = {other.lower(): other for other in near if other.startswith(start)}
             nearest = get_close_matches(str(name).lower(), list(spelled)[:50_000])
             hint = f" Nearest: {', '.join(spelled[other] for other in nearest)}." * bool(nearest)

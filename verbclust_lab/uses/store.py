@@ -123,9 +123,10 @@ class Store:
         return np.flatnonzero(_flagged(column, among(column, verbs)[:-1] & self._is_frequent))
 
     def prepare(self) -> None:
-        """Read now the columns that the lines of a verb or a frame need whole."""
+        """Read now what the lines of a verb or a frame need whole, and any index of features."""
         with ThreadPoolExecutor(1) as thread:
             owners = thread.submit(self.arguments.__getitem__, "row")
+            self.features.at_hand("feature")
             _ = self._is_frequent, self.uses["frame"], owners.result()
 
     def reordered(self, rows: np.ndarray) -> Store:
@@ -154,7 +155,8 @@ class Store:
         return digest.hexdigest()[:20]
 
     def texts(self, rows: np.ndarray) -> list[str]:
-        return self.sentences.fetch(self.sentence_rows(rows), ["text"])["text"].tolist()
+        texts = self.sentences.fetch(self.sentence_rows(rows), ["text"])["text"]
+        return texts.to_numpy(object).tolist()
 
     def sentence_rows(self, rows: np.ndarray) -> np.ndarray:
         return self.uses["sentence"].to_numpy()[rows]
@@ -193,7 +195,13 @@ class Store:
     def feature_names(self) -> list[str]:
         """Name the columns of ``matrix``: the frames, and then the other features."""
         frames, others = self.uses["frame"].cat.categories, self.features["feature"].cat.categories
-        return frames.append(others).tolist()
+        return frames.append(others).to_numpy(object).tolist()
+
+    def feature_places(self, features: list[str]) -> np.ndarray:
+        """Find features among ``feature_names``. One that the corpus lacks is -1."""
+        frames, others = self.uses["frame"].cat.categories, self.features["feature"].cat.categories
+        places = others.get_indexer(features)
+        return np.where(places < 0, frames.get_indexer(features), places + len(frames))
 
     def matrix(self, rows: np.ndarray) -> tuple[sparse.csr_array, list[str]]:
         """Return a row of ones and zeros for each of these uses, and the names of its columns."""

@@ -9,8 +9,10 @@ import pytest
 import verbclust_lab as vc
 from tests.corpus.notation import GERMAN, PUT, SLEEP, conllu
 from tests.uses.corpora import CORPUS, write_corpus
-from verbclust_lab.corpus.extraction import runs, sources
+from verbclust_lab.corpus.extraction import reading, runs, sources
 from verbclust_lab.corpus.formats import conllu as conllu_format
+from verbclust_lab.corpus.formats.passages import Passage
+from verbclust_lab.corpus.parser.parsing import Parser
 from verbclust_lab.uses import columns, derived, folder
 
 
@@ -55,6 +57,12 @@ def test_only_a_new_or_changed_text_is_read(tmp_path, opened):
     (texts / "c.conllu").unlink()
     uses, names = read(min_count=2, obliques="none")
     assert (names, len(uses.select("put", frame="NP"))) == (["a.conllu"], 2)
+    write_corpus(texts, conllu(SLEEP), "ab.conllu")
+    uses, names = read()
+    assert names == ["ab.conllu"]
+    assert_same(uses, vc.extract(texts, jobs=1).uses)
+    (texts / "ab.conllu").unlink()
+    read()
     kept = sorted(out.glob(".verbclust/parts/*.arrow"))
     assert len(kept) == 2
     kept[0].write_bytes(b"damaged")
@@ -85,6 +93,14 @@ def test_small_parts_and_lines_from_disk_change_nothing(tmp_path, monkeypatch):
     assert "text" not in uses._selected.store.sentences._held
     assert_same(uses, whole)
     assert_same(pickle.loads(pickle.dumps(uses)), whole)
+
+
+def test_small_files_travel_together_and_large_pieces_alone(monkeypatch):
+    monkeypatch.setattr(reading, "_BYTES_IN_A_BUNDLE", 10)
+    pieces = [conllu_format.Batch("a", b"#" * size) for size in (4, 4, 4, 10, 1)]
+    prose = Passage([], "en", Parser())
+    bundles = reading._bundled((piece, (), {}) for piece in [*pieces, prose, prose, pieces[0]])
+    assert list(map(len, bundles)) == [3, 1, 2, 1, 1]
 
 
 def test_the_csv_files_are_the_tables_of_the_uses(tmp_path):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import warnings
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -18,7 +18,8 @@ from joblib import Parallel, delayed
 from verbclust_lab.corpus.extraction.parts import Parts
 from verbclust_lab.corpus.extraction.runs import Runs
 from verbclust_lab.corpus.extraction.sources import Reader, Source
-from verbclust_lab.corpus.extraction.tallies import tally
+from verbclust_lab.corpus.extraction.tallies import Task, tally_each
+from verbclust_lab.corpus.formats.conllu import Batch
 from verbclust_lab.corpus.formats.endings import by_ending
 from verbclust_lab.corpus.parser.parsing import identity
 from verbclust_lab.corpus.progress import Progress
@@ -27,6 +28,7 @@ from verbclust_lab.corpus.roles.rules import SYNTACTIC_RULES, Rule
 from verbclust_lab.wording import plural
 
 _FEW_BYTES = 3_000_000
+_BYTES_IN_A_BUNDLE = 1_000_000
 # spaCy's vocabulary grows as it reads, so joblib replaces a worker now and then. Nothing is lost.
 warnings.filterwarnings("ignore", "A worker stopped while some jobs were given", UserWarning)
 
@@ -57,8 +59,9 @@ class Reading:
         first = list(islice(tasks, 2))
         alone = len(first) < 2 or (jobs == -1 and _are_few_trees(sources))
         parallel = Parallel(1 if alone else jobs, return_as="generator", batch_size=1)
-        with closing(parallel(chain(first, tasks))) as tallies:
-            for found in tallies:
+        bundles = map(delayed(tally_each), _bundled(chain(first, tasks)))
+        with closing(parallel(bundles)) as tallies:
+            for found in chain.from_iterable(tallies):
                 try:
                     add_unchanged()
                     key, about, share = pending.popleft()
@@ -70,7 +73,9 @@ class Reading:
                     tallies.throw(stop)
         add_unchanged()
 
-    def _tasks(self, sources: Sequence[Source], parts: Parts, pending: deque[Any]) -> Iterator[Any]:
+    def _tasks(
+        self, sources: Sequence[Source], parts: Parts, pending: deque[Any]
+    ) -> Iterator[Task]:
         sizes = [source.path.stat().st_size for source in sources]
         done, total = 0, max(sum(sizes), 1)
         for source, size in zip(sources, sizes, strict=True):
@@ -80,7 +85,7 @@ class Reading:
                 for piece, number, file, position in self.reader.pieces(source, remarks):
                     about = {"file": file, "id": f"{key} {number}", "language": piece.language}
                     pending.append((key, about, (done + position) / total))
-                    yield delayed(tally)(piece, self._rules(piece.language), self.noun_types)
+                    yield piece, self._rules(piece.language), self.noun_types
             done += size
 
     def _rules(self, language: str) -> tuple[Rule, ...]:
@@ -99,6 +104,19 @@ class Reading:
         reader, rules = self.reader, (self.english_rules, self.other_rules)
         options = (reader.format, reader.encoding, reader.language, identity(reader.parser.model))
         return _hashed(_rules_of_this_release(), options, rules, sorted(self.noun_types.items()))
+
+
+def _bundled(tasks: Iterable[Task]) -> Iterator[list[Task]]:
+    """Send the trees of small files together, and the rules with them only once."""
+    held, size = [], 0
+    for task in tasks:
+        held.append(task)
+        size += len(task[0].text) if isinstance(task[0], Batch) else _BYTES_IN_A_BUNDLE
+        if size >= _BYTES_IN_A_BUNDLE:
+            yield held
+            held, size = [], 0
+    if held:
+        yield held
 
 
 def _are_few_trees(sources: Sequence[Source]) -> bool:

@@ -22,6 +22,8 @@ from verbclust_lab.corpus.syntax.occurrences import Occurrence, occurrences
 from verbclust_lab.corpus.trees.tree import Tree
 from verbclust_lab.uses.numbering import Coded, coded, owners
 
+Task = tuple[Piece, tuple[Rule, ...], Mapping[str, str]]
+
 
 class Tally(NamedTuple):
     """The tables of one piece, whose rows count from 0. Only sentences with a verb are kept.
@@ -36,6 +38,10 @@ class Tally(NamedTuple):
     # Of "sentences", of "verbs", of those that are "unlemmatised", and of "blanked" uses.
     counts: Counter[str]
     left_out: Counter[str]
+
+
+def tally_each(tasks: list[Task]) -> list[Tally]:
+    return [tally(*task) for task in tasks]
 
 
 def tally(piece: Piece, rules: tuple[Rule, ...], noun_types: Mapping[str, str]) -> Tally:

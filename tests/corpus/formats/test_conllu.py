@@ -50,7 +50,7 @@ def test_a_fault_is_named_by_file_and_line(old, new, message):
 def test_batches_end_with_a_sentence_and_keep_line_numbers(monkeypatch):
     monkeypatch.setattr(conllu_format, "BATCH_CHARACTERS", 200)
     cut = batches(conllu(SLEEP, SLEEP, SLEEP))
-    assert [(piece.numbers[0], piece.text.count("\n")) for piece in cut] == [(1, 10), (11, 5)]
+    assert [(piece.numbers[0], piece.text.count(b"\n")) for piece in cut] == [(1, 10), (11, 5)]
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,22 @@ def tei(body, header="", attributes=""):
     ("body", "expected"),
     [
         (
+            "<p>He ſold it, re¬<lb/>\nturned and ex-\n <lb/>plained.</p>",
+            ["He sold it, returned and explained."],
+        ),
+        (
+            "<s><w>She</w><w>met</w><name><w>Ann</w></name><w>there<fs>ADV</fs></w><pc>.</pc></s>",
+            ["She met Ann there."],
+        ),
+        (
+            "<p>I <choice><unclear>ran</unclear><unclear>rang</unclear></choice><pause/>home</p>",
+            ["I ran home"],
+        ),
+        (
+            "<p>I <app><lem>ran</lem><wit>A</wit></app><index><term>Running</term></index></p>",
+            ["I ran"],
+        ),
+        (
             "<head>One</head><p>She men<pb/>ded<note>No</note> it<!-- no -->.</p>",
             ["One", "She mended it."],
         ),
@@ -77,6 +93,15 @@ def test_html_gives_the_running_text(tmp_path, charset):
     assert found[0].metadata == {"title": "Tea"}
 
 
+def test_html_is_read_as_a_browser_shows_it(tmp_path):
+    page = (
+        b'<meta charset="ISO-8859-1"><div role="navigation">Go back</div>'
+        b'<p style="display: none">Accept</p>'
+        b'<p>She didn\x92t<br>row<sup><a href="#n">1</a></sup><br> <br>He did'
+    )
+    assert texts(saved(tmp_path / "a.html", page)) == ["She didn’t row", "He did"]
+
+
 def test_word_accepts_tracked_changes_and_reads_tables(tmp_path):
     body = (
         "<p><r><t>She men</t></r><del><r><delText>no</delText></r></del><ins><r><t>ded</t><tab/>"
@@ -107,6 +132,11 @@ def test_chat_drops_its_codes(tmp_path):
     turn = "*CHI:\t&-um <I did> [//] I goed [: went] to the ice+cream\n\tshop &=laughs +...\n"
     (found,) = paragraphs(saved(tmp_path / "a.cha", f"@Begin\n{turn}%mor:\tn|x .\n@End\n"))
     assert found[:3] == ("I went to the ice cream shop .", "a.cha: CHI", {"speaker": "CHI"})
+
+
+def test_chat_drops_marks_of_prosody(tmp_path):
+    transcript = "@Begin\n*MOT:\tTom ‡ ro:ll it ↑down .\n@End\n"
+    assert texts(saved(tmp_path / "a.cha", transcript)) == ["Tom , roll it down ."]
 
 
 def test_elan_reads_speech_in_order_of_time_and_no_translation(tmp_path):

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.corpus.formats.reading import CASES, paragraphs, pieces, saved, texts
+from verbclust_lab.corpus.extraction.sources import Reader
 from verbclust_lab.corpus.formats import files, passages
 
 STORY = "The ferryman mended the rope while his daughter painted the boat by the mill. " * 6
@@ -32,11 +33,22 @@ UNSTOPPED = STORY.replace(".", "").lower()
         ),
         ("He said-\n\nnothing <i>more</i>.", ["He said-", "nothing more."]),
         ("船頭は縄を\n直した。", ["船頭は縄を直した。"]),
+        ("She men\u200bded &quot;it&quot; &amp; didn&#39;t.", ['She mended "it" & didn\'t.']),
+        ("1\tShe ran.\n\n20\tHe fell.\n", ["She ran.", "He fell."]),
+        ("1\tShe ran.\n\nHe fell.\n", ["1 She ran.", "He fell."]),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_lines_become_paragraphs(tmp_path, text, expected):
     assert texts(saved(tmp_path / "a.txt", text)) == expected
+
+
+@pytest.mark.parametrize(("encoding", "garbled"), [("utf-8", False), ("cp1252", True)])
+def test_a_wrong_encoding_is_remarked_on(tmp_path, encoding, garbled):
+    reader, remarks = Reader(language="en", encoding=encoding), {}
+    (source,), _ = reader.sources([saved(tmp_path / "a.txt", "She didn’t run.")])
+    list(reader.pieces(source, remarks))
+    assert any("garbled" in remark for remark in remarks) == garbled
 
 
 def test_the_user_can_say_what_a_line_is(tmp_path):

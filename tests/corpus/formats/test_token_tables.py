@@ -61,6 +61,17 @@ def test_a_vertical_file_with_no_trees_that_are_read_gives_its_words(tmp_path, l
     assert first[:3] == ("Anne put the letter on the table.", "diary", {"genre": "a & b"})
 
 
+def test_a_document_has_the_attributes_of_the_tags_around_it(tmp_path):
+    lines = ['<file year="1990">', '<doc id="a" genre="news">', "<text>", "Run", "</text>"]
+    lines += ["</doc>", '<doc id="b">', "Stop", "</doc>", "</file>", '<doc id="c">', "Go"]
+    found = paragraphs(saved(tmp_path / "a.vrt", "\n".join(lines)))
+    assert [(paragraph.document, paragraph.metadata) for paragraph in found] == [
+        ("a", {"year": "1990", "genre": "news"}),
+        ("b", {"year": "1990"}),
+        ("c", {}),
+    ]
+
+
 def test_a_fault_is_named_by_the_line_of_the_users_file(tmp_path):
     broken = vertical(LAYOUTS["Korp's"]).replace("NOUN\t3", "NOUN\t9")
     with pytest.raises(ValueError, match=r"a\.vrt, line 15: the head '9'"):

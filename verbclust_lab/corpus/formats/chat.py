@@ -12,6 +12,10 @@ _FACTS = ("role", "age", "sex", "group", "corpus")
 # "+..." and its like end an utterance, and "+" and "_" join the words of a compound.
 _SPECIAL_END = re.compile(r"(?<!\S)\+\S*([.?!])(?!\S)")
 _JOINER = re.compile(r"(?<=\w)[+_](?=\w)")
+# Marks of length, pitch, stress and overlap, which may stand inside a word.
+_PROSODY = re.compile(r"[:^↑↓⇗↗→↘⇘ˈˌ≈≋⌈⌉⌊⌋°∆∇]")
+# These set off a vocative or a tag.
+_COMMA = re.compile("[‡„]")
 
 
 def read(file: CorpusFile) -> Iterator[Paragraph]:
@@ -33,6 +37,7 @@ def read(file: CorpusFile) -> Iterator[Paragraph]:
     for utterance in utterances:
         speaker = str(utterance.participant)
         words = " ".join(token.word for token in utterance.tokens or ())
+        words = _COMMA.sub(",", _PROSODY.sub("", words))
         yield Paragraph(
             _JOINER.sub(" ", _SPECIAL_END.sub(r"\1", words)),
             f"{file.short_name}: {speaker}",

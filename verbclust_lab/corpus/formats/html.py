@@ -18,15 +18,20 @@ _BLOCKS = markup.names(
     "li main p pre section td th"
 )
 _NOT_THE_TEXT = markup.names(
-    "button footer head iframe math nav noscript rt script select style svg template textarea"
+    "button footer head iframe label math nav noscript rt script select style svg template textarea"
 )
 _CHARSET = re.compile(rb"<meta[^>]+charset\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
+# As in a browser, these names mean Windows' encoding, which adds dashes and curly quotes.
+_WESTERN = re.compile(r"(?i)^(iso-?8859-1|latin-?1|(us-)?ascii)$")
+_UNSHOWN = re.compile(r"display\s*:\s*none")
+_PARAGRAPH_END = "\u2029"
 
 
 def read(file: CorpusFile) -> Iterator[Paragraph]:
     content = file.content()
     declared = _CHARSET.search(content, 0, 4_096)
-    text = File(file.name, content).text(file.encoding or (declared and declared[1].decode()))
+    encoding = _WESTERN.sub("cp1252", declared[1].decode()) if declared else None
+    text = File(file.name, content).text(file.encoding or encoding)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(text.encode(), parser) if text.strip() else None
     for fault in parser.error_log.filter_from_fatals():
@@ -35,13 +40,18 @@ def read(file: CorpusFile) -> Iterator[Paragraph]:
         )
     if root is not None:
         title = " ".join(root.findtext("head/title", "").split())
-        for paragraph in markup.paragraphs(root, _BLOCKS, _stand_in):
-            yield Paragraph(paragraph, metadata={"title": title} if title else {})
+        for block in markup.paragraphs(root, _BLOCKS, _stand_in):
+            for paragraph in block.split(_PARAGRAPH_END):
+                yield Paragraph(paragraph, metadata={"title": title} if title else {})
 
 
 def _stand_in(element: Element) -> str | None:
     if element.tag == "br":
-        return "\n"
+        before = element.getprevious()
+        second = before is not None and before.tag == "br" and not (before.tail or "").strip()
+        return _PARAGRAPH_END if second else "\n"
+    hidden = "hidden" in element.attrib or _UNSHOWN.search(element.get("style", ""))
     # Project Gutenberg's pages give their header and licence this class.
-    hidden = "hidden" in element.attrib or "pg-boilerplate" in element.get("class", "")
-    return "" if hidden or element.tag in _NOT_THE_TEXT else None
+    frame = element.get("role") == "navigation" or "pg-boilerplate" in element.get("class", "")
+    note_mark = element.tag == "sup" and element.find(".//a") is not None
+    return "" if hidden or frame or note_mark or element.tag in _NOT_THE_TEXT else None

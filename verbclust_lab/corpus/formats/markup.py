@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 from collections.abc import Callable, Container, Iterator
 from html.entities import html5
 from typing import Any
@@ -12,6 +13,8 @@ from lxml import etree
 from verbclust_lab.corpus.formats.passages import unbroken
 
 Element = Any
+# In markup, a blank line ends no paragraph.
+_LAYOUT = re.compile(r"\n[ \t\n]+")
 
 
 def names(listed: str) -> frozenset[str]:
@@ -59,7 +62,7 @@ def paragraphs(
         node = waiting.pop()
         if node is None:
             if (text := "".join(held)).strip():
-                yield unbroken(text)
+                yield unbroken(_LAYOUT.sub("\n", text))
             held = []
         elif isinstance(node, str):
             held.append(node)

@@ -20,7 +20,12 @@ PARAGRAPH_CHARACTERS = 20_000
 # Sudachi, which cuts Japanese into words, takes at most 49,149 bytes at once.
 PARAGRAPH_BYTES = 45_000
 _DASH = re.compile(r"-{2,}|—")
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_LIGATURE = re.compile("[\ufb00-\ufb06ſ]")
+# Joiners stay, since they belong to the spelling of Persian and of Indic scripts.
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060]")
+# Old print, and OCR, have signs of their own for a word that goes on in the next line.
+_OLD_HYPHEN = re.compile(r"[¬⸗](?=[ \t]*\n)")
+_MOJIBAKE = re.compile("â€|Ã[\xa0-\xbf]")
 _SOFT_HYPHEN = re.compile(r"(?<=\w)\xad(?:[ \t]*\n\s*|(?=[^\W\dA-Z]))")
 _LINE_END_HYPHEN = re.compile(r"(?<![\w-])([^\W\d_]+)[-‐][ \t]*(?:\n[ \t]*|\s*\f\s*)([^\W\d_]+)")
 _HYPHENATED = re.compile(r"(?<!\w)\w+-\w+")
@@ -63,6 +68,10 @@ def passages(file: CorpusFile, paragraphs: Iterable[Paragraph]) -> Iterator[Pass
         language = language_for(file.name, file.parser.model, file.language)
         if not (number or file.language):
             check_language(file.name, " ".join(paragraph.text for paragraph in group), language)
+        if any(_MOJIBAKE.search(paragraph.text) for paragraph in group):
+            file.remarks.append(
+                "Found garbled signs such as â€™ or Ã©, of UTF-8 in another encoding"
+            )
         yield Passage(group, language, file.parser)
 
 
@@ -72,12 +81,12 @@ def spaced(text: str) -> str:
 
 
 def unbroken(text: str) -> str:
-    """Undo what a typesetter did: ligatures, and words broken at the end of a line.
+    """Undo what a typesetter did: ligatures, the long s, and words broken at a line's end.
 
     A hyphen stays before a capital, in a longer compound, and where the text has it elsewhere.
     """
     text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    text = _SOFT_HYPHEN.sub("", text)
+    text = _SOFT_HYPHEN.sub("", _OLD_HYPHEN.sub("-", _INVISIBLE.sub("", text)))
     if not re.search(r"[-‐][ \t]*[\n\f]", text):
         return text
     compounds = set(_HYPHENATED.findall(text.lower()))

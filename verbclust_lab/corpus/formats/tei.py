@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from verbclust_lab.corpus.formats import markup
 from verbclust_lab.corpus.formats.files import CorpusFile, OtherFormat
@@ -17,10 +18,12 @@ _BLOCKS = markup.names(
 )
 # An editor's words, a page's furniture, and what the author struck out.
 _NOT_THE_TEXT = markup.names(
-    "castList del desc figDesc figure formula fw gap incident kinesic note rdg speaker "
-    "teiHeader vocal"
+    "castList del desc figDesc figure formula fs fw gap index interp listPerson note rdg speaker "
+    "teiHeader wit"
 )
-# Of the two readings in a <choice>, the parser is given the other.
+# These stand between two words.
+_SILENCES = markup.names("incident kinesic pause space vocal")
+# Of the readings in a <choice>, the parser is given the first that is not one of these.
 _AS_PRINTED = ("abbr", "orig", "sic")
 _DATES = (
     ".//{*}bibl[@type='firstEdition']",
@@ -53,11 +56,10 @@ def _mark_breaks(body: Element) -> None:
     """Part lines of verse, and words that are elements with no space between them."""
     for line in body.iter("{*}l"):
         line.tail = f" {line.tail or ''}"
-    for word in body.iter("{*}w"):
-        before = word.getprevious()
-        parted = before is not None and tag(before) in ("w", "pc") and not before.tail
-        if parted and word.get("join") not in ("left", "both") and before.get("join") != "right":
-            before.tail = " "
+    for before, word in pairwise(body.iter("{*}w", "{*}pc")):
+        joined = word.get("join") in ("left", "both") or before.get("join") in ("right", "both")
+        if tag(word) == "w" and not joined:
+            word.text = f" {word.text or ''}"
 
 
 def _stand_in(element: Element) -> str | None:
@@ -65,8 +67,15 @@ def _stand_in(element: Element) -> str | None:
     if name in ("lb", "pb", "cb"):
         # A NUL, which XML cannot hold, marks a break inside a word.
         return "\0" if element.get("break") == "no" else "\n" * (name == "lb")
-    unchosen = name in _AS_PRINTED and tag(element.getparent()) == "choice"
+    if name in _SILENCES:
+        return " "
+    readings = element.getparent()
+    unchosen = tag(readings) == "choice" and element is not _chosen(readings)
     return "" if unchosen or name in _NOT_THE_TEXT else None
+
+
+def _chosen(choice: Element) -> Element:
+    return min(filter(tag, choice), key=lambda reading: tag(reading) in _AS_PRINTED)
 
 
 def _metadata(text: Element) -> dict[str, str]:

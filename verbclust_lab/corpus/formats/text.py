@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import io
 import re
 from collections.abc import Iterable, Iterator
@@ -19,6 +20,9 @@ _NUMBERED_TEXT = re.compile(r"(?:@@|##)(\d{4,})(?!\S)")
 _GAP = re.compile(r"@(?: @){4,}")
 _PARAGRAPH_TAG = re.compile(r"</?(?:[ph]|br ?/?)>|(?<!\S)@!\S+", re.I)
 _EMPHASIS_TAG = re.compile(r"</?(?:i|b|em)>")
+_ENTITY = re.compile(r"&#?\w{2,8};")
+# The Leipzig corpora, and many exports, put a number and a tab before each sentence.
+_LINE_NUMBER = re.compile(r"^\d+\t")
 _SENTENCE_END = r"[.!?…。！？।؟][\"'”’»)」]*"
 _ENDS_A_SENTENCE = re.compile(rf"{_SENTENCE_END}(?: [\"'”’»)])?$")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?]) ")
@@ -29,9 +33,14 @@ _NARROWEST_MARGIN = 50
 
 
 def read(file: CorpusFile, by_line: bool | None = None) -> Iterator[Paragraph]:
-    mended = chain.from_iterable(io.StringIO(unbroken(block)) for block in file.blocks())
+    blocks = (_ENTITY.sub(lambda found: html.unescape(found[0]), block) for block in file.blocks())
+    mended = chain.from_iterable(io.StringIO(unbroken(block)) for block in blocks)
     lines = _without_gutenberg(file, mended)
     start = list(islice(lines, _LINES_TO_JUDGE))
+    if (filled := list(filter(str.strip, start))) and all(map(_LINE_NUMBER.match, filled)):
+        file.remarks.append("Left out the number that opens each line")
+        start = [_LINE_NUMBER.sub("", line) for line in start]
+        lines = (_LINE_NUMBER.sub("", line) for line in lines)
     if by_line is None and (by_line := _has_a_sentence_a_line(start)):
         file.remarks.append(_BY_LINE)
     return _paragraphs(chain(start, lines), bool(by_line))

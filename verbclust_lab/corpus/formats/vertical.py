@@ -66,6 +66,8 @@ def read(file: CorpusFile) -> Iterator[Piece | Paragraph]:
 
 def _sentences(file: CorpusFile) -> Iterator[_Sentence]:
     held = _Sentence([], [], set(), None, {})
+    # The attributes of the documents' tags that are open, from the outermost.
+    around: dict[str, dict[str, str]] = {}
     for number, line in enumerate(chain(file.lines(), [""]), 1):
         line = line.strip()
         tag = _TAG.fullmatch(line)
@@ -80,10 +82,15 @@ def _sentences(file: CorpusFile) -> Iterator[_Sentence]:
         if held.rows and (not line or name in _ENDING_A_SENTENCE or overrun):
             yield held
             held = _Sentence([], [], set(), held.document, held.metadata)
-        if tag and name in _DOCUMENTS and not tag[1]:
-            facts = {key: html.unescape(value) for key, _, value in _ATTRIBUTE.findall(tag[3])}
-            document = facts.pop("id", f"{file.short_name}: line {number}")
-            held = held._replace(document=document, metadata=facts)
+        if tag and name in _DOCUMENTS:
+            around.pop(name, None)
+            own = {key: html.unescape(value) for key, _, value in _ATTRIBUTE.findall(tag[3])}
+            # A bare <text> inside a <doc id=...> is no further document.
+            if not tag[1] and (own or not any("id" in outer for outer in around.values())):
+                around[name] = own
+                facts = {key: value for outer in around.values() for key, value in outer.items()}
+                unnamed = f"{facts.pop('id', file.short_name)}: line {number}"
+                held = held._replace(document=own.get("id", unnamed), metadata=facts)
 
 
 def _paragraph(sentence: _Sentence, word: int) -> Paragraph:

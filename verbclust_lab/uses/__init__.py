@@ -6,7 +6,6 @@ Below ``Uses``, and working on a ``Selected``, are
 ``selection``, ``derived`` (counts and instances), ``lines`` and ``concordance``, and the folders
 ``frames``, ``constructions``, ``encoder`` and ``senses``. ``folder`` and ``file_set`` write and
 reopen a store, ``index`` makes a large one quick, and ``replay`` repeats its steps. ``backlink``
-leads from instances to their uses, and ``succession``
-from a sense that has gone to the one that took its place.
-``numbering`` holds a column as its distinct values, for these and for ``corpus``.
+leads from instances to their uses, and ``succession`` from a sense that has gone to the one that
+took its place. ``numbering`` holds a column as its distinct values, for these and for ``corpus``.
 """

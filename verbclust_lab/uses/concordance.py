@@ -224,7 +224,9 @@ def _by_typicality(uses: Selected, rows: np.ndarray, features: Sequence[str]) ->
 
 
 def _led_by(first: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    return np.concatenate([first, rows[~np.isin(rows, first, kind="table")]])
+    follows = np.ones(rows.max(initial=0) + 1, bool)
+    follows[first] = False
+    return np.concatenate([first, rows[follows.take(rows)]])
 
 
 def _thinned(rows: Any) -> Any:

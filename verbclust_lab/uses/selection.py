@@ -74,7 +74,7 @@ def flags(
         _check(condition, values, [column.cat.categories for column in columns])
     if condition == "feature":
         return store.having(values)[rows]
-    hits = [among(column, values)[codes(column)[rows]] for column in columns]
+    hits = [among(column, values).take(codes(column).take(rows)) for column in columns]
     if condition == "sense":
         # A use with no sense is counted under its verb.
         hits[0] &= codes(columns[1])[rows] < 0

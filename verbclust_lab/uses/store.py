@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -18,6 +18,7 @@ from verbclust_lab.uses.columns import Table
 from verbclust_lab.uses.frames.framing import Framing, framed
 from verbclust_lab.uses.numbering import members
 
+_STRETCH = 131_072
 # A column of names is categorical in memory. Other text is a large string.
 NAME = pa.string()
 # A token is counted from 1, as in CoNLL-U, and an unspoken one is 0. A span is in characters.
@@ -120,7 +121,7 @@ class Store:
     def rows_of(self, verbs: list[str]) -> np.ndarray:
         """Find the rows of these verbs, but for any that is too rare, in one quick pass."""
         column = self.uses["verb"]
-        return np.flatnonzero(_flagged(column, among(column, verbs)[:-1] & self._is_frequent))
+        return np.concatenate([*_rows_with(column, among(column, verbs)[:-1] & self._is_frequent)])
 
     def prepare(self) -> None:
         """Read now what the lines of a verb or a frame need whole, and any index of features."""
@@ -183,12 +184,13 @@ class Store:
 
     def having(self, features: list[str]) -> np.ndarray:
         """Flag the rows that have any of the features, frames included."""
-        frames = self.uses["frame"]
-        flags = _flagged(frames, among(frames, features)) & ~self.attributive
+        frames, flags = self.uses["frame"], np.zeros(len(self), bool)
+        for rows in _rows_with(frames, among(frames, features)):
+            flags[rows] = ~self.attributive[rows]
         if not self.are_frames(features):
-            others = self.features["feature"]
-            hits = _flagged(others, among(others, features))
-            flags[self.features["row"].to_numpy()[hits]] = True
+            others, owners = self.features["feature"], self.features["row"].to_numpy()
+            for rows in _rows_with(others, among(others, features)):
+                flags[owners.take(rows)] = True
         return flags
 
     @cached_property
@@ -219,6 +221,10 @@ class Store:
         return sparse.csr_array((ones, columns, ends), shape=shape), self.feature_names
 
 
-def _flagged(column: pd.Series, wanted: np.ndarray) -> np.ndarray:
-    """Flag the rows of the wanted categories. One is found far more quickly by its code."""
-    return codes(column) == int(wanted.argmax()) if wanted.sum() == 1 else wanted[codes(column)]
+def _rows_with(column: pd.Series, wanted: np.ndarray) -> Iterator[np.ndarray]:
+    """Find the rows of the wanted categories, in stretches that stay in the processor's cache."""
+    whole, chosen = codes(column), np.flatnonzero(wanted).tolist()
+    for start in range(0, len(whole) + 1, _STRETCH):
+        own = whole[start : start + _STRETCH]
+        # One is found far more quickly by its code.
+        yield start + np.flatnonzero(own == chosen[0] if len(chosen) == 1 else wanted.take(own))

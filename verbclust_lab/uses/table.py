@@ -247,7 +247,7 @@ class Uses:
         by_verb = "verb" in query and self._selected.chosen is None and not self.has_senses
         rows = self._store.rows_of(query["verb"]) if by_verb else self._selected.counted
         for name, values in query.items():
-            rows = rows[flags(self._store, self._selected.senses, name, values, rows)]
+            rows = rows.compress(flags(self._store, self._selected.senses, name, values, rows))
         every = self._selected.lists_attributives or feature is not None or use is not None
         chosen = replace(self._selected, chosen=rows, lists_attributives=every)
         found = {}

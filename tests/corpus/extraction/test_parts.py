@@ -13,7 +13,7 @@ from verbclust_lab.corpus.extraction import reading, runs, sources
 from verbclust_lab.corpus.formats import conllu as conllu_format
 from verbclust_lab.corpus.formats.passages import Passage
 from verbclust_lab.corpus.parser.parsing import Parser
-from verbclust_lab.uses import columns, derived, folder
+from verbclust_lab.uses import columns, derived, folder, store
 
 
 @pytest.fixture
@@ -78,6 +78,7 @@ def test_small_parts_and_lines_from_disk_change_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr(runs, "_USES_AT_ONCE", 5)
     monkeypatch.setattr(columns, "_SMALL_FILE", 0)
     monkeypatch.setattr(columns, "_ROWS_AT_ONCE", 7)
+    monkeypatch.setattr(store, "_STRETCH", 5)
     monkeypatch.setattr(derived, "_PAIRS_AT_ONCE", 4)
     monkeypatch.setattr(folder, "_ROWS_IN_A_GROUP", dict.fromkeys(folder._ROWS_IN_A_GROUP, 3))
     vc.extract(file, tmp_path / "parts", min_count=4, jobs=1)

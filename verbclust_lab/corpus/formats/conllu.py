@@ -18,7 +18,7 @@ from verbclust_lab.corpus.trees import english, languages
 from verbclust_lab.corpus.trees.nouns import wordnet_types
 from verbclust_lab.corpus.trees.tree import Tree
 
-BATCH_CHARACTERS = 4_000_000
+BATCH_CHARACTERS = 2_000_000
 _SENTENCES_IN_A_BATCH = 2_000
 _SENTENCE_END = re.compile(r"^ *[^#\s].*\n(?:[^\S\n]*\n)+(?= *[#\d])", re.MULTILINE)
 _WORD_LINE = re.compile(

@@ -58,8 +58,7 @@ LANGUAGES = {
 }
 # These corpora are a fifth the size of the English one.
 FEWER_FEATURE_COUNT = 10
-# More uses hardly improve a verb's neighbours.
-ENCODED_USES = 12
+ENCODED_USES = 32
 # The sources have no titles but what their files are called.
 _TITLES = {
     r"eltec_(ENG(\d{4})\d+)_(.+)": r"\3 \2 (ELTeC \1)",

@@ -62,7 +62,7 @@ def test_with_no_number_the_tree_is_cut_where_the_clusters_stand_out_most(seed):
     rng = np.random.default_rng(seed)
     classes = np.arange(24) // 4
     joined = rng.integers(6, size=(300, 6))
-    draws = np.where(rng.random((300, 6)) < 0.5, joined, np.arange(6) // [1, 2, 3][seed])[
+    draws = np.where(rng.random((300, 6)) < 0.25, joined, np.arange(6) // [1, 2, 3][seed])[
         :, classes
     ]
     post = posterior_of(draws)

@@ -411,10 +411,9 @@ class Analysis:
     ) -> pd.DataFrame:
         """Give each row of ``data``, or of this table, one of the named classes or none.
 
-        ``probability`` is that of the ``likeliest`` class. ``class`` is NA unless the evidence
-        favours that class and the probability reaches the ``threshold``. ``nearest`` is the most
-        similar member, and ``shared`` lists features of both. With ``classes_of``, the classes
-        are those of an earlier table of this analysis.
+        ``probability`` is that of the ``likeliest`` class. ``class`` is NA unless it reaches the
+        ``threshold``. ``nearest`` is the most similar member, and ``shared`` lists features of
+        both. With ``classes_of``, the classes are those of an earlier table of this analysis.
 
         >>> analysis.annotate(["stare", "gaze"], name="looking")
         >>> counts = [[25, 2], [2, 40]]

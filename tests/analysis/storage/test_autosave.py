@@ -52,6 +52,17 @@ def test_one_call_brings_back_the_table_subset_settings_thresholds_and_edits(ben
     assert second.named().empty
 
 
+def test_work_on_senses_alone_is_offered_as_such(bench):
+    data = vc.load_uses("levin17").select("stare").verbs()
+    first, autosave = bench(data)
+    first.teach_senses({data.uses.ids[0]: "look"})
+    autosave.close()
+    _, autosave = bench(data)
+    (offer,) = autosave.earlier()
+    assert (offer.links, offer.senses) == (0, 1)
+    assert "with 1 change to senses" in autosave.restore(offer.id)
+
+
 def test_every_record_is_listed_and_a_conflict_costs_only_its_own_link(bench):
     leave(bench, ("gaze", "run"), ("say", "walk"))
     leave(bench, ("peer", "run"))

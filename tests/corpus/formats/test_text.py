@@ -32,12 +32,13 @@ UNSTOPPED = STORY.replace(".", "").lower()
             ["It is well-known, a well-known Anglo-Saxon son-in-law."],
         ),
         ("He said-\n\nnothing <i>more</i>.", ["He said-", "nothing more."]),
+        ("She ran. [Illustration: He is\nfalling.] He fell.", ["She ran. He fell."]),
         ("船頭は縄を\n直した。", ["船頭は縄を直した。"]),
         ("She men\u200bded &quot;it&quot; &amp; didn&#39;t.", ['She mended "it" & didn\'t.']),
         ("1\tShe ran.\n\n20\tHe fell.\n", ["She ran.", "He fell."]),
         ("1\tShe ran.\n\nHe fell.\n", ["1 She ran.", "He fell."]),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_lines_become_paragraphs(tmp_path, text, expected):
     assert texts(saved(tmp_path / "a.txt", text)) == expected

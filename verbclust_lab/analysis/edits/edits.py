@@ -66,9 +66,9 @@ class Edits:
         return any(vars(self).values())
 
     @property
-    def sizes(self) -> tuple[int, int]:
-        """How many links and classes there are."""
-        return len(self.links), len(self.classes)
+    def sizes(self) -> dict[str, int]:
+        """How many links, classes and changes to senses there are."""
+        return {"links": len(self.links), "names": len(self.classes), "senses": len(self.senses)}
 
     @property
     def locked(self) -> tuple[Verbs, ...]:

@@ -38,6 +38,7 @@ class Earlier(NamedTuple):
     when: float
     links: int
     names: int
+    senses: int
     ready: bool
 
 
@@ -117,7 +118,7 @@ class Autosave:
             if not (here and edits == now.edits):
                 ready = here or self._table_path(first.table).exists() or first.name in VERB_SETS
                 about = first.id, first.name, first.verbs, first.when
-                listed.append(Earlier(*about, *edits.sizes, ready))
+                listed.append(Earlier(*about, **edits.sizes, ready=ready))
         return listed
 
     def restore(self, id: str) -> str:
@@ -131,9 +132,10 @@ class Autosave:
             if not self.error and not conflicts:
                 for copy in copies:
                     self._folder.dismiss(copy)
-        links, classes = record.history.edits.sizes
-        sizes = f"{plural(links, 'link')} and {plural(classes, 'class')}"
-        return f"Restored {sizes} on {record.name}.{left_out_sentence(conflicts)}"
+        edits = record.history.edits
+        sizes = f"{plural(len(edits.links), 'link')} and {plural(len(edits.classes), 'class')}"
+        senses = f", with {plural(len(edits.senses), 'change')} to senses" if edits.senses else ""
+        return f"Restored {sizes} on {record.name}{senses}.{left_out_sentence(conflicts)}"
 
     def discard(self, id: str) -> None:
         copies = self._copies(id)

@@ -19,7 +19,8 @@ _GUTENBERG_END = re.compile(r"\W*END OF (THE |THIS )?PROJECT GUTENBERG", re.I)
 _NUMBERED_TEXT = re.compile(r"(?:@@|##)(\d{4,})(?!\S)")
 _GAP = re.compile(r"@(?: @){4,}")
 _PARAGRAPH_TAG = re.compile(r"</?(?:[ph]|br ?/?)>|(?<!\S)@!\S+", re.I)
-_EMPHASIS_TAG = re.compile(r"</?(?:i|b|em)>")
+# Emphasis, and what Gutenberg's transcribers put in the place of a picture or a margin.
+_INLINE_MARKUP = re.compile(r"</?(?:i|b|em)>| ?\[(?:Illustration|Sidenote)\b[^\[\]]*\]")
 _ENTITY = re.compile(r"&#?\w{2,8};")
 # The Leipzig corpora, and many exports, put a number and a tab before each sentence.
 _LINE_NUMBER = re.compile(r"^\d+\t")
@@ -90,7 +91,7 @@ def _paragraphs(lines: Iterable[str], by_line: bool) -> Iterator[Paragraph]:
             if at % 2:
                 document = part
                 continue
-            for paragraph in _PARAGRAPH_TAG.split(_EMPHASIS_TAG.sub("", part)):
+            for paragraph in _PARAGRAPH_TAG.split(_INLINE_MARKUP.sub("", part)):
                 blanked = _GAP.search(paragraph)
                 for run in _BETWEEN_SENTENCES.split(paragraph) if blanked else [paragraph]:
                     marked, gaps = _GAP.subn("…", run)

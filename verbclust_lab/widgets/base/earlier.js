@@ -12,8 +12,9 @@ const OFFERED = 3;
 /** @typedef {Record<string, any>} Work A record of the autosave, or the work on another table. */
 
 /** @param {Work} work */
-const sizeOf = ({ links, names, typed }) =>
-  [links && plural(links, "link"), names && plural(names, "named cluster"), typed && plural(typed, "typed instance")].filter(Boolean).join(" and ") || "your answers";
+const sizeOf = ({ links, names, senses, typed }) =>
+  [links && plural(links, "link"), names && plural(names, "named cluster"), senses && `${plural(senses, "change")} to senses`,
+    typed && plural(typed, "typed instance")].filter(Boolean).join(" and ") || "your answers";
 
 /** The recordings whose pages this browser has closed, the latest first. @returns {string[]} */
 const closedPages = () => ifStored(() => localStorage["verbclust-lab closed"])?.split(" ") ?? [];

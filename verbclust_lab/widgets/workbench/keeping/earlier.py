@@ -43,7 +43,7 @@ class OtherTables(Panel):
     def paint(self, elsewhere: Sequence[Work]) -> list[dict[str, Any]]:
         return [
             {"key": work.key, "table": work.table, "loadable": work.source is not None}
-            | dict(zip(("links", "names"), work.history.edits.sizes, strict=True))
+            | work.history.edits.sizes
             for work in elsewhere
             if work.history.edits
         ]

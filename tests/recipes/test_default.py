@@ -69,6 +69,14 @@ def test_small_classes_are_found_though_some_resemble_each_other(features, total
     assert adjusted_rand_score(data.gold, vc.cluster(data, **SHORT).partition()) > 0.9
 
 
+@pytest.mark.parametrize(("chains", "draws"), [(2, 20), (5, 5)])
+def test_chains_that_meet_other_resamples_do_not_disagree_for_that(chains, draws):
+    data = vc.load_verbs("levin17")
+    for classes in (slice(4), slice(4, 10), slice(10, None)):
+        some = data.select(classes=data.gold.unique()[classes])
+        assert vc.cluster(some, chains=chains, draws=draws, burn_in=20).diagnostics().converged
+
+
 def one_distribution(kind):
     rng = np.random.default_rng(0)
     usual = rng.dirichlet(np.full(40, 0.5))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -57,11 +57,6 @@ class Course(NamedTuple):
     lag: int
     # For each draw that revises an earlier one: the labels to start from, and the groups to move.
     starts: list[tuple[np.ndarray, np.ndarray]]
-
-
-def first_turn(chain: Any, chains: int, turns: int) -> Any:
-    """The resample that a chain is on when burn-in ends. They are spread evenly over the cycle."""
-    return chain * turns // chains
 
 
 @routine

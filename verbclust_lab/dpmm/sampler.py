@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from verbclust_lab.constraints import Closure, Constraints
-from verbclust_lab.dpmm.chain import TRACED, Chain, Course, Moves, first_turn
+from verbclust_lab.dpmm.chain import TRACED, Chain, Course, Moves
 from verbclust_lab.dpmm.concentration import ALPHA_PRIORS, FIXED
 from verbclust_lab.dpmm.model import Basis, Model
 from verbclust_lab.dpmm.revision import Revision, group_labels, touched
@@ -76,7 +76,8 @@ class Sampler:
         )
         self._chains = []
         for number, rng in enumerate(self._generators):
-            first = first_turn(number, len(labels), len(turns))
+            # The chains begin evenly spread over the cycle of resamples.
+            first = number * len(turns) // len(labels)
             course = Course(
                 turns[first:] + turns[:first],
                 traced,

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, islice
 
 import numpy as np
 import pandas as pd
+from scipy.special import fdtri
 
-from verbclust_lab.dpmm.chain import SWEEPS_PER_TURN, TRACED, first_turn
+from verbclust_lab.dpmm.chain import SWEEPS_PER_TURN, TRACED
 
 MAX_R_HAT = 1.1
 # Chains that each stand still at different values have an infinite R-hat. It is cut off here.
 R_HAT_CEILING = 10.0
 FEWEST_SWEEPS = 8
+COMPARED = 20  # pairs of draws
+FALSE_ALARMS = 0.01  # the chance that resamples alone raise R-hat at all
 NO_CLASSES = (
     "No classes: these verbs group no better than verbs drawn from one distribution. "
     "Try more text, only the commoner verbs, or other evidence."
@@ -81,10 +85,10 @@ def _of_chains(trace: pd.DataFrame, labels: np.ndarray, pooled: int) -> Diagnost
     from arviz_stats.base import array_stats
 
     table = pd.DataFrame(np.nan, index=list(TRACED), columns=["r_hat", "ess"])
-    chains = len(labels)
-    pairs = islice(combinations(labels, 2), 20)
-    between = [adjusted_rand(one[-1], other[-1]) for one, other in pairs]
-    agreement = float(np.mean(between)) if between else np.nan
+    chains, draws, _ = labels.shape
+    latest = range(draws)[::-1]
+    between = (pair for at in latest for pair in combinations(labels[:, at], 2))
+    agreement = _mean_rand(between)
     if len(trace) < FEWEST_SWEEPS * chains:
         return Diagnostics(table, agreement, False, "Too few sweeps after burn-in to judge yet.")
     for quantity in TRACED:
@@ -93,10 +97,11 @@ def _of_chains(trace: pd.DataFrame, labels: np.ndarray, pooled: int) -> Diagnost
             with np.errstate(all="ignore"):
                 table.loc[quantity, "ess"] = float(array_stats.ess(values))
                 if chains > 1:
-                    table.loc[quantity, "r_hat"] = min(_r_hat(values, pooled), R_HAT_CEILING)
+                    r_hat = _pooled_r_hat(values) if pooled else float(array_stats.rhat(values))
+                    table.loc[quantity, "r_hat"] = min(r_hat, R_HAT_CEILING)
     if chains == 1:
         return Diagnostics(table, agreement, False, "One chain cannot show convergence: run more.")
-    within = np.mean([adjusted_rand(own[0], own[-1]) for own in labels])
+    within = _mean_rand((own[at], own[at - draws // 2]) for at in latest for own in labels)
     advice = (
         "Some links may reflect where a chain got stuck: "
         "run longer, or try another recipe or a lower granularity."
@@ -106,7 +111,7 @@ def _of_chains(trace: pd.DataFrame, labels: np.ndarray, pooled: int) -> Diagnost
         r_hat = table["r_hat"].max()
         shown = f"{r_hat:.2f}" if r_hat < R_HAT_CEILING else f"{R_HAT_CEILING:.0f} or more"
         fault = f"on {_WORDS[worst]} (R-hat {shown})"
-    elif labels.shape[1] > 1 and labels.shape[2] >= 30 and within - agreement > 0.15:
+    elif draws > 1 and labels.shape[2] >= 30 and within - agreement > 0.15:
         fault = f"on the clusters (ARI {agreement:.2f} between chains, {within:.2f} within one)"
     else:
         caveat = " as well as their draws do: the clusters are uncertain" if agreement < 0.5 else ""
@@ -114,19 +119,22 @@ def _of_chains(trace: pd.DataFrame, labels: np.ndarray, pooled: int) -> Diagnost
     return Diagnostics(table, agreement, False, f"The chains disagree {fault}. {advice}")
 
 
-def _r_hat(values: np.ndarray, pooled: int) -> float:
-    """Resamples differ by design, so pooled chains are compared on the ones that they share."""
-    from arviz_stats.base import array_stats
+def _pooled_r_hat(values: np.ndarray) -> float:
+    """Leave out as much of the chains' difference as their meeting other resamples could explain.
 
-    if not pooled:
-        return float(array_stats.rhat(values))
-    chain, sweep = np.indices(values.shape)
-    turn = ((first_turn(chain, len(values), pooled) + sweep // SWEEPS_PER_TURN) % pooled).ravel()
-    if pd.Series(chain.ravel()).groupby(turn).nunique().min() > 1:
-        usual = pd.Series(values.ravel()).groupby(turn).transform("mean")
-        # Only the chains' means are corrected: the spread over resamples is part of the posterior.
-        values = values - usual.to_numpy().reshape(values.shape).mean(axis=1, keepdims=True)
-    return float(array_stats.rhat(values, method="identity"))
+    That is the F test's bound, with each turn on a resample as one observation.
+    """
+    chains, turns = len(values), max(2, values.shape[1] // SWEEPS_PER_TURN)
+    means = np.array([turn.mean(axis=1) for turn in np.array_split(values, turns, axis=1)])
+    bound = fdtri(chains - 1, chains * (turns - 1), 1 - FALSE_ALARMS)
+    explained = bound * means.var(axis=0, ddof=1).mean() / turns
+    between = max(values.mean(axis=1).var(ddof=1) - explained, 0)
+    return float(np.sqrt(1 + between / values.var(axis=1).mean()))
+
+
+def _mean_rand(pairs: Iterable[Sequence[np.ndarray]]) -> float:
+    found = [adjusted_rand(*pair) for pair in islice(pairs, COMPARED)]
+    return float(np.mean(found)) if found else np.nan
 
 
 def adjusted_rand(one: np.ndarray, other: np.ndarray) -> float:

@@ -287,7 +287,7 @@ class Lab:
                 const notebook = window.jupyterapp?.shell.currentWidget;
                 const kernel = notebook?.sessionContext?.session?.kernel;
                 if (kernel?.connectionStatus !== 'connected') return false;
-                // JupyterLab may miss a restarted kernel's first "idle". Any request brings another.
+                // JupyterLab may miss a restarted kernel's first "idle". A request brings another.
                 if (kernel.status !== 'idle') kernel.requestKernelInfo().catch(() => {});
                 return kernel.status === 'idle';
             }""",

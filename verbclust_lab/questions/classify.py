@@ -19,7 +19,7 @@ from verbclust_lab.questions.expand import Growth, space_of
 from verbclust_lab.verbdata import VerbData, family_of
 
 # The log likelihood ratio's weights for ``Classifier.cues``, from benchmarks/classify.py --fit.
-WEIGHTS = np.array([-0.01, 5.54, 0.67, -3.19])
+WEIGHTS = np.array([-0.07, 5.59, 0.67, -3.08])
 NEIGHBOURS = 6
 # A class reaches this many times as far as its members lie from each other. The slack is added to
 # both distances, so that a class of identical rows still has a width.

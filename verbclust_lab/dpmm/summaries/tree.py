@@ -15,10 +15,11 @@ from scipy import sparse
 from verbclust_lab.constraints import Closure
 from verbclust_lab.jit import kernel
 
+# Cuts within about this share of the best are averaged, or one link could move a large table's far.
+AS_GOOD = 0.005
 MAX_DRAWS = 500  # more are thinned evenly
 # Each merge is this much higher than the one before, so that SciPy can cut between any two.
 STEP = 1e-13
-_ANY = np.finfo(float).tiny
 
 
 class _Index(NamedTuple):
@@ -101,8 +102,8 @@ class _Forest:
             if verb != first:
                 self.merge(first, verb, 1.0)
 
-    def join_likeliest(self, least: float) -> None:
-        """Merge clusters, the likeliest first, down to this mean link probability."""
+    def join_likeliest(self) -> None:
+        """Merge clusters that some draw joins, the likeliest first."""
         begun, waiting = len(self.merges), self.unlocked()[::-1]
         chain: list[int] = []
         while chain or waiting:
@@ -111,7 +112,7 @@ class _Forest:
                 continue
             links = self.probabilities(chain[-1])
             best = int(links.argmax())
-            if links[best] < least:
+            if links[best] <= 0:
                 chain.pop()
             elif len(chain) > 1 and links[chain[-2]] == links[best]:
                 kept, other = sorted((chain.pop(), chain.pop()))
@@ -121,8 +122,16 @@ class _Forest:
                 chain.append(best)
         self.merges[begun:] = sorted(self.merges[begun:], key=lambda merge: -merge[2])
 
-    def place_waverers(self, level: float) -> None:
+    def join_until_clearest(self) -> None:
+        """Try out all the merges, and make those after which the clusters stand out most."""
+        trial, begun = deepcopy(self), len(self.merges)
+        trial.join_likeliest()
+        for merge in trial.merges[begun : _clearest(trial.merges, self.alone, begun)]:
+            self.merge(*merge)
+
+    def place_waverers(self) -> None:
         """Put each lone verb that has company in most draws in its likeliest cluster."""
+        level = self.merges[-1][2] if self.merges else 1.0
         for verb in self.unlocked():
             if self.sizes[verb] == 1 and self.alone[verb] < 0.5:
                 links = self.probabilities(verb)
@@ -158,15 +167,10 @@ class ClassTree(NamedTuple):
         forest = _Forest(draws, Closure(links.group[order], links.apart, links.locked))
         forest.join_groups()
         most = len(forest.members)
-        trial = deepcopy(forest)
-        trial.join_likeliest(_ANY)
-        made = _clearest(trial.merges, forest.alone, len(forest.merges))
-        for merge in trial.merges[len(forest.merges) : made]:
-            forest.merge(*merge)
-        level = forest.merges[-1][2] if made else 1.0
-        forest.place_waverers(level)
+        forest.join_until_clearest()
+        forest.place_waverers()
         natural = len(forest.members)
-        forest.join_likeliest(_ANY)
+        forest.join_likeliest()
         forest.join_strangers()
         root, *rest = forest.members
         merges = forest.merges + [(root, other, 0.0) for other in rest]
@@ -202,7 +206,9 @@ def _clearest(merges: list[tuple[int, int, float]], alone: np.ndarray, fewest: i
         links = size[both] * (size[both] - 1) @ within[both] + 2 * size[both].prod() * probability
         size[both], within[kept], formed[kept] = (total, 0), links / total / (total - 1), at
     np.add.at(change, formed, size * within)
-    return fewest + int(change.cumsum()[fewest:].round(9).argmax())
+    shortfall = len(alone) - change.cumsum()[fewest:]
+    weights = np.exp((shortfall.min() - shortfall) / (AS_GOOD * shortfall.min() + 1e-6))
+    return fewest + round(np.average(np.arange(len(weights)), weights=weights))
 
 
 def _linkage(merges: list[tuple[int, int, float]], order: np.ndarray) -> np.ndarray:

@@ -118,7 +118,8 @@ class Autosave:
             if not (here and edits == now.edits):
                 ready = here or self._table_path(first.table).exists() or first.name in VERB_SETS
                 about = first.id, first.name, first.verbs, first.when
-                listed.append(Earlier(*about, **edits.sizes, ready=ready))
+                links, names, senses = edits.sizes.values()
+                listed.append(Earlier(*about, links, names, senses, ready))
         return listed
 
     def restore(self, id: str) -> str:

@@ -23,6 +23,7 @@ _NOISE, _BASE_RATE, _VECTOR = 0.3, 0.3, 2
 _MOST_EXAMPLES, _MOST_CANDIDATES = 2000, 500
 # So many lines are offered for each of so many verbs.
 _OFFERED, _MOST_VERBS = 20, 10
+_DIGITS = 8  # a tie goes to the first, and not by a processor's rounding
 
 
 class Points(NamedTuple):
@@ -86,7 +87,7 @@ def _scores(points: Points, senses: np.ndarray, weights: np.ndarray) -> pd.DataF
 
 
 def guessed(points: Points, senses: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return _scores(points, senses, weights).idxmax(axis=1).to_numpy(dtype=object)
+    return _scores(points, senses, weights).round(_DIGITS).idxmax(axis=1).to_numpy(dtype=object)
 
 
 def most_instructive(uses: Selected, rows: np.ndarray) -> np.ndarray:
@@ -126,6 +127,6 @@ def _asked(points: Points, senses: np.ndarray, taught: np.ndarray) -> list[int]:
     for _ in range(min(_OFFERED, (~taught).sum())):
         gains = doubt * (doubt @ covariance**2) / (covariance.diagonal() + _NOISE)
         gains[taught], gains[asked] = -1, -1
-        asked.append(int(gains.argmax()))
+        asked.append(int(gains.round(_DIGITS).argmax()))
         observe(asked[-1])
     return asked

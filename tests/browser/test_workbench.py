@@ -388,6 +388,7 @@ def test_cards_are_corrected_by_pointer(lab):
     button(view, "Split").click()
     expect(card_with(page, "gaze", "peer")).to_have_count(0)
     expect(view.locator(".vc-correction")).to_have_count(4)
+    expect(view.get_by_role("dialog")).to_have_count(0)
     for left in (3, 2, 1, 0):
         page.keyboard.press("ControlOrMeta+z")
         expect(view.locator(".vc-correction")).to_have_count(left)

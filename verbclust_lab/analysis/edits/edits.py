@@ -66,9 +66,9 @@ class Edits:
         return any(vars(self).values())
 
     @property
-    def sizes(self) -> dict[str, int]:
+    def sizes(self) -> tuple[int, int, int]:
         """How many links, classes and changes to senses there are."""
-        return {"links": len(self.links), "names": len(self.classes), "senses": len(self.senses)}
+        return len(self.links), len(self.classes), len(self.senses)
 
     @property
     def locked(self) -> tuple[Verbs, ...]:

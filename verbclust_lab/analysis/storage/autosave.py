@@ -118,8 +118,7 @@ class Autosave:
             if not (here and edits == now.edits):
                 ready = here or self._table_path(first.table).exists() or first.name in VERB_SETS
                 about = first.id, first.name, first.verbs, first.when
-                links, names, senses = edits.sizes.values()
-                listed.append(Earlier(*about, links, names, senses, ready))
+                listed.append(Earlier(*about, *edits.sizes, ready))
         return listed
 
     def restore(self, id: str) -> str:
@@ -133,9 +132,9 @@ class Autosave:
             if not self.error and not conflicts:
                 for copy in copies:
                     self._folder.dismiss(copy)
-        edits = record.history.edits
-        sizes = f"{plural(len(edits.links), 'link')} and {plural(len(edits.classes), 'class')}"
-        senses = f", with {plural(len(edits.senses), 'change')} to senses" if edits.senses else ""
+        links, classes, changes = record.history.edits.sizes
+        sizes = f"{plural(links, 'link')} and {plural(classes, 'class')}"
+        senses = f", with {plural(changes, 'change')} to senses" if changes else ""
         return f"Restored {sizes} on {record.name}{senses}.{left_out_sentence(conflicts)}"
 
     def discard(self, id: str) -> None:

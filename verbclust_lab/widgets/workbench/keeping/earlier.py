@@ -43,7 +43,7 @@ class OtherTables(Panel):
     def paint(self, elsewhere: Sequence[Work]) -> list[dict[str, Any]]:
         return [
             {"key": work.key, "table": work.table, "loadable": work.source is not None}
-            | work.history.edits.sizes
+            | dict(zip(("links", "names", "senses"), work.history.edits.sizes, strict=True))
             for work in elsewhere
             if work.history.edits
         ]

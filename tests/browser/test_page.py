@@ -8,7 +8,7 @@ TOY = f"""
 import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!r})
 from tests.browser.toy import Toy
 from verbclust_lab.widgets.base.page import Page
-Page({{"toy": Toy()}})
+(page := Page({{"toy": (toy := Toy())}}))
 """
 
 
@@ -70,6 +70,17 @@ def test_a_part_has_keys_dialogs_files_and_work_in_jupyterlab_until_the_kernel_d
     use_everything(lab)
     expect(page.locator(".vc-page")).to_contain_text("in a notebook")
     expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(1)
+
+    # A button that is due to be redrawn while it is held still does what it showed.
+    button(page, "stress").hover()
+    page.mouse.down()
+    lab.python("toy.kept = 'later'; page.refresh()")
+    expect(page.locator(".vc-page output")).to_have_text("later")
+    page.mouse.up()
+    expect(page.locator(".vc-page output")).to_have_text("stopped!")
+    button(page, "stress").click()
+    expect(page.locator(".vc-page output")).to_have_text("stopped!!")
+
     lab.kill_kernel()
     expect(page.locator(".vc-error")).to_contain_text("Run this cell again")
 

@@ -356,10 +356,9 @@ def test_uploaded_verbs_are_corrected_by_keyboard_alone_and_outlive_the_kernel(l
     assert lab.python(work) == before
 
 
-def second_click(target):
-    target.hover(force=True)
-    target.page.mouse.down(click_count=2)
-    target.page.mouse.up(click_count=2)
+def second_click(mouse):
+    mouse.down(click_count=2)
+    mouse.up(click_count=2)
 
 
 def test_cards_are_corrected_by_pointer(lab):
@@ -399,9 +398,10 @@ def test_cards_are_corrected_by_pointer(lab):
     expect(view.locator(".vc-link")).to_have_count(2)
     view.locator(".vc-link button").first.click()
     expect(view.locator(".vc-link")).to_have_count(1)
-    second_click(view.locator(".vc-link button"))
+    view.locator(".vc-link button").hover()
+    second_click(page.mouse)
     button(view, "Paste list").click()
-    second_click(view.locator(".vc-link-form .vc-quiet"))
+    second_click(page.mouse)
     expect(view).to_have_attribute("aria-busy", "false")
     assert lab.python("print(len(bench.analysis.constraints))") == "1"
     expect(view.get_by_role("dialog")).to_have_count(1)

@@ -1,6 +1,6 @@
 // @ts-check
 /** @import { Page } from "../../../verbclust_lab/widgets/base/page.js" */
-import { h } from "../../../verbclust_lab/widgets/base/dom.js";
+import { fill, h } from "../../../verbclust_lab/widgets/base/dom.js";
 
 /** @param {Page} page */
 export default function drawToy(page) {
@@ -8,8 +8,12 @@ export default function drawToy(page) {
   const text = h("textarea", { "aria-label": "text" });
   const file = h("input", { type: "file", multiple: true, "aria-label": "files", onchange: () => page.upload("toy", "read", file.files) });
   const kept = h("output");
-  page.watch("toy", (now) => (kept.value = now));
-  return h(".vc-row", line, kept, file, h("span", page.notebook ? "in a notebook" : "with no cells"),
+  const redrawn = h("span");
+  const show = () => (kept.value = page.get("toy"));
+  show();
+  page.listen("change:toy", show);
+  page.watch("toy", (now) => fill(redrawn, h("button", { onclick: () => page.ask("toy", "keep", `${now}!`) }, "stress")));
+  return h(".vc-row", line, kept, redrawn, file, h("span", page.notebook ? "in a notebook" : "with no cells"),
     h("button", { onclick: () => page.sheet("Form", text) }, "form"),
     ["erase", "fetch", "toil"].map((action) => h("button", { onclick: () => page.ask("toy", action) }, action)));
 }

@@ -57,15 +57,22 @@ class PageBase {
   };
 
   /**
-   * Draw now, and whenever one of these traits changes.
+   * Draw now, and whenever one of these traits changes. A button that was replaced between press
+   * and release would lose its click, so drawing waits while one is held.
    * @param {string} names @param {(...values: any[]) => any} draw
    * @returns {() => void} Stops watching.
    */
   watch = (names, draw) => {
-    const redraw = () => draw(...names.split(" ").map(this.get));
+    const drawNow = () => draw(...names.split(" ").map(this.get));
+    let due = 0;
+    const redraw = () => {
+      cancelAnimationFrame(due);
+      if (this.root.querySelector("button:active")) due = requestAnimationFrame(redraw);
+      else drawNow();
+    };
     const ends = names.split(" ").map((name) => (name === "lost" ? this.on(name, redraw) : this.listen(`change:${name}`, redraw)));
-    redraw();
-    return () => ends.forEach((end) => end());
+    drawNow();
+    return () => (cancelAnimationFrame(due), ends.forEach((end) => end()));
   };
 
   /** @param {string} event @param {(value: any) => any} callback @returns {() => void} Stops listening. */

@@ -22,6 +22,8 @@ class PageBase {
   #waiting = new Map();
   /** @type {Map<string, any>} */
   #drawn = new Map();
+  /** @type {Set<() => void>} */
+  #due = new Set();
   #lost = "";
   #drawers;
 
@@ -45,6 +47,7 @@ class PageBase {
   set = (name, value) => {
     // Synced state would hold back the kernel's other threads while it is applied, and lose updates.
     this.model.set(name, value);
+    this.#drawDue();
     if (!this.#lost) this.model.send({ kind: "set", name, value });
   };
 
@@ -57,22 +60,24 @@ class PageBase {
   };
 
   /**
-   * Draw now, and whenever one of these traits changes. A button that was replaced between press
-   * and release would lose its click, so drawing waits while one is held.
+   * Draw now, and once after each update that changes any of these traits.
    * @param {string} names @param {(...values: any[]) => any} draw
    * @returns {() => void} Stops watching.
    */
   watch = (names, draw) => {
-    const drawNow = () => draw(...names.split(" ").map(this.get));
-    let due = 0;
-    const redraw = () => {
-      cancelAnimationFrame(due);
-      if (this.root.querySelector("button:active")) due = requestAnimationFrame(redraw);
-      else drawNow();
-    };
-    const ends = names.split(" ").map((name) => (name === "lost" ? this.on(name, redraw) : this.listen(`change:${name}`, redraw)));
-    drawNow();
-    return () => (cancelAnimationFrame(due), ends.forEach((end) => end()));
+    const redraw = () => draw(...names.split(" ").map(this.get));
+    const changed = () => (this.#due.add(redraw), queueMicrotask(this.#drawWhenFree));
+    const ends = names.split(" ").map((name) => (name === "lost" ? this.on(name, changed) : this.listen(`change:${name}`, changed)));
+    redraw();
+    return () => (this.#due.delete(redraw), ends.forEach((end) => end()));
+  };
+
+  #drawDue = () => this.#due.forEach((redraw) => this.#due.delete(redraw) && redraw());
+
+  /** A button that was replaced between press and release would lose its click. */
+  #drawWhenFree = () => {
+    if (this.root.querySelector("button:active")) requestAnimationFrame(this.#drawWhenFree);
+    else this.#drawDue();
   };
 
   /** @param {string} event @param {(value: any) => any} callback @returns {() => void} Stops listening. */

@@ -19,7 +19,7 @@ function setting(page, name, meaning, title) {
       page.show({ [name]: input.valueAsNumber });
     },
   });
-  page.draw("controls", (controls) => {
+  page.watch("controls", (controls) => {
     if (!page.waiting(name, controls[name])) [input.value, value.value] = [controls[name], fixed(controls[name])];
   });
   return h("label.vc-row.vc-ci-setting", { title }, meaning && h("span.vc-muted", meaning), h("b", name), input, value);
@@ -27,7 +27,7 @@ function setting(page, name, meaning, title) {
 
 function choice(page, name, text, title, also) {
   const input = h("input", { type: "checkbox", onchange: () => page.show({ [name]: input.checked, ...also }) });
-  page.draw("controls", (controls) => page.waiting(name, controls[name]) || (input.checked = controls[name]));
+  page.watch("controls", (controls) => page.waiting(name, controls[name]) || (input.checked = controls[name]));
   return h("label.vc-row.vc-ci-choice", { title }, input, text);
 }
 
@@ -41,7 +41,7 @@ function browserToolbar(page) {
     const { tab, listing } = page.get("controls");
     return page.lists[tab]?.() ?? page.lists[listing]();
   };
-  page.draw("controls", (controls) => {
+  page.watch("controls", (controls) => {
     fill(data, controls.names.map((each) => h("option", { value: each, selected: each === controls.name }, each)));
     find.verbs = controls.verbs;
     frames.hidden = !controls.ownCorpus;
@@ -51,9 +51,9 @@ function browserToolbar(page) {
     redo.hidden = undo.hidden = undo.disabled && redo.disabled;
     if (focused?.disabled && [undo, redo].includes(focused)) (focused === undo ? redo : undo).focus();
   });
-  page.draw("shape", (shape) => (summary.title = summary.textContent = shape.summary));
+  page.watch("shape", (shape) => (summary.title = summary.textContent = shape.summary));
   let verb;
-  page.draw("spread", (uses) => verb === (verb = uses.verb) || (find.input.value = verb));
+  page.watch("spread", (uses) => verb === (verb = uses.verb) || (find.input.value = verb));
   return h(".vc-ci-bars",
     h(".vc-row", data, summary, find.element, undo, redo, page.part("upload"), page.part("corpus"), frames,
       h("button", { title: "Download every class, with the listed ones marked", onclick: () => page.show().then(() => page.ask("controls", "tree")) }, "Tree JSON"),
@@ -72,7 +72,7 @@ function partialNotice(page) {
   const text = h(".vc-grow");
   const whole = h("button.vc-quiet", { onclick: () => page.show({ upto: page.get("controls").total }) }, "Use all instances");
   const element = h(".vc-row.vc-notice.vc-ci-partial", text, whole);
-  page.draw("controls", ({ upto, total }) => {
+  page.watch("controls", ({ upto, total }) => {
     if (upto === total && element.contains(document.activeElement)) page.root.focus();
     element.hidden = upto === total;
     text.textContent = `The tree has seen only ${count(upto)} of ${count(total)} instances. Its classes, verbs and downloads leave out the rest.`;
@@ -94,7 +94,7 @@ function browserTabs(page) {
   let timer;
   const measureSoon = () => (timer = setTimeout(() => (page.idle() ? page.ask("controls", "measure") : measureSoon()), 350));
   page.endings.push(() => clearTimeout(timer));
-  page.draw("controls basic", ({ tab, upto }, basic) => {
+  page.watch("controls basic", ({ tab, upto }, basic) => {
     for (const part of parts) [part.tab.ariaSelected, part.body.hidden] = [part.name === tab, part.name !== tab];
     listed.textContent = count(basic.ids.length);
     measure.hidden = Boolean(basic.stability) || upto <= MEASURE_UNASKED;

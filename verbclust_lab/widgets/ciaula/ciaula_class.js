@@ -12,7 +12,7 @@ export function classPanel(page) {
   const measure = (name, value, title) => h("span", { title }, h("span.vc-muted", `${name} `), h("b", value));
   let members;
 
-  page.draw("detail shape basic", (found, shape, { alpha }) => {
+  page.watch("detail shape basic", (found, shape, { alpha }) => {
     refill(top,
       h(".vc-row", h("span.vc-heading", `Class ${found.id}`),
         found.basic && h("span.vc-badge.vc-ci-accent", "basic level"),

@@ -44,6 +44,6 @@ export function heatMap(page) {
       h("tbody", roles.map((role) => h("tr", h("th", { scope: "row" }, words(role)), types.map((type) => cell(role, type)))))),
     whole && hidden && h("p.vc-muted", `Not shown: ${hidden}.`));
   }
-  page.draw("detail", draw);
+  page.watch("detail", draw);
   return { element, more };
 }

@@ -141,7 +141,7 @@ export function iciclePanel(page) {
     if (next >= 0) descend(next);
   };
 
-  page.draw("shape basic best detail spread explanation controls", (shape, _basic, _best, detail) => {
+  page.watch("shape basic best detail spread explanation controls", (shape, _basic, _best, detail) => {
     const rebuilt = tree !== treeOf(shape);
     tree = treeOf(shape);
     if (rebuilt) [focus, selected] = [0, detail.id];

@@ -16,7 +16,7 @@ export function classTable(page, kind, heading, body) {
     const stop = rows.find((row) => row.ariaSelected === "true") ?? rows[0];
     for (const row of rows) for (const each of [row, ...row.querySelectorAll("button")]) each.tabIndex = row === stop ? 0 : -1;
   };
-  page.draw("detail", mark);
+  page.watch("detail", mark);
   const choose = (event) => {
     const id = event.target.closest("tr")?.dataset.id;
     if (event.target.closest("button")) return;
@@ -100,7 +100,7 @@ export function listPanel(page, listing) {
       extend(Math.max(count, ROWS_AT_ONCE));
     });
   }
-  page.draw(`shape ${listing}`, draw);
+  page.watch(`shape ${listing}`, draw);
   return scroller;
 }
 
@@ -111,8 +111,8 @@ export function planePanel(page) {
   const chart = liveChart(element, page.model, { onclick });
   const chosen = ({ omega, typicality }) => ({ chosen: { omega: [omega], typicality: [typicality] } });
   chart.show(page.get("plane"), { ...page.get("basic").plane, ...chosen(page.get("detail")) });
-  page.draw("detail", (found) => chart.update(chosen(found)));
-  page.draw("basic", (basic) => chart.update(basic.plane));
+  page.watch("detail", (found) => chart.update(chosen(found)));
+  page.watch("basic", (basic) => chart.update(basic.plane));
   page.endings.push(chart.dispose);
   return element;
 }

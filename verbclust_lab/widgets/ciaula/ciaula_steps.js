@@ -26,7 +26,7 @@ export function stepsPanel(page) {
   }
   const body = h(".vc-ci-scroll");
 
-  page.draw("controls", ({ upto, total, example }) => {
+  page.watch("controls", ({ upto, total, example }) => {
     slider.max = total;
     if (!page.waiting("upto", upto)) slider.value = upto;
     seen.value = `${upto.toLocaleString("en")} of ${total.toLocaleString("en")} seen`;
@@ -36,7 +36,7 @@ export function stepsPanel(page) {
     for (const control of later) control.disabled = upto === total;
     if (focused?.disabled) (upto === 1 ? later[0] : earlier[1]).focus();
   });
-  page.draw("explanation", (view) => {
+  page.watch("explanation", (view) => {
     if (!view) {
       return fill(body, h("p.vc-ci-empty.vc-muted",
         "Press First and then Next to watch the tree grow, or type an instance and Try it. " +

@@ -39,7 +39,7 @@ export function verbPanel(page) {
     const uses = page.get("spread");
     return uses.rows && [...uses.led, ...uses.rows].map((row) => row.class);
   };
-  page.draw("spread controls", (uses, { upto, total }) => {
+  page.watch("spread controls", (uses, { upto, total }) => {
     table.element.hidden = !uses.rows;
     led.element.hidden = !uses.led?.length;
     if (uses.first) {
@@ -82,7 +82,7 @@ export function comparePanel(page) {
   const [offers, body] = [h(".vc-wrap.vc-grow.vc-ci-offers"), h(".vc-ci-scroll")];
   const tones = ["", ".vc-ci-amber"];
   let verb;
-  page.draw("comparison controls", (view) => {
+  page.watch("comparison controls", (view) => {
     if (!view) return;
     if (verb !== (verb = view.verb)) box.input.value = verb;
     box.verbs = view.verbs;

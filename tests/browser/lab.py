@@ -94,7 +94,8 @@ def forked_kernels(home):
     """Run the parent of ``kernels.py``, and give the kernel specification that uses it."""
     script = Path(__file__).with_name("kernels.py")
     # A socket's path must be short, and OpenMP's threads do not survive a fork.
-    environment = os.environ | {"OMP_NUM_THREADS": "1", "PYTHONPATH": str(script.parent)}
+    folders = os.pathsep.join(map(str, (script.parent, script.parents[2])))
+    environment = os.environ | {"OMP_NUM_THREADS": "1", "PYTHONPATH": folders}
     with tempfile.TemporaryDirectory() as short:
         address = f"{short}/kernels"
         log = home / "kernels.log"

@@ -52,7 +52,7 @@ def parsed(sentence):
 
 def uses(sentence, english=True, overrides=None):
     language = {True: "en", False: "und"}.get(english, english)
-    (tree,) = Batch("test", conllu(sentence), language).trees()
+    (tree,) = Batch("test", conllu(sentence).encode(), language).trees()
     return list(occurrences(tree, overrides or {}))
 
 

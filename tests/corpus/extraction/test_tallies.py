@@ -41,6 +41,6 @@ def test_a_worker_starts_without_pandas_or_scipy():
     script = f"""import sys
 from verbclust_lab.corpus.extraction.tallies import Rule, tally
 from verbclust_lab.corpus.formats.conllu import Batch
-found = tally(Batch("a", {conllu(PUT)!r}, "en"), (Rule("obj", "VERBNET"),), {{}})
+found = tally(Batch("a", {conllu(PUT).encode()}, "en"), (Rule("obj", "VERBNET"),), {{}})
 print(found.counts["verbs"], *{{"pandas", "scipy"}} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["1"]

@@ -341,7 +341,7 @@ def test_a_parsers_common_errors_are_mended(language, expected, sentence):
 def test_a_plain_subject_is_active_in_a_language_with_a_middle_voice():
     middle = "πόρτα/NOUN/nsubj/2 βρίσκεται=βρίσκω/VERB:Voice=Pass/root/0"
     lines = conllu(middle, middle.replace("nsubj", "nsubj:pass")).splitlines()
-    trees = Batch("a", "\n".join(lines), "el").trees()
+    trees = Batch("a", "\n".join(lines).encode(), "el").trees()
     assert [use.forms[0] for tree in trees for use in occurrences(tree, {})] == [
         "active",
         "passive",
@@ -350,7 +350,7 @@ def test_a_plain_subject_is_active_in_a_language_with_a_middle_voice():
 
 @given(any_tree(), st.sampled_from(["en", "de", "ja", "ko", "fi", "xx"]))
 def test_every_verb_is_a_use_or_has_a_reason(sentence, language):
-    (tree,) = Batch("a", conllu(sentence), language).trees()
+    (tree,) = Batch("a", conllu(sentence).encode(), language).trees()
     left_out = Counter()
     found = [use for use in occurrences(tree, {}, left_out) if not use.attributive]
     assert len(found) + left_out.total() == tree.tags.count("VERB")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from verbclust_lab.corpus.formats.conllu_lines import (
     COLUMNS,
@@ -36,7 +36,7 @@ class Batch(NamedTuple):
     """Whole sentences of a file, not yet read."""
 
     file: str
-    text: str | bytes  # as UTF-8, it passes to another process in less than half the time
+    text: bytes  # as UTF-8, it passes to another process in less than half the time
     language: str = languages.UNKNOWN
     numbers: Sequence[int] = range(1, 2**40)  # of its lines in the file
     columns: tuple[str, ...] = COLUMNS  # as CoNLL-U Plus declared them, before these lines
@@ -62,7 +62,7 @@ def rewritten(file: CorpusFile, sentences: Iterable[list[Numbered]]) -> Iterator
         while some := list(islice(sentences, _SENTENCES_IN_A_BATCH)):
             numbered = (line for lines in some for line in (*lines, (0, "")))
             numbers, lines = zip(*numbered, strict=True)
-            yield Batch(file.name, "\n".join(lines), numbers=numbers)
+            yield Batch(file.name, "\n".join(lines).encode(), numbers=numbers)
 
     return _in_their_language(file, batches(iter(sentences)))
 
@@ -70,7 +70,7 @@ def rewritten(file: CorpusFile, sentences: Iterable[list[Numbered]]) -> Iterator
 def _batches(file: CorpusFile) -> Iterator[Batch]:
     first, columns = 1, COLUMNS
     for text in _whole_sentences(file.blocks()):
-        yield Batch(file.name, text, numbers=range(first, 2**40), columns=columns)
+        yield Batch(file.name, text.encode(), numbers=range(first, 2**40), columns=columns)
         first += text.count("\n")
         for declared in DECLARATION.findall(text) if "global.columns" in text else ():
             columns = tuple(declared.upper().split())
@@ -98,10 +98,10 @@ def _whole_sentences(blocks: Iterable[str]) -> Iterator[str]:
 def _in_their_language(file: CorpusFile, batches: Iterator[Batch]) -> Iterator[Batch]:
     language = file.language or ""
     for number, batch in enumerate(batches):
-        text = cast(str, batch.text)
         if not number:
-            end = _SENTENCE_END.search(text, _CHARACTERS_TO_JUDGE)
-            rows = Words(file.name, text[: end and end.end()], batch.numbers, batch.columns).rows()
+            end = _SENTENCE_END.search(text := batch.text.decode(), _CHARACTERS_TO_JUDGE)
+            start = text[: end and end.end()].encode()
+            rows = Words(file.name, start, batch.numbers, batch.columns).rows()
             if rows and not any(row[1].strip("_") or row[2].strip("_") for row in rows):
                 raise ValueError(
                     f"The words of {file.name} are withheld: every FORM is _. Some treebanks are "
@@ -113,7 +113,7 @@ def _in_their_language(file: CorpusFile, batches: Iterator[Batch]) -> Iterator[B
                     f"Read as {named}not English, so without WordNet's types (if that is wrong, "
                     "name the language, such as 'en')"
                 )
-        yield batch._replace(text=text.encode(), language=language)
+        yield batch._replace(language=language)
 
 
 def _language_of(name: str, rows: list[tuple[str, ...]]) -> str:

@@ -35,10 +35,9 @@ class Words:
     """The lines of words, cut into cells without a loop, and the few other lines among them."""
 
     def __init__(
-        self, file: str, text: str | bytes, numbers: Sequence[int], columns: tuple[str, ...]
+        self, file: str, content: bytes, numbers: Sequence[int], columns: tuple[str, ...]
     ) -> None:
         self._file, self._numbers = file, numbers
-        content = text.encode() if isinstance(text, str) else text
         if not (columns[:10] == COLUMNS and self._split(content)):
             self._split("\n".join(self._standard_lines(content.decode(), columns)).encode())
 

@@ -139,6 +139,19 @@ def test_chat_drops_marks_of_prosody(tmp_path):
     assert texts(saved(tmp_path / "a.cha", transcript)) == ["Tom , roll it down ."]
 
 
+@pytest.mark.parametrize(
+    ("header", "turns"),
+    [
+        ("@Languages:\teng, spa\n", ["I run .", "[- spa] yo corro ."]),
+        ("@Languages:\tspa, eng\n", ["yo corro .", "[- eng] I run ."]),
+        ("", ["I run .", "+< [- spa] yo corro ."]),
+    ],
+)
+def test_chat_gives_a_model_only_the_utterances_in_its_language(tmp_path, header, turns):
+    said = "".join(f"*CHI:\t{turn}\n" for turn in turns)
+    assert texts(saved(tmp_path / "a.cha", f"@Begin\n{header}{said}@End\n")) == ["I run ."]
+
+
 def test_elan_reads_speech_in_order_of_time_and_no_translation(tmp_path):
     def tier(name, about, place, text):
         kind = "REF" if "PARENT" in about else "ALIGNABLE"

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 
 from verbclust_lab.corpus.formats.files import CorpusFile
 from verbclust_lab.corpus.formats.passages import Paragraph
+from verbclust_lab.corpus.parser.language import language_for
+from verbclust_lab.corpus.trees import languages
 
 _FACTS = ("role", "age", "sex", "group", "corpus")
 # "+..." and its like end an utterance, and "+" and "_" join the words of a compound.
@@ -16,6 +18,8 @@ _JOINER = re.compile(r"(?<=\w)[+_](?=\w)")
 _PROSODY = re.compile(r"[:^↑↓⇗↗→↘⇘ˈˌ≈≋⌈⌉⌊⌋°∆∇]")
 # These set off a vocative or a tag.
 _COMMA = re.compile("[‡„]")
+# "[- spa]" opens an utterance that is not in the transcript's first language.
+_PRECODE = re.compile(r"\[- *([\w-]+) *\]")
 
 
 def read(file: CorpusFile) -> Iterator[Paragraph]:
@@ -34,7 +38,16 @@ def read(file: CorpusFile) -> Iterator[Paragraph]:
         person.code: {name: str(value) for name in _FACTS if (value := getattr(person, name))}
         for person in transcript.participants()
     }
-    for utterance in utterances:
+    first = languages.code(next(iter(transcript.languages()), None))
+    marks = (_PRECODE.search((u.tiers or {})[str(u.participant)]) for u in utterances)
+    spoken = [languages.code(mark[1]) if mark else first for mark in marks]
+    wanted = language_for(file.name, file.parser.model, file.language)
+    # Unless the codes tell the model's language from the first, the words do, as in any text.
+    kept = {wanted} if first and wanted in spoken else {wanted, first}
+    for utterance, language in zip(utterances, spoken, strict=True):
+        if language not in kept:
+            file.remarks.append("Left out the utterances in another language than the model's")
+            continue
         speaker = str(utterance.participant)
         words = " ".join(token.word for token in utterance.tokens or ())
         words = _COMMA.sub(",", _PROSODY.sub("", words))

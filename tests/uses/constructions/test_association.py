@@ -69,6 +69,14 @@ def test_the_figures_are_those_of_each_verbs_table(uses):
     assert (give["first_documents"], give["first_top_share"]) == (2, 0.75)
 
 
+def test_a_rare_verb_gets_no_effect_towards_a_construction_that_it_never_has(uses):
+    once = uses.select(use=[*uses.select(["give", "send"]).ids, uses.select("read").ids[0]])
+    read = once.association(having="form:passive").loc["read"]
+    assert not read["attracted"] and np.isnan(read["log_odds"])
+    assert read["low"] == -np.inf and 0 < read["high"] < np.inf
+    assert uses.association(frame="NP").loc["read", "high"] == np.inf
+
+
 def test_two_constructions_leave_out_the_uses_that_are_in_neither_or_in_both(uses):
     ranked = uses.association(frame="NP-NP", against={"frame": "NP-PP(to)"})
     assert ranked[["first", "second"]].T.to_dict("list") == {"give": [8, 1], "send": [1, 7]}

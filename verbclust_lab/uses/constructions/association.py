@@ -41,18 +41,20 @@ def _ranked(
     total = len(first) + len(second)
     shares = np.array([len(first), len(second)] * 2)[:, None] / total
     expected = shares * np.array([a + b, a + b, total - a - b, total - a - b])
-    # Half a use in each cell keeps the odds finite where a count is zero.
+    lead = a * total - (a + b) * len(first)
+    # Half a use in each cell keeps the odds finite where a count is zero. The halves alone must
+    # neither bound the interval on that side nor make a rare name prefer the smaller set.
     log_odds = np.array([1, -1, -1, 1]) @ np.log(cells + 0.5)
     margin = _Z_95 * np.sqrt((1 / (cells + 0.5)).sum(axis=0))
     columns = {
         "first": a,
         "second": b,
         "expected": expected[0],
-        "attracted": a * total > (a + b) * len(first),
+        "attracted": lead > 0,
         "log_likelihood": (2 * (xlogy(cells, cells) - xlogy(cells, expected)).sum(axis=0)).clip(0),
-        "log_odds": log_odds,
-        "low": log_odds - margin,
-        "high": log_odds + margin,
+        "log_odds": np.where(log_odds * lead < 0, np.nan, log_odds),
+        "low": np.where(cells[0] * cells[3], log_odds - margin, -np.inf),
+        "high": np.where(cells[1] * cells[2], log_odds + margin, np.inf),
     }
     for side, rows in (("first", first), ("second", second)):
         documents, most = _spread(names.codes[rows], uses.store.document_rows(rows), size)

@@ -10,7 +10,7 @@ import { buildConstruction, chooseGroups, conditionLabel } from "./builder.js";
 
 const HEADINGS = [
   ["In A", "Its uses in A"], ["In B", "Its uses in B"], ["Expected", "Its uses in A, if it had no preference"],
-  ["G²", "The log-likelihood ratio: how strong the evidence is. Above 10.8, p is under .001 if the uses are independent"],
+  ["G²", "The log-likelihood ratio: how strong the evidence is. Above 10.8, p is under .001 if the uses are independent and more than a few"],
   ["Log odds", "The log odds ratio: how strong the preference is"], ["Documents", "The documents that its uses on the preferred side come from"],
 ];
 
@@ -27,7 +27,7 @@ function rankedRow(page, ofVerbs, row) {
   return h(low > 0 || high < 0 ? "tr" : "tr.vc-muted",
     h("td.vc-clip", { title: row.name }, ofVerbs && page.gold?.has(row.name) ? page.chip(row.name) : h("bdi", row.name)),
     row.uses.map((uses, side) => figure(side, count(uses))), figure(null, fixed(row.expected, 1)), figure(null, fixed(row.strength, 1)),
-    figure(null, fixed(odds), `95% interval: ${fixed(low)} to ${fixed(high)}\n`),
+    figure(null, fixed(odds), `95% interval: ${low === null ? "−∞" : fixed(low)} to ${high === null ? "∞" : fixed(high)}\n`),
     figure(row.side, count(row.documents[row.side]), `One document has ${percent(row.top[row.side])} of its `));
 }
 

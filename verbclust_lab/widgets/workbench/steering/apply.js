@@ -47,7 +47,7 @@ export default function drawApply(page) {
   const only = h("select", { "aria-label": "Show the proposals for", onchange: () => page.ask("apply", "only", only.value) });
   const all = h("input", { type: "checkbox", "aria-label": "Tick all proposals", onchange: () => tickFrom(all.checked ? 0 : Infinity) });
   const unlikely = h("input", { type: "checkbox", onchange: () => page.ask("apply", "unlikely", unlikely.checked) });
-  const wider = h("label.vc-row", { title: "Also list those that are only 5% to 20% likely" }, unlikely, "Long shots");
+  const wider = h("label.vc-row", unlikely, "Long shots");
   const levels = h(".vc-segments", LEVELS.map((level) => h("button", {
     "aria-label": `Tick from ${percent(level)}`, title: "Tick the proposals that are at least this likely", onclick: () => tickFrom(level),
   }, `≥${percent(level)}`)));
@@ -83,7 +83,7 @@ export default function drawApply(page) {
     fill(only, h("option", { value: "" }, "all classes"), view.classes.map((/** @type {string} */ value) => h("option", { value }, value))).value = view.only ?? "";
     [tables.hidden, only.hidden, answers.hidden, grid.hidden] = [!view.tables.length, !view.classes.length, !rows.length, !rows.length];
     fill(summary, rows.length > 0 && `${plural(view.proposed, "proposal")}: expect ${view.overstated ? "at most" : "about"} ${count(view.right)} to be right. ${plural(view.none, view.noun)} fit no class.`);
-    [wider.hidden, unlikely.checked] = [only.hidden, view.unlikely];
+    [wider.hidden, wider.title, unlikely.checked] = [only.hidden, view.long_shots, view.unlikely];
     refill(body, rows.map((row) => proposalRow(page, row, tick(row))));
     fill(after, rows.length ? view.proposed > rows.length && h("button.vc-quiet", { onclick: () => page.ask("apply", "more") }, "More proposals") : empty(view.hint));
     showTicks();

@@ -70,6 +70,7 @@ class Apply(Panel):
             # Probabilities run high from one corpus to another, unless both have vectors.
             "overstated": bool(key) and now.source.vectors is None,
             "unlikely": threshold < THRESHOLD,
+            "long_shots": f"Also list those that are only {UNLIKELY:.0%} to {THRESHOLD:.0%} likely",
             "none": int(table["class"].isna().sum()),
             "hint": f"No other {now.by} is likely to belong.",
         }

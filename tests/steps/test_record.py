@@ -41,3 +41,11 @@ def test_a_version_is_named_by_what_its_steps_come_to():
 def test_details_are_added_only_where_they_tell_versions_apart():
     versions = [["a", "x", "1"], ["a", "x", "2"], ["b", "y", "1"], ["a", "x", "2"]]
     assert told_apart(versions) == ["a · 1", "a · 2", "b", "a · 2 · version 2"]
+
+
+def test_a_title_counts_only_the_verbs_that_are_left():
+    chosen = [Step("select", {"verb": list("abcdefgh")[:n], "having": [f"f{n}"]}) for n in (8, 3)]
+    assert title("a", (*chosen, Step("verbs"))) == "a · 3 verbs · having f8 · having f3"
+    counted = (Step("select", {"verb": list("abc")}), Step("verbs", {"min_count": 5}))
+    assert title("a", counted) == "a · up to 3 verbs"
+    assert title("a", (*counted, Step("subset", {"verbs": ["a"]}))) == "a · 1 verb"

@@ -1,7 +1,7 @@
 """Names that tell the versions of one corpus or table apart, by the steps that made each."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePath
 from typing import Any
 
@@ -11,47 +11,51 @@ from verbclust_lab.wording import plural
 _FRAMING = {"particles": None, "obliques": None, "case": True, "pool": None}
 _READING = {"min_count": "fewest uses"} | {key: key for key in ("language", "model", "format")}
 _SELECTED = {"documents": "document"}
+# A use has many of these, so a second condition adds to the first. Any other narrows it.
+_ADDING = ("feature", "having", "without")
 
 
 def title(name: str, steps: Steps) -> str:
     """Follow a name with what was done to it, as in "ewt · genre reviews · obliques none"."""
-    words: list[str] = []
+    # Each phrase is under what it speaks of, so that a later step overrules an earlier one.
+    words: dict[str, str] = {}
     framing = dict(_FRAMING)
     for call, options, _ in steps:
         if call in ("extract", "reframe"):
             framing |= {choice: options[choice] for choice in framing.keys() & options.keys()}
         if call == "extract":
-            words += [f"{word} {options[key]}" for key, word in _READING.items() if key in options]
-            words += ["no repeats"] if options.get("drop_repeats") else []
+            words |= {w: f"{w} {options[key]}" for key, w in _READING.items() if key in options}
+            words["repeats"] = "no repeats" if options.get("drop_repeats") else ""
         if call == "encode" or options.get("encode"):
-            words.append("encoded")
+            words["encode"] = "encoded"
         if call == "select":
-            words += _conditions(options)
-        if call == "subset":
-            words += [plural(len(options["verbs"]), "verb")] if "verbs" in options else []
-            words += [f"{options['family']}s only"] if "family" in options else []
+            words |= _conditions(options)
+        if call == "subset" and "verbs" in options:
+            words["verb"] = plural(len(options["verbs"]), "sense" if "by" in words else "verb")
+        if call == "subset" and "family" in options:
+            words["family"] = f"{options['family']}s only"
         if call in ("gold", "vectors") and "source" in options:
-            words.append(f"with {PurePath(options['source']).name}")
+            words[call] = f"with {PurePath(options['source']).name}"
+        if call == "verbs" and "min_count" in options and words.get("verb", "")[:1].isdigit():
+            words["verb"] = f"up to {words['verb']}"
         if call == "verbs" and options.get("by") == "sense":
-            words.append("by sense")
-    words += [
+            words["by"] = "by sense"
+    choices = [
         f"no {choice}" if value is False else f"{choice} {value}"
         for choice, value in framing.items()
         if value != _FRAMING[choice]
     ]
-    return " · ".join([name, *dict.fromkeys(words)])
+    return " · ".join([name, *filter(None, dict.fromkeys(words.values())), *choices])
 
 
-def _conditions(options: Mapping[str, Any]) -> list[str]:
+def _conditions(options: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     named = {name: values for name, values in options.items() if name != "metadata"}
-    words = []
     for name, values in (named | options.get("metadata", {})).items():
         listed = values if isinstance(values, list) else [values]
-        if len(listed) <= 2 and name != "use":
-            words.append(f"{name} {'/'.join(map(str, listed))}")
-        else:
-            words.append(plural(len(listed), _SELECTED.get(name, name)))
-    return words
+        phrase = f"{name} {'/'.join(map(str, listed))}"
+        if len(listed) > 2 or name == "use":
+            phrase = plural(len(listed), _SELECTED.get(name, name))
+        yield phrase if name in _ADDING else name, phrase
 
 
 def told_apart(versions: Sequence[Sequence[str]]) -> list[str]:

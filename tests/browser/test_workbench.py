@@ -298,7 +298,7 @@ def test_two_visitors_under_voila_never_see_each_others_work(voila):
     assert not re.search("Run All|cell", other.locator("body").inner_text())
 
     one.page.reload()
-    expect(one.page.locator(".vc-earlier")).to_contain_text("3 links and 1 named cluster")
+    expect(one.page.locator(".vc-earlier")).to_contain_text("3 links and 1 class")
     button(bench(other), "Files…").click()
     expect(other.get_by_label("File name")).to_have_count(0)
     button(bench(other), "Earlier work…").click()

@@ -43,7 +43,7 @@ def test_one_call_brings_back_the_table_subset_settings_thresholds_and_edits(ben
     autosave.close()
     second, autosave = bench(table()[:3])
     (offer,) = autosave.earlier()
-    assert (offer.table, offer.verbs, offer.links, offer.names) == ("mine.csv", 13, 1, 1)
+    assert (offer.table, offer.size, offer.links, offer.names) == ("mine.csv", "13 verbs", 1, 1)
     assert autosave.restore(offer.id) == "Restored 1 link and 1 class on mine.csv."
     assert second.source.to_frame().equals(first.source.to_frame())
     assert (second.settings, second.snapshot().edits) == (first.settings, first.snapshot().edits)
@@ -56,10 +56,11 @@ def test_work_on_senses_alone_is_offered_as_such(bench):
     data = vc.load_uses("levin17").select("stare").verbs()
     first, autosave = bench(data)
     first.teach_senses({data.uses.ids[0]: "look"})
+    first.rows_by("sense")
     autosave.close()
     _, autosave = bench(data)
     (offer,) = autosave.earlier()
-    assert (offer.links, offer.senses) == (0, 1)
+    assert (offer.links, offer.senses) == (0, 1) and "sense" in offer.size
     assert "with 1 change to senses" in autosave.restore(offer.id)
 
 

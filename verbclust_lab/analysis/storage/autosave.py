@@ -34,7 +34,7 @@ class Earlier(NamedTuple):
 
     id: str
     table: str
-    verbs: int | None
+    size: str
     when: float
     links: int
     names: int
@@ -50,7 +50,7 @@ class Record(NamedTuple):
     when: float
     history: History
     table: str | None = None
-    verbs: int | None = None
+    size: str = ""
     choices: dict[str, Any] | None = None
 
     @classmethod
@@ -65,7 +65,8 @@ class Record(NamedTuple):
                 return cls(id, name, when, History.from_json(steps))
             choices = format2.analysis(stored["analysis"]) if version == 2 else stored["analysis"]
             history, table = History.from_json(choices["history"]), Path(stored["table"]).name
-            return cls(id, name, when, history, table, whole(stored["verbs"]), choices)
+            size = plural(whole(stored["verbs"]), checked(stored.get("by", "verb"), str))
+            return cls(id, name, when, history, table, size, choices)
 
     def is_about(self, table: VerbData) -> bool:
         if self.table is None:
@@ -117,7 +118,7 @@ class Autosave:
             edits, here = first.history.edits, first.is_about(now.source)
             if not (here and edits == now.edits):
                 ready = here or self._table_path(first.table).exists() or first.name in VERB_SETS
-                about = first.id, first.name, first.verbs, first.when
+                about = first.id, first.name, first.size, first.when
                 listed.append(Earlier(*about, *edits.sizes, ready))
         return listed
 
@@ -162,6 +163,7 @@ class Autosave:
             "version": archive.VERSION,
             "data": choices.source.name,
             "verbs": len(choices.source),
+            "by": choices.source.by,
             "table": self._keep(choices.source),
             "time": time.time(),
             "analysis": choices.to_json(),

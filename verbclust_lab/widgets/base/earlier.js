@@ -13,7 +13,7 @@ const OFFERED = 3;
 
 /** @param {Work} work */
 const sizeOf = ({ links, names, senses, typed }) =>
-  [links && plural(links, "link"), names && plural(names, "named cluster"), senses && `${plural(senses, "change")} to senses`,
+  [links && plural(links, "link"), names && plural(names, "class"), senses && `${plural(senses, "change")} to senses`,
     typed && plural(typed, "typed instance")].filter(Boolean).join(" and ") || "your answers";
 
 /** The recordings whose pages this browser has closed, the latest first. @returns {string[]} */
@@ -29,7 +29,7 @@ const button = (text, key, onclick) => h("button.vc-quiet", { "data-key": `${tex
 function earlierRow(page, work, restored) {
   const time = new Date(1000 * work.when).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   return h(".vc-row",
-    h(".vc-grow", h("b", work.table), work.verbs && ` (${plural(work.verbs, "verb")})`, `: ${sizeOf(work)}, from ${time}.`,
+    h(".vc-grow", h("b", work.table), work.size && ` (${work.size})`, `: ${sizeOf(work)}, from ${time}.`,
       work.ready === false && " Upload that table again first."),
     button("Restore", work.id, async () => (await page.ask("autosave", "restore", work.id)) && restored?.()),
     button("Discard", work.id, () => page.ask("autosave", "discard", work.id)));

@@ -156,7 +156,7 @@ def test_an_edited_concordance_gives_only_what_was_typed_even_on_another_reading
 
 
 def test_a_table_as_people_type_it(uses):
-    typed = "My labels\n\n Use ;SENSE;note\n1;Compete \n2.0;compete;x\n3;\n4;run (manage)\n"
+    typed = "My labels\n\n Use ;SENSE;note\n1;Compete \n2.0;compete;x\n3;\n4;Run (manage)\n5;NA\n"
     mine = uses.senses(labels=typed.encode()).to_frame().query("guess.isna()")
     assert mine["sense"].tolist() == ["run (Compete)", "run (Compete)", "run (manage)"]
 
@@ -165,6 +165,7 @@ def test_a_table_as_people_type_it(uses):
     ("text", "message"),
     [
         ("id,sense\n1,a", "one column headed “use”"),
+        ("use,sense\n1,\0", "not text. Save the labels as"),
         ("use,sense\n1,", "has no labels"),
         ("use,sense\n1.000,a", "line 2: '1.000' is not a use's id"),
         ("use,sense\n9999,a", "line 2: corpus has no use 9999"),

@@ -12,6 +12,7 @@ import pandas as pd
 
 from verbclust_lab.io.files.sources import Ambiguous
 from verbclust_lab.io.tables.cells import read_cells
+from verbclust_lab.io.tables.numerals import is_gap
 from verbclust_lab.io.tables.table import Table, clean, frame_table
 from verbclust_lab.uses.lines import lines
 from verbclust_lab.uses.selected import Selected
@@ -25,13 +26,13 @@ _Entry = tuple[int, dict[str, str]]
 def read_labels(source: Any, uses: Selected) -> tuple[list[int], list[str]]:
     """Return the ids of the labelled uses, and their labels.
 
-    A row has no label if its sense is empty, or is still the guess that was exported beside it.
+    A row has no label if its sense is empty, NA or "?", or is still the guess exported beside it.
     """
     table = _table(source)
     entries = [
         (line, cells)
         for line, cells in _entries(table)
-        if cells.get("sense", "") not in ("", cells.get("guess"))
+        if not is_gap(sense := cells.get("sense", "")) and sense != cells.get("guess")
     ]
     if not entries:
         raise ValueError(f"{table.name} has no labels: every sense is empty or is still a guess.")
@@ -51,7 +52,8 @@ def _table(source: Any) -> Table:
     try:
         return read_cells(source, prefer="labels|senses|lines")
     except Ambiguous as doubt:
-        raise ValueError(f"{doubt.cause} Labels are read from one sheet, or from UTF-8.") from None
+        advice = "Save the labels as a workbook with one sheet, or as CSV UTF-8."
+        raise ValueError(f"{doubt.cause.partition('. ')[0].rstrip('.')}. {advice}") from None
 
 
 def _entries(table: Table) -> list[_Entry]:

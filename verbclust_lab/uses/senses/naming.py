@@ -27,7 +27,7 @@ def label(verb: str, gloss: str) -> str:
 
 def gloss_of(verb: str, name: str) -> str:
     """Take a sense's name apart: "run (out)" has the gloss "out", and "run" has none."""
-    if name.startswith(f"{verb} (") and name.endswith(")"):
+    if name[: len(verb) + 2].lower() == f"{verb} (".lower() and name.endswith(")"):
         return name[len(verb) + 2 : -1]
     return "" if name == verb else name
 

@@ -99,6 +99,15 @@ def test_a_sense_too_rare_for_a_row_is_in_the_dictionary(tmp_path):
         assert senses == {"sleep (a)": 2, "sleep (b)": 1}
 
 
+def test_a_taught_sense_is_illustrated_by_its_labelled_lines_and_by_no_guess(tmp_path):
+    uses = extracted(tmp_path).select("run")
+    study, lines = vc.Analysis(uses.verbs()), uses.to_frame().iloc[[0, -1]]
+    study.teach_senses(dict(zip(lines["use"], "ab", strict=True)))
+    (entry,) = both(study, tmp_path)[0]["entries"]
+    shown = {s["sense"]: [each["text"] for each in s["examples"]] for s in entry["senses"]}
+    assert shown == {"run (a)": [lines["text"].iloc[0]], "run (b)": [lines["text"].iloc[1]]}
+
+
 def test_a_table_with_no_corpus_or_no_counts_makes_a_dictionary(tmp_path):
     record, root = both(analysis(), tmp_path)
     entries = {entry["lemma"]: entry["senses"][0] for entry in record["entries"]}

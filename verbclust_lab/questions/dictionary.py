@@ -67,8 +67,8 @@ def _sense(data: VerbData, row: str, named: Mapping[str, list[str]]) -> Record:
         count = int(n) if (n := float(counts.data[at])).is_integer() else n
         if family == "frame":
             frames[name] = count
-        # One use does not make an argument typical.
-        elif family in ("head", "type") and filler and count > 1:
+        # One use does not make an argument typical, and a conjoined verb is none.
+        elif family in ("head", "type") and filler and count > 1 and slot != "conj":
             fillers = arguments.setdefault(slot, {"heads": {}, "types": {}})[f"{family}s"]
             if len(fillers) < MOST_FILLERS:
                 fillers[filler] = count
@@ -95,20 +95,26 @@ def _illustrate(data: VerbData, senses: list[Record]) -> None:
             texts = data.examples.get(sense["sense"], ())[:EXAMPLES]
             sense["examples"] = [{"text": t, "frame": None, "source": data.name} for t in texts]
         return
+    table = pd.concat(map(uses.column, (data.by, "frame", "labelled", "lot")), axis=1)
+    table = table.set_axis(["row", "frame", "labelled", "lot"], axis=1)
     wanted = [(s["sense"], frame["frame"]) for s in senses for frame in s["frames"][:EXAMPLES]]
-    table = pd.DataFrame({"row": uses.column(data.by), "frame": uses.column("frame")})
-    table = table[pd.MultiIndex.from_frame(table).isin(wanted)]
-    drawn = table.loc[uses.column("lot")[table.index].sort_values().index]
-    drawn = drawn.groupby(["row", "frame"], observed=True).head(CANDIDATES)
-    lines: dict[tuple[str, str], list[Line]] = {}
-    for row, line in zip(drawn["row"], uses.lines(drawn.index), strict=True):
-        lines.setdefault((row, line.frame), []).append(line)
+    table = table[
+        pd.MultiIndex.from_frame(table[["row", "frame"]]).isin(wanted) | table["labelled"]
+    ]
+    drawn = table.sort_values("lot").groupby(["row", "labelled", "frame"], observed=True)
+    lines: dict[tuple[str, bool], dict[str, list[Line]]] = {}
+    rows = drawn.head(CANDIDATES)
+    for row, labelled, line in zip(
+        rows["row"], rows["labelled"], uses.lines(rows.index), strict=True
+    ):
+        lines.setdefault((row, labelled), {}).setdefault(line.frame, []).append(line)
     for sense in senses:
-        for frame in sense["frames"]:
-            if own := lines.get((sense["sense"], frame["frame"])):
-                line = min(own, key=lambda line: abs(len(_text(line).split()) - BEST_LENGTH))
-                example = {"text": _text(line), "frame": line.frame, "source": line.source}
-                sense["examples"].append(example)
+        # A guess may be of another sense, so it illustrates only a sense that has no labelled line.
+        own = lines.get((sense["sense"], True)) or lines.get((sense["sense"], False), {})
+        frames = dict.fromkeys([*(each["frame"] for each in sense["frames"]), *own])
+        for frame in [frame for frame in frames if frame in own][:EXAMPLES]:
+            line = min(own[frame], key=lambda line: abs(len(_text(line).split()) - BEST_LENGTH))
+            sense["examples"].append({"text": _text(line), "frame": frame, "source": line.source})
 
 
 def _text(line: Line) -> str:

@@ -100,3 +100,8 @@ def test_a_pronominal_verb_of_the_gold_classes_matches_its_bare_verb():
     read = vc.read_verbs(vc.VerbData(counts), gold=gold)
     assert read.classes == expected and "Left out 1 gold verb" in " ".join(read.notes)
     assert vc.score(gold, dict.fromkeys(counts.index, 1))["verbs"] == 7
+
+
+def test_uses_in_place_of_a_table_are_told_to_be_counted():
+    with pytest.raises(ValueError, match=r"uses\.verbs"):
+        vc.Analysis(vc.load_uses("legal"))

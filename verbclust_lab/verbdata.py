@@ -25,11 +25,11 @@ EVIDENCE = ("frame", "type", "head", "vector")
 PILES = 32
 # Dictionaries write a verb with its reflexive, which a corpus's lemmas leave to the frame.
 _PRONOMINAL = (
-    (r"rsi$", "re"),  # accorgersi
+    (r"re?[-(]?(si|sene)\)?$", "re"),  # accorgersi, andarsene, vergognar(si)
     (r"rsi$", "rre"),  # opporsi
     (r"^(?!parse|rehearse)(.+[aeiíoô]r)-?se$", r"\1"),  # quejarse, queixar-se
-    (r"^(s['’] ?|(se|sich|zich)[ _])", ""),  # se souvenir, s'asseoir, sich freuen
-    (r"[ _]\(?(se|s['’]|si|sich|się|sa|sig|seg)\)?$", ""),  # bát se, souvenir (se)
+    (r"^\(?(s['’]\)? ?(en )?|(se|sich|zich)\)?[ _])", ""),  # (se) souvenir, s'asseoir
+    (r",?[ _]\(?(se|s['’]|si|sich|się|sa|sig|seg)\)?$", ""),  # bát se, souvenir (se)
 )
 
 
@@ -369,6 +369,8 @@ def piles_of(columns: np.ndarray) -> np.ndarray:
 
 def as_verb_data(data: Any) -> VerbData:
     """Accept a VerbData, or a DataFrame, array or sparse matrix of verbs by features."""
+    if hasattr(data, "concordance") and not isinstance(data, pd.DataFrame):
+        raise ValueError("These are single uses. Count them first, with uses.verbs(min_count=20).")
     return data if isinstance(data, VerbData) else VerbData(data)
 
 

@@ -104,6 +104,21 @@ def test_sense_labels_are_compared_and_merged_line_by_line(tmp_path):
     assert ann.merge_from(bob)["kind"].tolist() == ["sense"]
 
 
+def test_letter_case_makes_no_conflict_and_no_second_class():
+    ann = person(go=MOVE[:2])
+    assert ann.merge_from(person(Go=MOVE[1:])).empty and members(ann) == {"go": {*MOVE}}
+
+
+@pytest.mark.slow
+def test_letter_case_makes_no_conflict_and_no_second_sense(tmp_path):
+    uses = extracted(tmp_path)
+    ann, bob, (a, b, c) = analysis(uses.verbs()), analysis(uses.verbs()), uses.select("run").ids[:3]
+    ann.teach_senses({a: "move", b: "manage"})
+    bob.teach_senses({a: "Move", c: "Manage"})
+    assert ann.merge_from(bob).empty and ann.merge_from(bob).empty
+    assert {*ann.find_senses().select("run").column("sense")} == {"run (move)", "run (manage)"}
+
+
 VERBS = st.sampled_from(list(table().index[:7]))
 CALLS = st.lists(
     st.tuples(st.sampled_from(["must_link", "cannot_link"]), VERBS, VERBS)

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_mutual_info_score, cohen_kappa_score
 
@@ -36,3 +37,26 @@ def test_any_of_a_verbs_classes_can_agree():
 def test_nothing_in_common_is_said():
     with pytest.raises(ValueError, match="nothing to compare"):
         vc.agreement({"a": "x"}, {"b": "x"})
+
+
+def test_clusters_that_are_only_numbered_otherwise_agree():
+    found = vc.agreement(pd.Series(judged([1, 1, 2, 2, 3])), judged([2, 2, 3, 3, 1]))
+    assert found.kappa == 1 and found.disagreements.empty
+
+
+def test_kappa_does_not_depend_on_who_comes_first():
+    one, other = judged("aaabbbbccc"), judged("xxyyyyzzzx")
+    assert vc.agreement(one, other).kappa == vc.agreement(dict(reversed(other.items())), one).kappa
+
+
+@pytest.mark.parametrize(
+    ("bare", "listed"),
+    [
+        ("accorgere", ["Accorgersi", "accorger(si)", "accorgersene", "ACCORGERE "]),
+        ("souvenir", ["Se souvenir", "(se) souvenir", "souvenir, se", "s’en souvenir"]),
+    ],
+)
+def test_a_key_may_spell_its_verbs_as_a_dictionary_does(bare, listed):
+    table = vc.VerbData([[1], [2]], verbs=[bare, "b"], gold={bare: "x", "b": "y"})
+    for verb in listed:
+        assert vc.agreement({verb: "x", "b": "y"}, table).classes.items == 2

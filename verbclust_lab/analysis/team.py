@@ -184,6 +184,14 @@ class _Side(NamedTuple):
                 return senses.corrected(table, self.corrections)
         return None
 
+    def spelt(self, own: Judgement, other: Judgement) -> Judgement:
+        """Match a bare list's verbs to the other side's, in any letter case and if pronominal."""
+        if self.table is not None:
+            return own
+        verbs = [verb if verb in other.classes else verb.strip().lower() for verb in own.classes]
+        listed = pd.Series(list(own.classes.values()), verbs, dtype=object)
+        return own._replace(classes=classes_by_verb(listed, other.classes))
+
     def clusters(self) -> Judgement | None:
         if self.analysis is None:
             return None
@@ -208,7 +216,7 @@ def _between(one: _Side, other: _Side) -> Agreement:
     if mine or theirs or not on_senses:
         mine, theirs = mine or one.clusters(), theirs or other.clusters()
     if mine and theirs:
-        comparison = compared(mine, theirs)
+        comparison = compared(mine := one.spelt(mine, theirs), other.spelt(theirs, mine))
         classes, pairs = measured([comparison]), comparison.pairs
         rows[:0] = [("class", v, a, b, None, "") for v, a, b, ok in pairs.itertuples() if not ok]
     if not (classes or on_senses):

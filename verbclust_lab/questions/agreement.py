@@ -52,8 +52,11 @@ def compared(one: Judgement, other: Judgement) -> Comparison:
     """
     seen = [item for item in one.classes if item in other.classes]
     both = [(a, b) for item in seen for a in one.classes[item] for b in other.classes[item]]
-    same = _namesakes(one, other)
-    match = same | _by_overlap(both, same)
+    namesakes = _namesakes(one, other)
+    # Clusters are numbered in any order, so a number is a name only if no other pairing is better.
+    worded = {a: b for a, b in namesakes.items() if not a.isdecimal()}
+    pairings = [(same, same | _by_overlap(both, same)) for same in (namesakes, worded)]
+    same, match = max(pairings, key=lambda each: sum(each[1].get(a) == b for a, b in both))
     matched, rows = set(match.values()), {}
     for item in seen:
         mine, theirs = one.classes[item] or [""], other.classes[item] or [""]
@@ -82,8 +85,11 @@ def _codes(pairs: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _namesakes(one: Judgement, other: Judgement) -> dict[str, str]:
-    mine, theirs = ({name.casefold(): name for name in side.names} for side in (one, other))
-    return {mine[name]: theirs[name] for name in mine if name in theirs}
+    exact = {*one.names} & {*other.names}
+    mine, theirs = (
+        {n.casefold(): n for n in side.names if n not in exact} for side in (one, other)
+    )
+    return {n: n for n in sorted(exact)} | {mine[n]: theirs[n] for n in mine if n in theirs}
 
 
 def _by_overlap(both: list[tuple[str, str]], taken: Mapping[str, str]) -> dict[str, str]:
@@ -103,10 +109,12 @@ def _chance(pairs: pd.DataFrame, same: Mapping[str, str]) -> float:
         return 0.0
     mine, theirs = pairs["one"].value_counts(), pairs["other"].value_counts()
     expected = sum(mine.get(a, 0) * theirs.get(b, 0) for a, b in same.items()) / len(pairs)
-    rows, columns = (
-        pd.factorize(pairs[side].where(~pairs[side].isin(["", *fixed])))[0]
+    free = (
+        pd.factorize(pairs[side].where(~pairs[side].isin(["", *fixed])).sort_index())[0]
         for side, fixed in (("one", same), ("other", same.values()))
     )
+    # The shuffles must not depend on which side comes first.
+    rows, columns = sorted(free, key=tuple)
     if rows.max() < 0 or columns.max() < 0:
         return float(expected)
     rng, lucky = np.random.default_rng(0), 0

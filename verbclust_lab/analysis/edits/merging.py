@@ -12,7 +12,7 @@ from verbclust_lab.analysis.edits.corrections import reconciled, released
 from verbclust_lab.analysis.edits.edits import Edits, Link
 from verbclust_lab.analysis.edits.history import History
 from verbclust_lab.constraints import LinkConflict
-from verbclust_lab.uses.senses.marks import TIED
+from verbclust_lab.uses.senses.marks import TIED, Mark
 
 
 class Conflict(NamedTuple):
@@ -31,7 +31,7 @@ class Conflict(NamedTuple):
 
 def merged(mine: Edits, theirs: Edits) -> tuple[Edits, list[Conflict]]:
     """Add their work to mine. Their classes come with no numbers, since those are their cards'."""
-    edits, conflicts = mine, []
+    edits, conflicts, theirs = mine, [], _in_my_spelling(theirs, mine)
     for each in theirs.classes:
         if each.kept:
             edits, left = _with_class(edits, each, theirs)
@@ -82,6 +82,28 @@ def left_out_sentence(conflicts: Sequence[Conflict]) -> str:
         for each in conflicts[:10]
     )
     return f" Left out, for contradicting the work here: {listed}{more}." if conflicts else ""
+
+
+def _in_my_spelling(theirs: Edits, mine: Edits) -> Edits:
+    """Letter case makes no other class and no other sense."""
+    names = {c.name.casefold(): c.name for c in mine.classes if not theirs.named(c.name)}
+    classes = [
+        c if mine.named(c.name) else c._replace(name=names.pop(c.name.casefold(), c.name))
+        for c in theirs.classes
+    ]
+    glosses = {(m.lemma, m.gloss.casefold()): m.gloss for m in _marks(mine.senses)}
+
+    def respelt(made: Any) -> Any:
+        if made[0] != TIED or made in mine.senses:
+            return made
+        spelt = ((m, glosses.get((m.lemma, m.gloss.casefold()), m.gloss)) for m in made.marks)
+        return made._replace(marks=tuple(m._replace(gloss=gloss) for m, gloss in spelt))
+
+    return replace(theirs, classes=tuple(classes), senses=tuple(map(respelt, theirs.senses)))
+
+
+def _marks(corrections: Iterable[Any]) -> Iterator[Mark]:
+    return (mark for made in corrections if made[0] == TIED for mark in made.marks)
 
 
 def _less(edits: Edits, other: Edits) -> Edits:
@@ -236,7 +258,7 @@ def _with_senses(edits: Edits, work: Edits) -> tuple[Edits, list[Conflict]]:
 def _taught(corrections: Iterable[Any]) -> dict[tuple[str, int], str]:
     """Return the present gloss of each line that was labelled by hand."""
     glosses = {}
-    for mark in (mark for made in corrections if made[0] == TIED for mark in made.marks):
+    for mark in _marks(corrections):
         lines = ((mark.lemma, key) for key in mark.listed().tolist())
         glosses.update({line: mark.gloss for line in lines if mark.taught or line in glosses})
     return glosses

@@ -66,3 +66,10 @@ def test_lacking_a_vector_does_not_make_verbs_alike():
     vectors = (kinds + 5.0).drop(["go0", "say0"])
     ranked = expand(vc.VerbData(counts, vectors=vectors, encoder="some model"), "go0")
     assert ranked["say0"] < 0
+
+
+def test_one_use_is_no_shared_feature():
+    rows = {"gaze": [9, 0, 2], "peer": [9, 0, 1], "stare": [9, 0, 2], "put": [1, 9, 0]}
+    counts = pd.DataFrame(rows | {"set": [0, 9, 0]}, ["PP(at)", "NP", "PP(over)"]).T
+    shared = vc.expand(counts, ["gaze"], explain=True)["shared"].astype(str)
+    assert "PP(over)" in shared["stare"] and "PP(over)" not in shared["peer"]

@@ -167,6 +167,9 @@ class Growth:
             )
             lead = np.minimum(np.sqrt(own), seeded[tried]) - usual[tried]
             lead[(own <= everywhere) | (seeds <= everywhere)] = 0
+            if not self.data.relative and counts.max() > 1:
+                # Among counts, one use on either side is a coincidence.
+                lead[(uses < 2) | (counts[self.seeds][:, tried].sum(axis=0) < 2)] = 0
             best = np.argsort(-lead, axis=1, kind="stable")[:, : 1 if len(families) > 1 else 3]
             for row, place in np.argwhere(np.take_along_axis(lead, best, axis=1) > 0):
                 at = best[row, place]

@@ -56,6 +56,8 @@ def test_another_corpus_and_a_later_format_are_refused(tmp_path, texts):
     before = contents(out)
     with pytest.raises(ValueError, match="another corpus, 'texts'"):
         vc.extract(other, out)
+    with pytest.raises(ValueError, match="mistyped"):
+        vc.extract(tmp_path / "mistyped", out)
     assert contents(out) == before
     (out / "extraction.json").write_text(json.dumps({"format": 99}))
     with pytest.raises(ValueError, match="later release"):

@@ -131,9 +131,8 @@ def extract(
     listed = [_path(path) for path in (given if isinstance(given, list) else [given])]
     folder = None if out is None else _path(out).resolve()
     destination = folder and Destination(folder, listed, bool(encode), bool(replace))
-    if destination:
-        finish(destination.folder)
-        destination.check()
+    if folder:
+        finish(folder)
     cache = _path(cache or (folder or user_cache_path("verbclust-lab")) / "parses").resolve()
     facts = None if metadata is None else read_metadata(metadata)
     types = read_noun_types(noun_types)
@@ -142,6 +141,8 @@ def extract(
     reader = Reader(parser, endings.checked(format), encoding, languages.checked(language))
     reading = Reading(reader, rules, SYNTACTIC_RULES if roles is None else rules, types)
     sources, skipped = reader.sources(listed, _no_corpus(folder, cache, metadata))
+    if destination:
+        destination.check()
 
     # Arrow works without Python's lock, so the join needs only threads.
     cores = jobs if jobs > 0 else max(cpu_count() + 1 + jobs, 1)

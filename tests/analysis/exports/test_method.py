@@ -24,6 +24,8 @@ def test_the_paragraph_follows_the_settings_and_cites_only_what_was_used():
     second = method(study.snapshot(wait=True))
     assert "3 of the 13 verbs" in second.paragraph and "of 2 clusters" in second.paragraph
     assert "must-link" not in second.paragraph
+    study.show("partition", n=17)
+    assert "of 3 clusters" in method(study.snapshot(wait=True)).paragraph
     assert (first.references, second.references) == ([SPLIT_MERGE, MIXTURE], [MIXTURE])
 
 

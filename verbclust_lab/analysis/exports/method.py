@@ -186,7 +186,8 @@ def _sampling(now: Snapshot) -> Iterator[str]:
 
 def _reading(now: Snapshot) -> Iterator[str]:
     if now.view == "partition":
-        level = "that the data suggest" if now.lens.n is None else f"of {now.lens.n:,} clusters"
+        cut = plural(len(now.clustering.draws.partition(now.lens.n)), "cluster")
+        level = "that the data suggest" if now.lens.n is None else f"of {cut}"
         yield f"We report the tree of the link probabilities, cut at the level {level}."
     else:
         share = "all" if now.prob_link == 1 else f"more than {100 * now.prob_link:g}%"

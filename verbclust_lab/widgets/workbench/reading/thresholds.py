@@ -18,6 +18,7 @@ class Thresholds(Panel):
             return values
         data = current.draws.data
         values |= current.counts() | {"total": len(data)}
+        values["n"] = lens.n and len(current.draws.partition(lens.n))
         if data.gold is not None and values["clusters"]:
             row = breakdown(data.gold, current.to_series())
             shares = [number(row[name]) for name in ("one_class", "two_classes", "more_classes")]

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 import verbclust_lab as vc
+from tests.bundled.class_sets import LEVIN17, class_set
 from verbclust_lab.corpus.trees.nouns import CONCEPTS, wordnet_types
-from verbclust_lab.evaluation.class_sets import LEVIN17, class_set
 
 
 @pytest.fixture(scope="module")

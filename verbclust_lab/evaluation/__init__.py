@@ -1,6 +1,6 @@
 """Measures of a clustering, and the papers' experiments.
 
 Read ``measures``, then ``experiments``. Those take the paper's figures from ``published``, rivals
-from ``baselines`` and a linguist's answers from ``questions``. ``class_sets`` chooses gold classes
-by rule, and ``flows`` follows verbs from one result to another.
+from ``baselines`` and a linguist's answers from ``questions``. ``flows`` follows verbs from one
+result to another.
 """

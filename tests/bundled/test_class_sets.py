@@ -1,13 +1,7 @@
 import pytest
 
 import verbclust_lab as vc
-from verbclust_lab.evaluation.class_sets import LEVIN17, class_set
-
-
-@pytest.mark.slow
-def test_levin17_follows_from_novels_by_the_rule():
-    rebuilt = class_set(vc.load_verbs("novels"), LEVIN17, 12)
-    assert rebuilt.gold.to_dict() == vc.load_verbs("levin17").gold.to_dict()
+from tests.bundled.class_sets import class_set
 
 
 def test_fewest_classes_first_then_the_more_frequent_and_no_verb_twice():

@@ -3,7 +3,7 @@
 class_sets.csv fixes their verbs, so that figures stay comparable when the counts are rebuilt. It
 was made by this rule. The classes outside levin17 with at least eight members were sorted by name
 and dealt alternately to the two pools, so the pools share no class. Each set took classes from one
-pool in a seeded random order, and their verbs by ``class_set``.
+pool in a seeded random order, and their verbs by the rule of levin17.
 """
 
 from pathlib import Path

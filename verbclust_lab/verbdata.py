@@ -369,7 +369,7 @@ def piles_of(columns: np.ndarray) -> np.ndarray:
 
 def as_verb_data(data: Any) -> VerbData:
     """Accept a VerbData, or a DataFrame, array or sparse matrix of verbs by features."""
-    if hasattr(data, "concordance") and not isinstance(data, pd.DataFrame):
+    if hasattr(type(data), "concordance"):
         raise ValueError("These are single uses. Count them first, with uses.verbs(min_count=20).")
     return data if isinstance(data, VerbData) else VerbData(data)
 

@@ -65,6 +65,11 @@ class Selected:
     def is_sample(self) -> bool:
         return "bundled" in self.store.source
 
+    @cached_property
+    def languages(self) -> frozenset[str]:
+        documents = np.unique(self.store.document_rows(self.rows))
+        return frozenset(self.store.documents["language"].iloc[documents])
+
     def standing(self, rows: np.ndarray) -> np.ndarray:
         """Tell for each of these rows whether its sense is FOUND, KEPT or TAUGHT."""
         return np.zeros(len(rows), np.int8) if self.standings is None else self.standings[rows]

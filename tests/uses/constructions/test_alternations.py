@@ -114,6 +114,14 @@ def test_in_the_novels_break_alternates_love_needs_its_object_and_one_badge_is_e
     assert "break" in alternates.index[:20]
 
 
+def test_outside_english_cards_name_only_the_users_own_alternations():
+    italian = vc.load_uses("italian")
+    assert italian.alternation("causative")["alternates"].any()
+    assert italian.alternating() == {}
+    own = {"name": "se", "variant": ["with", "without"], "frames": ["REFL", "NP"], "badge": "yes"}
+    assert list(italian.alternating(pd.DataFrame(own))) == ["se"]
+
+
 def test_a_class_shares_what_half_of_its_verbs_have(uses):
     assert set(shared_alternations(uses.alternating(), ["break", "crack", "give"])) == {"causative"}
     assert shared_alternations(uses.alternating(), ["break", "give", "kick"]) == {}

@@ -19,6 +19,7 @@ from verbclust_lab.uses.constructions.variants import (
     definitions,
     having,
     in_slots,
+    own_definitions,
     showing,
     spelled,
 )
@@ -48,7 +49,9 @@ def alternation(uses: Selected, name: str, table: Table = None) -> pd.DataFrame:
 
 def alternating(uses: Selected, table: Table = None) -> dict[str, list[str]]:
     """List the verbs that clearly have each alternation that cards name, likeliest first."""
-    named = {n: pair for n, pair in definitions(table).items() if pair[0].badge or pair[1].badge}
+    # The built-in ones have earned their badges on English alone.
+    known = definitions(table) if uses.languages == {"en"} else own_definitions(table)
+    named = {name: pair for name, pair in known.items() if pair[0].badge or pair[1].badge}
     ranked = {name: scores(uses, pair) for name, pair in named.items()}
     return {name: found.index[found["alternates"]].tolist() for name, found in ranked.items()}
 

@@ -44,10 +44,12 @@ class Variant(NamedTuple):
 
 def definitions(table: Table = None) -> dict[str, tuple[Variant, Variant]]:
     """Return the built-in alternations, with those of the user's table added or in their place."""
-    return _built_in() | ({} if table is None else own_definitions(table))
+    return _built_in() | own_definitions(table)
 
 
-def own_definitions(table: Source | pd.DataFrame) -> dict[str, tuple[Variant, Variant]]:
+def own_definitions(table: Table) -> dict[str, tuple[Variant, Variant]]:
+    if table is None:
+        return {}
     found = _defined(table if isinstance(table, pd.DataFrame) else _read(table))
     if not found:
         raise ValueError("The table of alternations has no rows.")

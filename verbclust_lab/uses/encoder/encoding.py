@@ -59,9 +59,7 @@ def check_installed() -> None:
 
 
 def default_model(uses: Selected) -> str:
-    documents = np.unique(uses.store.document_rows(uses.rows))
-    languages = set(uses.store.documents["language"].iloc[documents])
-    models = {_BY_LANGUAGE.get(language, MULTILINGUAL) for language in languages}
+    models = {_BY_LANGUAGE.get(language, MULTILINGUAL) for language in uses.languages}
     return models.pop() if len(models) == 1 else MULTILINGUAL
 
 

@@ -39,7 +39,7 @@ class Alternations(Part):
             "names": list(definitions(table)),
             "name": name,
             "variants": [[variant.label, variant.example] for variant in variants_of(name, table)],
-            "checked": any(variant.badge for variant in variants_of(name, table)),
+            "checked": name in uses.alternating(table),
             "sample": uses.is_sample,
             "total": len(ranked),
             "highest": number(ranked["high"].max()),

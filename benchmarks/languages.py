@@ -32,6 +32,7 @@ def even_classes(data: vc.VerbData) -> vc.VerbData:
 def sets() -> Iterator[tuple[str, vc.VerbData, int | None]]:
     """Yield each set's name, its verbs, and the number of clusters to ask for, if any."""
     italian, french = vc.load_verbs("italian"), vc.load_verbs("french")
+    yield "Italian, with the verbs that have no class", italian, ITALIAN_CLASSES
     italian = italian.select(italian.classes)
     yield "Italian", italian, ITALIAN_CLASSES
     yield "Italian, held out", held_out(italian), ITALIAN_CLASSES

@@ -49,3 +49,11 @@ def test_bibtex_reads_the_references(tmp_path):
     (tmp_path / "paper.aux").write_text("\\citation{*}\n\\bibstyle{plain}\n\\bibdata{all}\n")
     printed = subprocess.check_output(["bibtex", "paper"], cwd=tmp_path, text=True)
     assert "Warning" not in printed and (tmp_path / "paper.bbl").read_text().count("bibitem") == 3
+
+
+def test_what_goes_into_a_paper_says_when_there_are_no_classes(tmp_path):
+    alike = vc.VerbData([[20, 10, 5]] * 12, verbs=list("abcdefghijkl"), features=list("xyz"))
+    for study, chance in ((analysis(alike), True), (analysis(), False)):
+        table = study.export(tmp_path / "classes.tex").read_text("utf-8")
+        for text in (method(study.snapshot(wait=True)).paragraph, table):
+            assert ("no better than" in text) == chance

@@ -1,5 +1,6 @@
 """Files that formats 2 and 3 wrote, which every later release must open whole."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -7,8 +8,12 @@ import pytest
 
 import verbclust_lab as vc
 from tests.analysis import tiny
+from tests.analysis.storage.test_saving import edited
 from tests.uses.sense_corpus import extracted
+from verbclust_lab.analysis.edits.history import History
+from verbclust_lab.analysis.exports.method import method
 from verbclust_lab.analysis.storage.autosave import Autosave
+from verbclust_lab.analysis.storage.migrations import format2
 
 HERE = Path(__file__).parent
 
@@ -67,3 +72,44 @@ def test_a_choice_of_frames_that_format_2_took_back_stays_taken_back():
     assert data.uses.framing == vc.load_uses("legal").framing
     assert any("PP" in frame for frame in data.uses.column("frame"))
     assert data.uses.verbs().to_frame().equals(data.to_frame())
+
+
+def format2_with(change):
+    """The fixture of format 2, with what ``change`` does to its stored analysis."""
+
+    def rewrite(text):
+        change((manifest := json.loads(text))["analysis"])
+        return json.dumps(manifest)
+
+    return edited((HERE / "format2.vclab").read_bytes(), "manifest.json", rewrite)
+
+
+def corrected_classes(*corrections):
+    """Name two classes as format 2 did, and follow them with corrections and their new links."""
+    names = [[1, ["a", "b", "c"], "One", "first"], [2, ["d", "e"], "Two", ""]]
+    steps, held = [["", {"names": [0, 0, names]}]], 0
+    for at, (text, typed) in enumerate(corrections):
+        links = [[a, b, "must" if sign == "=" else "cannot"] for a, sign, b in typed.split()]
+        made = {"links": [held, held, links], "corrections": [at, at, [[text, "", links]]]}
+        steps.append([text, made])
+        held += len(links)
+    history = format2.history({"steps": steps, "at": len(corrections)}, {}, set())
+    return {c.name: "".join(sorted(c.members)) for c in History.from_json(history).edits.classes}
+
+
+def test_a_name_of_format_2_follows_merges_and_splits_as_its_card_did():
+    split = "split cluster 1", "a=b a≠c"
+    assert corrected_classes(split) == {"One": "ab", "Two": "de"}
+    assert corrected_classes(("merge clusters 2 and 3", "d=e e=f")) == {"One": "abc", "Two": "def"}
+    # A link that was already there is not among those of the correction.
+    assert corrected_classes(split, ("merge clusters 1 and 2", "b=d d=e")) == {"One + Two": "abde"}
+
+
+@pytest.mark.parametrize("recipe", ["default", "raw"])
+def test_draws_of_the_former_default_recipe_do_not_pass_for_todays(recipe):
+    opened = vc.Analysis.open(format2_with(lambda state: state["settings"].update(recipe=recipe)))
+    for analysis in (opened, vc.Analysis.open(opened.to_bytes())):
+        paragraph = method(analysis.snapshot()).paragraph
+        assert "halved" not in paragraph
+        for text in (paragraph, analysis.to_python()):
+            assert ("earlier release" in text) == (recipe == "default")

@@ -84,7 +84,7 @@ class Method(NamedTuple):
 def method(now: Snapshot) -> Method:
     """Tell how the clusters came about, and list the works that the telling cites."""
     sentences = [*_corpus(now), *_rows(now), *_sampling(now), *_reading(now)]
-    paragraph = " ".join(dict.fromkeys(sentences))
+    paragraph = " ".join(dict.fromkeys(sentences + now.clustering.draws.caveats()))
     cited = [work for work in (SPLIT_MERGE, SPACY, MIXTURE) if work.cited in paragraph]
     return Method(paragraph, cited)
 
@@ -151,6 +151,9 @@ def _rows(now: Snapshot) -> Iterator[str]:
         named["vector"] = f"vectors from {PurePath(data.encoder).name}"
     among = f" of the {len(now.source):,}" * (len(data) < len(now.source))
     yield f"We clustered {len(data):,}{among} {now.by}s by their {_and([named[k] for k in kinds])}."
+    if now.outdated:
+        yield f"The rows were made by the recipe “{settings.recipe}” of an earlier release."
+        return
     yield recipe.method
     if granularity := settings.granularity or recipe.granularity:
         yield f"Each row was scaled to a total of {granularity:g}."
@@ -159,17 +162,16 @@ def _rows(now: Snapshot) -> Iterator[str]:
 def _sampling(now: Snapshot) -> Iterator[str]:
     settings, posterior = now.settings, now.clustering.draws.posterior
     chains, draws, _ = posterior.labels.shape
+    release = "" if now.outdated else f" {version('verbclust-lab')}"
     yield (
         f"The model was a Dirichlet process mixture of multinomials ({MIXTURE.cited}), as "
-        f"implemented in verbclust-lab {version('verbclust-lab')}."
+        f"implemented in verbclust-lab{release}."
     )
     usual = RECIPES[settings.recipe].split_merge
     splits = usual if settings.split_merge is None else settings.split_merge
     moves = "Gibbs sampling" + f" with split-merge moves ({SPLIT_MERGE.cited})" * splits
     yield f"It was fitted by {moves} in {plural(chains, 'chain')}, from the seed {settings.seed}."
-    if posterior.provisional:
-        yield "Sampling was stopped during burn-in, so the clusters are provisional."
-    else:
+    if not posterior.provisional:
         yield (
             f"After {plural(settings.burn_in, 'sweep')} of burn-in, each chain gave "
             f"{plural(draws, 'draw')}, {plural(settings.lag, 'sweep')} apart."

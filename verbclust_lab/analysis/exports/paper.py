@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from io import BytesIO
 from typing import NamedTuple, Self
 
@@ -93,7 +94,7 @@ class Printed(NamedTuple):
     rows: list[_Row]
 
     @classmethod
-    def of(cls, table: pd.DataFrame, name: str, provisional: bool = False) -> Self:
+    def of(cls, table: pd.DataFrame, name: str, caveats: Iterable[str] = ()) -> Self:
         rows, caption = [], CAPTION.format(name)
         for row in table.itertuples():
             sureness = (_share(share).rstrip("%") for share in row.sureness)
@@ -103,13 +104,10 @@ class Printed(NamedTuple):
             rows.append(_Row(title, members, example, _frames(row.frames), row.gold))
         if any(example.endswith(SKELETON) for example in table["example"]):
             caption += " The examples are skeletons of sentences, with only their head words."
-        if provisional:
-            caption += " Sampling stopped during burn-in, so the classes are provisional."
         # With no gold class, that column's room goes to the others.
         columns = dict([*COLUMNS.items()][: None if any(table["gold"]) else -1])
-        return cls(
-            caption, {k: width / sum(columns.values()) for k, width in columns.items()}, rows
-        )
+        widths = {heading: width / sum(columns.values()) for heading, width in columns.items()}
+        return cls(" ".join([caption, *caveats]), widths, rows)
 
 
 def cells(table: pd.DataFrame) -> pd.DataFrame:

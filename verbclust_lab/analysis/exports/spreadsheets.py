@@ -39,8 +39,8 @@ def export_bytes(now: Snapshot, suffix: str, *, what: str = "clusters") -> bytes
         return xlsx_bytes(sheets)
     if kind in ("tex", "docx") and what in ("clusters", "classes"):
         write = paper.latex_bytes if kind == "tex" else paper.word_bytes
-        provisional = now.clustering.draws.posterior.provisional
-        return write(paper.Printed.of(now.class_table(), now.data.name, provisional))
+        caveats = now.clustering.draws.caveats()
+        return write(paper.Printed.of(now.class_table(), now.data.name, caveats))
     raise ValueError(
         f"Tables are exported as .csv or .xlsx, and classes as .tex or .docx; not as {suffix!r}."
     )

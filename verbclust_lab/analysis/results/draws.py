@@ -17,6 +17,8 @@ from verbclust_lab.verbdata import VerbData
 
 T = TypeVar("T")
 VERBS_IN_A_LABEL = 3
+_UNSETTLED = "Sampling stopped during burn-in, so the classes are provisional."
+_CHANCE = "The verbs group no better than verbs drawn from one distribution."
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,11 @@ class Draws:
             return pd.Series({"clusters": 1 + (np.diff(ordered) != 0).sum(axis=-1).mean()})
 
         return self.once("scores", compute).copy()
+
+    def caveats(self) -> list[str]:
+        """Say what anyone who publishes these clusters must also say."""
+        due = {_UNSETTLED: self.posterior.provisional, _CHANCE: not self.posterior.beats_chance}
+        return [sentence for sentence in due if due[sentence]]
 
     def suggestion(self, skipped: Collection[Pair]) -> Pair | None:
         passed = set(map(frozenset, skipped))

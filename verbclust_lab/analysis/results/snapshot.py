@@ -49,7 +49,7 @@ class Snapshot:
     job
         Changes whenever there is something else to sample.
     outdated
-        Whether the draws were saved by a release that did not record their model.
+        Whether the draws were saved by a release whose recipe this one cannot repeat.
     path
         The file in which this table was last saved, or from which it was opened.
     """

@@ -5,6 +5,7 @@ from itertools import count
 from typing import Any
 
 from verbclust_lab.analysis.edits.classes import VerbClass
+from verbclust_lab.analysis.edits.edits import Edits, Link
 from verbclust_lab.analysis.storage.checks import checked, texts, verb_set, whole
 
 _NOW_CLASSES = ("names", "locked", "seeds", "rejected")
@@ -14,6 +15,8 @@ def analysis(state: dict[str, Any]) -> dict[str, Any]:
     """Convert the choices, the history, and any run and work on other tables."""
     numbering = state.get("numbering") or {"anchors": [], "shown": []}
     shown, anchors = dict(numbering["shown"]), dict(numbering["anchors"])
+    if state.get("sampler") and state["settings"]["recipe"] == "default":
+        state["sampler"].pop("basis", None)  # That recipe has been replaced.
     return state | {
         "history": history(state["history"], shown, set(anchors)),
         "numbering": numbering["anchors"],
@@ -54,17 +57,18 @@ def _plain(each: VerbClass) -> list[Any]:
 
 
 def _classes_by_step(steps: list[Any]) -> Iterator[dict[object, VerbClass]]:
-    """A name was a frozen list, though its card followed the user's moves. Here it follows too."""
-    lists: dict[str, list[Any]] = {field: [] for field in _NOW_CLASSES}
+    """A name was a frozen list, though its card followed corrections. Here it follows too."""
+    lists: dict[str, list[Any]] = {field: [] for field in (*_NOW_CLASSES, "links")}
     followed: dict[Any, VerbClass] = {}
-    for at, (_, changes) in enumerate(steps):
+    for label, changes in steps:
         for field in lists.keys() & changes.keys():
             start, stop, entries = changes[field]
             lists[field][whole(start, 0, stop) : whole(stop, 0, len(lists[field]))] = entries
         given = [((whole(id), verb_set(verbs)), *text) for id, verbs, *text in lists["names"]]
         followed = {key: followed.get(key, VerbClass(key[1])) for key, *_ in given}
-        if at and "corrections" in changes and (made := changes["corrections"][2]):
-            followed = {key: _corrected(each, *made[-1]) for key, each in followed.items()}
+        if (made := changes.get("corrections", [[]])[-1]) and made[-1][0] == label:
+            correction = label, made[-1][2], lists["links"]
+            followed = {key: _corrected(each, *correction) for key, each in followed.items()}
         names = {
             key[0]: followed[key]._replace(name=checked(name, str), note=checked(note, str))
             for key, name, note in given
@@ -72,22 +76,32 @@ def _classes_by_step(steps: list[Any]) -> Iterator[dict[object, VerbClass]]:
         yield _classes(names, lists)
 
 
-def _corrected(named: VerbClass, text: str, _call: str, links: list[Any]) -> VerbClass:
-    if not text.startswith(("move ", "take out ")):
-        return named
-    verb, kinds = links[0][0], {kind for _, other, kind in links if other in named.members}
-    return named.adding([verb]) if "must" in kinds else named.dropping([verb] if kinds else [])
+def _corrected(named: VerbClass, text: str, added: list[Any], links: list[Any]) -> VerbClass:
+    if text.startswith(("move ", "take out ")):
+        verb, kinds = added[0][0], {kind for _, other, kind in added if other in named.members}
+        return named.adding([verb]) if "must" in kinds else named.dropping([verb] if kinds else [])
+    # The last link of a merge lies within its one card, and that of a split between its two.
+    tied, own = Edits(tuple(Link(*link) for link in links)).tied, set(named.members)
+    cards = [tied([verb]) for verb in added[-1][:2]]
+    both, home = cards[0] | cards[1], max(cards, key=lambda card: len(card & own))
+    borrowed = len(own & both) >= len(own - both)
+    return named.dropping(both - home).adding(sorted(home)) if borrowed else named
 
 
 def _classes(names: dict[int, VerbClass], lists: dict[str, list[Any]]) -> dict[object, VerbClass]:
     classes: dict[object, VerbClass] = {}
+
+    def holding(verbs: tuple[str, ...], otherwise: object) -> object:
+        return next((k for k, c in classes.items() if {*c.members} == {*verbs}), otherwise)
+
     for id, each in names.items():
-        # The lexicon already made one class of two lists with one name.
+        # The lexicon already made one class of two lists with one name, and a merge one card.
         key = next((k for k, c in classes.items() if c.name and c.name == each.name), id)
+        key = holding(each.members, key)
         classes[key] = classes[key].absorbing(each) if key in classes else each
 
     def mark(verbs: tuple[str, ...], otherwise: object, **marks: Any) -> None:
-        key = next((k for k, c in classes.items() if {*c.members} == {*verbs}), otherwise)
+        key = holding(verbs, otherwise)
         classes[key] = classes.get(key, VerbClass(verbs))._replace(**marks)
 
     for verbs in map(verb_set, lists["locked"]):

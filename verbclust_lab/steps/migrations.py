@@ -16,7 +16,7 @@ def is_old_senses(step: Step) -> bool:
 
 def of_uses(origin: Mapping[str, Any]) -> Steps:
     """Read the way to some uses, and to the table that was counted from them if there is one."""
-    steps = [reading(origin, origin["name"], origin["fingerprint"])]
+    steps = [reading({**origin, "format": 2}, origin["name"], origin["fingerprint"])]
     for call, options in origin["steps"]:
         old = OLD_SENSES.found if call == "senses" else located(options.get("model"))
         if call == steps[-1].call == "reframe":

@@ -49,9 +49,10 @@ def reading(source: Mapping[str, Any], name: str, fingerprint: str) -> Step:
     """Make the first step of some uses from the ``source`` that their store has."""
     if "bundled" in source:
         return Step("load_uses", {"name": source["bundled"]}, {"fingerprint": fingerprint})
-    found = {"name": name, "fingerprint": fingerprint}
+    found: dict[str, Any] = {"name": name, "fingerprint": fingerprint}
     if "folder" in source:
         found |= {"folder": portable(source["folder"]), "place": remember(source["folder"])}
+        found |= {"format": source["format"]} if "format" in source else {}
     return recorded("extract", {"paths": source.get("paths")} | source.get("options", {}), **found)
 
 

@@ -194,9 +194,10 @@ def open_folder(folder: Path) -> Selected:
         framing, encoder = dict(manifest["framing"]), manifest["encoder"]
         min_count, name, notes = (manifest[key] for key in ("min_count", "name", "notes"))
     documents = _whole(folder / "documents.parquet", stamp).drop_columns("document_id").to_pandas()
-    if manifest["format"] < 3 and (documents["language"] != "en").any():
-        # That was then the default outside English.
-        framing["obliques"] = framing["obliques"] or "arguments"
+    if manifest["format"] < 3:
+        source["format"] = manifest["format"]
+        if (documents["language"] != "en").any():  # That was then the default outside English.
+            framing["obliques"] = framing["obliques"] or "arguments"
     store = Store(
         documents.set_index("document"),
         **open_tables(folder, stamp, "bundled" in source, manifest["fingerprint"]),

@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 
 import verbclust_lab as vc
+from tests.analysis import tiny
 from tests.uses.sense_corpus import PEOPLE, clause, extracted, sentences
+from verbclust_lab.analysis.storage import archive
 from verbclust_lab.ciaula.sentences import corpus_uses
 
 HERE = Path(__file__).parent / "senses2"
@@ -72,3 +74,21 @@ def test_a_tree_finds_its_lines_and_is_stored_again_with_no_path(home):
         instances = tree.hierarchy.instances
         assert len(corpus_uses(instances, instances.verb_of.argsort())) == 53
     assert_discreet(content)
+
+
+def test_work_on_senses_finds_them_though_it_was_saved_while_the_rows_were_verbs(home):
+    manifest, arrays = archive.read_archive(home / "vectors.vclab")
+    link = ["run (agency/company)", "sleep", "must"]
+    manifest["analysis"]["history"] = {"steps": [["", {"links": [0, 0, [link]]}]], "at": 0}
+    content = archive.packed(manifest, arrays)
+    for saved in (content, vc.Analysis.open(content).to_bytes()):
+        analysis = vc.Analysis.open(saved)
+        analysis.rows_by("sense")
+        assert analysis.constraints.must == (tuple(link[:2]),)
+
+
+def test_the_script_reads_a_folder_of_format_2_since_no_call_would_write_it_again(home):
+    analysis = tiny.analysis(vc.read_uses("rules").verbs())
+    code, script = analysis.to_python(), {}
+    exec(code, script)
+    assert "extract" not in code and script["data"].to_frame().equals(analysis.data.to_frame())

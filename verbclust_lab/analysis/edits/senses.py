@@ -134,13 +134,17 @@ def table_by(
     return made
 
 
+def waiting(rows: Iterable[str], table: VerbData) -> bool:
+    """Tell whether a table lacks some senses among these rows. Their glosses are in brackets."""
+    return any(row.endswith(")") for row in set(rows).difference(table.verbs))
+
+
 def tables_holding(rows: Iterable[str], table: VerbData, made: Corrections) -> list[VerbData]:
     """List a table and, if some of these rows need it, that of the other kind: verbs first."""
     lacking = set(rows).difference(table.verbs)
-    # A sense is written with its gloss in brackets. Other absent verbs are no reason to find any.
     if lacking and table.by == "sense" and (table.given.by == "verb" or table.uses):
         return [table_by(table, "verb", made), table]
-    if any(row.endswith(")") for row in lacking) and table.uses:
+    if waiting(lacking, table) and table.uses:
         return [table, table_by(table, "sense", made)]
     return [table]
 

@@ -38,8 +38,12 @@ def _by_sense(now: Snapshot, members: list[str]) -> VerbData:
     """Return the table of senses if the user has worked with senses, and else that of verbs."""
     if (uses := now.base.uses) is None:
         return now.source
-    on_senses = any(row.endswith(")") for row in {*members}.difference(now.base.verbs))
-    if now.by == "sense" or uses.has_senses or now.edits.senses or on_senses:
+    if (
+        now.by == "sense"
+        or uses.has_senses
+        or now.edits.senses
+        or senses.waiting(members, now.base)
+    ):
         # A sense that is too rare to cluster still belongs in a dictionary.
         return senses.table_by(now.source, "sense", now.edits.senses, fewest=1)
     return now.source

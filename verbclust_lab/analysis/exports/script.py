@@ -17,6 +17,7 @@ WIDTH = 88
 _CALLS = {
     "load_uses": "uses = vc.load_uses()",
     "extract": "uses = vc.extract().uses",
+    "read_uses": "uses = vc.read_uses()",
     "verbs": "data = uses.verbs()",
     "load_verbs": "data = vc.load_verbs()",
     "read_verbs": "data = vc.read_verbs()",
@@ -130,8 +131,11 @@ def _reading(data: VerbData) -> list[str]:
             "# No call makes this table again. Save the analysis as analysis.vclab to hold it.",
             "data = vc.Analysis.open('analysis.vclab').source",
         ]
-    lines = [line for step in data.steps for line in _step(step, data)]
-    named = (step.options.get(name) for step in data.steps for name in ("source", "paths"))
+    first, *later = data.steps
+    if first.found.keys() >= {"format", "folder"}:  # Today's extract would find other uses.
+        first = Step("read_uses", {"source": first.found["folder"]})
+    lines = [line for step in (first, *later) for line in _step(step, data)]
+    named = (step.options.get(name) for step in (first, *later) for name in ("source", "paths"))
     places = [
         _comment(f"{path} must lie in the folder where this script runs, or be given its path.")
         for paths in filter(None, named)

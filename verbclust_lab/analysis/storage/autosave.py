@@ -206,8 +206,8 @@ class Autosave:
         if record.choices and (path := self._table_path(record.table)).exists():
             manifest, arrays = archive.read_archive(path)
             with archive.refusing_damage("The table of that autosave"):
-                source = tables.unpacked(manifest["data"], arrays)
-            return Choices.from_json(record.choices, source).rejoined(None)
+                choices = Choices.unpacked(record.choices, manifest["data"], arrays)
+            return choices.rejoined(None)
         if record.is_about(now.source):
             source = now.source
         elif record.name in VERB_SETS:

@@ -74,8 +74,7 @@ def from_file(file: archive.Saved) -> Saved:
             from verbclust_lab.ciaula.tree import Ciaula
 
             tree = Ciaula.reopened(manifest["tree"], archive.under("tree", arrays))
-        source = tables.unpacked(table, archive.under("data", arrays))
-        choices = Choices.from_json(state, source)
+        choices = Choices.unpacked(state, table, archive.under("data", arrays))
         shelved = [Work.from_json(work) for work in checked(state["shelved"], list)]
         previous = _previous(state.get("previous"))
         if state["sampler"] is None:

@@ -11,6 +11,7 @@ from verbclust_lab.analysis.edits.history import History
 from verbclust_lab.analysis.results.clustering import Lens
 from verbclust_lab.analysis.results.numbering import Numbering
 from verbclust_lab.analysis.results.snapshot import Snapshot
+from verbclust_lab.analysis.storage import tables
 from verbclust_lab.analysis.storage.checks import verb_set
 from verbclust_lab.analysis.storage.migrations import old_senses
 from verbclust_lab.clustering.settings import Settings
@@ -31,10 +32,19 @@ class Choices(NamedTuple):
     def of(cls, now: Snapshot) -> Choices:
         return cls(now.source, now.data, now.settings, now.lens, now.history, now.numbering)
 
+    @classmethod
+    def unpacked(
+        cls, stored: dict[str, Any], table: dict[str, Any], arrays: tables.Arrays
+    ) -> Choices:
+        """Read choices together with their table."""
+        choices = cls.from_json(stored, tables.unpacked(table, arrays))
+        if "steps" not in table:
+            old_senses.require(choices.source, choices.history)
+        return choices
+
     def rejoined(self, near: Path | None) -> Choices:
         """Give a stored table its uses again, looking also near the file that it came from."""
         source, history = self.source, self.history
-        old_senses.require(source, history)
         if steps := on_uses(source.given.steps):
             source.given.uses = self.data.uses = saved = SavedUses(steps)
             saved.look(near)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from verbclust_lab.analysis.edits.history import History
-from verbclust_lab.analysis.edits.senses import Corrections
+from verbclust_lab.analysis.edits.senses import Corrections, waiting
 from verbclust_lab.steps.migrations import OLD_SENSES, is_old_senses
 from verbclust_lab.steps.record import on_uses
 from verbclust_lab.uses.senses.marks import TIED
@@ -14,10 +14,13 @@ from verbclust_lab.verbdata import VerbData
 
 
 def require(table: VerbData, history: History) -> None:
-    """If the work rests on the senses of format 2, make finding those a step of its table."""
+    """If work of format 2 rests on senses, even work that waits, make them a step of its table."""
     steps = table.given.steps
     first = on_uses(steps)
-    needed = _is_loose(history) or any(map(is_old_senses, table.steps))
+    states = [step.edits for step in history.steps]
+    rows = {row for edits in states for each in edits.classes for row in each.members}
+    rows |= {row for edits in states for pair in (*edits.links, *edits.skipped) for row in pair}
+    needed = waiting(rows, table) or _is_loose(history) or any(map(is_old_senses, table.steps))
     if needed and first and not any(step.call == "senses" for step in first):
         table.given.steps = (*steps[: len(first)], OLD_SENSES, *steps[len(first) :])
 

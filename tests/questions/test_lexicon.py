@@ -20,8 +20,7 @@ def named(*classes):
 def test_a_lexicon_reads_back_as_gold_classes(kind):
     classes = named(
         ("=<make> & do", "a\x07note", ["créer", "pick up"]),
-        ("9.10", "", ["gaze", "absent", "run (a (b))"]),
-        ("9.10", "", ["pick up"]),
+        ("9.10", "", ["gaze", "absent", "run (a (b))", "pick up"]),
         ("", "only a note", ["gaze"]),
     )
     gold = vc.read_gold(lexicon_bytes(vc.VerbData(TABLE), classes, kind))

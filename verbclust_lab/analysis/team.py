@@ -72,13 +72,9 @@ class Agreement:
     def __repr__(self) -> str:
         about = "Clusters" if self.of_clusters else "Classes"
         parts = [
-            f"{what}: kappa {found.kappa:.2f} and AMI {found.ami:.2f}, "
-            f"over {plural(found.items, noun)}."
-            for what, noun, found in (
-                (about, "verb", self.classes),
-                ("Senses", "line", self.senses),
-            )
-            if found
+            f"{what}: kappa {m.kappa:.2f} and AMI {m.ami:.2f}, over {plural(m.items, noun)}."
+            for what, noun, m in ((about, "verb", self.classes), ("Senses", "line", self.senses))
+            if m
         ]
         return " ".join([*parts, f"{plural(len(self.disagreements), 'disagreement')}."])
 

@@ -219,14 +219,8 @@ def flows(
     for side, x, sign, heading in zip(nodes, (left, right), (-1, 1), headings, strict=True):
         room = (left if sign < 0 else width - right) - 24
         bars = [{"x": x, "y": node.top, "y2": node.top + unit * node.size} for node in side]
-        names = [
-            {
-                "x": x,
-                "y": n.top + unit * n.size / 2,
-                "text": f"{_clipped(n.name, room)} ({n.size:,})",
-            }
-            for n in side
-        ]
+        texts = {n.top + unit * n.size / 2: f"{_clipped(n.name, room)} ({n.size:,})" for n in side}
+        names = [{"x": x, "y": y, "text": text} for y, text in texts.items()]
         beside: dict[str, Any] = {"align": "right" if sign < 0 else "left", "dx": 4 * sign}
         layers += [
             _table(bars).mark_rule(color=INK, strokeWidth=3).encode(y2="y2:Q"),

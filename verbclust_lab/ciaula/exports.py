@@ -30,15 +30,9 @@ def tree_json(tree: Hierarchy, settings: Mapping[str, Any], level: Level, **more
         }
         for own in Classes.of(tree, range(len(tree)), level.alpha)
     ]
-    thresholds = {name: float(getattr(level, name)) for name in ("gamma", "delta", "alpha")}
-    filters = {"topmost": bool(level.topmost), "singletons": bool(level.singletons)}
-    head = {
-        "format": "verbclust-lab CIAULA tree",
-        "version": 2,
-        **settings,
-        **thresholds,
-        **filters,
-    }
+    head = {"format": "verbclust-lab CIAULA tree", "version": 2, **settings}
+    head |= {name: float(getattr(level, name)) for name in ("gamma", "delta", "alpha")}
+    head |= {"topmost": bool(level.topmost), "singletons": bool(level.singletons)}
     return json.dumps({**head, **more, "classes": classes}, ensure_ascii=False)
 
 

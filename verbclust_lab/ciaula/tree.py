@@ -248,22 +248,17 @@ class Ciaula:
         self,
         path: str | os.PathLike[str] | None = None,
         *,
-        gamma: float = 0.6,
-        delta: float = 0.75,
-        alpha: float = 0.5,
-        topmost: bool = False,
-        singletons: bool = True,
         replace: bool | None = None,
+        **level: Any,
     ) -> str | Path:
         """Write every class as JSON and return the path, or with no path return the text.
 
-        The classes that ``basic_level`` gives for the same arguments are marked as basic level.
+        The classes that ``basic_level(**level)`` gives are marked as basic level.
 
         >>> vc.Ciaula().fit("pay/(OBJECT:SUM)").to_json("tree.json").name
         'tree.json'
         """
-        level = Level(gamma, delta, alpha, topmost, singletons)
-        text = exports.tree_json(self.hierarchy, self.settings, level)
+        text = exports.tree_json(self.hierarchy, self.settings, Level(**level))
         return text if path is None else write_output(path, text, "a tree", replace=replace)
 
     def to_csv(
@@ -303,9 +298,8 @@ class Ciaula:
     @property
     def summary(self) -> str:
         verbs = plural(len(self._fit.instances.verbs), "verb")
-        return (
-            f"{plural(len(self), 'instance')} of {verbs} in {plural(len(self.hierarchy), 'class')}"
-        )
+        classes = plural(len(self.hierarchy), "class")
+        return f"{plural(len(self), 'instance')} of {verbs} in {classes}"
 
     @property
     def hierarchy(self) -> Hierarchy:

@@ -95,30 +95,22 @@ def _illustrate(data: VerbData, senses: list[Record]) -> None:
             texts = data.examples.get(sense["sense"], ())[:EXAMPLES]
             sense["examples"] = [{"text": t, "frame": None, "source": data.name} for t in texts]
         return
-    table = pd.concat(map(uses.column, (data.by, "frame", "labelled", "lot")), axis=1)
-    table = table.set_axis(["row", "frame", "labelled", "lot"], axis=1)
+    table = pd.DataFrame({name: uses.column(name) for name in ("frame", "labelled", "lot")})
+    table["row"] = uses.column(data.by)
     wanted = [(s["sense"], frame["frame"]) for s in senses for frame in s["frames"][:EXAMPLES]]
-    table = table[
-        pd.MultiIndex.from_frame(table[["row", "frame"]]).isin(wanted) | table["labelled"]
-    ]
+    table = table[table.set_index(["row", "frame"]).index.isin(wanted) | table["labelled"]]
     drawn = table.sort_values("lot").groupby(["row", "labelled", "frame"], observed=True)
     lines: dict[tuple[str, bool], dict[str, list[Line]]] = {}
     rows = drawn.head(CANDIDATES)
-    for row, labelled, line in zip(
-        rows["row"], rows["labelled"], uses.lines(rows.index), strict=True
-    ):
-        lines.setdefault((row, labelled), {}).setdefault(line.frame, []).append(line)
+    for use, line in zip(rows.itertuples(), uses.lines(rows.index), strict=True):
+        lines.setdefault((use.row, use.labelled), {}).setdefault(line.frame, []).append(line)
     for sense in senses:
         # A guess may be of another sense, so it illustrates only a sense that has no labelled line.
         own = lines.get((sense["sense"], True)) or lines.get((sense["sense"], False), {})
         frames = dict.fromkeys([*(each["frame"] for each in sense["frames"]), *own])
         for frame in [frame for frame in frames if frame in own][:EXAMPLES]:
-            line = min(own[frame], key=lambda line: abs(len(_text(line).split()) - BEST_LENGTH))
-            sense["examples"].append({"text": _text(line), "frame": frame, "source": line.source})
-
-
-def _text(line: Line) -> str:
-    return (line.left + line.verb + line.right).strip()
+            line = min(own[frame], key=lambda line: abs(len(line.text.split()) - BEST_LENGTH))
+            sense["examples"].append({"text": line.text, "frame": frame, "source": line.source})
 
 
 def json_bytes(record: Record) -> bytes:

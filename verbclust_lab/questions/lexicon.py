@@ -16,6 +16,7 @@ from sklearn.preprocessing import normalize
 from verbclust_lab.io.classes.exported import verbs_cell
 from verbclust_lab.io.files.markup import add, xml_bytes
 from verbclust_lab.io.files.spreadsheet import xlsx_bytes
+from verbclust_lab.uses.lines import SKELETON
 from verbclust_lab.verbdata import VerbData
 
 MOST_FRAMES, LEAST_SHARE, EXAMPLES = 8, 0.03, 3
@@ -43,16 +44,14 @@ def lexicon_bytes(data: VerbData, classes: pd.DataFrame, kind: str) -> bytes:
 
     ``kind`` may also be the whole name of a ``VERBNET_FILE``.
     """
-    named = classes[classes["name"].fillna("") != ""].fillna({"note": ""})
-    if named.empty:
+    entries = [_entry(data, c.name, c.note, c.verbs) for c in classes.itertuples() if c.name]
+    if not entries:
         raise ValueError("A lexicon holds the classes that have a name. Name one first.")
-    # Two groups of verbs under one name are one class to anyone who reads the lexicon.
-    entries = [_entry(data, str(name), own) for name, own in named.groupby("name", sort=False)]
     return WRITERS[kind](data, entries) if kind in WRITERS else _one_class(data, entries, kind)
 
 
-def _entry(data: VerbData, name: str, classes: pd.DataFrame) -> Entry:
-    members, known = dict.fromkeys(classes["verbs"].explode(), 0.0), set(data.verbs)
+def _entry(data: VerbData, name: str, note: str, verbs: list[str]) -> Entry:
+    members, known = dict.fromkeys(verbs, 0.0), set(data.verbs)
     counted = [verb for verb in members if verb in known]
     columns = data.families().get("frame", np.empty(0, int))
     counts = data.counts[[*map(data.row, counted)]][:, columns].toarray()
@@ -64,15 +63,14 @@ def _entry(data: VerbData, name: str, classes: pd.DataFrame) -> Entry:
             users = [verb for verb, count in zip(counted, counts[:, at], strict=True) if count]
             figures = round(float(shares[at]), 3), float(counts[:, at].sum())
             frames.append(Frame(frame, *figures, users, _lines(data, users, frame)))
-    return Entry(name, " ".join(filter(None, classes["note"])), members, frames)
+    return Entry(name, note, members, frames)
 
 
 def _lines(data: VerbData, verbs: list[str], frame: str) -> list[tuple[str, str]]:
     if data.uses is None:
         return []
     lines = data.uses.select(frame=frame).typical_lines(verbs, [frame], EXAMPLES)
-    sample = " (the skeleton of a sentence)" * data.uses.is_sample
-    return [((line.left + line.verb + line.right).strip(), line.source + sample) for line in lines]
+    return [(line.text, line.source + SKELETON * data.uses.is_sample) for line in lines]
 
 
 def _unframed(data: VerbData, entry: Entry) -> list[str]:
@@ -91,15 +89,12 @@ def _workbook(data: VerbData, entries: list[Entry]) -> bytes:
     frames = [(name, f.name, f.share, f.uses, verbs_cell(f.verbs)) for name, f in framed]
     examples = [(name, f.name, *example) for name, f in framed for example in f.examples]
     examples += [(e.name, "", text, "") for e in entries for text in _unframed(data, e)]
-    return xlsx_bytes(
-        {
-            "classes": pd.DataFrame(
-                members, columns=["class", "verb", "uses", "listed in", "note"]
-            ),
-            "frames": pd.DataFrame(frames, columns=["class", "frame", "share", "uses", "verbs"]),
-            "examples": pd.DataFrame(examples, columns=["class", "frame", "line", "source"]),
-        }
-    )
+    sheets = {
+        "classes": pd.DataFrame(members, columns=["class", "verb", "uses", "listed in", "note"]),
+        "frames": pd.DataFrame(frames, columns=["class", "frame", "share", "uses", "verbs"]),
+        "examples": pd.DataFrame(examples, columns=["class", "frame", "line", "source"]),
+    }
+    return xlsx_bytes(sheets)
 
 
 def _xml(data: VerbData, entries: list[Entry]) -> bytes:
@@ -156,10 +151,8 @@ def _describe(top: ElementTree.Element, data: VerbData, entry: Entry) -> None:
     add(top, "THEMROLES")
     frames = add(top, "FRAMES")
     for frame in entry.frames:
-        element = add(frames, "FRAME")
-        add(
-            element, "DESCRIPTION", primary=frame.name, share=frame.share, uses=f"{frame.uses:.12g}"
-        )
+        element, count = add(frames, "FRAME"), f"{frame.uses:.12g}"
+        add(element, "DESCRIPTION", primary=frame.name, share=frame.share, uses=count)
         examples = add(element, "EXAMPLES")
         for text, source in frame.examples:
             add(examples, "EXAMPLE", text, source=source)

@@ -15,6 +15,7 @@ from verbclust_lab.uses.selected import Selected
 
 # Some text, and what it is: the slot of the argument that it heads, "particle", "reflexive" or "".
 Span = tuple[str, str]
+SKELETON = " (the skeleton of a sentence)"
 _Mark = tuple[int, int, str]
 # A clitic may begin with a hyphen or end in an apostrophe.
 _WORD = re.compile(r"[-'’]?[^\s.,;:!?\"“”«»()…—–'’-]*(?:['’](?=\w))?")
@@ -39,6 +40,10 @@ class Line(NamedTuple):
     @property
     def right(self) -> str:
         return "".join(text for text, _ in self.after)
+
+    @property
+    def text(self) -> str:
+        return (self.left + self.verb + self.right).strip()
 
     @property
     def source(self) -> str:

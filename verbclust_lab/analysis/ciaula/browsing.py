@@ -148,10 +148,8 @@ class Browsing:
             before = now.tree if n == 1 else now.tree.refitted(instances.first(seen - 1))
             step = explained(before, instances.first(seen), "added", known=now.instances)
             name = now.name if now.name in now.own else _unused(f"{now.name} with additions", now)
-            own, typed = (
-                {**now.own, name: instances},
-                {**now.typed, name: now.typed.get(name, 0) + n},
-            )
+            own = {**now.own, name: instances}
+            typed = {**now.typed, name: now.typed.get(name, 0) + n}
             view = replace(now, own=own, typed=typed, name=name, tree=tree, step=step)
             added = step.placement.instance if n == 1 else plural(n, "instance")
             return f"adding {added}", replace(view, selected=int(tree.hierarchy.leaf[-1]))

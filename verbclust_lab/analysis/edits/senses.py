@@ -92,8 +92,7 @@ def heirs(table: VerbData, old: Corrections, new: Corrections) -> dict[str, str]
 
 
 def sentences(uses: Uses, ids: Iterable[int]) -> dict[int, str]:
-    lines = uses.lines(listed) if (listed := list(ids)) else []
-    return {line.use: (line.left + line.verb + line.right).strip() for line in lines}
+    return {line.use: line.text for line in uses.lines(listed)} if (listed := list(ids)) else {}
 
 
 def as_said(table: VerbData, corrections: Corrections) -> list[tuple[Any, ...]]:

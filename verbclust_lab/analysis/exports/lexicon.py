@@ -36,14 +36,8 @@ def kind_of(path: str | os.PathLike[str]) -> str:
 
 def _by_sense(now: Snapshot, members: list[str]) -> VerbData:
     """Return the table of senses if the user has worked with senses, and else that of verbs."""
-    if (uses := now.base.uses) is None:
-        return now.source
-    if (
-        now.by == "sense"
-        or uses.has_senses
-        or now.edits.senses
-        or senses.waiting(members, now.base)
-    ):
+    worked = now.by == "sense" or now.edits.senses or senses.waiting(members, now.base)
+    if (uses := now.base.uses) is not None and (worked or uses.has_senses):
         # A sense that is too rare to cluster still belongs in a dictionary.
         return senses.table_by(now.source, "sense", now.edits.senses, fewest=1)
     return now.source

@@ -11,6 +11,7 @@ import pandas as pd
 from verbclust_lab.analysis.results.features import feature_label
 from verbclust_lab.io.classes.exported import verbs_cell
 from verbclust_lab.io.files.markup import xml_text
+from verbclust_lab.uses.lines import SKELETON
 
 # Each heading, with its column's percentage of the line.
 COLUMNS = {
@@ -23,7 +24,6 @@ CAPTION = (
     "Verb classes in {}. After each member is how sure it is: the percentage of draws in which it "
     "sits with the others, on average. After each frame is its mean share of their uses."
 )
-SKELETON = " (the skeleton of a sentence)"
 # LaTeX cannot break a page inside a row, so a large class takes several.
 MEMBERS_A_ROW = 30
 _COMMANDS = {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -44,8 +44,8 @@ class Change:
     description: str
     moved: pd.DataFrame
     scores: pd.DataFrame
-    pairs: pd.DataFrame = field(default_factory=pd.DataFrame)
-    provisional: bool = False
+    pairs: pd.DataFrame
+    provisional: bool
 
     @classmethod
     def between(cls, before: Clustering, after: Clustering) -> Change:

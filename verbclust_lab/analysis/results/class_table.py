@@ -12,6 +12,7 @@ from verbclust_lab.analysis.edits import senses
 from verbclust_lab.analysis.results.clustering import Clustering
 from verbclust_lab.analysis.results.draws import VERBS_IN_A_LABEL
 from verbclust_lab.analysis.results.features import Profiles
+from verbclust_lab.uses.lines import SKELETON
 from verbclust_lab.verbdata import VerbData
 
 
@@ -71,6 +72,5 @@ def _example(data: VerbData, typical: list[str], features: list[str]) -> str:
         # A bundled sample may have no line of a rare verb.
         with suppress(ValueError):
             for line in data.uses.typical_lines(typical[:VERBS_IN_A_LABEL], features, 1):
-                text = (line.left + line.verb + line.right).strip()
-                return text + " (the skeleton of a sentence)" * data.uses.is_sample
+                return line.text + SKELETON * data.uses.is_sample
     return next((text for verb in typical for text in data.examples.get(verb, ())), "")

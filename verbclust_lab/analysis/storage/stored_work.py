@@ -33,9 +33,7 @@ class Choices(NamedTuple):
         return cls(now.source, now.data, now.settings, now.lens, now.history, now.numbering)
 
     @classmethod
-    def unpacked(
-        cls, stored: dict[str, Any], table: dict[str, Any], arrays: tables.Arrays
-    ) -> Choices:
+    def unpacked(cls, stored: dict[str, Any], table: Any, arrays: tables.Arrays) -> Choices:
         """Read choices together with their table."""
         choices = cls.from_json(stored, tables.unpacked(table, arrays))
         if "steps" not in table:

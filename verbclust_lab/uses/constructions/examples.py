@@ -36,7 +36,7 @@ def examples(
         rows = _plainest_first(store, rows, nouns)
         found, at = np.unique(codes(store.uses["verb"])[rows], return_index=True)
         chosen = lines(uses, rows[at][np.searchsorted(found, numbers)])
-        columns[f"{column}_line"] = [(one.left + one.verb + one.right).strip() for one in chosen]
+        columns[f"{column}_line"] = [one.text for one in chosen]
     return pd.DataFrame(columns, index=verbs)
 
 

@@ -148,17 +148,15 @@ def spread(
 
 def comparison(domain_trees: dict[str, Ciaula], compared: str, level: Level) -> dict[str, Any]:
     """One verb in two trees, pair by pair. With no verb, the one that both have most of."""
-    trees = domain_trees
-    one, other = totals = [
-        pd.Series(tree.hierarchy.verb_totals, tree.hierarchy.instances.verbs)
-        for tree in trees.values()
-    ]
+    trees = domain_trees.values()
+    totals = [pd.Series(t.hierarchy.verb_totals, t.hierarchy.instances.verbs) for t in trees]
+    one, other = totals
     in_both = pd.concat(totals, axis=1, join="inner").min(axis=1)
     offers = list(in_both.sort_values(ascending=False, kind="stable").index)
     verb = compared or next(iter(offers), one.idxmax())
     view = {
         "verb": verb,
-        "names": list(trees),
+        "names": list(domain_trees),
         "offers": offers,
         "verbs": [*one.index.union(other.index)],
     }
@@ -166,7 +164,7 @@ def comparison(domain_trees: dict[str, Ciaula], compared: str, level: Level) -> 
         return view | {"fault": f"Neither has an instance of “{verb}”."}
     sides: list[dict[str, Any]] = []
     pairs: dict[str, list[dict[str, Any] | None]] = {}
-    for side, (tree, total) in enumerate(zip(trees.values(), totals, strict=True)):
+    for side, (tree, total) in enumerate(zip(trees, totals, strict=True)):
         sides.append({"total": int(total.get(verb, 0)), "classes": []})
         if verb in total:
             sides[-1]["classes"] = records(_spread(tree, verb, level).head(3))

@@ -76,16 +76,15 @@ class Files(Panel):
         # The report imports Altair, which must not hold up the opening of the page.
         from verbclust_lab.charts.report import WIDE, report_html
 
-        posterior = now.clustering.draws.posterior
+        posterior, clusters = now.clustering.draws.posterior, now.clustering.to_series()
         if what == "report":
             return report_html(now).encode()
         if what in ("lexicon", "dictionary"):
             return lexicon.export_bytes(now, suffix.lstrip("."))
         if what in ("map", "tree"):
             draw = charts.verb_map if what == "map" else charts.class_tree
-            clusters, labels = now.clustering.to_series(), now.clustering.labels()
             size: dict[str, Any] = {} if suffix == ".pdf" else {"width": WIDE}
-            return chart_bytes(draw(posterior, clusters, labels, **size), suffix)
+            return chart_bytes(draw(posterior, clusters, now.clustering.labels(), **size), suffix)
         if what == "traces":
             return chart_bytes(charts.traces(posterior), suffix)
         if what == "coverage":
@@ -93,7 +92,6 @@ class Files(Panel):
         if what == "matrix":
             start = MATRIX_PAGE * getattr(self.page.parts.get("matrix"), "leaf", 0)
             start = start if start < len(now.data) else 0
-            clusters = now.clustering.to_series()
             chart = charts.link_matrix(posterior, clusters, labels=True, start=start)
             return chart_bytes(chart, suffix, scale=2)
         return export_bytes(now, suffix, what=what)

@@ -36,11 +36,9 @@ class Status(Panel):
     def paint(
         self, status: dict[str, Any], error: Exception | None, draws: Draws | None, outdated: bool
     ) -> dict[str, Any]:
-        posterior = draws and draws.posterior
+        kept = draws.posterior.labels[..., 0].size if draws else 0
         return status | {
-            "draws": posterior.labels[..., 0].size
-            if posterior and not posterior.provisional
-            else 0,
+            "draws": 0 if draws and draws.posterior.provisional else kept,
             "failure": f"Sampling stopped. {sentence(error)}" if error else "",
             "outdated": outdated,
         }

@@ -92,8 +92,7 @@ def heirs(table: VerbData, old: Corrections, new: Corrections) -> dict[str, str]
 
 
 def sentences(uses: Uses, ids: Iterable[int]) -> dict[int, str]:
-    lines = uses.lines(listed) if (listed := list(ids)) else []
-    return {line.use: (line.left + line.verb + line.right).strip() for line in lines}
+    return {line.use: line.text for line in uses.lines(listed)} if (listed := list(ids)) else {}
 
 
 def as_said(table: VerbData, corrections: Corrections) -> list[tuple[Any, ...]]:
@@ -134,13 +133,17 @@ def table_by(
     return made
 
 
+def waiting(rows: Iterable[str], table: VerbData) -> bool:
+    """Tell whether a table lacks some senses among these rows. Their glosses are in brackets."""
+    return any(row.endswith(")") for row in set(rows).difference(table.verbs))
+
+
 def tables_holding(rows: Iterable[str], table: VerbData, made: Corrections) -> list[VerbData]:
     """List a table and, if some of these rows need it, that of the other kind: verbs first."""
     lacking = set(rows).difference(table.verbs)
-    # A sense is written with its gloss in brackets. Other absent verbs are no reason to find any.
     if lacking and table.by == "sense" and (table.given.by == "verb" or table.uses):
         return [table_by(table, "verb", made), table]
-    if any(row.endswith(")") for row in lacking) and table.uses:
+    if waiting(lacking, table) and table.uses:
         return [table, table_by(table, "sense", made)]
     return [table]
 

@@ -466,3 +466,40 @@ def test_nouns_have_types_and_prepositions_roles(tmp_path, language, sentence, e
     (tmp_path / "a.conllu").write_text(conllu(sentence), encoding="utf-8")
     found = vc.extract(tmp_path / "a.conllu", language=language).instances
     assert " ".join(found["role"] + ":" + found["type"]) == expected
+
+
+@pytest.mark.parametrize(
+    ("language", "expected", "sentence"),
+    [
+        ("it", "andare REFL-CL(ne)", "Se/PRON/expl/3 ne/PRON/expl/3 va=andare/VERB/root/0"),
+        ("it", "aprire NP", "aprirla=aprire/VERB:VerbForm=Inf/root/0"),
+        ("it", "parlare INTRANS", "parla=parlare/VERB:VerbForm=Fin/root/0"),
+        ("fr", "habiller REFL", "s’=se/PRON/obj/2 habille=habiller/VERB/root/0"),
+        ("fr", "parler PP(de)", "parle=parler/VERB/root/0 -en=en/PRON/iobj/1"),
+        ("fr", "penser PP(à)", "auquel/PRON/obl:arg/2 pense=penser/VERB/root/0"),
+        ("de", "reden PP(über)", "reden/VERB/root/0 übers/ADP/case/3 Boot/NOUN/obl/1"),
+        ("es", "quejar REFL", "quejándose=quejar/VERB:VerbForm=Ger/root/0"),
+        ("es", "ver NP", "a/ADP/case/2 Ana/PROPN/obj/4 la/PRON/obj/4 vi=ver/VERB/root/0"),
+        ("es", "comer REFL-NP", "se/PRON/obj/3 lo/PRON/obj/3 come=comer/VERB/root/0"),
+        ("es", "tener lugar INTRANS", "tuvo=tener/VERB/root/0 lugar/NOUN/compound/1"),
+        ("pt", "queixar REFL", "queixou=queixar/VERB/root/0 -se=se/PRON/obj/1"),
+        ("pt", "vender NP", "vendê-lo=vender/VERB/root/0"),
+        ("pt", "vender INTRANS", "vendendo=vender/VERB:VerbForm=Ger/root/0"),
+        ("pt", "gostar PP(de)", "gosta=gostar/VERB/root/0 dele=ele/PRON/obl/1"),
+        ("ru", "думать PP(о)", "думать/VERB/root/0 об/ADP/case/3 этом/PRON/obl/1"),
+        ("tr", "yardım et INTRANS", "yardım/VERB/root/0 etti=et/VERB/compound:lvc/1"),
+        ("tr", "yardım et INTRANS", "yardım/NOUN/root/0 etti=et/AUX/compound:lvc/1"),
+        ("tr", "izle INTRANS", "İzledi=İzle/VERB/root/0"),
+        ("pl", "malować NP", "dom/NOUN/nsubj:pass/2 malowany=malować/ADJ:Voice=Pass/root/0"),
+    ],
+)
+def test_a_frame_does_not_depend_on_how_a_treebank_spells_or_tags(language, expected, sentence):
+    assert [f"{use.verb} {frame(use)}" for use in uses(sentence, language)] == [expected]
+
+
+def test_a_czech_passive_is_a_use_of_the_verb_that_it_is_from(tmp_path):
+    passive = "1 dům dům NOUN _ _ 2 nsubj:pass _ _\n2 opraven opravený ADJ _ Voice=Pass 0 root _ "
+    (tmp_path / "a.conllu").write_text(f"{passive}LDeriv=opravit\n\n{passive}_\n", encoding="utf-8")
+    found = vc.extract(tmp_path / "a.conllu", language="cs").uses
+    assert found.to_frame()[["verb", "frame"]].to_numpy().tolist() == [["opravit", "NP"]]
+    assert "no infinitive was found, 1" in " ".join(found.notes)

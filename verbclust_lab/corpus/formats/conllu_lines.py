@@ -13,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 
 from verbclust_lab.corpus.trees import schemes
+from verbclust_lab.corpus.trees.languages import grammar
 from verbclust_lab.corpus.trees.tree import ROOT, Tree, morphology
 from verbclust_lab.uses.numbering import Coded
 
@@ -62,7 +63,13 @@ class Words:
         form, lemma, tag, xpos, feats = self._cells("FORM", "FEATS")
         forms, lemmas, features = tuple(_listed(form)), _listed(lemma), _listed(feats, morphology)
         tags, penn = _listed(tag, sys.intern), _listed(xpos, sys.intern)
-        spaces = _listed(self._cell("MISC"), lambda cell: "SpaceAfter=No" not in cell)
+        notes = self._cell("MISC")
+        spaces = _listed(notes, lambda cell: "SpaceAfter=No" not in cell)
+        # A Czech passive has an adjective's lemma, and names its verb in a note.
+        if "adjectival-passives" in grammar(language).traits:
+            for at, verb in enumerate(_listed(notes, lambda cell: morphology(cell).get("LDeriv"))):
+                if verb and tags[at] == "ADJ":
+                    lemmas[at] = verb
         lacks_lemmas = {"_", ""}.intersection(lemma.values)
         for start, end, lines in sentences:
             own = slice(start, end)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from verbclust_lab.corpus.trees.morphemes import noun_and_particles
+from verbclust_lab.corpus.trees.pronouns import spelling
 from verbclust_lab.corpus.trees.tree import Tree
 
 _AGREEING = ("det", "amod", "nummod", "case")
@@ -59,7 +60,7 @@ def _adposition(tree: Tree, noun: int) -> str:
             for word in (child, *(c for c in tree.children[child] if tree.relations[c] == "fixed")):
                 words += _spelled(tree, word).split("+")
     if not words and tree.relations[noun] not in ("obj", "nsubj"):
-        return grammar.fused.get(tree.forms[noun].lower(), "")
+        return grammar.fused.get(spelling(tree, noun), "")
     kept = (grammar.same.get(word, word) for word in words if word and word not in grammar.topic)
     whole = "_".join(kept).replace(" ", "_")
     return grammar.same.get(whole, whole)
@@ -67,7 +68,7 @@ def _adposition(tree: Tree, noun: int) -> str:
 
 def _spelled(tree: Tree, adposition: int) -> str:
     """Name an adposition without the article that it has merged with: "dalla", "au", "zum"."""
-    form, lemma = tree.forms[adposition].lower().replace("’", "'"), tree.lemma(adposition)
+    form, lemma = spelling(tree, adposition), tree.lemma(adposition)
     if form in tree.grammar.same or "spelled-by-form" in tree.grammar.traits:
         return form
     return lemma.partition(" ")[0] if tree.feature(adposition, "PronType") == "Art" else lemma

@@ -99,7 +99,7 @@ class _Reader:
     def _is_dummy(self, word: int) -> bool:
         """Recognise the subject that makes another verb of "geben" in "es gibt"."""
         dummy = self.grammar.dummy.get(self.tree.lemma(self.verb))
-        return dummy in (self.tree.lemma(word), self.tree.forms[word].lower())
+        return dummy in (self.tree.lemma(word), pronouns.spelling(self.tree, word))
 
     def enclitics(self, complement: str) -> None:
         """Read the pronouns that are written on the verb or its auxiliaries: "doverlo dire"."""
@@ -123,7 +123,7 @@ class _Reader:
                 self.parts.append(Part("obj"))
 
     def _clitic(self, word: int, relation: str) -> None:
-        spellings = {self.tree.forms[word].lower(), self.tree.lemma(word)}
+        spellings = {pronouns.spelling(self.tree, word), self.tree.lemma(word)}
         inherent = sorted(spellings & self.grammar.clitic, key=self.tree.lemma(word).__ne__)
         pronominal = relation == "expl:pv" or pronouns.kind_of(self.tree, word)[:1].isdigit()
         if self._is_reflexive(word) or (pronominal and not inherent):
@@ -139,7 +139,7 @@ class _Reader:
         tree = self.tree
         if tree.feature(word, "Reflex"):
             return not tree.feature(word, "Poss")
-        if tree.forms[word].lower() in self.grammar.reflexive:
+        if pronouns.spelling(tree, word) in self.grammar.reflexive:
             return True
         # "Ich freue mich": the first and second persons have no reflexive of their own.
         own = pronouns.own_person(tree, word) if tree.tags[word] == "PRON" else ""
@@ -165,7 +165,8 @@ class _Reader:
         elif dative:
             self.object("iobj", word, "Dat")
         elif bare and status == CORE and relation != "obl:agent":
-            self.object(relation, word, marks.case)
+            if not pronouns.repeats_the_object(self.tree, word):
+                self.object(relation, word, marks.case)
         elif self.passive and not self.has("subj") and self._is_agent(word, marks):
             self._add("subj", word)
         else:

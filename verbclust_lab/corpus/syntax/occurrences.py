@@ -16,6 +16,7 @@ from verbclust_lab.corpus.syntax.reported_speech import reporting_verbs
 from verbclust_lab.corpus.syntax.voice import is_passive
 from verbclust_lab.corpus.trees import english, morphemes
 from verbclust_lab.corpus.trees.nouns import describe
+from verbclust_lab.corpus.trees.pronouns import spelling
 from verbclust_lab.corpus.trees.tree import NOMINALS, Tree
 from verbclust_lab.uses.frames.codings import Coding, Part
 
@@ -233,5 +234,5 @@ def _is_dummy(tree: Tree, word: int) -> bool:
     """Tell German "es" and French "il" from a clitic, which UD also calls expl."""
     return (
         not (tree.feature(word, "Reflex") or tree.feature(word, "Clitic"))
-        and tree.forms[word].lower() not in tree.grammar.reflexive | tree.grammar.clitic
+        and spelling(tree, word) not in tree.grammar.reflexive | tree.grammar.clitic
     )

@@ -44,8 +44,10 @@ def reason_against(tree: Tree, word: int) -> str:
         spelled = any(map(str.isalpha, lemma))
     if not spelled:
         return reasons.NOT_A_WORD
-    if tree.parsed and tree.grammar.infinitive and not lemma.endswith(tree.grammar.infinitive):
-        return reasons.NO_VERB
+    if tree.grammar.infinitive and not lemma.endswith(tree.grammar.infinitive):
+        adjectival = "adjectival-passives" in tree.grammar.traits
+        if tree.feature(word, "Voice") == "Pass" if adjectival else tree.parsed:
+            return reasons.NO_VERB
     return _english_reason(tree, word, lemma) if tree.english else ""
 
 

@@ -21,11 +21,14 @@ def name_verbs(tree: Tree) -> None:
     for word, tag in enumerate(tree.tags):
         if tag not in ("VERB", "AUX"):
             continue
-        lemma = tree.lemma(word)
+        form, lemma = tree.forms[word].lower(), tree.lemma(word)
         joined = " " in lemma or bool(tree.feature(word, "PronType"))
+        # A treebank may leave "aprirla" whole, with no sign of the pronoun but in its form.
+        if not tree.parsed and form != lemma and form.endswith(tree.grammar.enclitic):
+            joined |= "-" in form or tree.feature(word, "VerbForm") in ("Inf", "Ger")
         # A treebank's lemma is believed if it has the shape of an infinitive.
         if tree.parsed or joined or not lemma.endswith(tree.grammar.infinitive):
-            lemmas[word], enclitics = _named(tree.language, tree.forms[word].lower(), lemma, joined)
+            lemmas[word], enclitics = _named(tree.language, form, lemma, joined)
             if enclitics:
                 features[word] = {"Enclitics": enclitics, **_verbal(tree, word)}
             elif not lemmas[word]:
@@ -60,7 +63,7 @@ def _hosts(language: str, form: str) -> Iterator[tuple[str, str]]:
     for _ in range(_MOST_ENCLITICS):
         if not (ends := [clitic for clitic in grammar(language).enclitic if form.endswith(clitic)]):
             return
-        found.insert(0, max(ends, key=len))
+        found.insert(0, max(ends, key=len).lstrip("-"))
         form = form.removesuffix(found[0]).rstrip("-")
         yield form, " ".join(found)
 

@@ -33,6 +33,7 @@ impersonal-passive      A passive with no subject has no object
 impersonal-voice        A passive never has a subject
 passive-participles     A bare participle is a passive
 participle-infinitives  A bare participle is an infinitive
+adjectival-passives     A passive participle is tagged ADJ
 middle-voice            Voice=Pass or expl:pass with a plain subject is active
 fronted-adjuncts        A noun before both subject and verb, or with no marker, is an adjunct
 verbal-nouns            A verbal noun that heads a clause is a use
@@ -93,12 +94,12 @@ class Grammar(NamedTuple):
     gerundive: frozenset[str]
     time: frozenset[str]
     timeless: frozenset[str]
-    enclitic: frozenset[str]
     linker: frozenset[str]
     saying: frozenset[str]
     traits: frozenset[str]
     dative: str
     deponent: tuple[str, ...]
+    enclitic: tuple[str, ...]
     infinitive: tuple[str, ...]
     same: Mapping[str, str]
     governs: Mapping[str, str]

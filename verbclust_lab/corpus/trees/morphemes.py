@@ -25,6 +25,7 @@ def _chain(tree: Tree, word: int) -> list[tuple[str, str]]:
 def _unmarked(tree: Tree, lemma: str) -> str:
     # Persian lemmas give the past and the present stem; Finnish ones mark a compound's seam.
     two_stems = "two-stems" in tree.grammar.traits
+    lemma = lemma.replace("İ".lower(), "i")  # Lower case leaves Turkish İ a second dot.
     return (lemma.partition("#")[0] if two_stems else lemma.replace("#", "")) or lemma
 
 

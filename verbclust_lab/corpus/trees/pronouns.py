@@ -5,13 +5,21 @@ from __future__ import annotations
 from verbclust_lab.corpus.trees.tree import Tree
 
 
-def _spelling(tree: Tree, word: int) -> str:
+def spelling(tree: Tree, word: int) -> str:
+    """Spell a function word as the tables do."""
     return tree.forms[word].lower().replace("’", "'").lstrip("-")
 
 
 def kind_of(tree: Tree, word: int) -> str:
     """Give obj, iobj, either, refl, clitic, a person such as 1Sing, or "" if it is not listed."""
-    return tree.grammar.pronoun.get(_spelling(tree, word), "")
+    return tree.grammar.pronoun.get(spelling(tree, word), "")
+
+
+def repeats_the_object(tree: Tree, word: int) -> bool:
+    """Recognise the "la" of "a Ana la vi"."""
+    return kind_of(tree, word) == "obj" and any(
+        not kind_of(tree, other) for other in tree.dependents(tree.heads[word], "obj")
+    )
 
 
 def is_dative(tree: Tree, verb: int, kind: str, has_theme: bool) -> bool:
@@ -22,7 +30,7 @@ def is_dative(tree: Tree, verb: int, kind: str, has_theme: bool) -> bool:
 
 def own_person(tree: Tree, word: int) -> str:
     if tree.tags[word] == "PRON":
-        listed = tree.grammar.speaker.get(_spelling(tree, word)) or kind_of(tree, word)
+        listed = tree.grammar.speaker.get(spelling(tree, word)) or kind_of(tree, word)
         if listed.startswith(("1", "2")):
             return listed
     return (number := tree.feature(word, "Person")) and number + tree.feature(word, "Number")

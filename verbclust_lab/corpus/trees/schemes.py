@@ -117,7 +117,7 @@ def _simplify(tree: Tree) -> None:
         _raise_light_verbs(tree)
         _mend_labels(tree)
         # Where lemmas are missing, a note says that forms stand in.
-        if tree.grammar.infinitive and (tree.parsed or not tree.unlemmatised):
+        if tree.grammar.ending and (tree.parsed or not tree.unlemmatised):
             infinitives.name_verbs(tree)
         if tree.parsed and tree.grammar.linker:
             parser_errors.mend(tree)
@@ -129,12 +129,17 @@ def _is_flagged(tree: Tree, noun: int) -> bool:
 
 def _raise_light_verbs(tree: Tree) -> None:
     """Persian and Turkish treebanks may hang a light verb from its noun. Make it the head."""
-    for verb in [word for word, tag in enumerate(tree.tags) if tag == "VERB"]:
+    tree.tags = tags = list(tree.tags)
+    for verb in [word for word, tag in enumerate(tags) if tag in ("VERB", "AUX")]:
         relation, noun = tree.relations[verb], tree.heads[verb]
-        light = relation == "compound:lvc" or (
-            relation == "compound" and verb > noun and tree.relations[noun] in CLAUSES
-        )
-        if light and tree.tags[noun] in ("NOUN", "ADJ", "ADV", "X"):
+        nominal, follows = tags[noun] in ("NOUN", "ADJ", "ADV", "X"), verb > noun
+        if relation == "compound:lvc":
+            light = nominal or (follows and "light-verb-first" not in tree.grammar.traits)
+        else:
+            clausal = relation == "compound" and tree.relations[noun] in CLAUSES
+            light = clausal and nominal and follows and tags[verb] == "VERB"
+        if light:
+            tags[verb] = "VERB"
             tree.promote(verb, "compound:lvc", ("amod", "det", "case", "nmod:poss"))
 
 
@@ -164,6 +169,9 @@ def _mend_labels(tree: Tree) -> None:
             relations[word] = "obj" if tree.child(head, ("obj",)) is None else relation
         elif tags[word] == "NOUN" and relation in CLAUSES and "verbal-nouns" in tree.grammar.traits:
             tags[word] = "VERB" if tree.feature(word, "VerbForm") in ("Vnoun", "Inf") else "NOUN"
+        elif tags[word] == "ADJ" and "adjectival-passives" in tree.grammar.traits:
+            passive = relation in CLAUSES and tree.feature(word, "Voice") == "Pass"
+            tags[word] = "VERB" if passive and tree.child(word, ("cop",)) is None else "ADJ"
     tree.tags = tags
 
 

@@ -502,3 +502,39 @@ def test_a_label_that_tells_a_verbs_few_rows_apart_is_asked_about(tmp_path):
     path.write_text("verb,a,b,c\ngive,NP,5,9\ngive,NP-NP,4,9\nrun,INTRANS,7,7\nput,NP-PP,3,3\n")
     with pytest.raises(ValueError, match="could name a frame"):
         read_verbs(path)
+
+
+@pytest.mark.parametrize(
+    ("table", "doubt"),
+    [
+        (COUNTS.join((COUNTS * 3).add_suffix("_pm")), "'NP_pm'.*on another scale"),
+        (COUNTS.assign(transitivity=(100 * SHARES["NP"]).round()), "'transitivity'.*percentage"),
+        (COUNTS.assign(Range=[9, 8, 20, 11, 5, 19]), "'Range'.*not headed like a frame"),
+    ],
+)
+def test_a_whole_number_that_is_no_count_is_asked_about(table, doubt):
+    with pytest.raises(Ambiguous, match=doubt):
+        read(table.to_csv())
+    assert cells(answered(table.to_csv())) == TRUTH
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "verb,frame,n,freq\nmend,NP,9,0.9\nmend,PP,1,0.1\nnap,PP,4,1",
+        "verb,frame,occorrenze,frequenza relativa\nmend,NP,9,0.9\nmend,PP,1,0.1\nnap,PP,4,1",
+        "verb,NP,PP,Freq/mill\nmend,9,1,40\nnap,0,4,16",
+        "verb,NP,PP\nmend,9,1\nnap,0,4\nMean,4.5,2.5\nSD,6.4,2.1",
+        "corpus,novels\nsubcorpus,-\nItem,NP,PP\nmend,9,1\nnap,0,4",
+        "verb,frame,genre,n\nmend,NP,news,4\nmend,NP,law,5\nmend,NP,all,9\n"
+        "mend,PP,news,1\nmend,PP,all,1\nnap,PP,law,4\nnap,PP,all,4",
+        "verb,frame,head,n\nmend,NP,net,4\nmend,NP,all,5\nmend,PP,net,1\nnap,PP,bed,4",
+    ],
+)
+def test_counts_are_kept_and_their_rates_and_sums_are_not(text):
+    assert cells(read(text)) == listed("mend NP 9, mend PP 1, nap PP 4")
+
+
+def test_a_frequency_with_fractions_does_not_displace_a_count():
+    with pytest.raises(Ambiguous, match="several possible count columns: 'abs'"):
+        read("verb,frame,abs,freq\nmend,NP,9,7.4\nmend,PP,1,0.8\nnap,PP,4,3.3")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from verbclust_lab.io.counts.numbers import read_numbers
+from verbclust_lab.io.counts.numbers import as_numbers, read_numbers
 from verbclust_lab.io.counts.roles import CountLayout
 from verbclust_lab.io.counts.totals import SAMPLE_ROWS, examine, named_totals, summing_rows
 from verbclust_lab.io.files.sources import Ambiguous, Answer
@@ -23,6 +23,8 @@ def follow(layout: CountLayout) -> dict[str, Any]:
     if long:
         layout.rows = table.without(layout.rows, lambda row: _is_subtotal(layout, row), "of totals")
         _fill_down_verbs(layout)
+        for at in layout.free() if counted and layout.options.totals is not False else ():
+            _drop_sum_of_groups(layout, at)
     elif not counted and not valued:
         raise ValueError(
             f"{table.place(layout.rows[0].line)} ({some(layout.rows[0].filled())}) holds no count. "
@@ -176,6 +178,18 @@ def _fill_down_verbs(layout: CountLayout) -> None:
     elif layout.options.fill_down is None and verbs.count("") > 1 and verbs[0]:
         cause = f"{layout.table.place(layout.rows[verbs.index('')].line)} has no verb"
         raise Ambiguous(f"{cause}, and may mean the one above.", "fill_down", [True])
+
+
+def _drop_sum_of_groups(layout: CountLayout, at: int) -> None:
+    """Leave out the rows whose genre or the like is "all", if they add up the others."""
+    if names := {name for name in {*layout.cells(at)} if says(name, TOTAL)}:
+        counts = as_numbers(layout.rows, layout.taken("count"), layout.mark)[:, 0]
+        own = np.isin(layout.cells(at), [*names])
+        if np.isclose(own @ counts, ~own @ counts):
+            rows = layout.rows
+            layout.rows = layout.table.without(
+                rows, lambda row: row.cells[at] in names, "of totals"
+            )
 
 
 def _is_subtotal(layout: CountLayout, row: Row) -> bool:

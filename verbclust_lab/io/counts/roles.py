@@ -4,7 +4,9 @@ that can have it. Where neither says, ask."""
 import re
 from itertools import pairwise
 
-from verbclust_lab.io.counts.numbers import as_numbers, decimal_mark
+import numpy as np
+
+from verbclust_lab.io.counts.numbers import MARKS, as_numbers, decimal_mark
 from verbclust_lab.io.counts.totals import SAMPLE_ROWS, examine
 from verbclust_lab.io.files.sources import Ambiguous, Answer
 from verbclust_lab.io.tables import headings as h
@@ -62,6 +64,9 @@ class CountLayout(Layout):
         meant = not (at and self.names[at]) or h.REMARK.fullmatch(self.keys[at])
         numbers = sum(map(is_number, cells))
         return bool(meant or words > len(self.sample) / 2) and words > 20 * numbers
+
+    def _is_whole(self, at: int) -> bool:
+        return not np.any(np.fmin(*(as_numbers(self.sample, [at], m) % 1 for m in MARKS)) > 0)
 
     def _texts(self) -> list[int]:
         return [at for at in self.free() if at in self.text]
@@ -170,11 +175,12 @@ class CountLayout(Layout):
         if once or (named and not (numbers or self.taken(role))):
             return
         told = self.taken(role)
-        heading = self.free(h.RATING if role == "value" else h.COUNT).__contains__
+        # A "freq" with fractions may be the rate of another column, so its heading does not decide.
+        counts = filter(self._is_whole, narrowed(self.free(h.COUNT), self._varies))
         numbers = narrowed(
             numbers,
             self._no_rates().__contains__,
-            heading,
+            set(self.free(h.RATING) if role == "value" else counts).__contains__,
             self._varies,
             lambda at: self.keys[at] not in _LOOSE,
             lambda at: self.keys[at] == "count",

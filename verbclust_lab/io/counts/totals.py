@@ -80,6 +80,13 @@ def _doubts(names: np.ndarray, table: np.ndarray, verbs: Any) -> Iterator[tuple[
     yield _adding_neighbours(sparse.csr_array(table.T)), "may be the sum of the columns beside it"
     scaled = (_is_scaled(table, rest) | _is_scaled(steps, rest)) & ~tallies
     yield scaled & (scaled.sum() == 1), "rises and falls with the others' sum"
+    for step in {1, width // 2}:  # Rates follow their counts one by one, or all together.
+        earlier = np.roll(table, step, axis=1)
+        repeats = _is_scaled(table, earlier) & (table != earlier).any(axis=0)
+        yield repeats & (np.arange(width) >= step), "repeats another column on another scale"
+    share = np.all(abs(100 * table / np.maximum(rest[:, -1:], 1) - table[:, -1:]) <= 0.5, axis=0)
+    last = (np.arange(width) == width - 1) & (len({*table[:, -1]}) > 3)
+    yield last & share[:-1].any(), "gives another column as a percentage"
     yield tallies & (width > 2), "is headed like a total, but is not the sum of the others"
     yield _called(names, h.MEASURE, h.GROUP_LIKE, h.CLASS), "is not headed like a frame"
 
@@ -167,10 +174,10 @@ def named_totals(verbs: pd.Index, sums: sparse.csr_array, name: str) -> list[str
     """As "total", "sum" and "mean" are verbs too, the spelling or the numbers must agree."""
     lower_case = sum(verb.islower() for verb in verbs) >= len(verbs) / 2
     odd = [verb for verb in verbs if not verb.islower() and (lower_case or not verb.isalpha())]
-    found = [verb for verb in odd if verb.lower() in ("average", "mean")]
+    found = [verb for verb in odd if h.says(verb, h.SUMMARY)]
     named = [v for v in odd if h.says(v, h.TOTAL) or h.says(v.rpartition(" ")[2], h.TOTAL)]
     for rows in (named, *([v] for v in verbs if v not in named and h.says(v, h.TOTAL))):
-        own, others = verbs.isin(rows), ~verbs.isin([*rows, *found])
+        own, others = verbs.isin(rows), ~verbs.isin([*rows, *found, "%"])
         if rows and others.sum() > (rows is not named):
             if adds_up(own @ sums, others @ sums):
                 found += rows

@@ -41,7 +41,9 @@ def _above_the_counts(table: Table) -> tuple[int, bool]:
     width, usual = max(map(Row.width, sample)), mode(map(_shape, sample))
     # A title is narrower than the table. R's header is one cell short.
     full = [at for at, row in enumerate(top) if row.filled()[1:] and len(row.cells) >= width - 1]
-    numeric = [at for at in full if any(map(stands_for_number, top[at].cells))]
+    # In a short line, a dash is no count: Sketch Engine writes "subcorpus,-" above its header.
+    tests = [is_number if len(row.cells) < width else stands_for_number for row in top]
+    numeric = [at for at in full if any(map(tests[at], top[at].cells))]
     if (named := _naming_the_verbs(table, full, numeric, usual)) is not None:
         return named, True
     if numeric:

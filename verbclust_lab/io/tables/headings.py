@@ -46,10 +46,15 @@ COUNT = _any(
     r"n counts? freqcnt (abs|raw|total|corpus|verb|lemma)?(fr[eé][qck]u?(en\w+)?|count) tokens hits"
     r" occurr?ences (an)?zahl häufigkeit belege effectifs? aantal antal частота 頻度 频次 빈도"
 )
-TOTAL = _any(r"(grand|sub|row|col|column)?(total[se]?|sums?) all (ins)?gesamt\w* s[uo]mme σ")
+TOTAL = _any(
+    r"(grand|sub|row|col|column)?(total[se]?|sums?) all(verbs)? (ins)?gesamt\w* s[uo]mme σ"
+)
+SUMMARY = _any("average mean median sd stde?v min max types tokens")
 RATE = _any(
     r"\w*(percent|pct|prozent|pourcent|porcent|proportion|p(er|ro)mil|relfreq|relativefreq|anteil)\w*"
-    r" (ipm|pmw|fpm|wpm)\w* \w*(ipm|pmw|fpm|wpm|per\d+[km]?(words)?) rate share probability"
+    r" (ipm|pmw|fpm|wpm)\w* \w*(ipm|pmw|fpm|wpm|per\d+[km]?(words)?) rate \w*share probability"
+    r" \w*((pro|p[ao]r)mi[lo]\w*|norm(ali[sz]ed)?(freq\w*)?) [pt]pm f(req)?1?m(ill?)?"
+    r" fr[eé]\w+relativ\w*"
 )
 CLASS = _any(
     r"(gold|levin|verbnet|vn|verb|semantic|semantische)?(class(es?|id|name)?|klassen?|clases?)\d*"
@@ -70,7 +75,7 @@ PLACE = _any(
 MEASURE = _any(
     r"\w*(length|länge|longueur|longitud|lunghezza|lengte|comprimento|długość|délka|длина|长度|長さ"
     r"|syllables|silben|letters|duration|year|jahr|année|rank)\w* len age rt platz año anno год"
-    " n?words wörter mots palabras chars characters"
+    " n?words wörter mots palabras chars characters range docf docs texts dispersion"
 )
 REMARK = _any("(note|comment|remark|gloss|example|translation|meaning|source)e?s?")
 LINK = _any("link(type)? type kind constraint relation label")

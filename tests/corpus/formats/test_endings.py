@@ -21,6 +21,9 @@ SUBTITLES = "1\n00:00:01,000 --> 00:00:02,000\nAnn mended the rope.\n"
         ("a.txt", r"{\rtf1 Ann mended it.}", "RTF"),
         ("a.txt", '{"text": "Ann mended it."}', "JSON"),
         ("ca01", "The/at jury/nn said/vbd it/pps did/dod find/vb that/cs many/ap ./.", "word/TAG"),
+        ("a.txt", "Ann_NP mended_VVD it_PP ._SENT\n" * 3, "word/TAG"),
+        ("a.txt", "id\ttext\tlabel\n1\tAnn left.\tlike\n2\tWe sang.\tlike\n", "a table"),
+        ("a.txt", "<#1> <$A> I mended <,> the net\n", "ICE"),
         ("a.txt", "<p>Ann mended it.</p>", "HTML.*format='html'"),
         ("a.txt", "tei.xml", "XML.*format='tei'"),
         ("a.txt", "vertical.vrt", "vertical"),
@@ -73,3 +76,11 @@ def test_a_folder_names_what_it_skips(tmp_path):
         saved(tmp_path / name, content)
     with pytest.raises(ValueError, match="subtitles.*'a.srt'.*'b.xml', 'c.csv'"):
         vc.extract(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["README_en.txt", "00README", "LICENSE-CC-BY.txt", "a.html"])
+def test_what_describes_or_repeats_a_treebank_is_not_parsed(tmp_path, name):
+    saved(tmp_path / "a.conllu", conllu(SLEEP))
+    saved(tmp_path / name, "Please cite this corpus.")
+    uses = vc.extract(tmp_path, model="no_such_model").uses
+    assert len(uses) == 1 and name in uses.notes[-1]

@@ -4,6 +4,7 @@ import zipfile
 import pytest
 
 from tests.corpus.formats.reading import CASES, paragraphs, saved, texts
+from verbclust_lab.corpus.extraction.sources import Reader
 from verbclust_lab.corpus.formats import pdf
 
 HEADER = """<teiHeader><fileDesc><titleStmt><title>The  Ferry</title><author>Ann</author>
@@ -171,3 +172,52 @@ def test_elan_reads_speech_in_order_of_time_and_no_translation(tmp_path):
     file = saved(tmp_path / "a.eaf", f"<ANNOTATION_DOCUMENT>{''.join(tiers)}</ANNOTATION_DOCUMENT>")
     found = [(paragraph.metadata["speaker"], paragraph.text) for paragraph in paragraphs(file)]
     assert found == [("Bo", "who runs"), ("A", "she runs")]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<p>Ann <app><rdg>mended</rdg><rdg>fixed</rdg></app> it.</p>",
+        "<p>Ann <app><rdg>fixed</rdg><note>So B.</note><lem>mended</lem></app> it.</p>",
+        "<u>Ann mended it.</u><spanGrp><span>Ann fixed it.</span></spanGrp>",
+        '<p>Ann mended it.<ref type="noteAnchor">1</ref></p><div type="notes"><p>See B.</p></div>',
+    ],
+)
+def test_an_edition_gives_one_reading(tmp_path, body):
+    assert texts(saved(tmp_path / "a.xml", tei(body))) == ["Ann mended it."]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<header>Sign in</header><main><p>Zoë sang.<p>Ann left.</main><aside>Read on</aside>",
+        '<p>Zoë<span class="pagenum">[Pg 2]</span> <del>ran</del>sang.</p><p>Ann left.',
+        "<html><p>Zoë sang.</p></html><html><head><title>Two</title></head><p>Ann left.</html>",
+        "<pre>Copy it.\n\n*** START OF THE PROJECT GUTENBERG EBOOK ***</pre><p>Zoë sang.</p>"
+        "<p>Ann left.</p><pre>\n*** END OF THE PROJECT GUTENBERG EBOOK ***\nGive it away.</pre>",
+        '<?xml version="1.0" encoding="latin1"?><p>Zoë sang.<p>Ann left.'.encode("latin1"),
+    ],
+)
+def test_a_page_gives_all_of_its_own_text_and_no_other(tmp_path, page):
+    assert texts(saved(tmp_path / "a.html", page)) == ["Zoë sang.", "Ann left."]
+
+
+def test_elan_gives_aligned_speech_once(tmp_path):
+    def tier(name, *values):
+        marks = "<ANNOTATION><A><ANNOTATION_VALUE>{}</ANNOTATION_VALUE></A></ANNOTATION>"
+        return f'<TIER TIER_ID="{name}">{"".join(map(marks.format, values))}</TIER>'
+
+    tiers = [
+        tier("A", "we mended ((laughs)) the (0.5) net"),
+        tier("A words", "we", "mended", "the", "net"),
+        tier("Übersetzung", "wir flickten das Netz"),
+    ]
+    content = f"<ANNOTATION_DOCUMENT>{''.join(tiers)}</ANNOTATION_DOCUMENT>"
+    assert texts(saved(tmp_path / "a.eaf", content)) == ["we mended the net"]
+
+
+def test_chat_says_that_words_were_not_heard(tmp_path):
+    file = saved(tmp_path / "a.cha", "@Begin\n*CHI:\tI want xxx .\n@End\n")
+    reader, remarks = Reader(language="en"), {}
+    list(reader.pieces(reader.sources([file])[0][0], remarks))
+    assert "xxx" in " ".join(remarks)

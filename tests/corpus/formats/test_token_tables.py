@@ -95,3 +95,16 @@ def test_udpipes_table_as_r_saves_it(tmp_path, separator, row_names, encoding):
     found = vc.extract(file, encoding=encoding).uses.to_frame()
     assert found["document"].tolist() == ["doc1", "doc2"]
     assert set(found["text"]) == {"The ferryman mended the rope."} and set(found["frame"]) == {"NP"}
+
+
+@pytest.mark.parametrize(
+    "content", ["Ann NP Ann\nslept VVD sleep\n", "1001\tAnn\tAnn\tnp1\n1001\tslept\tsleep\tvvd\n"]
+)
+def test_only_the_words_of_a_vertical_file_are_parsed(tmp_path, content):
+    assert [each.text for each in paragraphs(saved(tmp_path / "a.vrt", content))] == ["Ann slept"]
+
+
+def test_normalised_spellings_are_not_taken_for_lemmas(tmp_path):
+    rows = ["Walkd\tWalked\twalk\tVERB\t0\troot", "walkes\twalks\twalk\tVERB\t1\tconj"]
+    found = vc.extract(saved(tmp_path / "a.vrt", "\n".join(rows)), language="en")
+    assert found.verbs.verbs == ["walk"]

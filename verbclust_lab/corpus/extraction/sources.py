@@ -20,8 +20,8 @@ from verbclust_lab.io.files.sources import UNREADABLE, damaged, folder_files, pl
 _ARCHIVES = (".tar", ".tgz", ".tbz2", ".txz", ".zip")
 _COMPRESSED = (".gz", ".bz2", ".xz")
 _ABOUT_THE_CORPUS = re.compile(
-    r"(authors|changelog|citation|contributing|copying|licen[cs]es?|metadata|notice|readme)"
-    r"(\.[a-z]+)?|stats\.xml|eval\.log"
+    r"(authors|changelog|citation|contributing|copying|licen[cs]es?|makefile|metadata|notice)"
+    r"(\.[a-z]+)?|[\d_]*(read_?me|liesmich|lisezmoi|leggimi|licen[cs]e.cc).*|stats\.xml|eval\.log"
 )
 _DRAFTS = "not-to-release"
 _NOT_A_CORPUS = "Skipped as no part of the corpus, or in no format that is read"
@@ -160,7 +160,7 @@ def _apart(name: str, trees: Callable[[], set[str]], is_file: bool = True) -> st
         return ""
     if _ABOUT_THE_CORPUS.fullmatch(plain_name(name)):
         return _NOT_A_CORPUS
-    if format == "text" and _stem(name) in trees():
+    if format and format not in endings.WITH_TREES and _stem(name) in trees():
         return "Skipped as the bare text of a treebank beside it, which is read once"
     return ""
 

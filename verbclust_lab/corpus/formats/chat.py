@@ -20,6 +20,7 @@ _PROSODY = re.compile(r"[:^↑↓⇗↗→↘⇘ˈˌ≈≋⌈⌉⌊⌋°∆∇]"
 _COMMA = re.compile("[‡„]")
 # "[- spa]" opens an utterance that is not in the transcript's first language.
 _PRECODE = re.compile(r"\[- *([\w-]+) *\]")
+_UNHEARD = re.compile(r"\b(xxx|yyy|www)\b")
 
 
 def read(file: CorpusFile) -> Iterator[Paragraph]:
@@ -49,6 +50,8 @@ def read(file: CorpusFile) -> Iterator[Paragraph]:
             file.remarks.append("Left out the utterances in another language than the model's")
             continue
         speaker = str(utterance.participant)
+        if _UNHEARD.search((utterance.tiers or {})[speaker]):
+            file.remarks.append("Read past xxx, yyy and www, so a verb there may lack an argument")
         words = " ".join(token.word for token in utterance.tokens or ())
         words = _COMMA.sub(",", _PROSODY.sub("", words))
         yield Paragraph(

@@ -13,10 +13,12 @@ from verbclust_lab.wording import some
 
 # ELAN does not say what a tier holds, so its name or its type must.
 _NOT_SPEECH = re.compile(
-    r"(?<![a-z])(translat|gloss|note|comment|gest|gaze|action|event|morph|phonet)"
-    r"|(?<![a-z])(ft[a-z]?|ge|gls|mb|nt|pos|ps|ipa)(?![a-z])"
+    r"(?<![a-z])(translat|tradu|übersetz|gloss|note|[ck]omment|gest|gaze|action|event)"
+    r"|(?<![a-z])((ft[a-z]?|ge|gls|mb|nt|pos|ps|ipa)(?![a-z])|morph|phone)"
 )
 _REFERENCE = re.compile(r"(?<![a-z])(ref|reference|id|segnum)(?![a-z])")
+# As conversation analysts write them: ((laughs)), and the pauses (.) and (0.5).
+_ASIDE = re.compile(r"\(\([^()]*\)\)|\([\d.-]+\)")
 
 
 def read(file: CorpusFile) -> Iterator[Paragraph]:
@@ -25,6 +27,8 @@ def read(file: CorpusFile) -> Iterator[Paragraph]:
         raise ValueError(f"{file.name} is not ELAN's XML: it opens with <{tag(root)[:40]}>.")
     tiers = [tier for tier in root.iterfind("TIER") if tier.find("ANNOTATION") is not None]
     spoken = list(_speech(tiers))
+    # An aligner repeats the speech in a tier of single words.
+    spoken = [tier for tier in spoken if not _is_word_by_word(tier)] or spoken
     if others := [tier.get("TIER_ID", "") for tier in tiers if tier not in spoken]:
         file.remarks.append(f"Left out ELAN's tiers {some(others, 8)} as not the speech itself")
     slots = {slot.get("TIME_SLOT_ID"): at for at, slot in enumerate(root.iter("TIME_SLOT"))}
@@ -38,7 +42,7 @@ def read(file: CorpusFile) -> Iterator[Paragraph]:
         facts = {"speaker": tier.get("PARTICIPANT") or name.rpartition("@")[2], "tier": name}
         for annotation in tier.iterfind("ANNOTATION/*"):
             time = times.get(annotation.get("ANNOTATION_REF") or annotation.get("ANNOTATION_ID"), 0)
-            text = annotation.findtext("ANNOTATION_VALUE", "")
+            text = _ASIDE.sub("", annotation.findtext("ANNOTATION_VALUE", ""))
             turns.append((time, Paragraph(text, f"{file.short_name}: {name}", facts)))
     return (paragraph for _, paragraph in sorted(turns, key=lambda turn: turn[0]))
 
@@ -53,6 +57,11 @@ def _speech(tiers: list[Element]) -> Iterator[Element]:
             ]
             written = any(value.text for value in tier.iter("ANNOTATION_VALUE"))
             yield from [tier] if written and not _REFERENCE.search(_described(tier)) else below[:1]
+
+
+def _is_word_by_word(tier: Element) -> bool:
+    sizes = [len((value.text or "").split()) for value in tier.iter("ANNOTATION_VALUE")]
+    return len(sizes) > 3 and max(sizes) < 2
 
 
 def _described(tier: Element) -> str:

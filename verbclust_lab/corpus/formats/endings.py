@@ -56,8 +56,10 @@ _UNREAD = {
     "JSON": (".json .jsonl", r'\A\s*(\[\s*)?\{\s*"'),
     "tagged text, as word/TAG": (
         ".pos",
-        r"(?:(?<!\S)[^\s/_]{1,30}[/_][A-Za-z$,.][^\s/_]{0,9} +){8}",
+        r"(?:(?<!\S)[^\s/_]{1,30}[/_][A-Za-z$,.][^\s/_]{0,9}\s+){8}",
     ),
+    "ICE's markup": ("", r"<\$[A-Z]\w?>|<ICE-"),
+    "a table": ("", r"\A(?!.*token_id)(?=.*\n.* )(?:(?:[^\t\n]+\t){2}.*\n){3}"),
     "Markdown": (".md .rst", None),
     "Word's older format": (".doc", None),
     "OpenDocument": (".odt .ods", None),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import re
 from collections.abc import Iterator
 
@@ -11,27 +12,33 @@ from verbclust_lab.corpus.formats import markup
 from verbclust_lab.corpus.formats.files import CorpusFile
 from verbclust_lab.corpus.formats.markup import Element
 from verbclust_lab.corpus.formats.passages import Paragraph
+from verbclust_lab.corpus.formats.text import without_gutenberg
 from verbclust_lab.io.files.sources import File
 
 _BLOCKS = markup.names(
-    "address article aside blockquote caption dd div dt figcaption h1 h2 h3 h4 h5 h6 header hr "
-    "li main p pre section td th"
+    "address article aside blockquote caption center dd details div dt figcaption form h1 h2 h3 "
+    "h4 h5 h6 header hr li main p pre section summary td th"
 )
 _NOT_THE_TEXT = markup.names(
-    "button footer head iframe label math nav noscript rt script select style svg template textarea"
+    "button del footer head iframe label math nav noscript rt script select style svg template "
+    "textarea title"
 )
-_CHARSET = re.compile(rb"<meta[^>]+charset\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
+# Project Gutenberg's header and licence, and its marks of pages and footnotes.
+_FURNITURE = markup.names("fnanchor pagenum pg-boilerplate")
+_CHARSET = re.compile(rb"<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*[\"']?([\w-]+)", re.I)
 # As in a browser, these names mean Windows' encoding, which adds dashes and curly quotes.
 _WESTERN = re.compile(r"(?i)^(iso-?8859-1|latin-?1|(us-)?ascii)$")
 _UNSHOWN = re.compile(r"display\s*:\s*none")
 _PARAGRAPH_END = "\u2029"
+# The parser would drop what follows this, such as further pages that were saved in the file.
+_PAGE_END = re.compile(r"</html\s*>", re.IGNORECASE)
 
 
 def read(file: CorpusFile) -> Iterator[Paragraph]:
     content = file.content()
     declared = _CHARSET.search(content, 0, 4_096)
     encoding = _WESTERN.sub("cp1252", declared[1].decode()) if declared else None
-    text = File(file.name, content).text(file.encoding or encoding)
+    text = _PAGE_END.sub("", File(file.name, content).text(file.encoding or encoding))
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(text.encode(), parser) if text.strip() else None
     for fault in parser.error_log.filter_from_fatals():
@@ -40,9 +47,11 @@ def read(file: CorpusFile) -> Iterator[Paragraph]:
         )
     if root is not None:
         title = " ".join(root.findtext("head/title", "").split())
-        for block in markup.paragraphs(root, _BLOCKS, _stand_in):
-            for paragraph in block.split(_PARAGRAPH_END):
-                yield Paragraph(paragraph, metadata={"title": title} if title else {})
+        parts = root.xpath("//main[not(ancestor::main)]") or [root]
+        blocks = (block for part in parts for block in markup.paragraphs(part, _BLOCKS, _stand_in))
+        text = "\n\n".join(blocks).replace(_PARAGRAPH_END, "\n\n")
+        for paragraph in "".join(without_gutenberg(file, text, io.StringIO(text))).split("\n\n"):
+            yield Paragraph(paragraph, metadata={"title": title} if title else {})
 
 
 def _stand_in(element: Element) -> str | None:
@@ -51,7 +60,6 @@ def _stand_in(element: Element) -> str | None:
         second = before is not None and before.tag == "br" and not (before.tail or "").strip()
         return _PARAGRAPH_END if second else "\n"
     hidden = "hidden" in element.attrib or _UNSHOWN.search(element.get("style", ""))
-    # Project Gutenberg's pages give their header and licence this class.
-    frame = element.get("role") == "navigation" or "pg-boilerplate" in element.get("class", "")
+    frame = element.get("role") == "navigation" or _FURNITURE & {*element.get("class", "").split()}
     note_mark = element.tag == "sup" and element.find(".//a") is not None
     return "" if hidden or frame or note_mark or element.tag in _NOT_THE_TEXT else None

@@ -13,18 +13,18 @@ from verbclust_lab.corpus.formats.passages import Paragraph
 
 _TEXTS = ("TEI", "TEI.2")
 _BLOCKS = markup.names(
-    "ab argument byline cell closer dateline div div1 div2 div3 epigraph head item label lg "
+    "ab argument bibl byline cell closer dateline div div1 div2 div3 epigraph head item label lg "
     "opener p s salute signed sp stage trailer u"
 )
 # An editor's words, a page's furniture, and what the author struck out.
 _NOT_THE_TEXT = markup.names(
-    "castList del desc figDesc figure formula fs fw gap index interp listPerson note rdg speaker "
-    "teiHeader wit"
+    "castList del desc figDesc figure formula fs fw gap index interp listPerson metamark note "
+    "spanGrp speaker surplus teiHeader wit"
 )
 # These stand between two words.
 _SILENCES = markup.names("incident kinesic pause space vocal")
-# Of the readings in a <choice>, the parser is given the first that is not one of these.
-_AS_PRINTED = ("abbr", "orig", "sic")
+# Of the readings in a <choice> or an <app>, the parser is given the first, but these come last.
+_SECOND_BEST = ("abbr", "orig", "rdg", "rdgGrp", "sic")
 _DATES = (
     ".//{*}bibl[@type='firstEdition']",
     ".//{*}creation",
@@ -70,12 +70,14 @@ def _stand_in(element: Element) -> str | None:
     if name in _SILENCES:
         return " "
     readings = element.getparent()
-    unchosen = tag(readings) == "choice" and element is not _chosen(readings)
-    return "" if unchosen or name in _NOT_THE_TEXT else None
+    unchosen = tag(readings) in ("app", "choice", "rdgGrp") and element is not _chosen(readings)
+    notes = element.get("type") in ("notes", "noteAnchor")
+    return "" if unchosen or notes or name in _NOT_THE_TEXT else None
 
 
 def _chosen(choice: Element) -> Element:
-    return min(filter(tag, choice), key=lambda reading: tag(reading) in _AS_PRINTED)
+    ranked = sorted(filter(tag, choice), key=lambda reading: tag(reading) in _SECOND_BEST)
+    return next((reading for reading in ranked if tag(reading) not in _NOT_THE_TEXT), None)
 
 
 def _metadata(text: Element) -> dict[str, str]:

@@ -36,7 +36,7 @@ _NARROWEST_MARGIN = 50
 def read(file: CorpusFile, by_line: bool | None = None) -> Iterator[Paragraph]:
     blocks = (_ENTITY.sub(lambda found: html.unescape(found[0]), block) for block in file.blocks())
     mended = chain.from_iterable(io.StringIO(unbroken(block)) for block in blocks)
-    lines = _without_gutenberg(file, mended)
+    lines = without_gutenberg(file, file.start, mended)
     start = list(islice(lines, _LINES_TO_JUDGE))
     if (filled := list(filter(str.strip, start))) and all(map(_LINE_NUMBER.match, filled)):
         file.remarks.append("Left out the number that opens each line")
@@ -47,9 +47,9 @@ def read(file: CorpusFile, by_line: bool | None = None) -> Iterator[Paragraph]:
     return _paragraphs(chain(start, lines), bool(by_line))
 
 
-def _without_gutenberg(file: CorpusFile, lines: Iterator[str]) -> Iterator[str]:
+def without_gutenberg(file: CorpusFile, start: str, lines: Iterator[str]) -> Iterator[str]:
     """Keep what stands between the *** lines. A file may hold several books."""
-    inside = not _GUTENBERG_START.search(file.start)
+    inside = not _GUTENBERG_START.search(start)
     remark = "Left out Project Gutenberg's header and licence, outside the *** lines"
     for line in lines:
         if (opens := _GUTENBERG_START.match(line)) or _GUTENBERG_END.match(line):

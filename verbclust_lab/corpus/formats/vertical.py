@@ -68,12 +68,14 @@ def _sentences(file: CorpusFile) -> Iterator[_Sentence]:
     held = _Sentence([], [], set(), None, {})
     # The attributes of the documents' tags that are open, from the outermost.
     around: dict[str, dict[str, str]] = {}
+    # With no tab in sight, spaces part the cells, if the tokens have them throughout.
+    separator = "\t" if "\t" in file.start or re.search(r"(?m)^\w+$", file.start) else None
     for number, line in enumerate(chain(file.lines(), [""]), 1):
         line = line.strip()
         tag = _TAG.fullmatch(line)
         name = tag[2].lower() if tag else ""
         if line and not tag:
-            held.rows.append([cell.strip() for cell in html.unescape(line).split("\t")])
+            held.rows.append([cell.strip() for cell in html.unescape(line).split(separator)])
             held.numbers.append(number)
         elif name == "g":
             held.glued.add(len(held.rows) - 1)
@@ -118,7 +120,7 @@ def _columns(sentences: list[list[list[str]]]) -> dict[str, int]:
         return []
 
     take("id", places.__eq__)
-    words = take("word", bool)
+    words = take("word", lambda cells: _share(not re.search(r"\d", c) for c in cells) > 0.5)
     take("head", lambda cells: "0" in cells and all(re.fullmatch(r"[+-]?\d+", c) for c in cells))
     take("class", lambda cells: _share(cell in _UNIVERSAL for cell in cells) > 0.9)
     take("relation", lambda cells: sum(c.lower() == "root" for c in cells) > len(sentences) / 2)
@@ -128,6 +130,8 @@ def _columns(sentences: list[list[list[str]]]) -> dict[str, int]:
     )
     take("penn", lambda cells: _share(_word_class(cell) != "X" for cell in cells) > 0.9)
     lower = [word.lower() for word in words]
+    # Lemmas have fewer spellings than corrected or normalised forms do.
+    free = dict(sorted(free.items(), key=lambda column: len({*column[1]})))
     take("lemma", lambda cells: cells not in (words, lower) and _alike(cells, lower))
     if "head" in found and any(_cell(row, found["head"])[0] in "+-" for row in rows):
         found["offset"] = found["head"]
@@ -136,7 +140,7 @@ def _columns(sentences: list[list[list[str]]]) -> dict[str, int]:
 
 def _share(flags: Iterable[bool]) -> float:
     listed = list(flags)
-    return sum(listed) / len(listed)
+    return sum(listed) / max(len(listed), 1)
 
 
 def _has_inflection(cells: Sequence[str]) -> bool:
@@ -144,7 +148,7 @@ def _has_inflection(cells: Sequence[str]) -> bool:
 
 
 def _alike(lemmas: Sequence[str], words: Sequence[str]) -> bool:
-    return _share(a[:2].lower() == b[:2] for a, b in zip(lemmas, words, strict=True)) > 0.5
+    return _share(a[:2].lower() == b[:2] for a, b in zip(lemmas, words, strict=False)) > 0.5
 
 
 def _word_class(penn: str) -> str:

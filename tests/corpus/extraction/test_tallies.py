@@ -39,8 +39,9 @@ def test_words_are_located_as_a_search_of_each_text_finds_them(sentences):
 @pytest.mark.slow
 def test_a_worker_starts_without_pandas_or_scipy():
     script = f"""import sys
-from verbclust_lab.corpus.extraction.tallies import Rule, tally
+from verbclust_lab.corpus.extraction.tallies import Rule, tally_each
 from verbclust_lab.corpus.formats.conllu import Batch
-found = tally(Batch("a", {conllu(PUT).encode()}, "en"), (Rule("obj", "VERBNET"),), {{}})
+task = Batch("a", {conllu(PUT).encode()}, "en"), (Rule("obj", "VERBNET"),), {{}}
+(found,) = tally_each([task])
 print(found.counts["verbs"], *{{"pandas", "scipy"}} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["1"]

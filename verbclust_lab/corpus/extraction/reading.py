@@ -21,6 +21,7 @@ from verbclust_lab.corpus.extraction.sources import Reader, Source
 from verbclust_lab.corpus.extraction.tallies import Task, tally_each
 from verbclust_lab.corpus.formats.conllu import Batch
 from verbclust_lab.corpus.formats.endings import by_ending
+from verbclust_lab.corpus.formats.files import bundled
 from verbclust_lab.corpus.parser.parsing import identity
 from verbclust_lab.corpus.progress import Progress
 from verbclust_lab.corpus.roles.rule_tables import built_in_rules
@@ -108,15 +109,8 @@ class Reading:
 
 def _bundled(tasks: Iterable[Task]) -> Iterator[list[Task]]:
     """Send the trees of small files together, and the rules with them only once."""
-    held, size = [], 0
-    for task in tasks:
-        held.append(task)
-        size += len(task[0].text) if isinstance(task[0], Batch) else _BYTES_IN_A_BUNDLE
-        if size >= _BYTES_IN_A_BUNDLE:
-            yield held
-            held, size = [], 0
-    if held:
-        yield held
+    full = _BYTES_IN_A_BUNDLE
+    return bundled(tasks, lambda t: len(t[0].text) if isinstance(t[0], Batch) else full, full)
 
 
 def _are_few_trees(sources: Sequence[Source]) -> bool:

@@ -41,15 +41,11 @@ class Tally(NamedTuple):
 
 
 def tally_each(tasks: list[Task]) -> list[Tally]:
-    return [tally(*task) for task in tasks]
-
-
-def tally(piece: Piece, rules: tuple[Rule, ...], noun_types: Mapping[str, str]) -> Tally:
     # Trees hold no cycles, and Python's search for some would slow the reading.
     collecting = gc.isenabled()
     gc.disable()
     try:
-        return _tally(piece.trees(), roles_by(rules), noun_types)
+        return [_tally(piece.trees(), roles_by(rules), types) for piece, rules, types in tasks]
     finally:
         if collecting:
             gc.enable()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from verbclust_lab.corpus.formats.conllu_lines import (
@@ -13,7 +12,7 @@ from verbclust_lab.corpus.formats.conllu_lines import (
     LONGEST_SENTENCE,
     Words,
 )
-from verbclust_lab.corpus.formats.files import CorpusFile
+from verbclust_lab.corpus.formats.files import CorpusFile, bundled
 from verbclust_lab.corpus.trees import english, languages
 from verbclust_lab.corpus.trees.nouns import wordnet_types
 from verbclust_lab.corpus.trees.tree import Tree
@@ -58,13 +57,11 @@ def read(file: CorpusFile) -> Iterator[Batch]:
 def rewritten(file: CorpusFile, sentences: Iterable[list[Numbered]]) -> Iterator[Batch]:
     """Make batches of another format's sentences, each rewritten as lines of CoNLL-U."""
 
-    def batches(sentences: Iterator[list[Numbered]]) -> Iterator[Batch]:
-        while some := list(islice(sentences, _SENTENCES_IN_A_BATCH)):
-            numbered = (line for lines in some for line in (*lines, (0, "")))
-            numbers, lines = zip(*numbered, strict=True)
-            yield Batch(file.name, "\n".join(lines).encode(), numbers=numbers)
+    def batch(some: list[list[Numbered]]) -> Batch:
+        numbers, lines = zip(*(line for lines in some for line in (*lines, (0, ""))), strict=True)
+        return Batch(file.name, "\n".join(lines).encode(), numbers=numbers)
 
-    return _in_their_language(file, batches(iter(sentences)))
+    return _in_their_language(file, map(batch, bundled(sentences, bool, _SENTENCES_IN_A_BATCH)))
 
 
 def _batches(file: CorpusFile) -> Iterator[Batch]:

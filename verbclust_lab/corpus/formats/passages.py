@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from verbclust_lab.corpus.formats.files import CorpusFile
+from verbclust_lab.corpus.formats.files import CorpusFile, bundled
 from verbclust_lab.corpus.parser.language import check_language, language_for
 from verbclust_lab.corpus.parser.parsing import Parser, parse
 from verbclust_lab.corpus.parser.pipelines import pipeline_trees
@@ -64,7 +64,8 @@ class Passage(NamedTuple):
 
 def passages(file: CorpusFile, paragraphs: Iterable[Paragraph]) -> Iterator[Passage]:
     """Group a file's paragraphs, and refuse them if they are not in the model's language."""
-    for number, group in enumerate(_grouped(paragraphs)):
+    groups = bundled(_tidied(paragraphs), lambda each: len(each.text), PASSAGE_CHARACTERS)
+    for number, group in enumerate(groups):
         language = language_for(file.name, file.parser.model, file.language)
         if not (number or file.language):
             check_language(file.name, " ".join(paragraph.text for paragraph in group), language)
@@ -103,21 +104,14 @@ def _signs(text: str) -> int:
     return len("".join(text.split()))
 
 
-def _grouped(paragraphs: Iterable[Paragraph]) -> Iterator[list[Paragraph]]:
-    held: list[Paragraph] = []
-    size, opened = 0, None
+def _tidied(paragraphs: Iterable[Paragraph]) -> Iterator[Paragraph]:
+    """Cut long paragraphs, and name a document only where it opens."""
+    opened = None
     for paragraph in paragraphs:
+        about = paragraph.document, paragraph.metadata
         for text in _short_enough(spaced(paragraph.text)):
-            if (about := (paragraph.document, paragraph.metadata)) == opened:
-                held.append(Paragraph(text, blanked=paragraph.blanked))
-            else:
-                held.append(paragraph._replace(text=text))
+            yield Paragraph(text, *((None, {}) if about == opened else about), paragraph.blanked)
             opened = about
-            if (size := size + len(text)) >= PASSAGE_CHARACTERS:
-                yield held
-                held, size = [], 0
-    if held:
-        yield held
 
 
 def _short_enough(whole: str) -> Iterator[str]:

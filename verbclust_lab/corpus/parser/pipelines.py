@@ -22,17 +22,10 @@ def pipeline_trees(sentences: Sequence[Sequence[Any]], language: str, model: str
 
 def _tree(tokens: Sequence[Any], language: str) -> Tree:
     forms, lemmas, tags, penn, parents, labels, spaces, *features = zip(*tokens, strict=True)
-    tree = Tree(
-        forms,
-        lemmas,
-        tags,
-        penn,
-        [ROOT if head == word else head for word, head in enumerate(parents)],
-        ["root" if label == "ROOT" else label for label in labels],
-        spaces,
-        [morphology(cell or "_") for column in features for cell in column],
-        language,
-        parsed=True,
-    )
+    heads = [ROOT if head == word else head for word, head in enumerate(parents)]
+    relations = ["root" if label == "ROOT" else label for label in labels]
+    cells = [morphology(cell) for cell in (features[0] if features else [""] * len(forms))]
+    words = forms, list(lemmas), list(tags), penn
+    tree = Tree(*words, heads, relations, spaces, cells, language, parsed=True)
     tree.fill_lemmas()
     return tree

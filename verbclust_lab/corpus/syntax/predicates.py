@@ -7,9 +7,8 @@ from functools import lru_cache
 
 from verbclust_lab.corpus.syntax import reasons, voice
 from verbclust_lab.corpus.trees import english, morphemes
-from verbclust_lab.corpus.trees.tree import Tree
+from verbclust_lab.corpus.trees.tree import AUXILIARIES, Tree
 
-_AUXILIARY = frozenset({"aux", "aux:pass", "cop"})
 _FUNCTION_WORD = frozenset({"case", "fixed", "mark"})
 _JOINED = frozenset({"compound", "compound:lvc", "compound:prt", "flat"})
 _LIGHT_VERB_PARTS = frozenset({"NOUN", "ADJ", "ADV", "X"})
@@ -26,7 +25,7 @@ def is_word(lemma: str) -> bool:
 def reason_against(tree: Tree, word: int) -> str:
     """Say why the token is no verb of its own, or give "" if it is one."""
     relation, lemma = tree.relations[word], tree.lemma(word)
-    if relation in _AUXILIARY:
+    if relation in AUXILIARIES:
         return reasons.AUXILIARY
     if relation in _FUNCTION_WORD:
         return reasons.FUNCTION_WORD

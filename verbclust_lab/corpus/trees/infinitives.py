@@ -17,7 +17,7 @@ _MOST_ENCLITICS = 2
 
 def name_verbs(tree: Tree) -> None:
     """Mend the lemmas in place. A verb gets the feature Enclitics, such as "glie lo"."""
-    lemmas, features = list(tree.lemmas), list(tree.morphology) or [{}] * len(tree.tags)
+    lemmas, features = tree.lemmas, tree.morphology
     for word, tag in enumerate(tree.tags):
         if tag not in ("VERB", "AUX"):
             continue
@@ -33,7 +33,6 @@ def name_verbs(tree: Tree) -> None:
                 features[word] = {"Enclitics": enclitics, **_verbal(tree, word)}
             elif not lemmas[word]:
                 lemmas[word] = tree.forms[word] if tree.parsed else lemma
-    tree.lemmas, tree.morphology = lemmas, features
 
 
 def _verbal(tree: Tree, word: int) -> dict[str, str]:

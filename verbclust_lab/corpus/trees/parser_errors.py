@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from verbclust_lab.corpus.trees.pronouns import is_dative, kind_of, person
-from verbclust_lab.corpus.trees.tree import CLAUSES, SUBJECTS, Tree
+from verbclust_lab.corpus.trees.tree import AUXILIARIES, CLAUSES, SUBJECTS, Tree
 
-_AUXILIARIES = ("aux", "aux:pass", "cop")
 _OBLIQUES = ("obl", "obl:arg", "obl:mod")
 
 
 def mend(tree: Tree) -> None:
-    relations = tree.relations
-    tree.morphology = features = list(tree.morphology)
-    tree.lemmas = lemmas = list(tree.lemmas)
+    relations, features, lemmas = tree.relations, tree.morphology, tree.lemmas
     for verb in [word for word, tag in enumerate(tree.tags) if tag == "VERB"]:
         for child in tree.children[verb]:
             relations[child] = _relation(tree, verb, child)
@@ -28,15 +25,10 @@ def mend(tree: Tree) -> None:
             lemmas[verb] = tree.grammar.pronominal.get(lemmas[verb], lemmas[verb])
 
 
-def _is_finite(tree: Tree, head: int) -> bool:
-    helping = (child for child in tree.children[head] if tree.relations[child] in _AUXILIARIES)
-    return any(tree.feature(word, "VerbForm") == "Fin" for word in (head, *helping))
-
-
 def _relation(tree: Tree, verb: int, word: int) -> str:
     relation, tag, grammar = tree.relations[word], tree.tags[word], tree.grammar
     marker = tree.child(word, ("mark", "case"))
-    if relation == "xcomp" and _is_finite(tree, word):
+    if relation == "xcomp" and tree.is_finite(word):
         return "parataxis" if marker is None else "ccomp"
     if tag == "VERB" and marker is not None and relation in (*_OBLIQUES, "xcomp"):
         marks = {tree.forms[marker].lower(), tree.lemma(marker)}
@@ -47,7 +39,7 @@ def _relation(tree: Tree, verb: int, word: int) -> str:
     if relation in ("iobj", "nsubj") and tree.lemma(word) in grammar.question:
         return "advmod"
     # "Ne voit que des ombres" has no clause.
-    phrase = tree.child(word, _AUXILIARIES + SUBJECTS) is None
+    phrase = tree.child(word, AUXILIARIES + SUBJECTS) is None
     if relation == "ccomp" and tag == "NOUN" and phrase:
         return "obj"
     second = relation == "nsubj" and word > verb and word != tree.child(verb, SUBJECTS)
@@ -66,15 +58,15 @@ def _by_valency(tree: Tree, verb: int, word: int) -> str:
         return "xcomp"
     if lemma not in grammar.intransitive:
         return "obj"
-    if tree.child(verb, SUBJECTS) is None and not (copular and not _is_finite(tree, verb)):
+    if tree.child(verb, SUBJECTS) is None and not (copular and not tree.is_finite(verb)):
         return "nsubj"
     return "xcomp" if copular and tag != "PRON" else "dep"
 
 
 def _proclitics(tree: Tree, verb: int) -> list[int]:
     """List the weak pronouns that stand just before the verb and its auxiliaries, nearest first."""
-    start = min([verb, *(c for c in tree.children[verb] if tree.relations[c] in _AUXILIARIES)])
-    finite, found = _is_finite(tree, verb), []
+    start = min([verb, *(c for c in tree.children[verb] if tree.relations[c] in AUXILIARIES)])
+    finite, found = tree.is_finite(verb), []
     # An article stands only before a verb that serves as a noun.
     tags = ("PRON", "DET") if finite or tree.relations[verb] in CLAUSES else ("PRON",)
     for word in reversed(range(start)):

@@ -129,7 +129,7 @@ def _is_flagged(tree: Tree, noun: int) -> bool:
 
 def _raise_light_verbs(tree: Tree) -> None:
     """Persian and Turkish treebanks may hang a light verb from its noun. Make it the head."""
-    tree.tags = tags = list(tree.tags)
+    tags = tree.tags
     for verb in [word for word, tag in enumerate(tags) if tag in ("VERB", "AUX")]:
         relation, noun = tree.relations[verb], tree.heads[verb]
         nominal, follows = tags[noun] in ("NOUN", "ADJ", "ADV", "X"), verb > noun
@@ -145,7 +145,7 @@ def _raise_light_verbs(tree: Tree) -> None:
 
 def _mend_labels(tree: Tree) -> None:
     """Settle what treebanks label in several ways."""
-    relations, tags = tree.relations, list(tree.tags)
+    relations, tags = tree.relations, tree.tags
     for word, relation in enumerate(relations):
         if relation not in _UNSETTLED:
             continue
@@ -172,7 +172,6 @@ def _mend_labels(tree: Tree) -> None:
         elif tags[word] == "ADJ" and "adjectival-passives" in tree.grammar.traits:
             passive = relation in CLAUSES and tree.feature(word, "Voice") == "Pass"
             tags[word] = "VERB" if passive and tree.child(word, ("cop",)) is None else "ADJ"
-    tree.tags = tags
 
 
 def _has_direct_case(tree: Tree, noun: int) -> bool:

@@ -36,19 +36,16 @@ def parsed_trees(sentences: Iterable[Sequence[ParsedToken]]) -> Iterator[Tree]:
                 "VBN" if f in _PARTICIPLES else t for f, t in zip(forms, penn, strict=True)
             )
         heads = [ROOT if head == word else head for word, head in enumerate(parents)]
+        tree = Tree(forms, list(lemmas), list(tags), penn, heads, list(labels), spaces, parsed=True)
         # UD tags the "be" of "there is" as a verb, and the tagger wavers.
-        if "expl" in labels:
-            hosts = {heads[word] for word, label in enumerate(labels) if label == "expl"}
-            tags = tuple(
-                "VERB" if word in hosts and lemmas[word] == "be" else tag
-                for word, tag in enumerate(tags)
-            )
-        tree = Tree(forms, lemmas, tags, penn, heads, list(labels), spaces, parsed=True)
+        for head, label in zip(heads, labels, strict=True) if "expl" in labels else ():
+            if label == "expl" and lemmas[head] == "be":
+                tree.tags[head] = "VERB"
         tree.previous_word, previous_word = previous_word, forms[-1]
         to_universal(tree)
         tree.lemmas = [
             mended_lemma(tree, word) if tag == "VERB" else lemmas[word]
-            for word, tag in enumerate(tags)
+            for word, tag in enumerate(tree.tags)
         ]
         yield tree
 

@@ -7,13 +7,12 @@ from __future__ import annotations
 
 from verbclust_lab.corpus.trees.labels import renaming
 from verbclust_lab.corpus.trees.sud import is_clause, top_down
-from verbclust_lab.corpus.trees.tree import NOMINALS, ROOT, Tree
+from verbclust_lab.corpus.trees.tree import AUXILIARIES, NOMINALS, ROOT, Tree
 
 _RENAMED = renaming("TIGER")
 LABELS = frozenset({*_RENAMED, "mo", "nk", "oc", "sb"})
 # The label is surer of a noun's case than the tagger is.
 _CASES = {"sb": "Nom", "oa": "Acc", "oa2": "Acc", "da": "Dat", "og": "Gen"}
-_HELPING = ("aux", "aux:pass", "cop")
 _INSIDE_A_PHRASE = {"DET": "det", "ADJ": "amod", "NUM": "nummod"}
 
 
@@ -74,7 +73,7 @@ def _demote_auxiliary(tree: Tree, word: int) -> None:
         if (predicate := tree.child(word, ("pd",))) is not None:
             tree.promote(predicate, "cop", ())
         return
-    innermost = tree.child(verb, _HELPING) is None
+    innermost = tree.child(verb, AUXILIARIES) is None
     participle = tree.feature(verb, "VerbForm") == "Part"
     # "Ist geöffnet" is a state and "ist zu öffnen" a duty, but "ist gekommen" is a perfect.
     stative = tree.relations[verb] == "pd" or (not participle and lemma == "sein")
@@ -83,9 +82,7 @@ def _demote_auxiliary(tree: Tree, word: int) -> None:
 
 
 def _is_finite(tree: Tree, word: int) -> bool:
-    helping = (c for c in tree.children[word] if tree.relations[c] in _HELPING)
-    inflected = any(tree.feature(verb, "VerbForm") == "Fin" for verb in (word, *helping))
-    return inflected or tree.child(word, ("sb", "ep")) is not None
+    return tree.is_finite(word) or tree.child(word, ("sb", "ep")) is not None
 
 
 def _relation(tree: Tree, word: int) -> str:

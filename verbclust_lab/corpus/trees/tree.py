@@ -12,20 +12,9 @@ from verbclust_lab.corpus.trees.languages import Grammar, grammar
 ROOT = -1
 SUBJECTS = ("nsubj", "nsubj:pass")
 NOMINALS = frozenset({"NOUN", "PROPN", "PRON", "NUM", "DET", "SYM"})
-CLAUSES = frozenset(
-    {
-        "root",
-        "conj",
-        "ccomp",
-        "xcomp",
-        "csubj",
-        "csubj:pass",
-        "advcl",
-        "acl",
-        "acl:relcl",
-        "parataxis",
-    }
-)
+AUXILIARIES = ("aux", "aux:pass", "cop")
+_SUBORDINATE = ("ccomp", "xcomp", "csubj", "csubj:pass", "advcl", "acl", "acl:relcl")
+CLAUSES = frozenset({"root", "conj", "parataxis", *_SUBORDINATE})
 _LONGEST_GAP = 8
 # Most words are leaves. They share this list, which is never changed.
 _NO_CHILDREN: list[int] = []
@@ -51,13 +40,13 @@ class Tree:
     """One sentence, held by column. A word is its position from 0: its CoNLL-U ID less one."""
 
     forms: Sequence[str]
-    lemmas: Sequence[str]
-    tags: Sequence[str]
+    lemmas: list[str]
+    tags: list[str]
     penn: Sequence[str]
     heads: list[int]
     relations: list[str]
     spaces: Sequence[bool]
-    morphology: Sequence[Mapping[str, str]] = ()
+    morphology: list[Mapping[str, str]] = field(default_factory=list)
     language: str = "en"
     # A parser often ends a sentence at the closing quotation mark, before "he asked".
     previous_word: str = ""
@@ -96,12 +85,10 @@ class Tree:
 
     def fill_lemmas(self) -> None:
         """Let a word's form stand in for a lemma that is missing."""
-        lemmas = list(self.lemmas)
-        for word, lemma in enumerate(lemmas):
+        for word, lemma in enumerate(self.lemmas):
             if lemma in ("_", ""):
-                lemmas[word] = self.forms[word]
+                self.lemmas[word] = self.forms[word]
                 self.unlemmatised += self.tags[word] == "VERB"
-        self.lemmas = lemmas
 
     def promote(self, word: int, relation: str, staying: Container[str]) -> None:
         """Put a word in the place of its head, which then hangs from it by ``relation``.
@@ -140,6 +127,10 @@ class Tree:
             if relations[child] == relation:
                 found.append(child)
         return found
+
+    def is_finite(self, word: int) -> bool:
+        helping = (child for child in self.children[word] if self.relations[child] in AUXILIARIES)
+        return any(self.feature(verb, "VerbForm") == "Fin" for verb in (word, *helping))
 
     def first_word(self, word: int) -> int:
         """Return the first word of the phrase that this word heads, punctuation aside."""

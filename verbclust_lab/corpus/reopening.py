@@ -1,7 +1,5 @@
 """Find again the uses that a saved file's steps describe."""
 
-from __future__ import annotations
-
 import glob
 from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath

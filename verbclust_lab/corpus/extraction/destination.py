@@ -1,7 +1,5 @@
 """The folder ``out``: which of its files ``extract`` may replace, and what it keeps of them."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

@@ -1,7 +1,5 @@
 """The documents of a corpus, followed from one piece to the next."""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import Any
 

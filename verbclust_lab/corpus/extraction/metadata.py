@@ -1,7 +1,5 @@
 """A user's table of facts about the documents, such as genre or year."""
 
-from __future__ import annotations
-
 from itertools import dropwhile
 from pathlib import PurePath
 

@@ -1,7 +1,5 @@
 """What was read and what was left out, in sentences for the user."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from verbclust_lab.corpus.extraction.assembly import Assembly

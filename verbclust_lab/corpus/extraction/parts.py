@@ -3,8 +3,6 @@
 A part is a series of Arrow streams: for each piece, the tables of its tally.
 """
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Iterator

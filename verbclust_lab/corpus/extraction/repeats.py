@@ -1,7 +1,5 @@
 """Which sentences repeat an earlier one, found with eight bytes for each distinct sentence."""
 
-from __future__ import annotations
-
 import numpy as np
 
 

@@ -4,8 +4,6 @@ On the way it finds what depends on the whole corpus: its documents, its repeats
 each lemma has each coding. The runs then wait on disk.
 """
 
-from __future__ import annotations
-
 import hashlib
 from collections import Counter
 from collections.abc import Iterator

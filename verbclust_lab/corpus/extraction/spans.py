@@ -1,7 +1,5 @@
 """Where the words of many sentences stand in their texts."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from verbclust_lab.corpus.trees.tree import Tree

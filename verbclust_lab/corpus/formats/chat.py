@@ -1,7 +1,5 @@
 """CHAT transcripts (talkbank.org): the main tier, with a document for each speaker."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Lines of CoNLL-U to trees, a column at a time, with faults named by line."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections import Counter

@@ -1,7 +1,5 @@
 """ELAN's annotations (.eaf): the tiers of speech in order of time, with a document for each."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """The table of formats, and the choice among them by a file's ending."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable
 from functools import partial

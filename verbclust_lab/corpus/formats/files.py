@@ -1,7 +1,5 @@
 """One file of a corpus, open for a format to read."""
 
-from __future__ import annotations
-
 import io
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator

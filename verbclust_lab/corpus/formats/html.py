@@ -1,7 +1,5 @@
 """A web page: its running text, without scripts, menus and forms."""
 
-from __future__ import annotations
-
 import io
 import re
 from collections.abc import Iterator

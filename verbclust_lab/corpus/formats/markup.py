@@ -1,7 +1,5 @@
 """XML read with no entity and no URL loaded, and the paragraphs under an element."""
 
-from __future__ import annotations
-
 import io
 import re
 from collections.abc import Callable, Container, Iterator

@@ -1,7 +1,5 @@
 """The text of a PDF, without its running heads and page numbers."""
 
-from __future__ import annotations
-
 import io
 import re
 from collections import Counter

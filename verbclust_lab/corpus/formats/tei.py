@@ -1,7 +1,5 @@
 """TEI (tei-c.org): the body of each text is read, and its header gives the metadata."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import pairwise

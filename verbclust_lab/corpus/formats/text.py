@@ -1,7 +1,5 @@
 """Plain text as it comes: wrapped or a sentence a line, from Project Gutenberg or from COCA."""
 
-from __future__ import annotations
-
 import html
 import io
 import re

@@ -1,7 +1,5 @@
 """The table of tokens that R's udpipe gives, saved as CSV or TSV. spacyr's is read too."""
 
-from __future__ import annotations
-
 import csv
 from collections.abc import Iterator
 from itertools import groupby

@@ -1,7 +1,5 @@
 """A Word document (.docx): its paragraphs and tables, with tracked changes accepted."""
 
-from __future__ import annotations
-
 import io
 import zipfile
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Whether a text is in the language of the model that is to parse it."""
 
-from __future__ import annotations
-
 from functools import cache
 from typing import Any
 

@@ -4,8 +4,6 @@ A parse is stored under a hash of its text and model. An interrupted run therefo
 a change to the frame or role rules needs no new parse.
 """
 
-from __future__ import annotations
-
 import gzip
 import hashlib
 import json

@@ -1,7 +1,5 @@
 """The sentences of any spaCy pipeline as UD trees."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Classes of nouns induced from the verbs and slots that they occur with (after Hindle 1990)."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Read and check the user's table of role rules and list of noun types."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache

@@ -1,7 +1,5 @@
 """Thematic roles from selectional rules (Basili, Pazienza and Velardi 1993, section 2)."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import NamedTuple
 

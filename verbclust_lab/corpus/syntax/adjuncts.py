@@ -1,7 +1,5 @@
 """Tell a plain adjunct from a phrase that may complete its verb, outside English."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from verbclust_lab.corpus.syntax.case_marking import Flag

@@ -1,7 +1,5 @@
 """The adposition and the case that mark a noun phrase, in languages other than English."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from verbclust_lab.corpus.trees.morphemes import noun_and_particles

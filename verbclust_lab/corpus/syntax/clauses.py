@@ -1,7 +1,5 @@
 """What a verb's clause leaves unsaid: shared subjects and objects, and gaps."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from verbclust_lab.corpus.trees import english

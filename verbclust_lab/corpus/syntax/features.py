@@ -1,7 +1,5 @@
 """Many uses by column, and their features: argument types, head words and verb forms."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import chain
 from operator import attrgetter

@@ -1,7 +1,5 @@
 """The arguments of a clause in a language other than English, each with its case and adposition."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from verbclust_lab.corpus.syntax import clauses

@@ -1,7 +1,5 @@
 """One representation of a verb's use, whichever parser or treebank the tree came from."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Which tokens that are tagged VERB are uses, and of which verb."""
 
-from __future__ import annotations
-
 import unicodedata
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """Name the preposition of an English oblique."""
 
-from __future__ import annotations
-
 from verbclust_lab.corpus.trees import english
 from verbclust_lab.corpus.trees.tree import Tree
 

@@ -4,8 +4,6 @@ Parsers attach a quotation in many ways, and take the speaker of '"No," said Ann
 The punctuation is more reliable than the tree, so the tree is mended to fit it.
 """
 
-from __future__ import annotations
-
 from verbclust_lab.corpus.trees.tree import NOMINALS, SUBJECTS, Tree
 
 _STRAIGHT = frozenset("\"'")

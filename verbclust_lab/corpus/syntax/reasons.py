@@ -1,7 +1,5 @@
 """Why a token that is tagged VERB is no use of a verb."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 ATTRIBUTIVE = "participles that only modify a noun"

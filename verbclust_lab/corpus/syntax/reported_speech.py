@@ -4,8 +4,6 @@ Punctuation differs among languages, so it only confirms what a treebank says. A
 trees of dialogue are mostly wrong, so there the usual verbs of saying are found by their place.
 """
 
-from __future__ import annotations
-
 from verbclust_lab.corpus.trees import pronouns
 from verbclust_lab.corpus.trees.nouns import describe
 from verbclust_lab.corpus.trees.tree import SUBJECTS, Tree

@@ -1,7 +1,5 @@
 """Whether a clause is passive: by its syntax, with the verb's morphology as a witness."""
 
-from __future__ import annotations
-
 from verbclust_lab.corpus.syntax.clauses import auxiliary_host
 from verbclust_lab.corpus.trees import english
 from verbclust_lab.corpus.trees.pronouns import kind_of, person

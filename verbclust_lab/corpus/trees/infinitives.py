@@ -4,8 +4,6 @@ spaCy's lemmatisers were trained on the news. In Italian novels they spoil a qua
 "alzòre", "volle", "aprire la". simplemma's dictionaries tell which lemmas are real.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import lru_cache
 

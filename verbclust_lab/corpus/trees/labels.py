@@ -4,8 +4,6 @@ A row has a scheme, a name and some labels. The name is the UD relation that the
 Under "known" it names a set of labels, and under "unread" a scheme that is refused.
 """
 
-from __future__ import annotations
-
 import csv
 from importlib.resources import files
 

@@ -48,8 +48,6 @@ arguments-last          Of many obliques, a frame keeps the last
 drops-arguments         A clause shares only an earlier subject
 """
 
-from __future__ import annotations
-
 import csv
 import re
 import unicodedata

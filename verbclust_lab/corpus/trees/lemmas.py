@@ -1,7 +1,5 @@
 """Mend the verb lemmas that spaCy's suffix rules get wrong."""
 
-from __future__ import annotations
-
 import re
 
 from verbclust_lab.corpus.trees.languages import grammar

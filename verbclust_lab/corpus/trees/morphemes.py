@@ -1,7 +1,5 @@
 """Lemmas that mark their own parts: "가+았+다", "meg+néz", "esi#lämmittää"."""
 
-from __future__ import annotations
-
 from itertools import takewhile
 
 from verbclust_lab.corpus.trees.tree import Tree

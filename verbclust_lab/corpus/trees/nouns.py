@@ -1,7 +1,5 @@
 """The type of a noun: a fine one for clustering verbs, and one of CIAULA's conceptual types."""
 
-from __future__ import annotations
-
 import gzip
 from collections.abc import Mapping
 from functools import cache, lru_cache

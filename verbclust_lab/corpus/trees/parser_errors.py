@@ -1,7 +1,5 @@
 """Mend what spaCy's parsers of Romance languages often get wrong, where word order settles it."""
 
-from __future__ import annotations
-
 from verbclust_lab.corpus.trees.pronouns import is_dative, kind_of, person
 from verbclust_lab.corpus.trees.tree import AUXILIARIES, CLAUSES, SUBJECTS, Tree
 

@@ -1,7 +1,5 @@
 """What a weak pronoun stands for, and the person of a verb's subject, which makes it reflexive."""
 
-from __future__ import annotations
-
 from verbclust_lab.corpus.trees.tree import Tree
 
 

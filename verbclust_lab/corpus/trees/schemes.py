@@ -1,7 +1,5 @@
 """Recognise a treebank's scheme of labels, and bring it to the UD relations that the rules read."""
 
-from __future__ import annotations
-
 import sys
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence

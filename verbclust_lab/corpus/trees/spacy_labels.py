@@ -4,8 +4,6 @@ Only what the rules for verbs read is rewritten. A copula stays the head of its 
 it is not counted under either analysis.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 
 from verbclust_lab.corpus.parser.parsing import ParsedToken

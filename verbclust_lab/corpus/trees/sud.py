@@ -3,8 +3,6 @@
 SUD makes adpositions, subordinators and auxiliaries the heads of their phrases.
 """
 
-from __future__ import annotations
-
 from verbclust_lab.corpus.trees.labels import renaming
 from verbclust_lab.corpus.trees.tree import NOMINALS, ROOT, Tree
 

@@ -3,8 +3,6 @@
 TIGER makes auxiliaries and prepositions the heads of their phrases, and chains its conjuncts.
 """
 
-from __future__ import annotations
-
 from verbclust_lab.corpus.trees.labels import renaming
 from verbclust_lab.corpus.trees.sud import is_clause, top_down
 from verbclust_lab.corpus.trees.tree import AUXILIARIES, NOMINALS, ROOT, Tree

@@ -1,7 +1,5 @@
 """A sentence as a dependency tree with Universal Dependencies (UD) relations."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache

@@ -180,7 +180,7 @@ def test_elan_reads_speech_in_order_of_time_and_no_translation(tmp_path):
         "<p>Ann <app><rdg>mended</rdg><rdg>fixed</rdg></app> it.</p>",
         "<p>Ann <app><rdg>fixed</rdg><note>So B.</note><lem>mended</lem></app> it.</p>",
         "<u>Ann mended it.</u><spanGrp><span>Ann fixed it.</span></spanGrp>",
-        '<p>Ann mended it.<ref type="noteAnchor">1</ref></p><div type="notes"><p>See B.</p></div>',
+        '<p>Ann mended it.<ref type="noteAnchor">1</ref></p><div><note>See B.</note></div>',
     ],
 )
 def test_an_edition_gives_one_reading(tmp_path, body):

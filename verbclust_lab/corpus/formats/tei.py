@@ -69,8 +69,8 @@ def _stand_in(element: Element) -> str | None:
         return " "
     readings = element.getparent()
     unchosen = tag(readings) in ("app", "choice", "rdgGrp") and element is not _chosen(readings)
-    notes = element.get("type") in ("notes", "noteAnchor")
-    return "" if unchosen or notes or name in _NOT_THE_TEXT else None
+    anchor = element.get("type") == "noteAnchor"
+    return "" if unchosen or anchor or name in _NOT_THE_TEXT else None
 
 
 def _chosen(choice: Element) -> Element:

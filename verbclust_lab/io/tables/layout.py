@@ -21,7 +21,8 @@ SEEN: ContextVar[list["Layout"]] = ContextVar("seen")
 def narrowed(columns: Sequence[int], *preferences: Callable[[int], object]) -> list[int]:
     """Keep the columns that meet each preference in turn, passing over one that none meets."""
     for preferred in preferences:
-        columns = [*filter(preferred, columns)] or columns
+        if len(columns) > 1:
+            columns = [*filter(preferred, columns)] or columns
     return list(columns)
 
 

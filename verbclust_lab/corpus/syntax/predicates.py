@@ -1,15 +1,12 @@
 """Which tokens that are tagged VERB are uses, and of which verb."""
 
-from __future__ import annotations
-
 import unicodedata
 from functools import lru_cache
 
 from verbclust_lab.corpus.syntax import reasons, voice
 from verbclust_lab.corpus.trees import english, morphemes
-from verbclust_lab.corpus.trees.tree import Tree
+from verbclust_lab.corpus.trees.tree import AUXILIARIES, Tree
 
-_AUXILIARY = frozenset({"aux", "aux:pass", "cop"})
 _FUNCTION_WORD = frozenset({"case", "fixed", "mark"})
 _JOINED = frozenset({"compound", "compound:lvc", "compound:prt", "flat"})
 _LIGHT_VERB_PARTS = frozenset({"NOUN", "ADJ", "ADV", "X"})
@@ -26,7 +23,7 @@ def is_word(lemma: str) -> bool:
 def reason_against(tree: Tree, word: int) -> str:
     """Say why the token is no verb of its own, or give "" if it is one."""
     relation, lemma = tree.relations[word], tree.lemma(word)
-    if relation in _AUXILIARY:
+    if relation in AUXILIARIES:
         return reasons.AUXILIARY
     if relation in _FUNCTION_WORD:
         return reasons.FUNCTION_WORD
@@ -44,8 +41,10 @@ def reason_against(tree: Tree, word: int) -> str:
         spelled = any(map(str.isalpha, lemma))
     if not spelled:
         return reasons.NOT_A_WORD
-    if tree.parsed and tree.grammar.infinitive and not lemma.endswith(tree.grammar.infinitive):
-        return reasons.NO_VERB
+    if tree.grammar.infinitive and not lemma.endswith(tree.grammar.infinitive):
+        adjectival = "adjectival-passives" in tree.grammar.traits
+        if tree.feature(word, "Voice") == "Pass" if adjectival else tree.parsed:
+            return reasons.NO_VERB
     return _english_reason(tree, word, lemma) if tree.english else ""
 
 

@@ -1,7 +1,5 @@
 """Lemmas that mark their own parts: "가+았+다", "meg+néz", "esi#lämmittää"."""
 
-from __future__ import annotations
-
 from itertools import takewhile
 
 from verbclust_lab.corpus.trees.tree import Tree
@@ -25,6 +23,7 @@ def _chain(tree: Tree, word: int) -> list[tuple[str, str]]:
 def _unmarked(tree: Tree, lemma: str) -> str:
     # Persian lemmas give the past and the present stem; Finnish ones mark a compound's seam.
     two_stems = "two-stems" in tree.grammar.traits
+    lemma = lemma.replace("İ".lower(), "i")  # Lower case leaves Turkish İ a second dot.
     return (lemma.partition("#")[0] if two_stems else lemma.replace("#", "")) or lemma
 
 

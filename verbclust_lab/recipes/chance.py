@@ -15,9 +15,10 @@ from scipy import sparse
 from verbclust_lab.recipes.evidence import Evidence
 from verbclust_lab.recipes.threads import one_thread
 
-# The commonest verbs are tried: a few, which is quick, and then many, among which small classes
-# show too. Each time they are set against so many tables.
+# A few common verbs are tried first: that is quick, and a long tail of rare ones cannot drown their
+# classes. Then many are, among which small classes show too. Each time they meet so many tables.
 FEW_VERBS, MANY_VERBS, MOST_FEATURES, TRIALS = 300, 4_000, 300, 10
+COMMON = 20  # counts
 # Neighbours must be nearer than by chance by this share, or by so many standard deviations.
 CLEAR, SLIGHT, DEVIATIONS = 0.25, 0.07, 4.0
 FEWEST_VERBS = 8  # fewer show no shape, and need only differ by more than their counts' noise
@@ -27,25 +28,26 @@ Null = Callable[[], np.ndarray]
 
 def beats_chance(evidence: Evidence, kinds: list[str]) -> bool:
     """Tell whether any of these kinds of evidence groups the verbs better than chance."""
-    sizes = [FEW_VERBS, MANY_VERBS] if len(evidence.data) > FEW_VERBS else [FEW_VERBS]
     with one_thread():
-        return any(_groups(evidence, kind, most) for most in sizes for kind in kinds)
+        return any(_groups(evidence, kind, few) for few in (True, False) for kind in kinds)
 
 
-def _groups(evidence: Evidence, kind: str, most: int) -> bool:
-    rng = np.random.default_rng(0)
+def _groups(evidence: Evidence, kind: str, few: bool) -> bool:
+    rng, most = np.random.default_rng(0), FEW_VERBS if few else MANY_VERBS
     if kind == "vector":
-        return evidence.vectors is not None and _vectors_group(evidence.vectors, most, rng)
-    counts = evidence.counts[:, evidence.family == evidence.kinds.index(kind)]
-    return counts.nnz > 0 and _counts_group(counts, most, rng)
-
-
-def _counts_group(table: sparse.csr_array, most: int, rng: np.random.Generator) -> bool:
-    """The null's verbs have the same totals, and vary as much in each feature, but one by one."""
+        vectors = evidence.vectors
+        return vectors is not None and _vectors_group(rng.permutation(vectors)[:most], rng)
+    table = evidence.counts[:, evidence.family == evidence.kinds.index(kind)]
     table = table[:, np.sort(np.argsort(-table.sum(axis=0), kind="stable")[:MOST_FEATURES])]
-    commonest = np.argsort(-table.sum(axis=1), kind="stable")[:most]
-    counts = table[commonest].toarray()
-    counts = counts[counts.any(axis=1)][:, counts.any(axis=0)]
+    totals = table.sum(axis=1)
+    if few and (common := np.sum(totals >= COMMON)) >= FEWEST_VERBS:
+        most = min(most, common)
+    counts = table[np.argsort(-totals, kind="stable")[:most]].toarray()
+    return counts.any() and _counts_group(counts[counts.any(axis=1)][:, counts.any(axis=0)], rng)
+
+
+def _counts_group(counts: np.ndarray, rng: np.random.Generator) -> bool:
+    """The null's verbs have the same totals, and vary as much in each feature, but one by one."""
     shares = counts / counts.sum(axis=1, keepdims=True)
     totals = np.ceil(counts.sum(axis=1).clip(max=1e15)).astype(np.int64)
     usual = np.average(shares, axis=0, weights=totals)
@@ -63,13 +65,23 @@ def _counts_group(table: sparse.csr_array, most: int, rng: np.random.Generator) 
     return _lumpier(np.sqrt(shares), null)
 
 
-def _vectors_group(vectors: np.ndarray, most: int, rng: np.random.Generator) -> bool:
-    """The null's columns are normal, each with its own spread."""
-    vectors = vectors[np.sort(rng.permutation(len(vectors))[:most])]
-    vectors = vectors / (np.abs(vectors).max() or 1)
+def _vectors_group(vectors: np.ndarray, rng: np.random.Generator) -> bool:
+    """The null's columns have the same quartiles and range, and are spread evenly in between.
+
+    Skew, short tails and the ties of whole numbers all make neighbours near, but are no classes.
+    """
     if len(vectors) < FEWEST_VERBS:
         return bool(np.ptp(vectors, axis=0).any())
-    return _lumpier(vectors, lambda: rng.normal(0, vectors.std(axis=0), vectors.shape))
+    whole, unit = not np.any(vectors % 1), np.abs(vectors).max() or 1
+    unrounded = vectors + whole * rng.uniform(-0.5, 0.5, vectors.shape)
+    marks = np.quantile(unrounded / unit, np.linspace(0, 1, 5), axis=0)
+    quarter = np.arange(len(vectors)) % 4
+
+    def null() -> np.ndarray:
+        drawn = rng.permuted(rng.uniform(marks[quarter], marks[quarter + 1]), axis=0)
+        return np.rint(drawn * unit) / unit if whole else drawn
+
+    return _lumpier(vectors / unit, null)
 
 
 def _lumpier(points: np.ndarray, null: Null) -> bool:

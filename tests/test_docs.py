@@ -1,9 +1,12 @@
+import inspect
 import re
 from pathlib import Path
 
 import pytest
 
 import verbclust_lab as vc
+from verbclust_lab.ciaula.hierarchy import Level
+from verbclust_lab.clustering.settings import Settings
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
@@ -44,3 +47,18 @@ def test_every_public_name_is_in_the_manual_and_has_an_example(module):
     assert [name for name in home.__all__ if name not in words] == []
     named = {name: getattr(home, name) for name in home.__all__}
     assert [name for name, it in named.items() if callable(it) and ">>>" not in it.__doc__] == []
+
+
+def defaults(function):
+    return {name: each.default for name, each in inspect.signature(function).parameters.items()}
+
+
+@pytest.mark.slow
+def test_the_help_lists_the_keywords_that_are_passed_on_with_their_defaults():
+    tree, charts = vc.Ciaula, vc.charts
+    for function in (tree.basic_level, tree.stability, tree.to_json, tree.to_csv):
+        assert defaults(function).items() >= defaults(Level).items()
+    for function in (charts.icicle, charts.omega_typicality):
+        assert defaults(function).items() >= defaults(Level).items()
+    assert defaults(vc.Analysis).items() >= defaults(Settings).items()
+    assert [n for n in defaults(Settings) if f"``{n}``" not in vc.Analysis.configure.__doc__] == []

@@ -57,13 +57,22 @@ def heat_map(found: VerbClass, *, max_roles: int = 8) -> Any:
     ).properties(width=alt.Step(38), height=alt.Step(22))
 
 
-def omega_typicality(tree: Ciaula, **level: Any) -> Any:
-    """Plot every class, with the basic level's corner shaded. ``level`` is as for that call.
+def omega_typicality(
+    tree: Ciaula,
+    *,
+    gamma: float = 0.6,
+    delta: float = 0.75,
+    alpha: float = 0.5,
+    topmost: bool = False,
+    singletons: bool = True,
+) -> Any:
+    """Plot every class, with the corner shaded that ``basic_level`` gives for these arguments.
 
     >>> tree = vc.Ciaula().fit("pay/(OBJECT:SUM)\\nsit/(PLACE:SEAT)")
     >>> chart = vc.charts.omega_typicality(tree, gamma=0.5)
     """
-    tables = plane_tables(tree.hierarchy, Level(**level)) | {"chosen": pd.DataFrame()}
+    level = Level(gamma, delta, alpha, topmost, singletons)
+    tables = plane_tables(tree.hierarchy, level) | {"chosen": pd.DataFrame()}
     return filled(plane_template(), tables).properties(width=340, height=240)
 
 
@@ -80,20 +89,30 @@ def _novelty(found: VerbClass, letters: int) -> str:
     return next((way for way in ways if len(way) <= letters), "")
 
 
-def icicle(tree: Ciaula, *, top: int = 0, marked: Iterable[int] | None = None, **level: Any) -> Any:
+def icicle(
+    tree: Ciaula,
+    *,
+    top: int = 0,
+    marked: Iterable[int] | None = None,
+    gamma: float = 0.6,
+    delta: float = 0.75,
+    alpha: float = 0.5,
+    topmost: bool = False,
+    singletons: bool = True,
+) -> Any:
     """Draw the classes from number ``top`` down, each as wide as its instances.
 
-    The ``marked`` classes are blue. By default they are those of ``basic_level(**level)``.
+    The ``marked`` classes are blue. By default, the other arguments give them by ``basic_level``.
 
     >>> tree = vc.Ciaula().fit("pay/(OBJECT:SUM)\\nsit/(PLACE:SEAT)")
     >>> chart = vc.charts.icicle(tree)
     """
-    chosen, classes, width = Level(**level), tree.hierarchy, 720
-    basic = set(classes.basic_level(chosen).tolist() if marked is None else marked)
+    level, classes, width = Level(gamma, delta, alpha, topmost, singletons), tree.hierarchy, 720
+    basic = set(classes.basic_level(level).tolist() if marked is None else marked)
     total, rows = tree[top].size, []
     wide = top + np.flatnonzero(classes.size[top : classes.end[top]] * width >= total)
     for index in wide[np.argsort(classes.depth[wide], kind="stable")[:4000]].tolist():
-        found, start = VerbClass(classes, index, chosen.alpha), int(classes.start[index])
+        found, start = VerbClass(classes, index, alpha), int(classes.start[index])
         label = _novelty(found, letters=int(found.size / total * width / 5.2))
         rows.append((start, start + found.size, found.depth, index in basic, label))
     table = pd.DataFrame(rows, columns=["start", "end", "depth", "basic", "label"])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from numbers import Integral
 from pathlib import Path
@@ -197,27 +197,31 @@ class Ciaula:
         *,
         orders: int = ORDERS,
         seed: int = 0,
-        **level: Any,
+        gamma: float = 0.6,
+        delta: float = 0.75,
+        alpha: float = 0.5,
+        topmost: bool = False,
+        singletons: bool = True,
     ) -> pd.Series:
         """Score classes, by default the basic level, from 0 to 1 by how they survive shuffling.
 
         The instances are fitted again in ``orders`` random orders. A class's score is the mean,
         over these, of its best Jaccard overlap, counted in instances, with a basic-level class
-        (or with any class, if it is not basic level). ``level`` is as for ``basic_level``.
+        (or with any class, if it is not basic level). The rest is as for ``basic_level``.
 
         >>> tree = vc.Ciaula().fit("pay/(OBJECT:SUM)\\nowe/(OBJECT:SUM)\\nsit/(PLACE:SEAT)\\n" * 2)
         >>> tree.stability(singletons=False).tolist()
         [1.0]
         """
-        chosen, fit = Level(**level), self._fit
-        classes = self.hierarchy.basic_level(chosen) if classes is None else classes
+        level, fit = Level(gamma, delta, alpha, topmost, singletons), self._fit
+        classes = self.hierarchy.basic_level(level) if classes is None else classes
         ids = (each.id if isinstance(each, VerbClass) else each for each in classes)
         numbers = np.array([self[number].id for number in ids], np.int64)
         if (orders, seed) not in fit.refits:
             fit.refits = {
                 (orders, seed): refit_shuffled(fit.instances, self._utility, orders, seed)
             }
-        scores = best_overlaps(fit.hierarchy, numbers, fit.refits[orders, seed], chosen)
+        scores = best_overlaps(fit.hierarchy, numbers, fit.refits[orders, seed], level)
         return pd.Series(scores, pd.Index(numbers, name="class"), name="stability")
 
     def uses_of(
@@ -248,27 +252,41 @@ class Ciaula:
         self,
         path: str | os.PathLike[str] | None = None,
         *,
+        gamma: float = 0.6,
+        delta: float = 0.75,
+        alpha: float = 0.5,
+        topmost: bool = False,
+        singletons: bool = True,
         replace: bool | None = None,
-        **level: Any,
     ) -> str | Path:
         """Write every class as JSON and return the path, or with no path return the text.
 
-        The classes that ``basic_level(**level)`` gives are marked as basic level.
+        The classes that ``basic_level`` gives for these arguments are marked as basic level.
 
         >>> vc.Ciaula().fit("pay/(OBJECT:SUM)").to_json("tree.json").name
         'tree.json'
         """
-        text = exports.tree_json(self.hierarchy, self.settings, Level(**level))
+        level = Level(gamma, delta, alpha, topmost, singletons)
+        text = exports.tree_json(self.hierarchy, self.settings, level)
         return text if path is None else write_output(path, text, "a tree", replace=replace)
 
     def to_csv(
-        self, path: str | os.PathLike[str], *, replace: bool | None = None, **level: Any
+        self,
+        path: str | os.PathLike[str],
+        *,
+        gamma: float = 0.6,
+        delta: float = 0.75,
+        alpha: float = 0.5,
+        topmost: bool = False,
+        singletons: bool = True,
+        replace: bool | None = None,
     ) -> Path:
-        """Write the classes of ``basic_level(**level)``, with their stability.
+        """Write the classes that ``basic_level`` gives for these arguments, with their stability.
 
         >>> vc.Ciaula().fit("pay/(OBJECT:SUM)\\n" * 2).to_csv("classes.csv").name
         'classes.csv'
         """
+        level = asdict(Level(gamma, delta, alpha, topmost, singletons))
         table = exports.class_table(self.basic_level(**level), self.stability(**level).to_numpy())
         return write_table(table, path, sheet="classes", replace=replace)
 

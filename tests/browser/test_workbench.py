@@ -21,6 +21,11 @@ LONE_PENCIL = """cards => cards.some(card => {
     });
     return pencil.top >= letter.bottom - 2;
 })"""
+SQUEEZED_LABEL = """cards => cards.some(card => {
+    const [label, badge] = ['.vc-name', 'header .vc-badge'].map(part => card.querySelector(part));
+    const wraps = label.offsetHeight > 2 * parseFloat(getComputedStyle(label).fontSize);
+    return wraps && badge?.offsetTop < label.offsetTop + label.offsetHeight;
+})"""
 
 
 def bench(page):
@@ -76,6 +81,7 @@ def test_steering_the_clusters_of_levin17(lab):
             expect(bench(page).get_by_label(control, exact=True)).to_be_in_viewport(ratio=1)
         expect(page.locator(".vc-trace-chart")).to_be_in_viewport(ratio=1)
     assert not page.locator(".vc-card").evaluate_all(LONE_PENCIL)
+    assert not page.locator(".vc-card").evaluate_all(SQUEEZED_LABEL)
     types = page.locator(".vc-features [title^='type:']")
     expect(types.first).to_have_text(re.compile(r"^[a-z ]+: [a-z ]+ <?\d+%$"))
 

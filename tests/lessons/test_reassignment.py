@@ -45,7 +45,7 @@ def test_each_control_changes_what_is_shown():
     move.verb.value = "a"
     move.alpha.value = 2
     assert move.weights["prior"].to_dict() == {"b": 0.25, "c": 0.25, "a new table": 0.5}
-    assert "counts of a?" in move._view._spec["title"]["text"]
+    assert "counts of a?" in move._view.spec["title"]["text"]
 
 
 @pytest.mark.parametrize(("tables", "fault"), [(("ab", "a"), "'a' is seated twice"), ("x", "'x'")])

@@ -22,7 +22,7 @@ def test_the_sliders_reseat_the_verbs_and_redraw():
     restaurant.alpha.value = 30
     many = restaurant.tables
     assert sum(few) == sum(many) == 204 and len(few) < len(many)
-    assert restaurant._view._spec["title"]["text"].endswith(f": {len(many)}")
+    assert restaurant._view.spec["title"]["text"].endswith(f": {len(many)}")
     restaurant.seed.value = 1
     assert restaurant.tables != many
 

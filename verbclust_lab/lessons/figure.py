@@ -25,11 +25,15 @@ class Figure(ipywidgets.VBox):
     """Subclasses make their controls, and draw their present state in ``_chart``."""
 
     def __init__(self, *rows: list[ipywidgets.ValueWidget]) -> None:
-        self._view = LiveChart(self._chart())
+        self._view = LiveChart()
+        self._redraw()
         super().__init__([*map(ipywidgets.HBox, rows), self._view])
         for row in rows:
             for control in row:
-                control.observe(lambda _: self._view.show(self._chart()), "value")
+                control.observe(lambda _: self._redraw(), "value")
+
+    def _redraw(self) -> None:
+        self._view.spec = self._chart().to_dict(validate=False)
 
     def _chart(self) -> Any:
         raise NotImplementedError

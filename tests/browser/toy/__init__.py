@@ -1,4 +1,4 @@
-"""A part that uses everything that a page offers."""
+"""Parts that use everything that a page offers."""
 
 from pathlib import Path
 
@@ -43,3 +43,17 @@ class Toy(Part):
                 self.kept = "stopped"
 
         self.page.work("Toiling…", toil)
+
+
+class Bars(Part):
+    script = Path(__file__).with_name("bars.js")
+    verbs = ["<b>x</b>"]
+
+    def paint(self, verbs):
+        return {"verb": verbs, "n": [1] * len(verbs)}
+
+    def on_show(self, verbs):
+        self.verbs = verbs
+
+    def on_click(self, verb):
+        self.clicked = verb

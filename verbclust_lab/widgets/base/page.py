@@ -14,7 +14,7 @@ from verbclust_lab.analysis.storage.records import shared_server
 from verbclust_lab.io.files.sources import MAX_BYTES, File
 from verbclust_lab.widgets.base.painter import Painter
 from verbclust_lab.widgets.base.scripts import Module, link
-from verbclust_lab.widgets.base.themed import ThemedWidget
+from verbclust_lab.widgets.base.vega import VegaWidget
 from verbclust_lab.widgets.base.work import Cancelled, Confirm, Work
 
 # The request that is being answered. Several views can show one page, and files, events and
@@ -22,7 +22,7 @@ from verbclust_lab.widgets.base.work import Cancelled, Confirm, Work
 _request: ContextVar[dict[str, Any]] = ContextVar("request")
 
 
-class Page(ThemedWidget):
+class Page(VegaWidget):
     """Hosts named parts, with a trait for each. Alone, it shows them one under another.
 
     A subclass lays them out in its own ``script``, and gives the ``state`` and ``uses`` they read.

@@ -60,3 +60,8 @@ def number(value: Any) -> float | None:
 def records(table: pd.DataFrame) -> list[dict[str, Any]]:
     """List a table's rows. Missing values become nulls."""
     return json.loads(table.to_json(orient="records"))
+
+
+def columns(table: pd.DataFrame) -> dict[str, list[Any]]:
+    """Pack a table as ``liveChart`` takes it. Missing numbers become nulls."""
+    return {str(name): json.loads(table[name].to_json(orient="values")) for name in table}

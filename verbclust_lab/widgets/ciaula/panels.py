@@ -13,8 +13,7 @@ from verbclust_lab.ciaula.classes import VerbClass, describe, leading, role_orde
 from verbclust_lab.ciaula.hierarchy import Hierarchy, Level
 from verbclust_lab.ciaula.instances import Instances
 from verbclust_lab.ciaula.tree import Ciaula
-from verbclust_lab.widgets.base.part import records
-from verbclust_lab.widgets.base.themed import columns
+from verbclust_lab.widgets.base.part import columns, records
 
 LEADING_VERBS = 5
 MAX_ROWS = 300

@@ -6,8 +6,7 @@ from typing import Any
 from verbclust_lab.analysis.results.draws import Draws
 from verbclust_lab.analysis.runner import Trace
 from verbclust_lab.charts import live
-from verbclust_lab.widgets.base.part import number
-from verbclust_lab.widgets.base.themed import columns
+from verbclust_lab.widgets.base.part import columns, number
 from verbclust_lab.widgets.workbench.screen import Panel
 
 TRACE_POINTS = 500

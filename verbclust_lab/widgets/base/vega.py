@@ -1,6 +1,5 @@
-"""The base of every view: charts that draw with no network."""
+"""The kernel's half of vega.js: it sends Vega to the page, so charts draw with no network."""
 
-import json
 import subprocess
 import sys
 import threading
@@ -10,7 +9,6 @@ from importlib.metadata import version
 from typing import Any
 
 import anywidget
-import pandas as pd
 from platformdirs import user_cache_path
 
 from verbclust_lab.io.files.writer import write_atomically
@@ -20,11 +18,6 @@ _BUNDLE = (
     "sys.stdout.buffer.write(vl_convert.javascript_bundle('export {vegaEmbed}').encode())"
 )
 _bundling = threading.Lock()
-
-
-def columns(table: pd.DataFrame) -> dict[str, list[Any]]:
-    """Pack a table as ``liveChart`` takes it. Missing numbers become nulls."""
-    return {str(name): json.loads(table[name].to_json(orient="values")) for name in table}
 
 
 @cache
@@ -40,7 +33,7 @@ def _vega() -> bytes:
     return bundle
 
 
-class ThemedWidget(anywidget.AnyWidget):
+class VegaWidget(anywidget.AnyWidget):
     """An anywidget that hands Vega to the page when the page asks, and has a stable repr."""
 
     def __init__(self, **traits: Any) -> None:

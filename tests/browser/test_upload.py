@@ -1,13 +1,15 @@
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 from tests.analysis.sittings import afternoon
 from tests.browser.lab import button
 
-SHEET = """
-from verbclust_lab.widgets.base.page import Page
-from verbclust_lab.widgets.upload import VerbUpload
-got = []
-Page({"upload": VerbUpload(lambda data, links: got.append(data))})
+SHEET = f"""
+import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!r})
+from tests.widgets.hosts import UploadHost
+from verbclust_lab.widgets.upload.kinds import VerbUpload
+(host := UploadHost(VerbUpload()))
 """
 
 
@@ -57,11 +59,12 @@ def test_a_wrong_role_is_corrected_by_keyboard_and_the_total_follows(lab):
     choose(page, "verb,gloss,class\nput,mettre à,9.10\n".encode("cp1252"))
     expect(page.locator("[data-slot=gold]")).to_contain_text("1 class over 1 verb")
     expect(counts.get_by_label("The numbers are")).to_be_visible()
-    assert lab.python("print(got)") == "[]"
+    assert lab.python("print(host.got)") == "[]"
     tab_to(confirm)
     page.keyboard.press("Enter")
     expect(page.get_by_role("dialog")).to_have_count(0)
-    assert lab.python("print(got[0].counts.sum(), got[0].classes)") == "3.0 {'put': ('9.10',)}"
+    lab.python("data, _ = host.got[0]")
+    assert lab.python("print(data.counts.sum(), data.classes)") == "3.0 {'put': ('9.10',)}"
 
 
 def test_the_report_opens_offline_with_its_charts(browser, tmp_path):

@@ -3,16 +3,16 @@ import pytest
 import verbclust_lab as vc
 from tests.analysis.sittings import afternoon
 from tests.io.workbooks import CASES
+from tests.widgets.hosts import UploadHost
 from verbclust_lab import read_verbs
 from verbclust_lab.io.files.sources import File
-from verbclust_lab.widgets.base.page import Page
-from verbclust_lab.widgets.upload import InstanceUpload, VerbUpload
+from verbclust_lab.widgets.upload.kinds import InstanceUpload, VerbUpload
 
 
 class Sheet:
-    def __init__(self, kind=VerbUpload, **options):
-        self.got = []
-        self.page = Page({"upload": kind(lambda *result: self.got.append(result), **options)})
+    def __init__(self, kind=VerbUpload):
+        self.page = UploadHost(kind())
+        self.got = self.page.got
 
     def ask(self, action, *values):
         return self.page.request("upload", action, *values)
@@ -99,19 +99,19 @@ def test_links_alone_are_read_against_the_table_on_the_page():
 
 
 def test_a_failure_on_confirming_shows_and_keeps_the_files():
-    page = Page({"upload": VerbUpload(lambda data, links: 1 / 0)})
+    page = UploadHost(VerbUpload())
+    page.take_table = lambda data, links: 1 / 0
     page.request("upload", "put", [File("counts.csv", b"verb,NP\nput,1\n")], "counts")
     assert not page.request("upload", "confirm")
     assert "ZeroDivisionError" in page.error and page.upload["ready"]
 
 
-def test_a_saved_analysis_goes_to_on_open():
-    opened = []
-    sheet = Sheet(on_open=opened.append)
+def test_a_saved_analysis_is_opened():
+    sheet = Sheet()
     assert "work.vclab is damaged" in sheet.put("counts", b"not one", "work.vclab")["error"]
     sheet.put("counts", afternoon().to_bytes(), "work.vclab")
     sheet.ask("confirm")
-    assert len(opened[0].constraints) == 2
+    assert len(sheet.page.opened[0].constraints) == 2
 
 
 def test_instances_are_given_roles_and_a_blank_is_no_role_or_type():
@@ -124,8 +124,9 @@ def test_instances_are_given_roles_and_a_blank_is_no_role_or_type():
 
 
 def test_a_table_past_the_limit_of_verbs_is_refused_as_it_is_read(monkeypatch):
+    sheet = Sheet()
     monkeypatch.setattr("verbclust_lab.clustering.run.MAX_VERBS", 1)
-    assert "the limit is 1" in Sheet().put("counts", b"verb,NP\nput,1\ngo,2\n")["error"]
+    assert "the limit is 1" in sheet.put("counts", b"verb,NP\nput,1\ngo,2\n")["error"]
 
 
 @pytest.mark.slow

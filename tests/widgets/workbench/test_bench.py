@@ -357,6 +357,6 @@ def test_rows_switch_between_verbs_and_senses(bench, tmp_path):
     assert sum(row.startswith("run (") for row in workbench._screen.vocabulary["verbs"]) > 1
     assert workbench._screen.toolbar["tables"] == tables
     assert ask(workbench, "inspector", "verb", "Run")
-    assert workbench._screen.inspected.startswith("run (")
+    assert workbench._screen.parts["inspector"].verb.startswith("run (")
     assert ask(workbench, "toolbar", "rows", "verb")
     assert "run" in workbench._screen.vocabulary["verbs"]

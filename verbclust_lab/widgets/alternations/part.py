@@ -8,7 +8,7 @@ from typing import Any
 
 from verbclust_lab.analysis.edits.spellings import containing
 from verbclust_lab.io.files.sources import File
-from verbclust_lab.io.files.spreadsheet import csv_text
+from verbclust_lab.io.files.spreadsheet import csv_bytes
 from verbclust_lab.uses.constructions.alternations import variants_of
 from verbclust_lab.uses.constructions.variants import definitions, own_definitions
 from verbclust_lab.uses.table import Uses
@@ -75,8 +75,8 @@ class Alternations(Part):
 
     def on_export(self) -> File:
         ranked = self._ranked(self.page.uses, self.name, self.table).reset_index()
-        text = csv_text(ranked.assign(nouns=ranked["nouns"].map(", ".join)))
-        return File(f"{self.name}.csv", text.encode("utf-8-sig"))
+        ranked["nouns"] = ranked["nouns"].map(", ".join)
+        return File(f"{self.name}.csv", csv_bytes(ranked))
 
 
 class Alternating(Part):
@@ -85,17 +85,16 @@ class Alternating(Part):
     script = Path(__file__).with_name("alternating.js")
     slow = True
 
-    def inputs(self) -> tuple[Any, ...]:
-        # Loading bundled uses takes a moment, so it waits for the painting thread.
-        source = getattr(getattr(self.page, "analysis", None), "source", None)
-        tab = self.page.parts.get("alternations")
-        return source or self.page.uses, tab and tab.table
+    @property
+    def table(self) -> File | None:
+        """The user's own alternations, which the tab holds."""
+        return getattr(self.page.parts.get("alternations"), "table", None)
 
-    def paint(self, _: Any, table: File | None) -> dict[str, list[str]]:
-        return {} if (uses := self.page.uses) is None else uses.alternating(table)
+    def paint(self, uses: Uses | None, table: File | None) -> dict[str, list[str]]:
+        return {} if uses is None else uses.alternating(table)
 
     def on_lines(self, name: str, verbs: list[str]) -> None:
         """Open the lines of the rarer variant, which are what shows the alternation."""
-        uses, tab = self.page.uses.select(verbs), self.page.parts.get("alternations")
-        label, rarer = min(uses.variants(name, tab and tab.table), key=lambda pair: len(pair[1]))
+        variants = self.page.uses.select(verbs).variants(name, self.table)
+        label, rarer = min(variants, key=lambda pair: len(pair[1]))
         self.lines(rarer, f"{name}, {label}")

@@ -32,6 +32,8 @@ class Page(VegaWidget):
     script = Path(__file__).with_name("column.js")
     # The traits that the page's script may set.
     settable: tuple[str, ...] = ("error", "notice")
+    # The ``Analysis`` that is shown, on a page that has one.
+    analysis: Any = None
     error = traitlets.Unicode().tag(sync=True)
     notice = traitlets.Unicode().tag(sync=True)
     working = traitlets.List(traitlets.Dict()).tag(sync=True)

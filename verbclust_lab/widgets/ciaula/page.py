@@ -20,7 +20,7 @@ from verbclust_lab.widgets.ciaula.figures import Figures
 from verbclust_lab.widgets.concordance.part import Lines
 from verbclust_lab.widgets.corpus.part import Corpus
 from verbclust_lab.widgets.framing.part import FramingForm
-from verbclust_lab.widgets.upload import InstanceUpload
+from verbclust_lab.widgets.upload.kinds import InstanceUpload
 
 
 class _Painted(Part):
@@ -48,7 +48,7 @@ class CiaulaPage(Page):
             "concordance": Lines(),
             "corpus": Corpus(),
             "framing": FramingForm(offered=("particles",)),
-            "upload": InstanceUpload(self._take),
+            "upload": InstanceUpload(),
         }
         super().__init__(parts, plane=plane_template())
 
@@ -65,7 +65,11 @@ class CiaulaPage(Page):
         return self.browsing.view.instances.corpus is not None
 
     def take_uses(self, uses: Any, min_count: int | None = None) -> None:
-        self._take(uses.instances, uses.name)
+        self.take_instances(uses.instances, uses.name)
+
+    def take_instances(self, instances: pd.DataFrame, name: str) -> None:
+        self.browsing.take(instances, name)
+        self.refresh()
 
     def shows(self, name: str) -> bool:
         tab = {"comparison": "compare", "explanation": "steps"}.get(name)
@@ -77,7 +81,3 @@ class CiaulaPage(Page):
             self._shown = self.browsing.view
             self._autosave.record()
             super().refresh()
-
-    def _take(self, instances: pd.DataFrame, name: str) -> None:
-        self.browsing.take(instances, name)
-        self.refresh()

@@ -10,7 +10,7 @@ import numpy as np
 
 from verbclust_lab.bundled.tables import load_uses
 from verbclust_lab.io.files.sources import File
-from verbclust_lab.io.files.spreadsheet import csv_text
+from verbclust_lab.io.files.spreadsheet import csv_bytes
 from verbclust_lab.questions.compare import Comparison
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.widgets.base.part import Part, number
@@ -60,7 +60,6 @@ class Compare(Part):
         }
         current = latest is not None and _same_uses(latest[0], uses)
         return {
-            "corpus": uses.name,
             "fields": fields,
             "others": [*_BUNDLED, *self._second.on_earlier()],
             "result": _result(*latest[1:]) if current else None,
@@ -123,7 +122,7 @@ class Compare(Part):
         table = self._comparison().table.reset_index()
         for column in ("more_in_a", "more_in_b", "gained", "lost"):
             table[column] = table[column].map(", ".join)
-        return File("comparison.csv", csv_text(table).encode("utf-8-sig"))
+        return File("comparison.csv", csv_bytes(table))
 
     def _comparison(self) -> Comparison:
         if self.latest is None:

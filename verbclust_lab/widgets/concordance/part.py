@@ -52,7 +52,6 @@ class Lines(Part):
 
     script = Path(__file__).with_name("concordance.js")
     quiet = ("close",)
-    page: Any
 
     def __init__(self) -> None:
         self._sheets: dict[int, _Sheet] = {}
@@ -75,7 +74,7 @@ class Lines(Part):
         sort = "instructive" if teaching else "corpus" if typical is None else "typical"
         options = {"sort": sort, "contains": "", "sample": None, "seed": 0}
         about = {"title": title, "total": len(uses), "whole": whole, "skeleton": uses.is_sample}
-        own = self.page.uses if hasattr(self.page, "analysis") else None
+        own = self.page.uses if self.page.analysis else None
         about["teachable"] = own is not None and own.same_corpus(uses)
         self.page.emit("concordance", about | self._page(key, options, 1))
 
@@ -93,7 +92,7 @@ class Lines(Part):
 
     def _whole(self, query: dict[str, Any]) -> int | None:
         """Read the clicked figure from the workbench's table, which counts the whole corpus."""
-        data = getattr(getattr(self.page, "analysis", None), "source", None)
+        data = self.page.analysis and self.page.analysis.source
         if data is None or "verb" not in query or set(query) - {"verb", "feature"}:
             return None
         verbs, features = listed(query["verb"]), listed(query.get("feature", []))

@@ -11,7 +11,7 @@ import pandas as pd
 
 from verbclust_lab.analysis.edits.spellings import Spellings, containing
 from verbclust_lab.io.files.sources import File
-from verbclust_lab.io.files.spreadsheet import csv_text
+from verbclust_lab.io.files.spreadsheet import csv_bytes
 from verbclust_lab.uses.table import Uses
 from verbclust_lab.widgets.base.part import Part, number
 from verbclust_lab.wording import some
@@ -125,7 +125,7 @@ class Constructions(Part):
 
     def on_export(self) -> File:
         ranked = self._asked().ranked(self._uses(), self.by)
-        return File("constructions.csv", csv_text(ranked.reset_index()).encode("utf-8-sig"))
+        return File("constructions.csv", csv_bytes(ranked.reset_index()))
 
     def _ask(self, question: Question) -> None:
         question.ranked(self._uses(), self.by)
@@ -144,8 +144,7 @@ class Constructions(Part):
     @property
     def by(self) -> str:
         """Rank what the workbench's rows are."""
-        analysis = getattr(self.page, "analysis", None)
-        return "verb" if analysis is None else analysis.source.by
+        return self.page.analysis.source.by if self.page.analysis else "verb"
 
 
 def _checked(side: Side) -> Side:

@@ -22,7 +22,6 @@ class Senses(Part):
     script = Path(__file__).with_name("senses.js")
     slow = True
     quiet = ("close", "more")
-    page: Any
     verb = ""
     # Each sense, once for each time that more of its lines were asked for.
     more: tuple[str, ...] = ()
@@ -45,7 +44,7 @@ class Senses(Part):
 
     def on_open(self) -> None:
         """Show the senses of the inspected verb, or of the verb whose sense is inspected."""
-        row = self.page.inspected
+        row = self.page.parts["inspector"].verb
 
         def find(work: Work) -> None:
             verb = verbs_of(self.page.analysis.find_senses()).get(row, row)

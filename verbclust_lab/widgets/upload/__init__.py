@@ -3,7 +3,3 @@
 ``panel`` is the sheet, and ``slot`` one file on it. ``kinds`` says which files each screen takes.
 ``wording`` puts the readers' questions in a linguist's words.
 """
-
-from verbclust_lab.widgets.upload.kinds import InstanceUpload, VerbUpload
-
-__all__ = ["InstanceUpload", "VerbUpload"]

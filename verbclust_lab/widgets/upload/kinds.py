@@ -1,13 +1,11 @@
 """The files that each screen takes, and how what they hold is summed up."""
 
-from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
 
 from verbclust_lab.analysis.analysis import Analysis
 from verbclust_lab.clustering.run import refuse_oversize
-from verbclust_lab.constraints import Constraints
 from verbclust_lab.io.classes.exported import links_table
 from verbclust_lab.io.classes.gold import read_gold
 from verbclust_lab.io.classes.gold_lines import LAYOUTS
@@ -22,7 +20,8 @@ from verbclust_lab.widgets.upload.slot import PREVIEW_ROWS, Reading, Slot
 from verbclust_lab.wording import plural
 
 HINTS = {
-    "counts": "Verbs by frames, or a list of occurrences (CSV, TSV, text, xlsx, VALEX)",
+    "counts": "Verbs by frames, or a list of occurrences (CSV, TSV, text, xlsx, VALEX), "
+    "or a saved analysis",
     "vectors": "Optional: a verb and any numbers, used beside the counts",
     "gold": "Optional: verb and class, an outline of classes, or VerbNet XML",
     "links": "Optional: verb, verb, and must or cannot. They add to those you have made",
@@ -32,18 +31,10 @@ HINTS = {
 class VerbUpload(Upload):
     """Take a table of verbs, and ratings, gold classes or links for it or for the one on the page.
 
-    ``on_confirm(data, links)`` gets the result, with None for what was not given. With
-    ``on_open``, the first slot also takes a saved analysis, which goes to ``on_open(analysis)``.
+    The first slot also takes a saved analysis. Only the workbench can host this.
     """
 
-    def __init__(
-        self,
-        on_confirm: Callable[[VerbData | None, Constraints | None], Any],
-        *,
-        on_open: Callable[[Analysis], Any] | None = None,
-    ) -> None:
-        self._on_confirm, self._on_open = on_confirm, on_open
-        hints = HINTS | ({"counts": f"{HINTS['counts']}, or a saved analysis"} if on_open else {})
+    def __init__(self) -> None:
         shapes: dict[str, Any] = {"layout": SHAPES, "decimal": ".,"}
         filling = {"fill_down": [True, False]}
         slots: dict[str, Any] = {
@@ -52,10 +43,10 @@ class VerbUpload(Upload):
             "gold": ("Gold classes", self._read_gold, {"layout": LAYOUTS, **filling}),
             "links": ("Links", self._read_links, {"kind": ["must", "cannot"]}),
         }
-        super().__init__({key: Slot(hints[key], *slot) for key, slot in slots.items()})
+        super().__init__({key: Slot(HINTS[key], *slot) for key, slot in slots.items()})
 
     def _read_counts(self, file: File, **options: Any) -> Reading:
-        if self._on_open and file.name.lower().endswith(".vclab"):
+        if file.name.lower().endswith(".vclab"):
             analysis = Analysis.open(file)
             name = analysis.data.name
             sizes = plural(len(analysis.data), "verb"), plural(len(analysis.constraints), "link")
@@ -69,11 +60,9 @@ class VerbUpload(Upload):
         data = next((value for value in map(self._value, slots) if value is not None), None)
         if isinstance(data, Analysis):
             raise ValueError("A saved analysis brings its own classes and links: remove this file.")
-        if data is None and (analysis := getattr(self.page, "analysis", None)):
-            data = analysis.source if as_shown else analysis.snapshot().base
-        if data is None:
-            raise ValueError("Choose the counts first.")
-        return data
+        if data is not None:
+            return data
+        return self.page.analysis.source if as_shown else self.page.analysis.source.given
 
     def _read_vectors(self, file: File, **options: Any) -> Reading:
         counts = self._table("counts")
@@ -110,25 +99,24 @@ class VerbUpload(Upload):
     def _deliver(self) -> str | None:
         tables = map(self._value, ("gold", "vectors", "counts"))
         data, links = next((t for t in tables if t is not None), None), self._value("links")
-        if isinstance(data, Analysis) and self._on_open:
-            self._on_open(data)
+        if isinstance(data, Analysis):
+            self.page.attach(data)
         else:
-            self._on_confirm(data, links)
+            self.page.take_table(data, links)
         return None if links is None else f"Added the file's {plural(len(links), 'link')}."
 
 
 class InstanceUpload(Upload):
-    """Take uses of verbs for CIAULA. ``on_confirm(instances, name)`` gets the table."""
+    """Take uses of verbs for CIAULA."""
 
     button = "Upload"
 
-    def __init__(self, on_confirm: Callable[[pd.DataFrame, str], Any]) -> None:
-        self._on_confirm = on_confirm
+    def __init__(self) -> None:
         hint = "A table of instance, verb, role and type, or lines like sell/(OBJECT:GOODS)"
         super().__init__({"instances": Slot(hint, "Instances", _read_instances, {})})
 
     def _deliver(self) -> None:
-        self._on_confirm(*self._value("instances"))
+        self.page.take_instances(*self._value("instances"))
 
 
 def _read_instances(file: File, **options: Any) -> Reading:

@@ -16,16 +16,14 @@ class Upload(Part):
 
     script = Path(__file__).with_name("upload.js")
     button = "Upload…"
+    page: Any
 
     def __init__(self, slots: dict[str, Slot]) -> None:
         self._slots = slots
         self._encoding: str | None = None
-        self._revision = 0
+        self.revision = 0
 
-    def inputs(self) -> tuple[Any, ...]:
-        return (self._revision,)
-
-    def paint(self, *inputs: Any) -> dict[str, Any]:
+    def paint(self, revision: int) -> dict[str, Any]:
         slots = [{"key": key, **slot.view()} for key, slot in self._slots.items()]
         return {"button": self.button, "slots": slots, "ready": self._ready()}
 
@@ -60,7 +58,7 @@ class Upload(Part):
         said = self._deliver()
         for slot in self._slots.values():
             slot.put(None)
-        self._revision += 1
+        self.revision += 1
         return said
 
     def _deliver(self) -> str | None:
@@ -86,7 +84,7 @@ class Upload(Part):
             if asks and slot.file and self._encoding in samples(slot.file):
                 slot.settle({"encoding": self._encoding})
                 slot.reread()
-        self._revision += 1
+        self.revision += 1
 
 
 def _as_one(files: list[File]) -> File:

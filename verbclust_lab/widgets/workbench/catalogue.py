@@ -11,6 +11,7 @@ from verbclust_lab.widgets.constructions.part import Constructions
 from verbclust_lab.widgets.corpus.part import Corpus
 from verbclust_lab.widgets.framing.part import FramingForm
 from verbclust_lab.widgets.senses.part import Senses
+from verbclust_lab.widgets.upload.kinds import VerbUpload
 from verbclust_lab.widgets.workbench.judging import flows, matrix, scores, traces
 from verbclust_lab.widgets.workbench.keeping import earlier, files, team
 from verbclust_lab.widgets.workbench.reading import cards, inspector, thresholds
@@ -57,6 +58,7 @@ PANELS = {
     "toolbar": Entry(
         toolbar=toolbar.Toolbar,
         files=files.Files,
+        upload=VerbUpload,
         corpus=Corpus,
         framing=FramingForm,
         autosave=earlier.Recording,

@@ -13,7 +13,6 @@ from verbclust_lab.io.counts.verbs import read_verbs
 from verbclust_lab.verbdata import VerbData
 from verbclust_lab.widgets.base.page import Page
 from verbclust_lab.widgets.base.part import Part
-from verbclust_lab.widgets.upload import VerbUpload
 from verbclust_lab.wording import plural
 
 # These read the whole table or corpus, and the clusters should not wait for that.
@@ -21,8 +20,9 @@ _AFTER_THE_DRAWS = ("alternating", "doubts")
 
 
 class Screen(Page):
-    """Shows one analysis. Other parts reach it as ``page.analysis``."""
+    """Shows one analysis."""
 
+    analysis: Analysis
     script = Path(__file__).with_name("screen.js")
     settable = (*Page.settable, "area", "tab")
     panels = traitlets.List(traitlets.Unicode()).tag(sync=True)
@@ -32,9 +32,7 @@ class Screen(Page):
     tab = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, analysis: Analysis, parts: dict[str, Part], **layout: Any) -> None:
-        self.analysis, self.picked = analysis, ""
-        if "toolbar" in layout["panels"]:
-            parts["upload"] = VerbUpload(self.take_table, on_open=self.attach)
+        self.analysis = analysis
         area, tab = (next(iter(layout[name]), "") for name in ("areas", "tabs"))
         super().__init__(parts, area=area, tab=tab, **layout)
         analysis.watch(self.refresh)
@@ -42,12 +40,6 @@ class Screen(Page):
     @property
     def state(self) -> Snapshot:
         return self.analysis.snapshot()
-
-    @property
-    def inspected(self) -> str:
-        """The verb in the inspector: the one that was ``picked``, while it is a row."""
-        verbs = self.analysis.data.verbs
-        return self.picked if self.picked in verbs else verbs[0]
 
     @property
     def uses(self) -> Any:

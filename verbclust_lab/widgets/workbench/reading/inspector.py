@@ -14,9 +14,13 @@ from verbclust_lab.widgets.workbench.screen import Panel
 class Inspector(Panel):
     script = Path(__file__).with_name("inspector.js")
     slow = True
+    _picked = ""
 
-    def inputs(self) -> tuple[Any, ...]:
-        return self.now.current, self.page.inspected
+    @property
+    def verb(self) -> str:
+        """The verb that was picked, while it is a row."""
+        verbs = self.analysis.data.verbs
+        return self._picked if self._picked in verbs else verbs[0]
 
     def paint(self, current: Clustering | None, verb: str) -> dict[str, Any] | None:
         if current is None or verb not in current.draws.data.verbs:
@@ -36,7 +40,7 @@ class Inspector(Panel):
         }
 
     def on_verb(self, verb: str) -> None:
-        self.page.picked = self.now.row(verb)
+        self._picked = self.now.row(verb)
 
 
 def counted_frames(profiles: Profiles, shares: pd.DataFrame, verbs: list[str]) -> list[Any]:

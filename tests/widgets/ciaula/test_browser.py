@@ -7,7 +7,7 @@ import pytest
 
 import verbclust_lab as vc
 from tests.ciaula.plain_tree import as_table, classes_of, random_instances
-from verbclust_lab.analysis.storage.records import Folder
+from verbclust_lab.analysis.storage.records import Recorder
 from verbclust_lab.io.files.sources import File
 
 pytestmark = pytest.mark.slow
@@ -228,7 +228,7 @@ def test_an_autosave_of_version_3_is_restored(autosave):
 
 def test_the_autosave_is_read_once_on_opening(monkeypatch):
     reads = []
-    monkeypatch.setattr(Folder, "abandoned", lambda _: reads.append(1) or {})
+    monkeypatch.setattr(Recorder, "abandoned", lambda *_: reads.append(1) or [])
     ask(vc.CiaulaBrowser("go/()"), "add", "snow/()")
     assert reads == [1]
 

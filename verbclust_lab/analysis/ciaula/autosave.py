@@ -2,16 +2,14 @@
 
 import hashlib
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from verbclust_lab.analysis.ciaula.browsing import Browsing, View
 from verbclust_lab.analysis.storage.archive import refusing_damage
-from verbclust_lab.analysis.storage.records import Folder
-from verbclust_lab.ciaula.instances import Instances
+from verbclust_lab.analysis.storage.records import Recorder
 from verbclust_lab.ciaula.tree import Ciaula
 
 
@@ -24,53 +22,37 @@ class Kept(NamedTuple):
     when: float
 
 
-class Autosave:
+class Autosave(Recorder):
     """Keeps a record for each data set that has typed instances. Files and corpora need none.
 
     No record stays locked, so a cell that is run again is offered the work of its last run.
     """
 
     def __init__(self, browsing: Browsing) -> None:
-        self.error = ""
-        self._browsing, self._folder = browsing, Folder("ciaula")
-        self.id = self._folder.id
-        self._recorded: dict[str, Instances] = {}
-
-    def identify(self, secret: str, closed: Sequence[str] = ()) -> None:
-        """Take the secret that tells one visitor to a Voila page from another."""
-        if self._folder.identify(secret, closed):
-            self._recorded = {}
-            self.record()
+        super().__init__("ciaula")
+        self._browsing = browsing
 
     def record(self) -> None:
-        """Bring the records in line with the browser's data sets."""
         view = self._browsing.view
-        for name in self._recorded.keys() - view.typed.keys():
-            self._folder.dismiss(self._id(name))
-            del self._recorded[name]
-        try:
-            for name in view.typed:
-                if self._recorded.get(name) is not view.own[name]:
-                    self._folder.write(self._id(name), _record(view, name))
-                    self._recorded[name], self.error = view.own[name], ""
-        except (OSError, ValueError):
-            self.error = self._folder.advice
-        finally:
-            self._folder.release()
+        names = {self._id(name): name for name in view.typed}
+        for id in self._recorded.keys() - names.keys():
+            self.dismiss(id)
+            del self._recorded[id]
+        for id, name in names.items():
+            if self._recorded.get(id) is not view.own[name]:
+                self.write(id, partial(_stored, view, name))
+                if self.error:
+                    break
+                self._recorded[id] = view.own[name]
+        self.release()
 
     def earlier(self) -> list[Kept]:
-        """List what other browsers have kept, the newest first. Damaged records are passed over."""
-        found = []
-        for id, record in self._folder.abandoned().items():
-            with suppress(LookupError, TypeError, ValueError):
-                found.append(
-                    Kept(id, str(record["name"]), int(record["typed"]), record["time"] + 0)
-                )
-        others = (kept for kept in found if not kept.id.startswith(self.id))
+        """List what other browsers have kept, the newest first."""
+        others = (kept for kept in self.abandoned(_kept) if not kept.id.startswith(self.id))
         return sorted(others, key=lambda kept: -kept.when)
 
     def restore(self, id: str) -> None:
-        with self._folder.claimed(id) as record, refusing_damage("That autosave"):
+        with self.claimed(id) as record, refusing_damage("That autosave"):
             arrays = {name: np.array(values, np.int32) for name, values in record["arrays"].items()}
             arrays["arguments"] = arrays["arguments"].reshape(-1, 3)
             tree = Ciaula.reopened(record["tree"], arrays)
@@ -80,14 +62,18 @@ class Autosave:
             self.discard(id)
 
     def discard(self, id: str) -> None:
-        with self._folder.claimed(id):
-            self._folder.dismiss(id)
+        with self.claimed(id):
+            self.dismiss(id)
 
     def _id(self, name: str) -> str:
         return f"{self.id}-{hashlib.sha256(name.encode()).hexdigest()[:12]}"
 
 
-def _record(view: View, name: str) -> dict[str, Any]:
+def _kept(id: str, record: Any) -> Kept:
+    return Kept(id, str(record["name"]), int(record["typed"]), record["time"] + 0)
+
+
+def _stored(view: View, name: str) -> dict[str, Any]:
     tree, arrays = view.whole(name).stored()
     return {
         "name": name,

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-import threading
 import time
-from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
@@ -19,7 +16,7 @@ from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.storage import archive, tables
 from verbclust_lab.analysis.storage.checks import checked, whole
 from verbclust_lab.analysis.storage.migrations import format1, format2
-from verbclust_lab.analysis.storage.records import Folder
+from verbclust_lab.analysis.storage.records import Recorder
 from verbclust_lab.analysis.storage.stored_work import Choices
 from verbclust_lab.bundled.tables import VERB_SETS, load_verbs
 from verbclust_lab.io.files.writer import write_atomically
@@ -74,17 +71,14 @@ class Record(NamedTuple):
         return self.table.startswith(tables.study_key(table))
 
 
-class Autosave:
+class Autosave(Recorder):
     """Keeps one record for the work on each table of an analysis."""
 
     _open: ClassVar[dict[Analysis, Autosave]] = {}
 
     def __init__(self, analysis: Analysis) -> None:
-        self.error = ""
-        self._analysis, self._users, self._folder = analysis, 0, Folder()
-        self.id = self._folder.id
-        self._lock = threading.RLock()
-        self._recorded: Choices | None = None
+        super().__init__()
+        self._analysis, self._users = analysis, 0
         self._written: tuple[VerbData, str] | None = None
 
     @classmethod
@@ -93,23 +87,15 @@ class Autosave:
         autosave = cls._open.get(analysis) or cls._open.setdefault(analysis, cls(analysis))
         autosave._users += 1
         if autosave._users == 1:
-            analysis.watch(autosave._record, first=True)
+            analysis.watch(autosave.record, first=True)
         return autosave
 
     def close(self) -> None:
         self._users -= 1
         if self._users == 0:
-            self._analysis.unwatch(self._record)
+            self._analysis.unwatch(self.record)
             del self._open[self._analysis]
-            with self._lock:
-                self._folder.release()
-
-    def identify(self, token: str, closed: Sequence[str] = ()) -> None:
-        """Move to the folder of the visitor whose browser keeps this secret."""
-        with self._lock:
-            if self._folder.identify(token, closed):
-                self._recorded = None
-                self._record()
+            self.release()
 
     def earlier(self) -> list[Earlier]:
         """List the work of workbenches that have gone, the newest first."""
@@ -125,14 +111,14 @@ class Autosave:
     def restore(self, id: str) -> str:
         """Bring back a record's table, subset, settings, thresholds and edits, and say so."""
         copies = self._copies(id)
-        with self._folder.claimed(id) as stored:
+        with self.claimed(id) as stored:
             record = Record.from_json(id, stored)
             choices = self._choices(record, self._analysis.snapshot())
             conflicts = self._analysis._workspace.restore(choices)
             # The old record goes only when all that it holds is safe in the new one.
             if not self.error and not conflicts:
                 for copy in copies:
-                    self._folder.dismiss(copy)
+                    self.dismiss(copy)
         links, classes, changes = record.history.edits.sizes
         sizes = f"{plural(links, 'link')} and {plural(classes, 'class')}"
         senses = f", with {plural(changes, 'change')} to senses" if changes else ""
@@ -140,22 +126,18 @@ class Autosave:
 
     def discard(self, id: str) -> None:
         copies = self._copies(id)
-        with self._folder.claimed(id):
+        with self.claimed(id):
             for copy in copies:
-                self._folder.dismiss(copy)
+                self.dismiss(copy)
 
-    def _record(self) -> None:
-        with self._lock:
+    def record(self) -> None:
+        with self._recording:
             choices = Choices.of(self._analysis.snapshot())
-            if choices == self._recorded or not self._users:
-                return
-            self._recorded, id = choices, f"{self.id}-{tables.study_key(choices.source)}"
-            if choices.history.edits or self._folder.holds(id):
-                try:
-                    self._folder.write(id, self._stored(choices))
-                    self.error = ""
-                except (OSError, ValueError):
-                    self.error = self._folder.advice
+            id = f"{self.id}-{tables.study_key(choices.source)}"
+            if self._users and self._recorded != {id: choices}:
+                self._recorded = {id: choices}
+                if choices.history.edits or id in self._held:
+                    self.write(id, lambda: self._stored(choices))
 
     def _stored(self, choices: Choices) -> dict[str, Any]:
         return {
@@ -170,7 +152,7 @@ class Autosave:
         }
 
     def _table_path(self, table: str | None) -> Path:
-        return self._folder.path / "tables" / f"{table}.zip"
+        return self.path / "tables" / f"{table}.zip"
 
     def _keep(self, source: VerbData) -> str:
         """Write a table once, under a name that all the records of it share."""
@@ -186,13 +168,8 @@ class Autosave:
 
     def _alike(self) -> list[list[Record]]:
         """Group the records that hold the same work, as a cell that is run again leaves them."""
-        records = []
-        with self._lock:
-            for id, stored in self._folder.abandoned().items():
-                with suppress(ValueError):
-                    records.append(Record.from_json(id, stored))
         groups: dict[object, list[Record]] = {}
-        for record in sorted(records, key=lambda record: -record.when):
+        for record in sorted(self.abandoned(Record.from_json), key=lambda record: -record.when):
             if edits := record.history.edits:
                 table = record.table or record.id.partition("-")[0]
                 groups.setdefault((table, edits), []).append(record)

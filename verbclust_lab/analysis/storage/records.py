@@ -4,16 +4,18 @@ import hashlib
 import json
 import os
 import secrets
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from filelock import FileLock, Timeout
 
 from verbclust_lab.analysis.storage.archive import refusing_damage
 from verbclust_lab.io.files.writer import write_atomically
 
+T = TypeVar("T")
 FOLDER = ".verbclust-autosave"
 
 
@@ -23,63 +25,70 @@ def shared_server() -> bool:
     return "VOILA_KERNEL_ID" in os.environ or software.startswith("voila")
 
 
-class Folder:
-    """A record is live while a process holds its lock, which the system frees if that one dies.
+class Recorder:
+    """What the autosaves of the workbench and of CIAULA share. ``error`` tells of a failed write.
 
-    A record's id begins with the ``id`` of the folder object that writes it. Under Voila each
-    visitor has a folder of their own, named after a secret that their browser keeps. Until the
-    page has given it, the folder is a new one.
+    A record is live while a process holds its lock, which the system frees if that one dies. Its
+    id begins with the ``id`` of the recorder that writes it.
+
+    Under Voila each visitor has a folder of their own, named after a secret that their browser
+    keeps. Until the page has given it, the folder is a new one.
     """
 
     def __init__(self, subfolder: str = "") -> None:
-        self.id = secrets.token_hex(4)
+        self.id, self.error = secrets.token_hex(4), ""
         self.home = Path(os.environ.get("VERBCLUST_AUTOSAVE") or FOLDER).expanduser().absolute()
         self._subfolder, self._identified = subfolder, not shared_server()
         self.path = self.home / subfolder if self._identified else self._of(secrets.token_hex(16))
         self._forsaken: frozenset[str] = frozenset()
         self._held: dict[str, FileLock] = {}
+        # By a record's id, the work that was last put in it.
+        self._recorded: dict[str, Any] = {}
+        self._recording = threading.RLock()
 
-    @property
-    def advice(self) -> str:
-        """What to tell the user when ``write`` fails."""
-        return (
-            f"Your work cannot be saved automatically in {self.home}. Save it by hand, or set "
-            "VERBCLUST_AUTOSAVE to a folder that you can write to."
-        )
+    def record(self) -> None:
+        """Bring the records in line with the work."""
+        raise NotImplementedError
 
-    def identify(self, token: str, closed: Sequence[str] = ()) -> bool:
-        """Take the secret of the visitor's browser, and say whether that changed the folder.
+    def identify(self, token: str, closed: Sequence[str] = ()) -> None:
+        """Move to the folder of the visitor whose browser keeps this secret.
 
-        Only the first counts, and only under Voila. ``closed`` has the ids of the writers whose
+        Only the first counts, and only under Voila. ``closed`` has the ids of the recorders whose
         pages that browser has closed, though their kernels may still hold the locks.
         """
         self._forsaken = frozenset(closed)
-        if self._identified or len(token) < 16:
-            return False
-        self.release()
-        self.path, self._identified = self._of(token), True
-        return True
+        with self._recording:
+            if not self._identified and len(token) >= 16:
+                self.release()
+                self.path, self._identified, self._recorded = self._of(token), True, {}
+                self.record()
 
-    def write(self, id: str, record: dict[str, Any]) -> None:
+    def write(self, id: str, stored: Callable[[], dict[str, Any]]) -> None:
         """Replace a record, and hold it until ``release``."""
-        self.path.mkdir(parents=True, exist_ok=True)
-        if id not in self._held:
-            self._held[id] = self._lock(id)
-        write_atomically(self.path / f"{id}.json", json.dumps(record))
-
-    def holds(self, id: str) -> bool:
-        return id in self._held
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            if id not in self._held:
+                self._held[id] = self._lock(id)
+            write_atomically(self.path / f"{id}.json", json.dumps(stored()))
+            self.error = ""
+        except (OSError, ValueError):
+            self.error = (
+                f"Your work cannot be saved automatically in {self.home}. Save it by hand, or set "
+                "VERBCLUST_AUTOSAVE to a folder that you can write to."
+            )
 
     def release(self) -> None:
-        while self._held:
-            self._held.popitem()[1].release()
+        with self._recording:
+            while self._held:
+                self._held.popitem()[1].release()
 
-    def abandoned(self) -> dict[str, Any]:
-        """Read the records that are not live, by id."""
-        records = {}
-        for path in self.path.glob("*.json"):
-            with suppress(ValueError), self.claimed(path.stem) as record:
-                records[path.stem] = record
+    def abandoned(self, read: Callable[[str, Any], T]) -> list[T]:
+        """Read the records that are not live, from id and content. Damaged ones are passed over."""
+        records = []
+        with self._recording:
+            for path in self.path.glob("*.json"):
+                with suppress(ValueError, LookupError, TypeError), self.claimed(path.stem) as held:
+                    records.append(read(path.stem, held))
         return records
 
     @contextmanager

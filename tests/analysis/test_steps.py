@@ -173,7 +173,7 @@ def test_labels_are_one_step_of_undo_and_are_saved_and_scripted(uses, study, mon
     exec(again.to_python(), script)
     for other in (again, script["analysis"]):
         assert other.find_senses().to_frame().equals(work.find_senses().to_frame())
-    assert "run (manage)" in again.source.verbs and again.snapshot().undo == "label 2 lines"
+    assert "run (manage)" in again.source.verbs and again.snapshot().history.undo == "label 2 lines"
     again.undo()
     assert again.source.verbs == before
 

@@ -26,7 +26,7 @@ from verbclust_lab.analysis.results.change import Change
 from verbclust_lab.analysis.results.clustering import Card, Lens
 from verbclust_lab.analysis.results.inspection import Inspection
 from verbclust_lab.analysis.results.previous import Result
-from verbclust_lab.analysis.results.proposals import Proposer
+from verbclust_lab.analysis.results.proposals import named_classes, proposed
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.storage import archive, saving
 from verbclust_lab.analysis.storage.stored_work import Choices
@@ -452,7 +452,7 @@ class Analysis:
         """
         now = self.snapshot()
         table = now.source if data is None else as_verb_data(data)
-        return Proposer().table(now, table, classes_of, threshold)
+        return proposed(now, table, classes_of, threshold)
 
     def accept(self, proposals: Proposals, *, classes_of: VerbData | str | None = None) -> None:
         """Add verbs to their proposed classes, as one change. Give rows of ``classify``'s table.
@@ -464,7 +464,7 @@ class Analysis:
         >>> analysis.classes[0].members
         ('stare', 'gaze', 'glance')
         """
-        classes = Proposer.classes(self.snapshot(), classes_of)
+        classes = named_classes(self.snapshot(), classes_of)
         self._workspace.enter(naming.decided, proposals, True, classes)
 
     def reject(self, proposals: Proposals, *, classes_of: VerbData | str | None = None) -> None:
@@ -475,7 +475,7 @@ class Analysis:
         >>> float(analysis.classify().loc["glance", "probability"])
         0.0
         """
-        classes = Proposer.classes(self.snapshot(), classes_of)
+        classes = named_classes(self.snapshot(), classes_of)
         self._workspace.enter(naming.decided, proposals, False, classes)
 
     def set_classes(self, classes: Iterable[VerbClass]) -> None:
@@ -797,7 +797,7 @@ class Analysis:
         6
         """
         now = self.snapshot()
-        return now.previous()[now.view] if now.previous else None
+        return now.previous()[now.lens.view] if now.previous else None
 
     def doubtful_links(self) -> pd.DataFrame:
         """Return the links in force, those that the evidence supports least first.
@@ -873,7 +873,8 @@ class Analysis:
         """
         typed_only = what in ("links", "names") and Path(path).suffix.lower() == ".csv"
         now = self.snapshot(wait=not typed_only)
-        return spreadsheets.export(now, path, what=what, replace=replace)
+        content = spreadsheets.export_bytes(now, Path(path).suffix, what=what)
+        return write_output(path, content, "an export of an analysis", replace=replace)
 
     def export_lexicon(self, path: str | Path, *, replace: bool | None = None) -> Path:
         """Write the named classes with their frames and lines, or a dictionary of every verb.
@@ -896,9 +897,12 @@ class Analysis:
         """
         # The package's one upward import. The report is made of charts, which read a snapshot;
         # importing it here keeps Altair unloaded until a report is asked for.
-        from verbclust_lab.charts.report import write_report
+        from verbclust_lab.charts.report import report_html
 
-        return write_report(self.snapshot(wait=True), path, lines, replace)
+        if Path(path).suffix.lower() not in (".html", ".htm"):
+            raise ValueError(f"Cannot write a report to {path}: end its name in .html.")
+        content = report_html(self.snapshot(wait=True), lines)
+        return write_output(path, content, "a report", replace=replace)
 
     def to_python(self) -> str:
         """Return code that repeats this analysis.

@@ -1,7 +1,6 @@
 """One HTML file that tells the whole analysis, with no script and nothing to fetch."""
 
 import base64
-import os
 from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
@@ -22,7 +21,6 @@ from verbclust_lab.charts import mixture, overview
 from verbclust_lab.charts.experiments import TITLES
 from verbclust_lab.charts.images import chart_bytes
 from verbclust_lab.charts.live import r_hat
-from verbclust_lab.io.files.writer import write_output
 from verbclust_lab.steps.record import shareable
 from verbclust_lab.uses.lines import Line
 from verbclust_lab.uses.table import Uses
@@ -45,7 +43,7 @@ def report_html(now: Snapshot, lines: int = 3) -> str:
         "Clusters shown": clustering.scores(),
         "Mean over draws": clustering.draws.mean_scores(),
     }
-    coverage = mixture.coverage(posterior, now.prob_link, now.prob_single)
+    coverage = mixture.coverage(posterior, now.lens.prob_link, now.lens.prob_single)
     verb_map = overview.verb_map(posterior, clustering.to_series(), clustering.labels(), width=WIDE)
     page = jinja2.Environment(autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined)
     page.loader = jinja2.FileSystemLoader(Path(__file__).parent)
@@ -79,14 +77,6 @@ def report_html(now: Snapshot, lines: int = 3) -> str:
         script=to_python(now),
         version=version("verbclust-lab"),
     )
-
-
-def write_report(
-    now: Snapshot, path: str | os.PathLike[str], lines: int, replace: bool | None
-) -> Path:
-    if Path(path).suffix.lower() not in (".html", ".htm"):
-        raise ValueError(f"Cannot write a report to {path}: end its name in .html.")
-    return write_output(path, report_html(now, lines), "a report", replace=replace)
 
 
 def _typical(uses: Uses, cards: list[Card], most: int) -> dict[int, list[Line]]:

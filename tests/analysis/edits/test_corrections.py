@@ -73,7 +73,7 @@ def test_each_correction_is_one_step_that_is_saved_and_scripted(call, told, tmp_
     exec(again.to_python(), namespace)
     assert namespace["clusters"].equals(sitting.to_frame())
     again.undo()
-    assert len(again.constraints) == 0 and again.snapshot().undo is None
+    assert len(again.constraints) == 0 and again.snapshot().history.undo is None
 
 
 def test_the_best_partition_places_every_verb_and_says_how_surely():

@@ -21,7 +21,7 @@ HERE = Path(__file__).parent
 def assert_whole(analysis):
     edits = analysis.snapshot().edits
     assert (len(analysis.source), len(analysis.data)) == (13, 12)
-    assert analysis.snapshot().view == "partition"
+    assert analysis.snapshot().lens.view == "partition"
     assert analysis.source.vectors.loc["gaze", "PP-at"] == 27.5
     assert analysis.settings.evidence == ("frame",)
     assert analysis.named()[["name", "note"]].to_numpy().tolist() == [["Looking", "at"]]
@@ -31,7 +31,7 @@ def assert_whole(analysis):
     assert ("say", "wander", "cannot") in edits.links
     assert [made.text for made in edits.corrections] == ["move peer to run"]
     assert analysis.clusters()["peer"] == analysis.clusters()["run"]
-    assert analysis.snapshot().redo == "add gaze ≠ glance"
+    assert analysis.snapshot().history.redo == "add gaze ≠ glance"
 
 
 @pytest.mark.parametrize("version", [2, 3])

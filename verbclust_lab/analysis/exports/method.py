@@ -187,12 +187,12 @@ def _sampling(now: Snapshot) -> Iterator[str]:
 
 
 def _reading(now: Snapshot) -> Iterator[str]:
-    if now.view == "partition":
+    if now.lens.view == "partition":
         cut = plural(len(now.clustering.draws.partition(now.lens.n)), "cluster")
         level = "that the data suggest" if now.lens.n is None else f"of {cut}"
         yield f"We report the tree of the link probabilities, cut at the level {level}."
     else:
-        share = "all" if now.prob_link == 1 else f"more than {100 * now.prob_link:g}%"
+        share = "all" if now.lens.prob_link == 1 else f"more than {100 * now.lens.prob_link:g}%"
         yield f"Two {now.by}s are joined where they share a cluster in {share} of the draws."
     if kept := sum(each.kept for each in now.edits.classes):
         yield f"We then named or edited {plural(kept, 'class')}."

@@ -44,7 +44,7 @@ def _sampling(now: Snapshot) -> list[str]:
     (_, start), *steps = now.clustering.draws.steps
     untold = list(now.edits.corrections)
     settings = {key: value for key, value in asdict(now.settings).items() if value is not None}
-    thresholds = {"prob_link": now.prob_link, "prob_single": now.prob_single}
+    thresholds = {"prob_link": now.lens.prob_link, "prob_single": now.lens.prob_single}
     lines, arguments = [], _keywords(settings | thresholds)
     if now.outdated:
         lines.append("# An earlier release made the saved draws, so this one's may differ.")
@@ -101,8 +101,14 @@ def _waiting(now: Snapshot) -> list[str]:
 def _numbering(now: Snapshot) -> list[str]:
     clustering = now.clustering
     level = "" if now.lens.n is None else f", n={now.lens.n}"
-    lines = [f"analysis.show({now.view!r}{level})"] if level or now.view != "consensus" else []
-    by_size = grouped(clustering.draws.posterior.consensus(now.prob_link, now.prob_single))
+    lines = (
+        [f"analysis.show({now.lens.view!r}{level})"]
+        if level or now.lens.view != "consensus"
+        else []
+    )
+    by_size = grouped(
+        clustering.draws.posterior.consensus(now.lens.prob_link, now.lens.prob_single)
+    )
     usual = clustering.consensus == dict(enumerate(map(tuple, by_size), 1))
     if not usual or len(clustering.draws.steps) > 2:
         numbers = [f"{verbs[0]!r}: {n}" for n, verbs in sorted(clustering.consensus.items())]

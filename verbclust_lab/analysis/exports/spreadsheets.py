@@ -1,7 +1,6 @@
 """Clusters, links, names and the table of classes as files."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 import pandas as pd
 
@@ -9,7 +8,6 @@ from verbclust_lab.analysis.exports import paper
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.io.classes.exported import links_table, verbs_cell
 from verbclust_lab.io.files.spreadsheet import csv_bytes, xlsx_bytes
-from verbclust_lab.io.files.writer import PathLike, write_output
 
 TABLES: dict[str, Callable[[Snapshot], pd.DataFrame]] = {
     "clusters": Snapshot.members_frame,
@@ -19,14 +17,11 @@ TABLES: dict[str, Callable[[Snapshot], pd.DataFrame]] = {
 }
 
 
-def export(now: Snapshot, path: PathLike, *, what: str, replace: bool | None) -> Path:
-    """Write one table as .csv, all as an .xlsx workbook, or the classes as .tex or .docx."""
-    content = export_bytes(now, Path(path).suffix, what=what)
-    return write_output(path, content, "an export of an analysis", replace=replace)
-
-
 def export_bytes(now: Snapshot, suffix: str, *, what: str = "clusters") -> bytes:
-    """Return the file's bytes. In a workbook, the sheet named by ``what`` comes first."""
+    """Write one table as .csv, all as an .xlsx workbook, or the classes as .tex or .docx.
+
+    In a workbook, the sheet named by ``what`` comes first.
+    """
     if what not in TABLES:
         raise ValueError(f"what must be 'clusters', 'links', 'names' or 'classes'; got {what!r}.")
     kind = suffix.lower().lstrip(".")

@@ -76,28 +76,8 @@ class Snapshot:
     path: Path | None
 
     @property
-    def prob_link(self) -> float:
-        return self.lens.prob_link
-
-    @property
-    def prob_single(self) -> float:
-        return self.lens.prob_single
-
-    @property
-    def view(self) -> str:
-        return self.lens.view
-
-    @property
     def edits(self) -> Edits:
         return self.history.edits
-
-    @property
-    def undo(self) -> str | None:
-        return self.history.undo
-
-    @property
-    def redo(self) -> str | None:
-        return self.history.redo
 
     @property
     def base(self) -> VerbData:

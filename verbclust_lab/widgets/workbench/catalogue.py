@@ -76,7 +76,7 @@ PANELS = {
     "compare": Entry("Compare", "Explore", tall=True, compare=Compare),
 }
 ALWAYS = Entry(
-    vocabulary=toolbar.Vocabulary, status=toolbar.Status, history=links.History, concordance=Lines
+    vocabulary=toolbar.Vocabulary, status=toolbar.Status, history=links.Undoing, concordance=Lines
 )
 
 

@@ -88,7 +88,9 @@ class Files(Panel):
         if what == "traces":
             return chart_bytes(charts.traces(posterior), suffix)
         if what == "coverage":
-            return chart_bytes(charts.coverage(posterior, now.prob_link, now.prob_single), suffix)
+            return chart_bytes(
+                charts.coverage(posterior, now.lens.prob_link, now.lens.prob_single), suffix
+            )
         if what == "matrix":
             start = MATRIX_PAGE * getattr(self.page.parts.get("matrix"), "leaf", 0)
             start = start if start < len(now.data) else 0

@@ -29,7 +29,7 @@ class Thresholds(Panel):
         self.analysis.give_way()
         self.analysis.set_thresholds(prob_link, prob_single)
         # The thresholds are the consensus's, so whoever moves one wants to see it.
-        if self.now.view != "consensus":
+        if self.now.lens.view != "consensus":
             self.analysis.show("consensus", self.now.lens.n)
 
     def on_classes(self, n: int | None) -> None:
@@ -39,6 +39,10 @@ class Thresholds(Panel):
 
 class Coverage(Panel):
     slow = True
+
+    @property
+    def prob_single(self) -> float:
+        return self.now.lens.prob_single
 
     def paint(self, draws: Draws | None, prob_single: float) -> dict[str, Any] | None:
         if draws is None:

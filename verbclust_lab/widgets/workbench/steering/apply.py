@@ -1,10 +1,11 @@
 """Propose a named class for each other row of the table, and take the answers in bulk."""
 
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from verbclust_lab.analysis.results.proposals import Proposer
-from verbclust_lab.questions.classify import THRESHOLD
+from verbclust_lab.analysis.results.proposals import named_classes, proposed
+from verbclust_lab.questions.classify import THRESHOLD, Classifier
 from verbclust_lab.widgets.base.part import records
 from verbclust_lab.widgets.workbench.screen import Panel
 from verbclust_lab.wording import plural
@@ -25,7 +26,7 @@ class Apply(Panel):
     slow = True
 
     def __init__(self) -> None:
-        self._proposer = Proposer()
+        self._classifier = lru_cache(maxsize=1)(Classifier)
         self._chosen: str | None = None
         self._only, self._listed, self._threshold = "", LISTED, THRESHOLD
 
@@ -49,15 +50,15 @@ class Apply(Panel):
         if not tables:
             return view | {"hint": _NO_CLASSES}
         try:
-            classes = self._proposer.classes(now, key or None)
-            table = self._proposer.table(now, now.source, key or None, threshold)
+            classes = named_classes(now, key or None)
+            table = proposed(now, now.source, key or None, threshold, self._classifier)
         except ValueError as error:
             return view | {"hint": str(error)}
         names = [each.name for each in classes]
         only = only if only in names else ""
         table = table[~table.index.isin([verb for each in classes for verb in each.members])]
-        proposed = table[table["class"].isin([only] if only else names)]
-        shown = proposed.sort_values("probability", ascending=False, kind="stable").head(listed)
+        offered = table[table["class"].isin([only] if only else names)]
+        shown = offered.sort_values("probability", ascending=False, kind="stable").head(listed)
         rows = records(shown.rename_axis("verb").reset_index().rename(columns={"class": "name"}))
         return view | {
             "classes": names,
@@ -65,8 +66,8 @@ class Apply(Panel):
             "source": now.source.name,
             "noun": now.by,
             "rows": rows,
-            "proposed": len(proposed),
-            "right": round(proposed["probability"].sum()),
+            "proposed": len(offered),
+            "right": round(offered["probability"].sum()),
             # Probabilities run high from one corpus to another, unless both have vectors.
             "overstated": bool(key) and now.source.vectors is None,
             "unlikely": threshold < THRESHOLD,

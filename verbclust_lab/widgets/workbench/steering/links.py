@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from verbclust_lab.analysis.edits.edits import Edits
+from verbclust_lab.analysis.edits.history import History
 from verbclust_lab.analysis.results.change import Change
 from verbclust_lab.analysis.results.clustering import Clustering
 from verbclust_lab.analysis.results.draws import Draws
@@ -22,11 +23,12 @@ IMPATIENCE = 4
 HEADLINE = {"clusters": "|K|", "ami": "AMI", "v_measure": "V", "covered": "covered"}
 
 
-class History(Panel):
+class Undoing(Panel):
     """The one undo stack, of links, names and corrections."""
 
-    def paint(self, undo: str | None, redo: str | None, edits: Edits) -> dict[str, Any]:
-        return {"undo": undo, "redo": redo, "names": sum(each.kept for each in edits.classes)}
+    def paint(self, history: History) -> dict[str, Any]:
+        names = sum(each.kept for each in history.edits.classes)
+        return {"undo": history.undo, "redo": history.redo, "names": names}
 
     def on_undo(self) -> None:
         self.analysis.undo()

@@ -4,6 +4,7 @@
 /** @import { Page } from "../base/page.js" */
 import { fill, h } from "../base/dom.js";
 import { count, empty, fixed, plural } from "../base/format.js";
+import { filePicker } from "../base/picker.js";
 
 /** @typedef {{verb: string, interval: number[], alternates: boolean, uses: number[], lines: string[], nouns: string[]}} AlternationRow */
 
@@ -27,13 +28,7 @@ function alternationRow(page, now, row) {
 export default function drawAlternations(page) {
   const menu = h("select", { "aria-label": "Alternation", onchange: () => page.ask("alternations", "choose", menu.value) });
   const find = h("input", { placeholder: "Find a verb", "aria-label": "Find a verb among the alternating", oninput: () => page.ask("alternations", "find", find.value) });
-  const file = h("input", {
-    type: "file", hidden: true, "aria-label": "Table of alternations",
-    onchange: async () => {
-      await page.upload("alternations", "define", file.files);
-      file.value = "";
-    },
-  });
+  const file = filePicker("Table of alternations", (files) => page.upload("alternations", "define", files));
   const about = h("span.vc-grow.vc-clip.vc-muted");
   const controls = h(".vc-row", menu, find, about, file,
     h("button.vc-quiet", { title: "A table with the columns name, variant and frames, and two rows for each alternation", onclick: () => file.click() }, "Add your own…"),
@@ -57,5 +52,5 @@ export default function drawAlternations(page) {
     draw();
     body.scrollTop = 0;
   });
-  return h(".vc-alternations", controls, body);
+  return h(".vc-alternations.vc-ranking", controls, body);
 }

@@ -4,6 +4,7 @@
 /** @import { Page } from "../base/page.js" */
 import { fill, h } from "../base/dom.js";
 import { count, empty, featureLabel, fixed, percent, plural } from "../base/format.js";
+import { filePicker } from "../base/picker.js";
 import { freshId } from "../base/page.js";
 
 /** @typedef {[string, number, number]} FeatureCounts A feature, and its counts in A and B. */
@@ -36,13 +37,7 @@ function chooseSides(page, now) {
   const list = h("datalist", { id: `vc-corpora-${freshId()}` }, now.others.map((/** @type {string} */ value) => h("option", { value })));
   const other = async () => (await page.ask("compare", "corpus", name.value)) && close();
   const name = h("input.vc-grow", { list: list.id, "aria-label": "The other corpus", placeholder: "A folder, or novels, legal or commercial", onenter: other });
-  const file = h("input", {
-    type: "file", multiple: true, hidden: true, "aria-label": "Files of the other corpus",
-    onchange: async () => {
-      if (await page.upload("compare", "upload", file.files)) close();
-      file.value = "";
-    },
-  });
+  const file = filePicker("Files of the other corpus", async (files) => (await page.upload("compare", "upload", files)) && close(), { multiple: true });
   const close = page.sheet("Compare",
     h(".vc-heading", "Two parts of this corpus"),
     field.options.length ? [
@@ -100,5 +95,5 @@ export default function drawCompare(page) {
         h("th", "Commoner in A"), h("th", "Commoner in B"), h("th", { title: "The neighbours that the verb gains and loses from A to B" }, "Neighbours"))),
       h("tbody", result.rows.map((/** @type {ComparedVerb} */ row) => comparedRow(page, result.names, row)))));
   });
-  return h(".vc-compare", controls, body);
+  return h(".vc-compare.vc-ranking", controls, body);
 }

@@ -4,6 +4,7 @@
 /** @import { Page } from "../base/page.js" */
 import { fill, h } from "../base/dom.js";
 import { count } from "../base/format.js";
+import { filePicker } from "../base/picker.js";
 
 /**
  * @typedef {{verb: string, gloss: string, labelled: boolean}} Sensed
@@ -43,10 +44,7 @@ export function teaching(page, key, list, offerNext) {
   const fresh = h("input", { "aria-label": "new sense", placeholder: "New sense…", maxLength: 60, dir: "auto", onenter: () => give(fresh.value), onkeydown: leave });
   const history = historyButtons(page, travel);
   const said = h("span.vc-muted.vc-grow", { "aria-live": "polite" });
-  const file = h("input", {
-    type: "file", hidden: true, "aria-label": "Table of labels",
-    onchange: async () => (await page.upload("concordance", "read_labels", file.files, key), (file.value = "")),
-  });
+  const file = filePicker("Table of labels", (files) => page.upload("concordance", "read_labels", files, key));
   const element = h(".vc-teaching", { hidden: true },
     h(".vc-row", senses, fresh),
     h(".vc-row", said, history.buttons, file,

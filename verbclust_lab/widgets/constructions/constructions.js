@@ -67,5 +67,5 @@ export default function drawConstructions(page) {
       h("tbody", now.rows.map((/** @type {RankedRow} */ row) => rankedRow(page, !question.of_groups, row)))) : empty("There is none."),
     now.more > 0 && empty(`${count(now.more)} more are in the CSV.`));
   });
-  return h(".vc-constructions", controls, summary, body);
+  return h(".vc-constructions.vc-ranking", controls, summary, body);
 }

@@ -4,6 +4,7 @@
 /** @import { Page } from "../base/page.js" */
 import { fill, h } from "../base/dom.js";
 import { count, slotLabel } from "../base/format.js";
+import { filePicker } from "../base/picker.js";
 import { freshId } from "../base/page.js";
 
 const SOME_TREEBANKS = [
@@ -47,13 +48,7 @@ function corpusForm(page) {
   /** @param {Promise<any>} asked */
   const begin = async (asked) => (await asked) && close();
 
-  const files = h("input", {
-    type: "file", multiple: true, hidden: true, "aria-label": "corpus files",
-    async onchange() {
-      await begin(page.upload("corpus", "upload", files.files, form()));
-      files.value = "";
-    },
-  });
+  const files = filePicker("corpus files", (chosen) => begin(page.upload("corpus", "upload", chosen, form())), { multiple: true });
   const drop = h(".vc-corpus-drop", {
     ondragover: (/** @type {DragEvent} */ event) => (event.preventDefault(), event.stopPropagation()),
     ondrop(/** @type {DragEvent} */ event) {
@@ -100,8 +95,6 @@ function corpusForm(page) {
 
 /** @param {Page} page */
 export default function drawCorpus(page) {
-  const open = corpusForm(page);
-  page.on("corpus", open);
   page.on("read", (read) => (page.detail = { notice: read.notice, element: glimpse(read) }));
-  return h("button", { onclick: open, title: "Read your own text or a treebank" }, "Corpus…");
+  return h("button", { onclick: corpusForm(page), title: "Read your own text or a treebank" }, "Corpus…");
 }

@@ -46,7 +46,6 @@ async function openFraming(page) {
 
 /** @param {Page} page */
 export default function drawFraming(page) {
-  page.on("framing", () => openFraming(page));
   const button = h("button", { title: "Choose what a frame shows", onclick: () => openFraming(page) }, "Frames…");
   page.watch("has_lines", (any) => (button.hidden = !any));
   return button;

@@ -99,7 +99,6 @@ function openUpload(page) {
 
 /** @param {Page} page */
 export default function drawUpload(page) {
-  page.on("upload", () => openUpload(page));
   const opener = h("button", { onclick: () => openUpload(page), title: "Bring in your own tables" }, "Upload…");
   page.watch("upload", (view) => view && (opener.textContent = view.button));
   return opener;

@@ -4,6 +4,7 @@
 /** @import { Page } from "../../base/page.js" */
 import { h } from "../../base/dom.js";
 import { count, empty, fixed, plural } from "../../base/format.js";
+import { filePicker } from "../../base/picker.js";
 import { refill } from "../../base/focus.js";
 
 /**
@@ -75,13 +76,7 @@ function findings(page, view) {
 
 /** @param {Page} page */
 export default function drawTeam(page) {
-  const files = h("input", {
-    type: "file", multiple: true, hidden: true, accept: ".vclab", "aria-label": "Others’ analyses",
-    async onchange() {
-      await page.upload("team", "upload", files.files);
-      files.value = "";
-    },
-  });
+  const files = filePicker("Others’ analyses", (chosen) => page.upload("team", "upload", chosen), { multiple: true, accept: ".vclab" });
   const open = () => page.ask("team", "open", name.value);
   const name = h("input.vc-grow", { "aria-label": "Analysis or folder", placeholder: "or type a saved analysis, or a folder of them", onenter: open });
   const typed = h(".vc-row.vc-grow", name, h("button", { "aria-label": "Compare the analyses", onclick: open }, "Compare"));

@@ -2,7 +2,7 @@
 
 import copy
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
 from itertools import count
@@ -131,18 +131,16 @@ class Browsing:
         self.take_tree(self.view.tree.refitted(instances), name)
 
     def take_tree(self, tree: Ciaula, name: str, typed: int = 0) -> None:
-        def change(now: View) -> tuple[str, View]:
-            free = _unused(name, now)
-            view = replace(now, own={**now.own, free: tree.hierarchy.instances})
-            view = replace(view, typed={**now.typed, free: typed}) if typed else view
-            return f"loading {free}", _opened(view, free, tree)
-
-        self._edit(change)
+        with self._lock:
+            now, name = self.view, _unused(name, self.view)
+            view = replace(now, own={**now.own, name: tree.hierarchy.instances})
+            view = replace(view, typed={**now.typed, name: typed}) if typed else view
+            self._enter(f"loading {name}", _opened(view, name, tree))
 
     def add(self, text: str) -> None:
         """Present typed instances next. A bundled set is copied first."""
-
-        def change(now: View) -> tuple[str, View]:
+        with self._lock:
+            now = self.view
             instances, seen = presented_next(now.instances, len(now.tree), text)
             tree, n = now.tree.refitted(instances.first(seen)), seen - len(now.tree)
             before = now.tree if n == 1 else now.tree.refitted(instances.first(seen - 1))
@@ -152,9 +150,7 @@ class Browsing:
             typed = {**now.typed, name: now.typed.get(name, 0) + n}
             view = replace(now, own=own, typed=typed, name=name, tree=tree, step=step)
             added = step.placement.instance if n == 1 else plural(n, "instance")
-            return f"adding {added}", replace(view, selected=int(tree.hierarchy.leaf[-1]))
-
-        self._edit(change)
+            self._enter(f"adding {added}", replace(view, selected=int(tree.hierarchy.leaf[-1])))
 
     def undo(self) -> str:
         """Take back the last addition or upload, and say which it was."""
@@ -163,11 +159,9 @@ class Browsing:
     def redo(self) -> str:
         return self._travel(self.undone, self.done, "redo")
 
-    def _edit(self, change: Callable[[View], tuple[str, View]]) -> None:
-        with self._lock:
-            words, view = change(self.view)
-            self.done.append((words, self.view))
-            self.view, self.undone = view, []
+    def _enter(self, words: str, view: View) -> None:
+        self.done.append((words, self.view))
+        self.view, self.undone = view, []
 
     def _travel(
         self, source: list[tuple[str, View]], sink: list[tuple[str, View]], verb: str

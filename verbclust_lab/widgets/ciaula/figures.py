@@ -46,6 +46,5 @@ class Figures(Part):
 
 
 def _row(instances: Instances, at: int) -> list[str]:
-    heads = instances.rows[slice(*np.searchsorted(instances.rows[:, 0], [at, at + 1])), 2]
-    words = ", ".join(instances.heads[head] for head in heads.tolist() if head)
+    words = ", ".join(instances.heads[head] for _, head in instances.arguments(at) if head)
     return [str(instances.ids[at]), instances.written(at), words]

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import traitlets
 
 from verbclust_lab.analysis.ciaula.autosave import Autosave
 from verbclust_lab.analysis.ciaula.browsing import Browsing, View
@@ -24,7 +23,7 @@ from verbclust_lab.widgets.upload.kinds import InstanceUpload
 
 
 class _Painted(Part):
-    """Paints with one function of panels.py, whose parameters name what it reads of the view."""
+    """Paints with one function, whose parameters name what it reads of the view."""
 
     def __init__(self, paint: Callable[..., Any]) -> None:
         vars(self)["paint"] = paint
@@ -34,7 +33,6 @@ class CiaulaPage(Page):
     """Has a trait for each view of one ``Browsing``."""
 
     script = Path(__file__).with_name("ciaula_browser.js")
-    plane = traitlets.Dict().tag(sync=True)
 
     def __init__(self, browsing: Browsing) -> None:
         self.browsing, self._shown = browsing, browsing.view
@@ -43,6 +41,7 @@ class CiaulaPage(Page):
         parts = {
             "autosave": EarlierWork(self._autosave),
             "controls": Controls(browsing),
+            "plane": _Painted(plane_template),
             **{paint.__name__: _Painted(paint) for paint in panels.ALL},
             "behind": Figures(),
             "concordance": Lines(),
@@ -50,7 +49,7 @@ class CiaulaPage(Page):
             "framing": FramingForm(offered=("particles",)),
             "upload": InstanceUpload(),
         }
-        super().__init__(parts, plane=plane_template())
+        super().__init__(parts)
 
     @property
     def state(self) -> View:

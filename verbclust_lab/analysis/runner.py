@@ -1,7 +1,5 @@
 """Drive a sampler on a thread that exists only while there is work to do."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections.abc import Callable, Iterator

@@ -1,7 +1,5 @@
 """The operators, and an instance's descent (Basili, Pazienza and Velardi 1993, section 2.3)."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from verbclust_lab.ciaula.nodes import (

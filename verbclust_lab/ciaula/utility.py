@@ -3,8 +3,6 @@
 An instance is an array of keys: its distinct (role, type) pairs, then its verb.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

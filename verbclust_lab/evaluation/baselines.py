@@ -1,7 +1,5 @@
 """Clusterings to compare the mixture with."""
 
-from __future__ import annotations
-
 import warnings
 
 import numpy as np

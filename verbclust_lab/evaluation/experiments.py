@@ -5,8 +5,6 @@ go through joblib, on threads unless ``joblib.parallel_config`` names another ba
 Dask. The results do not depend on the back end.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from itertools import product
 from numbers import Integral

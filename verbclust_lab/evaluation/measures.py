@@ -1,7 +1,5 @@
 """How well clusters match gold classes (Vlachos et al. 2009, section 3)."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 

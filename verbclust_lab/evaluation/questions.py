@@ -1,7 +1,5 @@
 """Links that the gold standard gives, in place of a linguist."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The alternations tab, and the alternations that cards name: their halves in the kernel."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from pathlib import Path
 from typing import Any

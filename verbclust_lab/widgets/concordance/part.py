@@ -1,7 +1,5 @@
 """The concordance's half in the kernel: it holds the open selections, and sends a page of one."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The constructions tab: its half in the kernel."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple

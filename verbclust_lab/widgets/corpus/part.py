@@ -1,7 +1,5 @@
 """The corpus form's half in the kernel."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

@@ -1,7 +1,5 @@
 """The form for framing: its half in the kernel."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path

@@ -1,7 +1,5 @@
 """One verb's senses: their shares, typical arguments and lines, and the user's corrections."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 

@@ -87,8 +87,10 @@ class Recorder:
         records = []
         with self._recording:
             for path in self.path.glob("*.json"):
-                with suppress(ValueError, LookupError, TypeError), self.claimed(path.stem) as held:
-                    records.append(read(path.stem, held))
+                with suppress(ValueError, LookupError, TypeError):
+                    with self.claimed(path.stem) as content:
+                        pass  # Other pages are kept from it no longer than it takes to load.
+                    records.append(read(path.stem, content))
         return records
 
     @contextmanager

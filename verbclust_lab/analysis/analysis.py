@@ -26,7 +26,7 @@ from verbclust_lab.analysis.results.change import Change
 from verbclust_lab.analysis.results.clustering import Card, Lens
 from verbclust_lab.analysis.results.inspection import Inspection
 from verbclust_lab.analysis.results.previous import Result
-from verbclust_lab.analysis.results.proposals import Proposer
+from verbclust_lab.analysis.results.proposals import named_classes, proposed
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.storage import archive, saving
 from verbclust_lab.analysis.storage.stored_work import Choices
@@ -63,8 +63,8 @@ class Analysis:
         A CIAULA tree to save with the analysis.
     prob_link, prob_single
         The thresholds of the consensus.
-    **settings
-        ``recipe``, ``granularity``, ``seed`` and the other settings of ``cluster``.
+    recipe, chains, and the rest
+        The settings, as for ``cluster``.
 
     Examples
     --------
@@ -86,13 +86,36 @@ class Analysis:
         tree: Any = None,
         prob_link: float = PROB_LINK,
         prob_single: float = PROB_SINGLE,
-        **settings: Any,
+        recipe: str = "default",
+        chains: int = 5,
+        burn_in: int = 100,
+        draws: int = 20,
+        lag: int = 5,
+        seed: int = 0,
+        alpha: float | None = None,
+        granularity: float | None = None,
+        alpha_prior: str = "inverse-gamma",
+        split_merge: bool | None = None,
+        evidence: str | Sequence[str] | None = None,
     ) -> None:
         source, edits = as_verb_data(data), Edits()
         if constraints is not None:
             edits = edits.adding(Spellings(source.verbs).links(constraints))
         lens = Lens.checked(prob_link, prob_single)
-        self._workspace = Workspace(source, _revised(Settings(), settings), lens, edits)
+        settings = Settings(
+            recipe,
+            granularity,
+            split_merge,
+            evidence,
+            chains=chains,
+            burn_in=burn_in,
+            draws=draws,
+            lag=lag,
+            seed=seed,
+            alpha=alpha,
+            alpha_prior=alpha_prior,
+        )
+        self._workspace = Workspace(source, settings, lens, edits)
         self._find = Lookup(self._workspace)
         self._asked_again: set[str] = set()
         self.tree = tree
@@ -216,12 +239,18 @@ class Analysis:
     def configure(self, **settings: Any) -> None:
         """Change settings and sample afresh. A new recipe brings its own granularity.
 
+        Give any of ``recipe``, ``chains``, ``burn_in``, ``draws``, ``lag``, ``seed``, ``alpha``,
+        ``granularity``, ``alpha_prior``, ``split_merge`` and ``evidence``. The others stay.
+
         >>> analysis.configure(seed=2)
         """
+        known = [field.name for field in fields(Settings)]
+        for name in settings.keys() - known:
+            raise unknown("setting", name, known)
         with self._workspace.changing() as here:
             if settings.get("recipe", here.settings.recipe) != here.settings.recipe:
                 settings.setdefault("granularity", None)
-            self._workspace.turn(here._replace(settings=_revised(here.settings, settings)))
+            self._workspace.turn(here._replace(settings=replaced(here.settings, **settings)))
 
     def set_thresholds(
         self, prob_link: float | None = None, prob_single: float | None = None
@@ -423,7 +452,7 @@ class Analysis:
         """
         now = self.snapshot()
         table = now.source if data is None else as_verb_data(data)
-        return Proposer().table(now, table, classes_of, threshold)
+        return proposed(now, table, classes_of, threshold)
 
     def accept(self, proposals: Proposals, *, classes_of: VerbData | str | None = None) -> None:
         """Add verbs to their proposed classes, as one change. Give rows of ``classify``'s table.
@@ -435,7 +464,7 @@ class Analysis:
         >>> analysis.classes[0].members
         ('stare', 'gaze', 'glance')
         """
-        classes = Proposer.classes(self.snapshot(), classes_of)
+        classes = named_classes(self.snapshot(), classes_of)
         self._workspace.enter(naming.decided, proposals, True, classes)
 
     def reject(self, proposals: Proposals, *, classes_of: VerbData | str | None = None) -> None:
@@ -446,7 +475,7 @@ class Analysis:
         >>> float(analysis.classify().loc["glance", "probability"])
         0.0
         """
-        classes = Proposer.classes(self.snapshot(), classes_of)
+        classes = named_classes(self.snapshot(), classes_of)
         self._workspace.enter(naming.decided, proposals, False, classes)
 
     def set_classes(self, classes: Iterable[VerbClass]) -> None:
@@ -768,7 +797,7 @@ class Analysis:
         6
         """
         now = self.snapshot()
-        return now.previous()[now.view] if now.previous else None
+        return now.previous()[now.lens.view] if now.previous else None
 
     def doubtful_links(self) -> pd.DataFrame:
         """Return the links in force, those that the evidence supports least first.
@@ -844,7 +873,8 @@ class Analysis:
         """
         typed_only = what in ("links", "names") and Path(path).suffix.lower() == ".csv"
         now = self.snapshot(wait=not typed_only)
-        return spreadsheets.export(now, path, what=what, replace=replace)
+        content = spreadsheets.export_bytes(now, Path(path).suffix, what=what)
+        return write_output(path, content, "an export of an analysis", replace=replace)
 
     def export_lexicon(self, path: str | Path, *, replace: bool | None = None) -> Path:
         """Write the named classes with their frames and lines, or a dictionary of every verb.
@@ -867,9 +897,12 @@ class Analysis:
         """
         # The package's one upward import. The report is made of charts, which read a snapshot;
         # importing it here keeps Altair unloaded until a report is asked for.
-        from verbclust_lab.charts.report import write_report
+        from verbclust_lab.charts.report import report_html
 
-        return write_report(self.snapshot(wait=True), path, lines, replace)
+        if Path(path).suffix.lower() not in (".html", ".htm"):
+            raise ValueError(f"Cannot write a report to {path}: end its name in .html.")
+        content = report_html(self.snapshot(wait=True), lines)
+        return write_output(path, content, "a report", replace=replace)
 
     def to_python(self) -> str:
         """Return code that repeats this analysis.
@@ -906,10 +939,3 @@ def _work_of(other: Analysis | archive.Saved) -> tuple[VerbData, Edits]:
 
 def _listed(verbs: Iterable[str]) -> Iterable[str]:
     return [verbs] if isinstance(verbs, str) else verbs
-
-
-def _revised(settings: Settings, changes: dict[str, Any]) -> Settings:
-    known = [field.name for field in fields(Settings)]
-    for name in changes.keys() - known:
-        raise unknown("setting", name, known)
-    return replaced(settings, **changes)

@@ -14,7 +14,7 @@ from verbclust_lab.analysis.storage.records import shared_server
 from verbclust_lab.io.files.sources import MAX_BYTES, File
 from verbclust_lab.widgets.base.painter import Painter
 from verbclust_lab.widgets.base.scripts import Module, link
-from verbclust_lab.widgets.base.themed import ThemedWidget
+from verbclust_lab.widgets.base.vega import VegaWidget
 from verbclust_lab.widgets.base.work import Cancelled, Confirm, Work
 
 # The request that is being answered. Several views can show one page, and files, events and
@@ -22,7 +22,7 @@ from verbclust_lab.widgets.base.work import Cancelled, Confirm, Work
 _request: ContextVar[dict[str, Any]] = ContextVar("request")
 
 
-class Page(ThemedWidget):
+class Page(VegaWidget):
     """Hosts named parts, with a trait for each. Alone, it shows them one under another.
 
     A subclass lays them out in its own ``script``, and gives the ``state`` and ``uses`` they read.
@@ -32,6 +32,8 @@ class Page(ThemedWidget):
     script = Path(__file__).with_name("column.js")
     # The traits that the page's script may set.
     settable: tuple[str, ...] = ("error", "notice")
+    # The ``Analysis`` that is shown, on a page that has one.
+    analysis: Any = None
     error = traitlets.Unicode().tag(sync=True)
     notice = traitlets.Unicode().tag(sync=True)
     working = traitlets.List(traitlets.Dict()).tag(sync=True)

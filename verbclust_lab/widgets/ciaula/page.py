@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import traitlets
 
 from verbclust_lab.analysis.ciaula.autosave import Autosave
 from verbclust_lab.analysis.ciaula.browsing import Browsing, View
@@ -20,11 +19,11 @@ from verbclust_lab.widgets.ciaula.figures import Figures
 from verbclust_lab.widgets.concordance.part import Lines
 from verbclust_lab.widgets.corpus.part import Corpus
 from verbclust_lab.widgets.framing.part import FramingForm
-from verbclust_lab.widgets.upload import InstanceUpload
+from verbclust_lab.widgets.upload.kinds import InstanceUpload
 
 
 class _Painted(Part):
-    """Paints with one function of panels.py, whose parameters name what it reads of the view."""
+    """Paints with one function, whose parameters name what it reads of the view."""
 
     def __init__(self, paint: Callable[..., Any]) -> None:
         vars(self)["paint"] = paint
@@ -34,7 +33,6 @@ class CiaulaPage(Page):
     """Has a trait for each view of one ``Browsing``."""
 
     script = Path(__file__).with_name("ciaula_browser.js")
-    plane = traitlets.Dict().tag(sync=True)
 
     def __init__(self, browsing: Browsing) -> None:
         self.browsing, self._shown = browsing, browsing.view
@@ -43,14 +41,15 @@ class CiaulaPage(Page):
         parts = {
             "autosave": EarlierWork(self._autosave),
             "controls": Controls(browsing),
+            "plane": _Painted(plane_template),
             **{paint.__name__: _Painted(paint) for paint in panels.ALL},
             "behind": Figures(),
             "concordance": Lines(),
             "corpus": Corpus(),
             "framing": FramingForm(offered=("particles",)),
-            "upload": InstanceUpload(self._take),
+            "upload": InstanceUpload(),
         }
-        super().__init__(parts, plane=plane_template())
+        super().__init__(parts)
 
     @property
     def state(self) -> View:
@@ -65,7 +64,11 @@ class CiaulaPage(Page):
         return self.browsing.view.instances.corpus is not None
 
     def take_uses(self, uses: Any, min_count: int | None = None) -> None:
-        self._take(uses.instances, uses.name)
+        self.take_instances(uses.instances, uses.name)
+
+    def take_instances(self, instances: pd.DataFrame, name: str) -> None:
+        self.browsing.take(instances, name)
+        self.refresh()
 
     def shows(self, name: str) -> bool:
         tab = {"comparison": "compare", "explanation": "steps"}.get(name)
@@ -77,7 +80,3 @@ class CiaulaPage(Page):
             self._shown = self.browsing.view
             self._autosave.record()
             super().refresh()
-
-    def _take(self, instances: pd.DataFrame, name: str) -> None:
-        self.browsing.take(instances, name)
-        self.refresh()

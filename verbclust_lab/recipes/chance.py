@@ -10,7 +10,6 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import numpy as np
-from scipy import sparse
 
 from verbclust_lab.recipes.evidence import Evidence
 from verbclust_lab.recipes.threads import one_thread

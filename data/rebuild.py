@@ -18,12 +18,12 @@ from verbclust_lab.bundled.tables import load_classes, verbs_of_the_novels
 from verbclust_lab.corpus.extraction.extract import extract
 from verbclust_lab.corpus.trees.nouns import wordnet_types
 from verbclust_lab.data import gold, instance_sample, use_sample, vectors, verbnet_roles, wordnet
-from verbclust_lab.io.counts.verbs import read_verbs
 from verbclust_lab.io.files.spreadsheet import csv_text
 from verbclust_lab.io.files.writer import write_atomically
 from verbclust_lab.uses.folder import MANIFEST, read_uses
 from verbclust_lab.uses.store import codes
 from verbclust_lab.uses.table import Uses
+from verbclust_lab.uses.verb_tables import read_verbs
 from verbclust_lab.verbdata import VerbData
 
 HERE = Path(__file__).parent

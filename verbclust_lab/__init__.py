@@ -13,7 +13,7 @@ _HOMES = {
     "VerbData": "verbdata",
     "load_verbs": "bundled.tables",
     "load_instances": "bundled.tables",
-    "read_verbs": "io.counts.verbs",
+    "read_verbs": "uses.verb_tables",
     "read_gold": "io.classes.gold",
     "read_links": "io.classes.links",
     "read_instances": "io.instances",

@@ -8,4 +8,6 @@ Below ``Uses``, and working on a ``Selected``, are
 reopen a store, ``index`` makes a large one quick, and ``replay`` repeats its steps. ``backlink``
 leads from instances to their uses, and ``succession`` from a sense that has gone to the one that
 took its place. ``numbering`` holds a column as its distinct values, for these and for ``corpus``.
+
+``verb_tables`` is ``read_verbs``. It stands above ``io``, since a table may come with its uses.
 """

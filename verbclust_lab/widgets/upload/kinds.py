@@ -13,9 +13,9 @@ from verbclust_lab.io.classes.gold import read_gold
 from verbclust_lab.io.classes.gold_lines import LAYOUTS
 from verbclust_lab.io.classes.links import read_links
 from verbclust_lab.io.counts.roles import SHAPES
-from verbclust_lab.io.counts.verbs import read_verbs
 from verbclust_lab.io.files.sources import File
 from verbclust_lab.io.instances import read_instances
+from verbclust_lab.uses.verb_tables import read_verbs
 from verbclust_lab.verbdata import VerbData
 from verbclust_lab.widgets.upload.panel import Upload
 from verbclust_lab.widgets.upload.slot import PREVIEW_ROWS, Reading, Slot

@@ -9,7 +9,7 @@ from verbclust_lab.analysis.analysis import Analysis
 from verbclust_lab.analysis.results.snapshot import Snapshot
 from verbclust_lab.analysis.storage.work_by_table import continues
 from verbclust_lab.constraints import Constraints
-from verbclust_lab.io.counts.verbs import read_verbs
+from verbclust_lab.uses.verb_tables import read_verbs
 from verbclust_lab.verbdata import VerbData
 from verbclust_lab.widgets.base.page import Page
 from verbclust_lab.widgets.base.part import Part

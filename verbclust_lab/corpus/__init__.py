@@ -6,5 +6,5 @@
 - ``extraction`` runs all that on every core, and writes the results.
 
 ``downloads`` fetches a treebank, and ``reopening`` finds the results again for a saved file.
-``progress`` tells how far a long job has come.
+``progress`` tells how far a long job has come, and ``batching`` cuts it up.
 """

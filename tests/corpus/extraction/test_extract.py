@@ -209,7 +209,7 @@ def test_an_interrupted_run_resumes(tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_processes_give_the_same_tables_and_the_same_errors(tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "_BYTES_IN_A_BUNDLE", 1)
+    monkeypatch.setattr(reading, "_BYTES_SENT_AT_ONCE", 1)
     for number in range(6):
         written(tmp_path / f"{number}.conllu", conllu(*[PUT] * number, SLEEP))
     assert_same(vc.extract(tmp_path, jobs=2), vc.extract(tmp_path, jobs=1))
@@ -224,7 +224,7 @@ def test_processes_give_the_same_tables_and_the_same_errors(tmp_path, monkeypatc
 @pytest.mark.slow
 def test_a_dask_cluster_takes_the_work_over(tmp_path, monkeypatch):
     distributed = pytest.importorskip("distributed")
-    monkeypatch.setattr(reading, "_BYTES_IN_A_BUNDLE", 1)
+    monkeypatch.setattr(reading, "_BYTES_SENT_AT_ONCE", 1)
     folder, cache = tmp_path / "in", tmp_path / "cache"
     interrupted_then_resumed(folder, cache, monkeypatch)
     for number in range(3):

@@ -97,7 +97,7 @@ def test_small_parts_and_lines_from_disk_change_nothing(tmp_path, monkeypatch):
 
 
 def test_small_files_travel_together_and_large_pieces_alone(monkeypatch):
-    monkeypatch.setattr(reading, "_BYTES_IN_A_BUNDLE", 10)
+    monkeypatch.setattr(reading, "_BYTES_SENT_AT_ONCE", 10)
     pieces = [conllu_format.Batch("a", b"#" * size) for size in (4, 4, 4, 10, 1)]
     prose = Passage([], "en", Parser())
     bundles = reading._bundled((piece, (), {}) for piece in [*pieces, prose, prose, pieces[0]])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import warnings
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -15,13 +15,13 @@ from typing import Any
 
 from joblib import Parallel, delayed
 
+from verbclust_lab.corpus.batching import in_batches
 from verbclust_lab.corpus.extraction.parts import Parts
 from verbclust_lab.corpus.extraction.runs import Runs
 from verbclust_lab.corpus.extraction.sources import Reader, Source
 from verbclust_lab.corpus.extraction.tallies import Task, tally_each
 from verbclust_lab.corpus.formats.conllu import Batch
 from verbclust_lab.corpus.formats.endings import by_ending
-from verbclust_lab.corpus.formats.files import bundled
 from verbclust_lab.corpus.parser.parsing import identity
 from verbclust_lab.corpus.progress import Progress
 from verbclust_lab.corpus.roles.rule_tables import built_in_rules
@@ -29,7 +29,7 @@ from verbclust_lab.corpus.roles.rules import SYNTACTIC_RULES, Rule
 from verbclust_lab.wording import plural
 
 _FEW_BYTES = 3_000_000
-_BYTES_IN_A_BUNDLE = 1_000_000
+_BYTES_SENT_AT_ONCE = 1_000_000
 # spaCy's vocabulary grows as it reads, so joblib replaces a worker now and then. Nothing is lost.
 warnings.filterwarnings("ignore", "A worker stopped while some jobs were given", UserWarning)
 
@@ -60,8 +60,8 @@ class Reading:
         first = list(islice(tasks, 2))
         alone = len(first) < 2 or (jobs == -1 and _are_few_trees(sources))
         parallel = Parallel(1 if alone else jobs, return_as="generator", batch_size=1)
-        bundles = map(delayed(tally_each), _bundled(chain(first, tasks)))
-        with closing(parallel(bundles)) as tallies:
+        batches = in_batches(chain(first, tasks), size=_BYTES_SENT_AT_ONCE, size_of=_load)
+        with closing(parallel(map(delayed(tally_each), batches))) as tallies:
             for found in chain.from_iterable(tallies):
                 try:
                     add_unchanged()
@@ -107,10 +107,9 @@ class Reading:
         return _hashed(_rules_of_this_release(), options, rules, sorted(self.noun_types.items()))
 
 
-def _bundled(tasks: Iterable[Task]) -> Iterator[list[Task]]:
+def _load(task: Task) -> int:
     """Send the trees of small files together, and the rules with them only once."""
-    full = _BYTES_IN_A_BUNDLE
-    return bundled(tasks, lambda t: len(t[0].text) if isinstance(t[0], Batch) else full, full)
+    return len(task[0].text) if isinstance(task[0], Batch) else _BYTES_SENT_AT_ONCE
 
 
 def _are_few_trees(sources: Sequence[Source]) -> bool:

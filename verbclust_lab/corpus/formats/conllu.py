@@ -6,19 +6,20 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from verbclust_lab.corpus.batching import in_batches
 from verbclust_lab.corpus.formats.conllu_lines import (
     COLUMNS,
     DECLARATION,
     LONGEST_SENTENCE,
     Words,
 )
-from verbclust_lab.corpus.formats.files import CorpusFile, bundled
+from verbclust_lab.corpus.formats.files import CorpusFile
 from verbclust_lab.corpus.trees import english, languages
 from verbclust_lab.corpus.trees.nouns import wordnet_types
 from verbclust_lab.corpus.trees.tree import Tree
 
 BATCH_CHARACTERS = 2_000_000
-_SENTENCES_IN_A_BATCH = 2_000
+_LINES_IN_A_BATCH = 40_000
 _SENTENCE_END = re.compile(r"^ *[^#\s].*\n(?:[^\S\n]*\n)+(?= *[#\d])", re.MULTILINE)
 _WORD_LINE = re.compile(
     r"^([\d.-]+(\t[^\t\n]*){5}\t(\d+|_)\t[^\t\n]*\t|# ?(sent_id|newdoc|global\.columns)\b)", re.M
@@ -61,7 +62,8 @@ def rewritten(file: CorpusFile, sentences: Iterable[list[Numbered]]) -> Iterator
         numbers, lines = zip(*(line for lines in some for line in (*lines, (0, ""))), strict=True)
         return Batch(file.name, "\n".join(lines).encode(), numbers=numbers)
 
-    return _in_their_language(file, map(batch, bundled(sentences, bool, _SENTENCES_IN_A_BATCH)))
+    groups = in_batches(sentences, size=_LINES_IN_A_BATCH, size_of=len)
+    return _in_their_language(file, map(batch, groups))
 
 
 def _batches(file: CorpusFile) -> Iterator[Batch]:

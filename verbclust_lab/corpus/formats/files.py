@@ -2,11 +2,11 @@
 
 import io
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from typing import IO, Protocol, TypeVar
+from typing import IO, Protocol
 
 from verbclust_lab.corpus.parser.parsing import Parser
 from verbclust_lab.corpus.trees.tree import Tree
@@ -15,7 +15,6 @@ from verbclust_lab.io.files.sources import MAX_BYTES, unless_damaged
 # A longer line is read in pieces, so that a text with no line breaks is streamed like any other.
 LONGEST_LINE = 500_000
 _ADVICE = "Save it as UTF-8 text, or name its encoding, such as 'cp1252' or 'utf-16'."
-_T = TypeVar("_T")
 
 
 class Piece(Protocol):
@@ -97,17 +96,6 @@ class CorpusFile:
             # The wrapper would otherwise close the file under the progress bar.
             if not text.closed:
                 text.detach()
-
-
-def bundled(things: Iterable[_T], size_of: Callable[[_T], int], enough: int) -> Iterator[list[_T]]:
-    held, size = [], 0
-    for thing in things:
-        held.append(thing)
-        if (size := size + size_of(thing)) >= enough:
-            yield held
-            held, size = [], 0
-    if held:
-        yield held
 
 
 def _cut(text: IO[str]) -> Iterator[str]:

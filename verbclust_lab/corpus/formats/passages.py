@@ -8,7 +8,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from verbclust_lab.corpus.formats.files import CorpusFile, bundled
+from verbclust_lab.corpus.batching import in_batches
+from verbclust_lab.corpus.formats.files import CorpusFile
 from verbclust_lab.corpus.parser.language import check_language, language_for
 from verbclust_lab.corpus.parser.parsing import Parser, parse
 from verbclust_lab.corpus.parser.pipelines import pipeline_trees
@@ -64,7 +65,7 @@ class Passage(NamedTuple):
 
 def passages(file: CorpusFile, paragraphs: Iterable[Paragraph]) -> Iterator[Passage]:
     """Group a file's paragraphs, and refuse them if they are not in the model's language."""
-    groups = bundled(_tidied(paragraphs), lambda each: len(each.text), PASSAGE_CHARACTERS)
+    groups = in_batches(_tidied(paragraphs), size=PASSAGE_CHARACTERS, size_of=lambda p: len(p.text))
     for number, group in enumerate(groups):
         language = language_for(file.name, file.parser.model, file.language)
         if not (number or file.language):

@@ -1,10 +1,11 @@
+import gzip
 import shutil
 
 import pytest
 
 import verbclust_lab as vc
 from tests.corpus.formats.reading import CASES, frames, saved, texts
-from tests.corpus.notation import SLEEP, conllu
+from tests.corpus.notation import PUT, SLEEP, conllu
 from verbclust_lab.corpus.formats.endings import checked
 
 BRACKETS = "( (S (NP (NNP Ann))\n  (VP (VBD mended) (NP (DT the) (NN rope)))))"
@@ -69,6 +70,20 @@ def test_a_release_of_ud_is_counted_once(tmp_path, given):
     uses = vc.extract(path, model="no_such_model").uses
     assert len(uses) == 1
     assert "not-to-release/" in " ".join(uses.notes) and "bare text" in " ".join(uses.notes)
+
+
+@pytest.mark.parametrize("kind", ["zip", "gztar", "gz"])
+def test_an_archive_beside_its_unpacked_copy_is_counted_once(tmp_path, kind):
+    file = saved(tmp_path / "texts" / "a.conllu", conllu(SLEEP))
+    if kind == "gz":
+        saved(tmp_path / "a.conllu.gz", gzip.compress(file.read_bytes()))
+    else:
+        shutil.make_archive(tmp_path / "release", kind, file.parent)
+    for given in (tmp_path, sorted(tmp_path.iterdir())):
+        uses = vc.extract(given).uses
+        assert len(uses) == 1 and "unpacked copy" in uses.notes[-1]
+    saved(file, conllu(PUT))
+    assert vc.extract(tmp_path).verbs.verbs == ["put", "sleep"]
 
 
 def test_a_folder_names_what_it_skips(tmp_path):

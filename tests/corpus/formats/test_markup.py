@@ -2,6 +2,8 @@ import io
 import zipfile
 
 import pytest
+from docx import Document
+from docx.enum.style import WD_STYLE_TYPE
 
 from tests.corpus.formats.reading import CASES, paragraphs, saved, texts
 from verbclust_lab.corpus.extraction.sources import Reader
@@ -114,6 +116,33 @@ def test_word_accepts_tracked_changes_and_reads_tables(tmp_path):
     assert texts(saved(tmp_path / "a.docx", stream.getvalue())) == ["She mended it.", "Go"]
 
 
+def test_word_leaves_out_hidden_text_and_the_table_of_contents(tmp_path):
+    document = Document()
+    # A style's id is in the user's language, and only its name is fixed.
+    contents = document.styles.add_style("toc 1", WD_STYLE_TYPE.PARAGRAPH)
+    contents.style_id = "Verzeichnis1"
+    aside = document.styles.add_style("Aside", WD_STYLE_TYPE.CHARACTER)
+    aside.font.hidden = True
+    document.add_paragraph("Contents", "TOC Heading")
+    document.add_paragraph("Mending nets\t1", contents)
+    document.add_heading("Mending nets")
+    paragraph = document.add_paragraph("Ann mended ")
+    paragraph.add_run("check this ").font.hidden = True
+    paragraph.add_run("ask Bo ", aside)
+    paragraph.add_run("the net.").font.hidden = False
+    document.save(tmp_path / "a.docx")
+    assert texts(tmp_path / "a.docx") == ["Mending nets", "Ann mended the net."]
+
+
+def test_a_pdfs_footer_may_be_a_sentence_but_a_sentence_may_also_recur(monkeypatch):
+    bodies = [f"The {letter} boat sailed.\nThe {letter} crew sang." for letter in "abcdefghijkl"]
+    bodies[:3] = [f"She nodded.\n{body}" for body in bodies[:3]]
+    bodies[5] = f"1850.\n{bodies[5]}"
+    pages = [f"{body}\nPage {n}. Do not copy." for n, body in enumerate(bodies, 1)]
+    monkeypatch.setattr(pdf, "_pages", lambda file: pages)
+    assert " ".join(texts(CASES / "letter.pdf")).split() == " ".join(bodies).split()
+
+
 def test_a_pdfs_sentence_runs_on_over_its_page_numbers_and_running_heads(monkeypatch):
     pages = [
         "The Ferry 1\nOpening\nThe ferryman and his daughter exam-\n1",
@@ -192,6 +221,7 @@ def test_an_edition_gives_one_reading(tmp_path, body):
     [
         "<header>Sign in</header><main><p>Zoë sang.<p>Ann left.</main><aside>Read on</aside>",
         '<p>Zoë<span class="pagenum">[Pg 2]</span> <del>ran</del>sang.</p><p>Ann left.',
+        '<p>Zoë sang.<div class="footnote"><p>Others say that she hummed.</p></div><p>Ann left.',
         "<html><p>Zoë sang.</p></html><html><head><title>Two</title></head><p>Ann left.</html>",
         "<pre>Copy it.\n\n*** START OF THE PROJECT GUTENBERG EBOOK ***</pre><p>Zoë sang.</p>"
         "<p>Ann left.</p><pre>\n*** END OF THE PROJECT GUTENBERG EBOOK ***\nGive it away.</pre>",

@@ -33,12 +33,20 @@ UNSTOPPED = STORY.replace(".", "").lower()
         ),
         ("He said-\n\nnothing <i>more</i>.", ["He said-", "nothing more."]),
         ("She ran. [Illustration: He is\nfalling.] He fell.", ["She ran. He fell."]),
+        (
+            "She ran[1] home.[A]\n\n[Footnote 1: See [sic] Bo.\n\nHe walks.]\n\nHe fell.",
+            ["She ran home.", "He fell."],
+        ),
+        (
+            "“[T]hey paid [30] or $[5].” [Footnote: open",
+            ["“[T]hey paid [30] or $[5].” [Footnote: open"],
+        ),
         ("船頭は縄を\n直した。", ["船頭は縄を直した。"]),
         ("She men\u200bded &quot;it&quot; &amp; didn&#39;t.", ['She mended "it" & didn\'t.']),
         ("1\tShe ran.\n\n20\tHe fell.\n", ["She ran.", "He fell."]),
         ("1\tShe ran.\n\nHe fell.\n", ["1 She ran.", "He fell."]),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_lines_become_paragraphs(tmp_path, text, expected):
     assert texts(saved(tmp_path / "a.txt", text)) == expected

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from verbclust_lab.io.files.writer import WouldReplace, keep
+from verbclust_lab.io.files.writer import WouldReplace, digest, keep
 from verbclust_lab.uses.file_set import EARLIER, exchange
 from verbclust_lab.uses.folder import (
     FILES,
@@ -51,11 +51,11 @@ class Destination:
     def commit(self, draft: Path, manifest: dict[str, Any]) -> None:
         """Put the draft in place. Uses that differ are kept, since a saved analysis needs them."""
         before = self.check()
-        new = {name: digest(draft / name) for name in FILES if (draft / name).exists()}
+        new = {name: digest(draft / name)[:32] for name in FILES if (draft / name).exists()}
         places = {"corpus": [_relative(path, self.folder) for path in self.corpus], "files": new}
         write_manifest(draft, manifest | places)
         own = self._own(before)
-        old = {name: digest(self.folder / name) for name in own if name != MANIFEST}
+        old = {name: digest(self.folder / name)[:32] for name in own if name != MANIFEST}
         # Format 2 recorded no digests, so its tables of counts could have been edited.
         written = before.get("files", {name: old[name] for name in old if ".csv" not in name})
         for name, found in old.items():
@@ -94,11 +94,6 @@ class Destination:
             for these, others in ((old, new), (new, old))
             for path in these
         )
-
-
-def digest(file: Path) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()[:32]
 
 
 def _relative(path: Path, folder: Path) -> str:

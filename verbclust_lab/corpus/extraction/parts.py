@@ -12,9 +12,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from verbclust_lab.corpus.extraction.destination import digest
 from verbclust_lab.corpus.extraction.sources import Remarks
 from verbclust_lab.corpus.extraction.tallies import Tally
+from verbclust_lab.io.files.writer import digest
 from verbclust_lab.uses.columns import to_arrow
 from verbclust_lab.uses.store import SCHEMAS
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -16,6 +18,7 @@ from verbclust_lab.corpus.formats.files import CorpusFile, OtherFormat, Piece
 from verbclust_lab.corpus.parser.parsing import Parser
 from verbclust_lab.corpus.trees.tree import Tree
 from verbclust_lab.io.files.sources import UNREADABLE, damaged, folder_files, plain_name, unpack
+from verbclust_lab.io.files.writer import digest
 
 _ARCHIVES = (".tar", ".tgz", ".tbz2", ".txz", ".zip")
 _COMPRESSED = (".gz", ".bz2", ".xz")
@@ -25,6 +28,7 @@ _ABOUT_THE_CORPUS = re.compile(
 )
 _DRAFTS = "not-to-release"
 _NOT_A_CORPUS = "Skipped as no part of the corpus, or in no format that is read"
+_UNPACKED = "Skipped as the unpacked copy of what an archive holds, which is read once"
 # Each remark, and the files that it is made of.
 Remarks = dict[str, list[str]]
 
@@ -73,7 +77,10 @@ class Reader:
                     sources.setdefault(file.resolve(), Source(file, prefix + name, False))
             else:
                 sources.setdefault(path.resolve(), Source(path, path.name, True))
-        return list(sources.values()), skipped
+        listed = list(sources.values())
+        if copies := self._unpacked_copies(listed):
+            skipped[_UNPACKED] = [source.name for source in listed if source in copies]
+        return [source for source in listed if source not in copies], skipped
 
     def pieces(self, source: Source, remarks: Remarks) -> Iterator[Found]:
         """Cut a source into pieces, and add to ``remarks`` what the user should know of it."""
@@ -104,6 +111,23 @@ class Reader:
         for source in self.sources([path])[0]:
             for found in self.pieces(source, {}):
                 yield from ((found.file, tree) for tree in found.piece.trees())
+
+    def _unpacked_copies(self, sources: list[Source]) -> set[Source]:
+        """Find the files that an archive among them holds too, by the same name and bytes."""
+        packed = {s for s in sources if s.path.suffix.lower() in (*_ARCHIVES, *_COMPRESSED)}
+        loose = defaultdict(list)
+        for source in set(sources) - packed:
+            loose[plain_name(source.name)].append(source)
+        copies: set[Source] = set()
+        digest_of = cache(digest)
+        for archive in packed if loose else ():
+            # Reading a damaged archive will report it.
+            with suppress(*UNREADABLE), archive.path.open("rb") as raw:
+                for member, stream in self._members(archive, raw, {}):
+                    if namesakes := loose.get(plain_name(member or archive.name)):
+                        held = hashlib.file_digest(stream, "sha256").hexdigest()
+                        copies |= {each for each in namesakes if digest_of(each.path) == held}
+        return copies
 
     def _in_folder(
         self, folder: Path, outputs: Collection[Path], skipped: Remarks

@@ -21,8 +21,8 @@ _NOT_THE_TEXT = markup.names(
     "button del footer head iframe label math nav noscript rt script select style svg template "
     "textarea title"
 )
-# Project Gutenberg's header and licence, and its marks of pages and footnotes.
-_FURNITURE = markup.names("fnanchor pagenum pg-boilerplate")
+# Project Gutenberg's header and licence, its notes, and its marks of pages.
+_FURNITURE = markup.names("fnanchor footnote footnotes pagenum pg-boilerplate sidenote")
 _CHARSET = re.compile(rb"<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*[\"']?([\w-]+)", re.I)
 # As in a browser, these names mean Windows' encoding, which adds dashes and curly quotes.
 _WESTERN = re.compile(r"(?i)^(iso-?8859-1|latin-?1|(us-)?ascii)$")

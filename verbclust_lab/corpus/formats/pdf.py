@@ -45,18 +45,21 @@ def _pages(file: CorpusFile) -> list[str]:
 
 
 def _without_furniture(pages: list[list[str]]) -> Iterator[str]:
-    """Drop a line at the edge of a page if it is a number, or recurs there but for its numbers."""
+    """Drop a line at the edge of a page if it is a number, or recurs there but for its numbers.
+
+    In a long book a short sentence recurs by chance, so one must stand on a third of the pages.
+    """
     edges = [
         {
-            at: re.sub(r"[\d\W]", "", line)
+            at: re.sub(r"[\d\W]", "", line) + "." * (line[-1] in '.!?"”’')
             for at, line in enumerate(page)
-            if not _EDGE_LINES <= at < len(page) - _EDGE_LINES and line[-1] not in '.!?"”’'
+            if not _EDGE_LINES <= at < len(page) - _EDGE_LINES
         }
         for page in pages
     ]
     seen = Counter(words for edge in edges for words in set(edge.values()))
     least = max(min(_PAGES_WITH_A_HEAD, len(pages)), 2)
+    running = {w for w, n in seen.items() if n >= max(least, w.endswith(".") * len(pages) / 3)}
+    running.add("")  # a number alone
     for page, edge in zip(pages, edges, strict=True):
-        for at, line in enumerate(page):
-            if at not in edge or (edge[at] and seen[edge[at]] < least):
-                yield line
+        yield from (line for at, line in enumerate(page) if edge.get(at) not in running)

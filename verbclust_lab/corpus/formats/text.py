@@ -17,8 +17,12 @@ _GUTENBERG_END = re.compile(r"\W*END OF (THE |THIS )?PROJECT GUTENBERG", re.I)
 _NUMBERED_TEXT = re.compile(r"(?:@@|##)(\d{4,})(?!\S)")
 _GAP = re.compile(r"@(?: @){4,}")
 _PARAGRAPH_TAG = re.compile(r"</?(?:[ph]|br ?/?)>|(?<!\S)@!\S+", re.I)
-# Emphasis, and what Gutenberg's transcribers put in the place of a picture or a margin.
-_INLINE_MARKUP = re.compile(r"</?(?:i|b|em)>| ?\[(?:Illustration|Sidenote)\b[^\[\]]*\]")
+_EMPHASIS = re.compile(r"</?(?:i|b|em)>")
+# What Gutenberg's transcribers put in brackets. It may hold paragraphs, and brackets of its own.
+_NOTE = re.compile(
+    r" ?\[(?:Footnote|Illustration|Sidenote|Transcriber)(?:[^\[\]]|\[[^\[\]]*+\])*+\]"
+    r"|(?<=[^\s$\]])\[(?:\d{1,3}|[A-Z])\](?!\w)"  # a note's mark, which clings to its word
+)
 _ENTITY = re.compile(r"&#?\w{2,8};")
 # The Leipzig corpora, and many exports, put a number and a tab before each sentence.
 _LINE_NUMBER = re.compile(r"^\d+\t")
@@ -33,7 +37,7 @@ _NARROWEST_MARGIN = 50
 
 def read(file: CorpusFile, by_line: bool | None = None) -> Iterator[Paragraph]:
     blocks = (_ENTITY.sub(lambda found: html.unescape(found[0]), block) for block in file.blocks())
-    mended = chain.from_iterable(io.StringIO(unbroken(block)) for block in blocks)
+    mended = chain.from_iterable(io.StringIO(unbroken(_NOTE.sub("", block))) for block in blocks)
     lines = without_gutenberg(file, file.start, mended)
     start = list(islice(lines, _LINES_TO_JUDGE))
     if (filled := list(filter(str.strip, start))) and all(map(_LINE_NUMBER.match, filled)):
@@ -89,7 +93,7 @@ def _paragraphs(lines: Iterable[str], by_line: bool) -> Iterator[Paragraph]:
             if at % 2:
                 document = part
                 continue
-            for paragraph in _PARAGRAPH_TAG.split(_INLINE_MARKUP.sub("", part)):
+            for paragraph in _PARAGRAPH_TAG.split(_EMPHASIS.sub("", part)):
                 blanked = _GAP.search(paragraph)
                 for run in _BETWEEN_SENTENCES.split(paragraph) if blanked else [paragraph]:
                     marked, gaps = _GAP.subn("…", run)

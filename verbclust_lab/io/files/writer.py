@@ -66,9 +66,9 @@ def write_output(
     given = Path(path).expanduser()
     target = given.resolve()
     content = content.encode() if isinstance(content, str) else content
-    digest = hashlib.sha256(content).hexdigest()
+    new = hashlib.sha256(content).hexdigest()
     with _explaining(path), locked(target.parent):
-        if target.is_file() and target.stat().st_size and _digest(target) != digest:
+        if target.is_file() and target.stat().st_size and digest(target) != new:
             if would_lose is not None:
                 loss = would_lose(target)
             else:
@@ -78,7 +78,7 @@ def write_output(
             if loss and not replace:
                 warnings.warn(f"{loss} It is kept as {keep(target).name}.", stacklevel=3)
         write_atomically(path, content)
-        _record(digest, kind)
+        _record(new, kind)
     return given
 
 
@@ -90,8 +90,8 @@ def note_input(path: PathLike) -> None:
 def keep(file: Path) -> Path:
     """Copy a file to the first free NAME.replacedN.EXT, unless one of those already holds it."""
     names = (file.with_name(f"{file.stem}.replaced{n}{file.suffix}") for n in count(1))
-    digest = _digest(file)
-    copy = next(n for n in names if not n.exists() or (n.is_file() and _digest(n) == digest))
+    held = digest(file)
+    copy = next(n for n in names if not n.exists() or (n.is_file() and digest(n) == held))
     with file.open("rb") as old, replacing(copy) as stream:
         shutil.copyfileobj(old, stream)
     shutil.copystat(file, copy)
@@ -143,7 +143,7 @@ def write_atomically(path: PathLike, content: bytes | str) -> Path:
 
 
 def _loss(file: Path, kind: str) -> str:
-    held = _kind_of(_digest(file))
+    held = _kind_of(digest(file))
     if held == kind:
         return ""
     if held:
@@ -153,26 +153,26 @@ def _loss(file: Path, kind: str) -> str:
     return f"{file.name} was not written here, or has been changed since."
 
 
-def _digest(file: Path) -> str:
+def digest(file: Path) -> str:
     with file.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def _entry(digest: str) -> Path:
-    return user_cache_path("verbclust-lab") / "written" / digest
+def _entry(key: str) -> Path:
+    return user_cache_path("verbclust-lab") / "written" / key
 
 
-def _kind_of(digest: str) -> str:
+def _kind_of(key: str) -> str:
     with suppress(OSError):
-        return _kinds.get(digest) or _entry(digest).read_text("utf-8")
+        return _kinds.get(key) or _entry(key).read_text("utf-8")
     return ""
 
 
-def _record(digest: str, kind: str) -> None:
-    _kinds[digest] = kind
+def _record(key: str, kind: str) -> None:
+    _kinds[key] = kind
     with suppress(OSError):
-        _entry(digest).parent.mkdir(parents=True, exist_ok=True)
-        _entry(digest).write_text(kind, "utf-8")
+        _entry(key).parent.mkdir(parents=True, exist_ok=True)
+        _entry(key).write_text(kind, "utf-8")
 
 
 @contextmanager

@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.corpus.formats.reading import CASES, paragraphs, pieces, saved, texts
-from verbclust_lab.corpus.extraction.sources import Reader
 from verbclust_lab.corpus.formats import files, passages
 
 STORY = "The ferryman mended the rope while his daughter painted the boat by the mill. " * 6
@@ -50,14 +49,6 @@ UNSTOPPED = STORY.replace(".", "").lower()
 )
 def test_lines_become_paragraphs(tmp_path, text, expected):
     assert texts(saved(tmp_path / "a.txt", text)) == expected
-
-
-@pytest.mark.parametrize(("encoding", "garbled"), [("utf-8", False), ("cp1252", True)])
-def test_a_wrong_encoding_is_remarked_on(tmp_path, encoding, garbled):
-    reader, remarks = Reader(language="en", encoding=encoding), {}
-    (source,), _ = reader.sources([saved(tmp_path / "a.txt", "She didn’t run.")])
-    list(reader.pieces(source, remarks))
-    assert any("garbled" in remark for remark in remarks) == garbled
 
 
 def test_the_user_can_say_what_a_line_is(tmp_path):

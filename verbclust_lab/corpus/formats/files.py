@@ -3,7 +3,7 @@
 import io
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from typing import IO, Protocol
@@ -55,25 +55,18 @@ class CorpusFile:
     def lines(self) -> Iterator[str]:
         return chain.from_iterable(map(io.StringIO, self.blocks()))
 
-    def text(self) -> str:
-        blocks, size = [], 0
-        for block in self.blocks():
-            blocks.append(block)
-            self._check_size(size := size + len(block))
-        return "".join(blocks)
-
     def content(self) -> bytes:
         with unless_damaged(self.name):
             content = self.stream.read(MAX_BYTES + 1)
-        self._check_size(len(content))
-        return content
-
-    def _check_size(self, size: int) -> None:
-        if size > MAX_BYTES:
+        if len(content) > MAX_BYTES:
             raise ValueError(
                 f"{self.name} is past the limit of {MAX_BYTES // 10**6} MB for one file of this "
                 "format. Split it, or save it as plain text."
             )
+        return content
+
+    def text(self) -> str:
+        return "".join(replace(self, stream=io.BytesIO(self.content())).blocks())
 
     @cached_property
     def _blocks(self) -> Iterator[str]:

@@ -26,7 +26,6 @@ _LIGATURE = re.compile("[\ufb00-\ufb06ſ]")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060]")
 # Old print, and OCR, have signs of their own for a word that goes on in the next line.
 _OLD_HYPHEN = re.compile(r"[¬⸗](?=[ \t]*\n)")
-_MOJIBAKE = re.compile("â€|Ã[\xa0-\xbf]")
 _SOFT_HYPHEN = re.compile(r"(?<=\w)\xad(?:[ \t]*\n\s*|(?=[^\W\dA-Z]))")
 _LINE_END_HYPHEN = re.compile(r"(?<![\w-])([^\W\d_]+)[-‐][ \t]*(?:\n[ \t]*|\s*\f\s*)([^\W\d_]+)")
 _HYPHENATED = re.compile(r"(?<!\w)\w+-\w+")
@@ -70,10 +69,6 @@ def passages(file: CorpusFile, paragraphs: Iterable[Paragraph]) -> Iterator[Pass
         language = language_for(file.name, file.parser.model, file.language)
         if not (number or file.language):
             check_language(file.name, " ".join(paragraph.text for paragraph in group), language)
-        if any(_MOJIBAKE.search(paragraph.text) for paragraph in group):
-            file.remarks.append(
-                "Found garbled signs such as â€™ or Ã©, of UTF-8 in another encoding"
-            )
         yield Passage(group, language, file.parser)
 
 

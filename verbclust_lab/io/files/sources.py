@@ -91,7 +91,6 @@ class Ambiguous(ValueError):
         super().__init__(cause, argument, choices)
         self.answers = [c if isinstance(c, Answer) else Answer(argument, c) for c in choices]
         self.cause, self.argument = cause, argument
-        self.choices = [answer.value for answer in self.answers if answer.argument == argument]
 
     def __str__(self) -> str:
         ways = " or ".join(f"{answer.argument}={answer.value!r}" for answer in self.answers[:3])

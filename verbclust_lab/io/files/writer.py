@@ -21,7 +21,6 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import IO
 
 from filelock import FileLock
 from platformdirs import user_cache_path
@@ -92,9 +91,7 @@ def keep(file: Path) -> Path:
     names = (file.with_name(f"{file.stem}.replaced{n}{file.suffix}") for n in count(1))
     held = digest(file)
     copy = next(n for n in names if not n.exists() or (n.is_file() and digest(n) == held))
-    with file.open("rb") as old, replacing(copy) as stream:
-        shutil.copyfileobj(old, stream)
-    shutil.copystat(file, copy)
+    shutil.copystat(file, write_atomically(copy, file.read_bytes()))
     return copy
 
 
@@ -116,15 +113,14 @@ def locked(folder: Path) -> Iterator[None]:
         yield
 
 
-@contextmanager
-def replacing(path: PathLike) -> Iterator[IO[bytes]]:
-    """Give a binary file that takes the place of ``path`` if the block ends without an error."""
+def write_atomically(path: PathLike, content: bytes | str) -> Path:
+    """Replace one of the package's own files, such as a cache, so that a crash leaves it whole."""
     target = Path(path).expanduser().resolve()
     draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.part")
     try:
         with _explaining(path):
             with draft.open("xb") as stream:
-                yield stream
+                stream.write(content.encode() if isinstance(content, str) else content)
                 stream.flush()
                 os.fsync(stream.fileno())
             if target.exists():
@@ -133,12 +129,6 @@ def replacing(path: PathLike) -> Iterator[IO[bytes]]:
     finally:
         if os.path.exists(draft):
             draft.unlink()
-
-
-def write_atomically(path: PathLike, content: bytes | str) -> Path:
-    """Replace one of the package's own files, such as a cache, so that a crash leaves it whole."""
-    with replacing(path) as stream:
-        stream.write(content.encode() if isinstance(content, str) else content)
     return Path(path).expanduser()
 
 

@@ -160,6 +160,8 @@ def test_a_table_describes_documents_by_their_id_or_their_file(tmp_path):
         assert "not read: 'lost'" in uses.notes[-2] and "'diary'" in uses.notes[-1]
     with pytest.raises(ValueError, match="the documents are called 'diary'"):
         vc.extract(folder, metadata=frame.tail(1), jobs=1)
+    with pytest.raises(ValueError, match="line 2 has 4 cells.*Put quotes"):
+        vc.extract(folder, metadata=b"file,author,year\nletter,Day, Ada,1901\nnews,Bo,1900\n")
 
 
 def test_vectors_and_senses_follow_a_selection(uses):

@@ -166,9 +166,8 @@ def _from_table(table: Table, options: Options) -> pd.DataFrame:
             ):
                 cause = f"'id' may number the rows, and {layout.label(at)!r} the instances."
                 raise layout.which("instance", f"{place}: {cause}", [at, ids])
+    layout.refuse_overlong()
     for row in rows:
-        if layout.head and row.width() > layout.spans:
-            raise layout.misfit(Row(row.line, row.cells[: row.width()]))
         for name in (name for name in COLUMNS[:4] if isinstance(row.cells[found[name]], Date)):
             raise ValueError(
                 f"{table.place(row.line, found[name])}: the spreadsheet turned this {name} into a "

@@ -1,13 +1,12 @@
 """A user's table of facts about the documents, such as genre or year."""
 
-from itertools import dropwhile
 from pathlib import PurePath
 
 import pandas as pd
 
 from verbclust_lab.corpus.extraction.documents import OWN
 from verbclust_lab.io.files.sources import Source
-from verbclust_lab.io.tables.cells import read_cells
+from verbclust_lab.io.tables.layout import read_frame
 from verbclust_lab.uses.selection import as_text, document_names
 from verbclust_lab.wording import plural, some
 
@@ -22,11 +21,7 @@ def read_metadata(source: Source | pd.DataFrame) -> pd.DataFrame:
         )
         table = source if plain_index else source.reset_index()
     else:
-        # A title may stand above the header.
-        listed = dropwhile(lambda row: len(row.filled()) < 2, read_cells(source).rows)
-        header, *rows = [row.cells for row in listed] or [[]]
-        cells = [(row + [""] * len(header))[: len(header)] for row in map(list, rows)]
-        table = pd.DataFrame(cells, columns=header)
+        table = read_frame(source, lambda row: len(row.filled()) > 1)
     table = table.astype(object).map(as_text, na_action="ignore").replace("", None)
     table.columns = [str(column).strip() for column in table.columns]
     table = table.loc[:, (table.columns != "") | table.notna().any().to_numpy()]

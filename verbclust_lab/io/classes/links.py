@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 from scipy.cluster.hierarchy import DisjointSet
 
-from verbclust_lab.constraints import Constraints
+from verbclust_lab.constraints import MAX_LINKS, Constraints
 from verbclust_lab.io.files.sources import Ambiguous, load
 from verbclust_lab.io.tables.cells import read_cells, split_lines, split_text
 from verbclust_lab.io.tables.header import TITLE_ROWS, find_header
@@ -21,7 +21,6 @@ from verbclust_lab.io.tables.table import Row, Table, clean, frame_table
 from verbclust_lab.verbdata import unknown
 from verbclust_lab.wording import some
 
-MAX_LINKS = 100_000
 _SPELLINGS = {
     "must": "must mustlink mustlinks ml same yes true = == + 1 1.0",
     "cannot": "cannot cannotlink cannotlinks cant cantlink cl different no false"
@@ -30,7 +29,6 @@ _SPELLINGS = {
 }
 _KINDS = {word: kind for kind, words in _SPELLINGS.items() for word in words.split()}
 _OPERATOR = re.compile("(!=|≠|/=|<>|==?)")
-_SAYS_A_KIND = re.compile(r"^[^#]*(\w\W+(must|cannot)$|\w *!?= *\w)")
 
 
 def read_links(
@@ -67,13 +65,11 @@ def read_links(
     """
     options = Options.among(locals())
     if isinstance(source, pd.DataFrame):
-        _check_count("The DataFrame", len(source))
         table = frame_table(source)
     elif isinstance(source, str) and not _is_path(source):
         table = _typed(source, "The text")
     elif not (file := load(source)).content or file.is_workbook() or file.is_archive() or separator:
         table = read_cells(file, options, prefer="links")
-        _check_count(table.name, len(table.rows) - TITLE_ROWS)
     else:
         table = _typed(file.text(encoding), file.name)
     return _links(table, options, verbs, kind)
@@ -94,9 +90,8 @@ def _is_path(text: str) -> bool:
 def _typed(text: str, name: str) -> Table:
     """Split each line by itself, since typed lines seldom agree, until a header starts a table."""
     table, lines = Table(name, [], ","), split_lines(text, name)
-    # Past the titles, each line is a link, and so is any earlier one that gives a kind.
-    early = sum(bool(_SAYS_A_KIND.search(line)) for line in lines[:TITLE_ROWS])
-    _check_count(name, early + sum(line[:1] not in "#" for line in lines[TITLE_ROWS:]))
+    # Splitting is slow, so a text that is far too long is refused first.
+    _check_count(name, sum(line[:1] not in "#" for line in lines[TITLE_ROWS:]))
     for at, line in enumerate(lines):
         row, mark = _typed_line(table, at + 1, line)
         if at < TITLE_ROWS and mark != " " and _heads(row):
@@ -184,14 +179,11 @@ def _links(
 
 def _joined(pairs: list[tuple[str, str]]) -> list[list[str]]:
     """Gather the verbs that pairs connect into classes, in the order of their first mention."""
-    verbs = dict.fromkeys(verb for pair in pairs for verb in pair)
-    sets = DisjointSet(verbs)
+    sets = DisjointSet(verb for pair in pairs for verb in pair)
     for pair in pairs:
         sets.merge(*pair)
-    classes: dict[str, list[str]] = {}
-    for verb in verbs:
-        classes.setdefault(sets[verb], []).append(verb)
-    return list(classes.values())
+    places = {verb: at for at, verb in enumerate(sets)}
+    return [sorted(verbs, key=places.__getitem__) for verbs in sets.subsets()]
 
 
 def _heads(row: Row) -> bool:

@@ -5,7 +5,10 @@ from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from statistics import mode
 
-from verbclust_lab.io.files.sources import Ambiguous, Answer
+import pandas as pd
+
+from verbclust_lab.io.files.sources import Ambiguous, Answer, Source
+from verbclust_lab.io.tables.cells import read_cells
 from verbclust_lab.io.tables.header import Heads, find_header
 from verbclust_lab.io.tables.headings import CLASS, INSTANCE, LINKED, MEMBERS, keyword, says
 from verbclust_lab.io.tables.numerals import is_number
@@ -109,14 +112,19 @@ class Layout:
         self.spans, width = len(names), max(len(names), used) if ragged else len(names)
         for row in () if ragged else body:
             if row.width() > width or len(row.cells) < min(width, used):
-                raise self.misfit(row)
+                raise self._misfit(row)
         pad = [""] * width
         self.names = (names + pad)[:width]
         self.rows = [
             r if len(r.cells) == width else Row(r.line, (r.cells + pad)[:width]) for r in body
         ]
 
-    def misfit(self, row: Row) -> ValueError:
+    def refuse_overlong(self) -> None:
+        for row in self.rows if self.head else ():
+            if row.width() > self.spans:
+                raise self._misfit(Row(row.line, row.cells[: row.width()]))
+
+    def _misfit(self, row: Row) -> ValueError:
         advice = "Give each line one cell a column."
         if self.table.separator == " ":
             advice = "Spaces part the cells, so quote a name with a space and write 0 for none."
@@ -199,6 +207,15 @@ class Layout:
         """Put the text above it in each empty cell of a column."""
         for row, name in zip(self.rows, filled_in(self.cells(at)), strict=True):
             row.cells[at] = name
+
+
+def read_frame(source: Source, heads: Heads) -> pd.DataFrame:
+    """Read a table as text under its own headings, without titles, footnotes or empty columns."""
+    layout = Layout(read_cells(source), (), Options(), heads)
+    layout.refuse_overlong()
+    return pd.DataFrame([row.cells for row in layout.rows], columns=layout.names).iloc[
+        :, layout.used
+    ]
 
 
 def _two_lines(rows: list[Row]) -> Row | None:

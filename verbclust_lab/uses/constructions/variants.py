@@ -7,14 +7,13 @@ from collections.abc import Collection
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import zip_longest
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from verbclust_lab.io.files.sources import Source
-from verbclust_lab.io.tables.cells import read_cells
+from verbclust_lab.io.tables.layout import read_frame
 from verbclust_lab.uses.frames.codings import read_coding
 from verbclust_lab.uses.frames.framing import parts_of
 from verbclust_lab.uses.store import Store, codes
@@ -50,26 +49,11 @@ def definitions(table: Table = None) -> dict[str, tuple[Variant, Variant]]:
 def own_definitions(table: Table) -> dict[str, tuple[Variant, Variant]]:
     if table is None:
         return {}
-    found = _defined(table if isinstance(table, pd.DataFrame) else _read(table))
-    if not found:
+    if not isinstance(table, pd.DataFrame):
+        table = read_frame(table, lambda row: not {*_NEEDED}.isdisjoint(map(spelled, row.cells)))
+    if not (found := _defined(table)):
         raise ValueError("The table of alternations has no rows.")
     return found
-
-
-def _read(source: Source) -> pd.DataFrame:
-    lines = [list(row.cells) for row in read_cells(source).rows]
-    # A title may stand above the header.
-    start = next((at for at, cells in enumerate(lines) if "variant" in map(spelled, cells)), 0)
-    header, *rows = lines[start:]
-    if any(cell.strip() for row in rows for cell in row[len(header) :]):
-        raise ValueError(
-            "A row of the table of alternations is longer than its header. Put spaces between "
-            "frames, and quotation marks around an example that has a comma."
-        )
-    table = pd.DataFrame(zip_longest(header, *rows, fillvalue="")).T
-    # A spreadsheet may have empty columns.
-    table = table.loc[:, table.map(str.strip).any()]
-    return table[1:].set_axis(table.iloc[0], axis=1)
 
 
 @cache

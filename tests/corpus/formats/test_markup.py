@@ -232,6 +232,14 @@ def test_a_page_gives_all_of_its_own_text_and_no_other(tmp_path, page):
     assert texts(saved(tmp_path / "a.html", page)) == ["Zoë sang.", "Ann left."]
 
 
+@pytest.mark.parametrize("name", ["a.html", "a.xml"])
+def test_deep_nesting_is_read_or_refused(tmp_path, name):
+    shallow, deep = (tei("<div>" * n + "Go" + "</div>" * n) for n in (240, 3000))
+    assert texts(saved(tmp_path / name, shallow))[-1] == "Go"
+    with pytest.raises(ValueError, match=f"{name}.*depth"):
+        texts(saved(tmp_path / name, deep))
+
+
 def test_elan_gives_aligned_speech_once(tmp_path):
     def tier(name, *values):
         marks = "<ANNOTATION><A><ANNOTATION_VALUE>{}</ANNOTATION_VALUE></A></ANNOTATION>"

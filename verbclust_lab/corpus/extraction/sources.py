@@ -7,7 +7,6 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -17,7 +16,7 @@ from verbclust_lab.corpus.formats import endings
 from verbclust_lab.corpus.formats.files import CorpusFile, OtherFormat, Piece
 from verbclust_lab.corpus.parser.parsing import Parser
 from verbclust_lab.corpus.trees.tree import Tree
-from verbclust_lab.io.files.sources import UNREADABLE, damaged, folder_files, plain_name, unpack
+from verbclust_lab.io.files.sources import folder_files, plain_name, unless_damaged, unpack
 from verbclust_lab.io.files.writer import digest
 
 _ARCHIVES = (".tar", ".tgz", ".tbz2", ".txz", ".zip")
@@ -84,27 +83,20 @@ class Reader:
 
     def pieces(self, source: Source, remarks: Remarks) -> Iterator[Found]:
         """Cut a source into pieces, and add to ``remarks`` what the user should know of it."""
-        try:
-            with source.path.open("rb") as raw:
-                for number, (member, stream) in enumerate(self._members(source, raw, remarks)):
-                    name = f"{source.path}/{member}" if member else str(source.path)
-                    short = unicodedata.normalize("NFC", member.removeprefix("./") or source.name)
-                    file = CorpusFile(
-                        name, short, stream, self.parser, self.encoding, self.language
-                    )
-                    try:
-                        for piece in endings.read(file, self.format):
-                            yield Found(piece, number, short, raw.tell())
-                    except OtherFormat:
-                        if source.named and not member:
-                            raise
-                        file.remarks.append(_NOT_A_CORPUS)
-                    for remark in dict.fromkeys(file.remarks):
-                        remarks.setdefault(remark, []).append(short)
-        except PermissionError as error:
-            raise ValueError(f"Cannot read {source.path}: {error.strerror}.") from None
-        except UNREADABLE as error:
-            raise damaged(str(source.path), error) from None
+        with unless_damaged(str(source.path)), source.path.open("rb") as raw:
+            for number, (member, stream) in enumerate(self._members(source, raw, remarks)):
+                name = f"{source.path}/{member}" if member else str(source.path)
+                short = unicodedata.normalize("NFC", member.removeprefix("./") or source.name)
+                file = CorpusFile(name, short, stream, self.parser, self.encoding, self.language)
+                try:
+                    for piece in endings.read(file, self.format):
+                        yield Found(piece, number, short, raw.tell())
+                except OtherFormat:
+                    if source.named and not member:
+                        raise
+                    file.remarks.append(_NOT_A_CORPUS)
+                for remark in dict.fromkeys(file.remarks):
+                    remarks.setdefault(remark, []).append(short)
 
     def trees(self, path: Path) -> Iterator[tuple[str, Tree]]:
         """Give each sentence under a path, after the name of its file, in this one process."""
@@ -121,8 +113,7 @@ class Reader:
         copies: set[Source] = set()
         digest_of = cache(digest)
         for archive in packed if loose else ():
-            # Reading a damaged archive will report it.
-            with suppress(*UNREADABLE), archive.path.open("rb") as raw:
+            with unless_damaged(str(archive.path)), archive.path.open("rb") as raw:
                 for member, stream in self._members(archive, raw, {}):
                     if namesakes := loose.get(plain_name(member or archive.name)):
                         held = hashlib.file_digest(stream, "sha256").hexdigest()

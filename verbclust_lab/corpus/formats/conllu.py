@@ -76,12 +76,9 @@ def _batches(file: CorpusFile) -> Iterator[Batch]:
 
 
 def _whole_sentences(blocks: Iterable[str]) -> Iterator[str]:
-    held, size = [], 0
+    text = ""
     for block in blocks:
-        held.append(block)
-        if (size := size + len(block)) < BATCH_CHARACTERS:
-            continue
-        text = "".join(held)
+        text += block
         while end := _SENTENCE_END.search(text, BATCH_CHARACTERS):
             yield text[: end.end()]
             text = text[end.end() :]
@@ -89,9 +86,8 @@ def _whole_sentences(blocks: Iterable[str]) -> Iterator[str]:
         if len(text) > BATCH_CHARACTERS + 200 * LONGEST_SENTENCE:
             yield text
             text = ""
-        held, size = [text], len(text)
-    if size:
-        yield "".join(held)
+    if text:
+        yield text
 
 
 def _in_their_language(file: CorpusFile, batches: Iterator[Batch]) -> Iterator[Batch]:

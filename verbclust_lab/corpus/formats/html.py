@@ -27,7 +27,6 @@ _CHARSET = re.compile(rb"<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*[\"']?([
 # As in a browser, these names mean Windows' encoding, which adds dashes and curly quotes.
 _WESTERN = re.compile(r"(?i)^(iso-?8859-1|latin-?1|(us-)?ascii)$")
 _UNSHOWN = re.compile(r"display\s*:\s*none")
-_PARAGRAPH_END = "\u2029"
 # The parser would drop what follows this, such as further pages that were saved in the file.
 _PAGE_END = re.compile(r"</html\s*>", re.IGNORECASE)
 
@@ -47,7 +46,7 @@ def read(file: CorpusFile) -> Iterator[Paragraph]:
         title = " ".join(root.findtext("head/title", "").split())
         parts = root.xpath("//main[not(ancestor::main)]") or [root]
         blocks = (block for part in parts for block in markup.paragraphs(part, _BLOCKS, _stand_in))
-        text = "\n\n".join(blocks).replace(_PARAGRAPH_END, "\n\n")
+        text = "\n\n".join(blocks)
         for paragraph in "".join(without_gutenberg(file, text, io.StringIO(text))).split("\n\n"):
             yield Paragraph(paragraph, metadata={"title": title} if title else {})
 
@@ -56,7 +55,7 @@ def _stand_in(element: Element) -> str | None:
     if element.tag == "br":
         before = element.getprevious()
         second = before is not None and before.tag == "br" and not (before.tail or "").strip()
-        return _PARAGRAPH_END if second else "\n"
+        return markup.PARAGRAPH_END if second else "\n"
     hidden = "hidden" in element.attrib or _UNSHOWN.search(element.get("style", ""))
     frame = element.get("role") == "navigation" or _FURNITURE & {*element.get("class", "").split()}
     note_mark = element.tag == "sup" and element.find(".//a") is not None

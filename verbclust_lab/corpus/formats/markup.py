@@ -11,6 +11,7 @@ from lxml import etree
 from verbclust_lab.corpus.formats.passages import unbroken
 
 Element = Any
+PARAGRAPH_END = "\u2029"
 # In markup, a blank line ends no paragraph.
 _LAYOUT = re.compile(r"\n[ \t\n]+")
 
@@ -53,22 +54,16 @@ def paragraphs(
 
     ``stand_in`` gives the text that takes the place of an element, or None to read the element.
     """
-    held: list[str] = []
-    # Elements still to read, text that follows one, and None for the end of a paragraph.
-    waiting: list[Element | str | None] = [None, root]
-    while waiting:
-        node = waiting.pop()
-        if node is None:
-            if (text := "".join(held)).strip():
-                yield unbroken(_LAYOUT.sub("\n", text))
-            held = []
-        elif isinstance(node, str):
-            held.append(node)
-        elif node.tag is etree.Entity:
-            held.append(html5[f"{node.name};"])
-        elif (instead := stand_in(node)) is not None:
-            held.append(instead)
-        else:
-            edge = [None] * (tag(node) in blocks)
-            inside = [part for child in node for part in (child, child.tail or "")]
-            waiting += reversed([*edge, node.text or "", *inside, *edge])
+
+    def text_of(node: Element) -> str:
+        if node.tag is etree.Entity:
+            return html5[f"{node.name};"]
+        if (instead := stand_in(node)) is not None:
+            return instead
+        edge = PARAGRAPH_END * (tag(node) in blocks)
+        # lxml refuses a file that is nested deeply enough to exhaust the stack.
+        inside = [text_of(child) + (child.tail or "") for child in node]
+        return "".join([edge, node.text or "", *inside, edge])
+
+    texts = filter(str.strip, text_of(root).split(PARAGRAPH_END))
+    return (unbroken(_LAYOUT.sub("\n", text)) for text in texts)

@@ -10,6 +10,7 @@ import html
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
+from statistics import fmean
 from typing import NamedTuple
 
 from verbclust_lab.corpus.formats import conllu
@@ -120,15 +121,15 @@ def _columns(sentences: list[list[list[str]]]) -> dict[str, int]:
         return []
 
     take("id", places.__eq__)
-    words = take("word", lambda cells: _share(not re.search(r"\d", c) for c in cells) > 0.5)
+    words = take("word", lambda cells: fmean(not re.search(r"\d", c) for c in cells) > 0.5)
     take("head", lambda cells: "0" in cells and all(re.fullmatch(r"[+-]?\d+", c) for c in cells))
-    take("class", lambda cells: _share(cell in _UNIVERSAL for cell in cells) > 0.9)
+    take("class", lambda cells: fmean(cell in _UNIVERSAL for cell in cells) > 0.9)
     take("relation", lambda cells: sum(c.lower() == "root" for c in cells) > len(sentences) / 2)
     take(
         "features",
-        lambda cells: _share("=" in c or c == "_" for c in cells) > 0.9 and _has_inflection(cells),
+        lambda cells: fmean("=" in c or c == "_" for c in cells) > 0.9 and _has_inflection(cells),
     )
-    take("penn", lambda cells: _share(_word_class(cell) != "X" for cell in cells) > 0.9)
+    take("penn", lambda cells: fmean(_word_class(cell) != "X" for cell in cells) > 0.9)
     lower = [word.lower() for word in words]
     # Lemmas have fewer spellings than corrected or normalised forms do.
     free = dict(sorted(free.items(), key=lambda column: len({*column[1]})))
@@ -138,17 +139,13 @@ def _columns(sentences: list[list[list[str]]]) -> dict[str, int]:
     return found
 
 
-def _share(flags: Iterable[bool]) -> float:
-    listed = list(flags)
-    return sum(listed) / max(len(listed), 1)
-
-
 def _has_inflection(cells: Sequence[str]) -> bool:
     return any(re.search(r"\b(Case|Mood|Number|Tense|VerbForm)=", cell) for cell in cells)
 
 
 def _alike(lemmas: Sequence[str], words: Sequence[str]) -> bool:
-    return _share(a[:2].lower() == b[:2] for a, b in zip(lemmas, words, strict=False)) > 0.5
+    pairs = zip(lemmas, words, strict=False)
+    return sum(a[:2].lower() == b[:2] for a, b in pairs) > len(words) / 2
 
 
 def _word_class(penn: str) -> str:

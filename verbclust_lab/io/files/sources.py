@@ -97,17 +97,15 @@ class Ambiguous(ValueError):
         return self.cause + f" Pass {ways}{', for example' * (len(self.answers) > 3)}." * bool(ways)
 
 
-def damaged(name: str, error: Exception) -> ValueError:
-    return ValueError(f"{name} is damaged or incomplete ({error}).")
-
-
 @contextmanager
 def unless_damaged(name: str, *others: type[Exception]) -> Iterator[None]:
     faults: tuple[type[Exception], ...] = (*UNREADABLE, *others)
     try:
         yield
+    except PermissionError as error:
+        raise ValueError(f"Cannot read {name}: {error.strerror}.") from None
     except faults as error:
-        raise damaged(name, error) from None
+        raise ValueError(f"{name} is damaged or incomplete ({error}).") from None
 
 
 def check_size(name: str, size: int) -> None:

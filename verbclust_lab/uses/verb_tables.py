@@ -1,9 +1,9 @@
 """``read_verbs``: a table that ``io`` reads, or that ``extract`` wrote with the uses behind it."""
 
-import csv
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,8 +17,6 @@ from verbclust_lab.io.counts.roles import SHAPES
 from verbclust_lab.io.counts.verbs import read_counts
 from verbclust_lab.io.files.sources import Ambiguous, File, is_folder, load, members
 from verbclust_lab.io.files.spreadsheet import unguarded
-from verbclust_lab.io.files.writer import note_input
-from verbclust_lab.io.tables.cells import read_cells
 from verbclust_lab.io.tables.options import Column, Options
 from verbclust_lab.steps.record import Step
 from verbclust_lab.uses.folder import FILES, MANIFEST, read_uses
@@ -151,11 +149,15 @@ def _best_table(source: Any, folder: Path | None, options: Options, own_classes:
     if folder and (folder / MANIFEST).exists() and not told:
         try:
             return _as_extracted(folder)
-        except (ValueError, OSError, csv.Error) as error:
+        except ValueError as error:
             notes.append(f"Read {_COUNTS} without its uses. {error}")
     data = read_counts(source, options, own_classes)
-    if folder and (folder / "examples.csv").exists():
-        data = data.replace(examples=_examples(folder / "examples.csv", notes))
+    if folder and (file := folder / "examples.csv").exists():
+        try:
+            table = _written(file, ["verb", "sentence"])
+            data = data.replace(examples=table.groupby("verb")["sentence"].agg(list).to_dict())
+        except ValueError as error:
+            notes.append(f"Left out the sentences of {file.name}. {error}")
     # Types, heads and forms show that a table was counted from a corpus.
     if data.families().keys() - {"frame"}:
         notes.append(_NO_DOCUMENTS)
@@ -166,31 +168,21 @@ def _best_table(source: Any, folder: Path | None, options: Options, own_classes:
 def _as_extracted(folder: Path) -> VerbData:
     """Count the uses, and check that counts.csv has not been edited to say otherwise."""
     data = read_uses(folder).verbs()
-    cells = data.counts.tocoo()
-    verbs, features = np.array(data.verbs, object), np.array(data.features, object)
-    counted = zip(verbs[cells.row], features[cells.col], cells.data, strict=True)
-    expected = {(verb, feature, f"{count:.0f}") for verb, feature, count in counted}
-    note_input(folder / _COUNTS)
-    with (folder / _COUNTS).open(encoding="utf-8-sig", newline="") as file:
-        written = [tuple(map(unguarded, row)) for row in csv.reader(file)][1:]
-    if len(written) != len(expected) or set(written) != expected:
+    cells = zip(*sparse.find(data.counts), strict=True)
+    counted = [[data.verbs[row], data.features[at], f"{n:.0f}"] for row, at, n in cells]
+    written = _written(folder / _COUNTS, ["verb", "feature", "count"]).to_numpy().tolist()
+    if sorted(written) != sorted(counted):
         raise ValueError("It has been edited.")
     return data
 
 
-def _examples(file: Path, notes: list[str]) -> dict[str, list[str]]:
-    """Read the sentences that ``extract`` writes beside its counts."""
-    examples: dict[str, list[str]] = {}
-    try:
-        head, *rows = read_cells(file, Options(separator=",")).rows
-    except ValueError as error:
-        notes.append(f"Left out the example sentences. {error}")
-        return examples
-    if head.cells == ["verb", "sentence"]:
-        notes.append(f"Read {plural(len(rows), 'example sentence')} from {file.name}.")
-        for verb, *sentence in (row.cells for row in rows):
-            examples.setdefault(verb, []).extend(filter(None, sentence[:1]))
-    return examples
+def _written(file: Path, columns: list[str]) -> pd.DataFrame:
+    """Read a table in just the form that ``extract`` gives it."""
+    content = BytesIO(load(file).content)
+    table = pd.read_csv(content, dtype=str, na_filter=False)
+    if list(table) != columns:
+        raise ValueError(f"Its columns are not {some(columns)}.")
+    return table.map(unguarded)
 
 
 @contextmanager

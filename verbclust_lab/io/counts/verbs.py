@@ -28,18 +28,12 @@ _TREEBANK = re.compile(rb"^1(\t[^\t\n]+){2}\t[A-Z_]+\t\S+\t\S+\t\d+\t[a-z:]+\t",
 
 def read_counts(source: Any, options: Options, own_classes: bool) -> VerbData:
     """Read a table. With ``own_classes``, a column of classes in it becomes the gold."""
-    data = _read(source, options, own_classes)
-    data.notes += _on_the_numbers(data)
-    return data
-
-
-def _read(source: Any, options: Options, own_classes: bool) -> VerbData:
     if isinstance(source, pd.Series):
         source = source.rename("count").reset_index()
     if isinstance(source, pd.DataFrame) and _holds_only_numbers(source):
         source = source.rename_axis("verb")
         if plain := _plain_counts(source, options):
-            return plain
+            return _with_hints(plain)
     if not (isinstance(source, pd.DataFrame) or is_folder(source)):
         source = load(source)
         if (vectors := read_embeddings(source, options)) is not None:
@@ -51,10 +45,11 @@ def _read(source: Any, options: Options, own_classes: bool) -> VerbData:
     found = follow(layout)
     if own_classes and layout.taken("class"):
         found["gold"] = gathered(column_pairs(layout), [])
-    return VerbData(**found, name=_name(source), notes=table.notes, relative=options.relative)
+    data = VerbData(**found, name=_name(source), notes=table.notes, relative=options.relative)
+    return _with_hints(data)
 
 
-def _on_the_numbers(data: VerbData) -> tuple[str, ...]:
+def _with_hints(data: VerbData) -> VerbData:
     values, notes = data.counts.data, []
     if data.relative and data.features:
         notes.append(
@@ -66,7 +61,8 @@ def _on_the_numbers(data: VerbData) -> tuple[str, ...]:
     totals = data.counts.sum(axis=1)
     if not data.relative and len(data) > 2 and np.all(abs(totals - 100) <= 2):
         notes.append("Each row adds up to about 100; relative=True reads percentages.")
-    return tuple(notes)
+    data.notes += tuple(notes)
+    return data
 
 
 def _name(source: Any) -> str:

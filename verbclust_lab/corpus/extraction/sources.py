@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from hashlib import file_digest
 from pathlib import Path, PurePosixPath
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple, cast
 
 from verbclust_lab.corpus.formats import endings
 from verbclust_lab.corpus.formats.files import CorpusFile, OtherFormat, Piece
@@ -116,7 +116,7 @@ class Reader:
             with unless_damaged(str(archive.path)), archive.path.open("rb") as raw:
                 for member, stream in self._members(archive, raw, {}):
                     if namesakes := loose.get(plain_name(member or archive.name)):
-                        held = hashlib.file_digest(stream, "sha256").hexdigest()
+                        held = file_digest(cast(Any, stream), "sha256").hexdigest()
                         copies |= {each for each in namesakes if digest_of(each.path) == held}
         return copies
 

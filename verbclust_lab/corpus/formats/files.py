@@ -2,11 +2,11 @@
 
 import io
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
-from typing import IO, Protocol, TypeVar
+from typing import IO, Protocol
 
 from verbclust_lab.corpus.parser.parsing import Parser
 from verbclust_lab.corpus.trees.tree import Tree
@@ -15,7 +15,6 @@ from verbclust_lab.io.files.sources import MAX_BYTES, unless_damaged
 # A longer line is read in pieces, so that a text with no line breaks is streamed like any other.
 LONGEST_LINE = 500_000
 _ADVICE = "Save it as UTF-8 text, or name its encoding, such as 'cp1252' or 'utf-16'."
-_T = TypeVar("_T")
 
 
 class Piece(Protocol):
@@ -56,25 +55,18 @@ class CorpusFile:
     def lines(self) -> Iterator[str]:
         return chain.from_iterable(map(io.StringIO, self.blocks()))
 
-    def text(self) -> str:
-        blocks, size = [], 0
-        for block in self.blocks():
-            blocks.append(block)
-            self._check_size(size := size + len(block))
-        return "".join(blocks)
-
     def content(self) -> bytes:
         with unless_damaged(self.name):
             content = self.stream.read(MAX_BYTES + 1)
-        self._check_size(len(content))
-        return content
-
-    def _check_size(self, size: int) -> None:
-        if size > MAX_BYTES:
+        if len(content) > MAX_BYTES:
             raise ValueError(
                 f"{self.name} is past the limit of {MAX_BYTES // 10**6} MB for one file of this "
                 "format. Split it, or save it as plain text."
             )
+        return content
+
+    def text(self) -> str:
+        return "".join(replace(self, stream=io.BytesIO(self.content())).blocks())
 
     @cached_property
     def _blocks(self) -> Iterator[str]:
@@ -97,17 +89,6 @@ class CorpusFile:
             # The wrapper would otherwise close the file under the progress bar.
             if not text.closed:
                 text.detach()
-
-
-def bundled(things: Iterable[_T], size_of: Callable[[_T], int], enough: int) -> Iterator[list[_T]]:
-    held, size = [], 0
-    for thing in things:
-        held.append(thing)
-        if (size := size + size_of(thing)) >= enough:
-            yield held
-            held, size = [], 0
-    if held:
-        yield held
 
 
 def _cut(text: IO[str]) -> Iterator[str]:

@@ -91,15 +91,10 @@ class Ambiguous(ValueError):
         super().__init__(cause, argument, choices)
         self.answers = [c if isinstance(c, Answer) else Answer(argument, c) for c in choices]
         self.cause, self.argument = cause, argument
-        self.choices = [answer.value for answer in self.answers if answer.argument == argument]
 
     def __str__(self) -> str:
         ways = " or ".join(f"{answer.argument}={answer.value!r}" for answer in self.answers[:3])
         return self.cause + f" Pass {ways}{', for example' * (len(self.answers) > 3)}." * bool(ways)
-
-
-def damaged(name: str, error: Exception) -> ValueError:
-    return ValueError(f"{name} is damaged or incomplete ({error}).")
 
 
 @contextmanager
@@ -107,8 +102,10 @@ def unless_damaged(name: str, *others: type[Exception]) -> Iterator[None]:
     faults: tuple[type[Exception], ...] = (*UNREADABLE, *others)
     try:
         yield
+    except PermissionError as error:
+        raise ValueError(f"Cannot read {name}: {error.strerror}.") from None
     except faults as error:
-        raise damaged(name, error) from None
+        raise ValueError(f"{name} is damaged or incomplete ({error}).") from None
 
 
 def check_size(name: str, size: int) -> None:

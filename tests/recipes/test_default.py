@@ -69,6 +69,38 @@ def test_small_classes_are_found_though_some_resemble_each_other(features, total
     assert adjusted_rand_score(data.gold, vc.cluster(data, **SHORT).partition()) > 0.9
 
 
+@pytest.mark.parametrize(
+    ("others", "total", "evenness"), [(3, 2, 3), (6, 2, 3), (30, 2, 3), (6, 300, 0.05)]
+)
+def test_rare_or_odd_verbs_leave_the_classes_of_the_rest_alone(others, total, evenness):
+    rng, gold = np.random.default_rng(0), np.arange(60) // 10
+    classed = rng.multinomial(300, rng.dirichlet([3] * 40, 6)[gold])
+    table = np.r_[classed, rng.multinomial(total, rng.dirichlet([evenness] * 40, others))]
+    assert adjusted_rand_score(gold, vc.cluster(table, **SHORT).partition()[:60]) > 0.95
+
+
+@pytest.mark.parametrize(
+    "shares",
+    [
+        [[0.9, 0.1], [0.5, 0.5], [0.1, 0.9]],
+        [[0.97, 0.03], [0.7, 0.3], [0.3, 0.7], [0.03, 0.97]],
+        [[0.9, 0.05, 0.05], [0.6, 0.2, 0.2], [0.05, 0.5, 0.45]],
+    ],
+)
+def test_classes_that_differ_only_in_degree_are_told_apart(shares):
+    gold = np.repeat(range(len(shares)), 12)
+    table = np.random.default_rng(0).multinomial(500, np.array(shares)[gold])
+    assert adjusted_rand_score(gold, vc.cluster(table, **SHORT).partition()) == 1
+
+
+def test_a_long_tail_of_rare_verbs_does_not_hide_the_classes_of_the_common_ones():
+    rng, gold = np.random.default_rng(0), np.arange(200) % 4
+    totals = 1 + (1000 / np.r_[1:201] ** 1.3).astype(int)
+    post = vc.cluster(rng.multinomial(totals, rng.dirichlet([1] * 40, 4)[gold]), **SHORT)
+    assert post.diagnostics().beats_chance
+    assert adjusted_rand_score(gold[:20], post.partition()[:20]) > 0.8
+
+
 @pytest.mark.parametrize(("chains", "draws"), [(2, 20), (5, 5)])
 def test_chains_that_meet_other_resamples_do_not_disagree_for_that(chains, draws):
     data = vc.load_verbs("levin17")
@@ -88,11 +120,18 @@ def one_distribution(kind):
         ),
         "shares": lambda: vc.VerbData(rng.multinomial(20, usual, 120) / 20),
         "ratings": lambda: vc.VerbData(vectors=rng.normal(4, 1, (120, 10))),
+        "even ratings": lambda: vc.VerbData(vectors=rng.random((200, 3))),
+        "skewed ratings": lambda: vc.VerbData(vectors=rng.lognormal(size=(200, 4))),
+        "whole ratings": lambda: vc.VerbData(vectors=rng.integers(1, 6, (200, 3))),
     }[kind]()
 
 
 @pytest.mark.parametrize(
-    "kind", ["equal totals", "unequal totals", "verbs that differ", "shares", "ratings"]
+    "kind",
+    [
+        *("equal totals", "unequal totals", "verbs that differ", "shares"),
+        *("ratings", "even ratings", "skewed ratings", "whole ratings"),
+    ],
 )
 def test_verbs_from_one_distribution_have_no_classes(kind):
     post = vc.cluster(one_distribution(kind), **SHORT)

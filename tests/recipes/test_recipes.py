@@ -23,11 +23,18 @@ def test_sparse_profiles_equal_their_dense_definition(counts):
     shares = counts / counts.sum(1, keepdims=True)
     usual = np.maximum(shares.mean(0), 1e-30)
     values = np.sqrt(shares) / usual**profiles.FREQUENCY_POWER
-    apart = ((values - values.mean(0)) ** 2).sum(1)
-    assume(apart.min() > 1e-6)
-    rows = normalize(values - np.average(values, 0, apart))
-    left, strengths, _ = np.linalg.svd(rows, full_matrices=False)
-    expected = normalize(left * strengths ** (1 + profiles.STRESS))
+
+    def across(centre):
+        return values - np.outer(values @ centre, centre) / (centre @ centre)
+
+    apart = np.linalg.norm(across(values.mean(0)), axis=1)
+    rows = across(apart @ values + 1e-30)
+    assume(min(apart.min(), np.linalg.norm(rows, axis=1).min()) > 1e-3)
+    _, strengths, axes = np.linalg.svd(normalize(rows), full_matrices=False)
+    points = rows @ axes.T * strengths**profiles.STRESS
+    ways = (strengths**2).sum() ** 2 / (strengths**4).sum()
+    height = np.median(np.linalg.norm(points, axis=1)) / ways
+    expected = normalize(np.column_stack([points, np.full(len(points), height)]))
     table = sparse.csr_array(counts)
     found = normalize(profiles.Profiles(table).place(table))
     np.testing.assert_allclose(found @ found.T, expected @ expected.T, atol=1e-3)

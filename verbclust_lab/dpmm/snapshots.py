@@ -37,8 +37,8 @@ def posterior_of(
     provisional = arrays["draws"].shape[1] == 0
     labels = arrays["labels"][:, None] if provisional else arrays["draws"]
     found: dict[str, Any] = {
-        "beats_chance": bool(values.get("beats_chance", True)),
-        "pooled": int(values.get("pooled", 0)),
+        "beats_chance": bool(values["beats_chance"]),
+        "pooled": int(values["pooled"]),
     }
     trace = trace_table(arrays["trace"])
     return Posterior(verbs, labels, trace, links, phases, provisional, **found)

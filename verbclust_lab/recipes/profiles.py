@@ -21,7 +21,7 @@ FREQUENCY_POWER = 0.25
 RANK, MAX_DIMENSIONS = 2.5, 64
 # Broad patterns are stressed over faint ones by this power of their singular values. Otherwise
 # noise would cut up a large class of rare verbs.
-STRESS = 0.25
+STRESS = 0.5
 # The search for axes visits this many counts in all, within these numbers of rounds.
 EFFORT, FEWEST_ROUNDS, MOST_ROUNDS = 4_000_000, 3, 10
 

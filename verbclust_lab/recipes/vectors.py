@@ -6,9 +6,7 @@ import numpy as np
 from sklearn.utils.extmath import randomized_svd
 
 from verbclust_lab.recipes.neighbours import unit
-from verbclust_lab.recipes.profiles import MAX_DIMENSIONS, dimensions
-
-STRESS = 0.5  # broad patterns are stressed over faint ones by this power of their singular values
+from verbclust_lab.recipes.profiles import MAX_DIMENSIONS, STRESS, dimensions
 
 
 def _axes(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -4,11 +4,12 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import verbclust_lab as vc
 from tests.analysis import tiny
-from tests.analysis.storage.test_saving import edited
+from tests.analysis.storage.test_saving import edited, with_array
 from tests.uses.sense_corpus import extracted
 from verbclust_lab.analysis.edits.history import History
 from verbclust_lab.analysis.exports.method import method
@@ -113,3 +114,11 @@ def test_draws_of_the_former_default_recipe_do_not_pass_for_todays(recipe):
         assert "halved" not in paragraph
         for text in (paragraph, analysis.to_python()):
             assert ("earlier release" in text) == (recipe == "default")
+
+
+def test_a_table_of_format_2_is_set_against_chance_when_it_opens():
+    saved = (HERE / "format2.vclab").read_bytes()
+    assert vc.Analysis.open(saved).posterior().diagnostics().beats_chance
+    draw = np.random.default_rng(0).poisson
+    noise = with_array(saved, "data/counts.npy", lambda counts: 1.0 + draw(3, len(counts)))
+    assert not vc.Analysis.open(noise).posterior().diagnostics().beats_chance

@@ -82,6 +82,8 @@ def from_file(file: archive.Saved) -> Saved:
         data, settings = choices.data, choices.settings
         links = choices.history.edits.constraints(data.verbs)
         values, chains = state["sampler"], archive.under("sampler", arrays)
+        if manifest["version"] <= 2:
+            values |= format2.verdict(data, settings)
         stored = Stored(data.verbs, settings, links, values, chains)
         refuse_oversize(data, settings.chains * stored.wanted)
         steps = _steps(state["steps"], data.verbs)

@@ -7,6 +7,11 @@ from typing import Any
 from verbclust_lab.analysis.edits.classes import VerbClass
 from verbclust_lab.analysis.edits.edits import Edits, Link
 from verbclust_lab.analysis.storage.checks import checked, texts, verb_set, whole
+from verbclust_lab.clustering.settings import Settings
+from verbclust_lab.recipes.chance import beats_chance
+from verbclust_lab.recipes.evidence import Evidence
+from verbclust_lab.recipes.table import RECIPES
+from verbclust_lab.verbdata import VerbData
 
 _NOW_CLASSES = ("names", "locked", "seeds", "rejected")
 
@@ -27,6 +32,13 @@ def analysis(state: dict[str, Any]) -> dict[str, Any]:
             for key in texts(keys)
         ],
     }
+
+
+def verdict(data: VerbData, settings: Settings) -> dict[str, Any]:
+    """Say what a sampler's state did not: its table had never been set against chance."""
+    evidence = Evidence(data, settings.evidence)
+    kinds = RECIPES[settings.recipe].reads(evidence.kinds)
+    return {"beats_chance": beats_chance(evidence, kinds), "pooled": 0}
 
 
 def history(stored: dict[str, Any], shown: dict[int, list[str]], taken: set[int]) -> dict[str, Any]:

@@ -118,6 +118,7 @@ def one_distribution(kind):
         "verbs that differ": lambda: vc.VerbData(
             rng.multinomial(200, rng.dirichlet(30 * usual, 120))
         ),
+        "two frames": lambda: vc.VerbData(rng.multinomial(10, [0.4, 0.6], 120)),
         "shares": lambda: vc.VerbData(rng.multinomial(20, usual, 120) / 20),
         "ratings": lambda: vc.VerbData(vectors=rng.normal(4, 1, (120, 10))),
         "even ratings": lambda: vc.VerbData(vectors=rng.random((200, 3))),
@@ -129,7 +130,7 @@ def one_distribution(kind):
 @pytest.mark.parametrize(
     "kind",
     [
-        *("equal totals", "unequal totals", "verbs that differ", "shares"),
+        *("equal totals", "unequal totals", "verbs that differ", "two frames", "shares"),
         *("ratings", "even ratings", "skewed ratings", "whole ratings"),
     ],
 )
@@ -140,6 +141,11 @@ def test_verbs_from_one_distribution_have_no_classes(kind):
     assert post.consensus(0.6).empty
     assert post.partition().nunique() == 1
     assert post.partition(n=5).nunique() == 5
+
+
+def test_one_column_can_show_classes():
+    ratings = np.random.default_rng(0).normal(np.arange(120) % 2 * 5, 0.3)
+    assert vc.cluster(vc.VerbData(vectors=ratings[:, None]), **SHORT).diagnostics().beats_chance
 
 
 def test_the_verdict_is_saved():

@@ -19,7 +19,8 @@ from verbclust_lab.recipes.threads import one_thread
 FEW_VERBS, MANY_VERBS, MOST_FEATURES, TRIALS = 300, 4_000, 300, 10
 COMMON = 20  # counts
 # Neighbours must be nearer than by chance by this share, or by so many standard deviations.
-CLEAR, SLIGHT, DEVIATIONS = 0.25, 0.07, 4.0
+CLEAR, DEVIATIONS = 0.25, 4.0
+SLIGHT = 0.05  # of the distance between verbs at large: a smaller gain may come of mere ties
 FEWEST_VERBS = 8  # fewer show no shape, and need only differ by more than their counts' noise
 
 Null = Callable[[], np.ndarray]
@@ -86,21 +87,21 @@ def _vectors_group(vectors: np.ndarray, rng: np.random.Generator) -> bool:
 def _lumpier(points: np.ndarray, null: Null) -> bool:
     found, trials = _nearness(points), np.array([_nearness(null()) for _ in range(TRIALS)])
     usual = trials.mean(axis=0)
-    margin = np.clip(DEVIATIONS * trials.std(axis=0, ddof=1), SLIGHT * usual, CLEAR * usual)
+    margin = np.minimum(DEVIATIONS * trials.std(axis=0, ddof=1), CLEAR * usual).clip(SLIGHT)
     return bool(np.any(found < usual - margin))
 
 
 def _nearness(points: np.ndarray) -> np.ndarray:
-    """How near each verb's two nearest are, and its nearest tenth, beside verbs at large.
+    """How near each verb's two nearest are, and its nearest tenth and third, beside verbs at large.
 
-    The first shows small classes, and the second large ones.
+    The first shows small classes, and the others large ones.
     """
     points = points - points.mean(axis=0)
     squares = np.einsum("ij,ij->i", points, points)
     if squares.max() < 1e-20:
-        return np.ones(2)
+        return np.ones(3)
     some = slice(None, None, -(-len(points) // FEW_VERBS))
     distances = squares[some, None] + squares - 2 * points[some] @ points.T
     distances = np.sqrt(np.sort(distances).clip(0))[:, 1:]
-    near = [distances[:, :count].mean() for count in (2, max(3, len(points) // 10))]
-    return np.array(near) / distances.mean()
+    counts = 2, max(3, len(points) // 10), max(3, len(points) // 3)
+    return np.array([distances[:, :count].mean() for count in counts]) / distances.mean()

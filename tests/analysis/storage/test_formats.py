@@ -120,5 +120,5 @@ def test_a_table_of_format_2_is_set_against_chance_when_it_opens():
     saved = (HERE / "format2.vclab").read_bytes()
     assert vc.Analysis.open(saved).posterior().diagnostics().beats_chance
     draw = np.random.default_rng(0).poisson
-    noise = with_array(saved, "data/counts.npy", lambda counts: 1.0 + draw(3, len(counts)))
+    noise = with_array(saved, "data/counts", lambda counts: 1.0 + draw(3, len(counts)))
     assert not vc.Analysis.open(noise).posterior().diagnostics().beats_chance

@@ -58,6 +58,17 @@ def test_arguments_are_told_from_adjuncts_by_their_association_with_the_verb():
     assert "a PP(in+Dat)" in named(uses)
 
 
+def test_a_phrase_with_no_case_is_judged_with_those_in_its_usual_one():
+    uses = [("gehen", "de|obl:zu"), *[("gehen", "de|obl:zu:Dat")] * 4]
+    uses += [("gehen", f"de|obl:in:{case}") for case in ("", "Acc", "Dat")]
+    frames = named(uses, obliques="arguments")
+    assert (frames[0], frames[5], named(uses)[0]) == (
+        "gehen PP(zu+Dat)",
+        "gehen PP(in)",
+        "gehen PP(zu)",
+    )
+
+
 def test_a_treebank_that_marks_its_arguments_is_believed():
     uses = [("myslet", "cs|obl:na:Acc:argument|obl:v:Loc"), ("dosáhnout", "cs|obl::Gen:argument")]
     assert named(uses, obliques="arguments") == ["myslet PP(na+Acc)", "dosáhnout NP(Gen)"]

@@ -15,7 +15,7 @@ import pandas as pd
 
 from verbclust_lab.uses.frames.codings import ADJUNCT, Coding, Part, read_coding
 from verbclust_lab.uses.frames.particles import predicates
-from verbclust_lab.uses.frames.valency import Valency, is_oblique
+from verbclust_lab.uses.frames.valency import Valency, is_oblique, with_usual_cases
 from verbclust_lab.uses.numbering import coded
 
 PARTICLES = ("lemma", "frame")
@@ -91,13 +91,13 @@ def framed(
     sizes = np.bincount(pair_of_use, counts, len(pairs)).astype(int).tolist()
     stems = np.asarray(lemmas.categories, dtype=object)[pairs // width].tolist()
     distinct = [read_coding(text) for text in codings.categories]
+    if judged := framing.obliques == "arguments":
+        distinct = with_usual_cases(distinct, np.bincount(pairs % width, sizes, len(distinct)))
     read = [distinct[at] for at in (pairs % width).tolist()]
 
     in_lemma = {c.language for c in distinct if framing._particles(c.language) == "lemma"}
     named = predicates(stems, read, in_lemma)
-    valency = Valency(
-        zip(named, read, sizes, strict=True) if framing.obliques == "arguments" else ()
-    )
+    valency = Valency(zip(named, read, sizes, strict=True) if judged else ())
     adjuncts = map(valency.adjuncts, named, read)
     # Most pairs differ only in their lemma, and have one frame.
     kinds = coded(zip((pairs % width).tolist(), (p for _, p in named), adjuncts, strict=True))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 from scipy.special import bdtrc
@@ -12,6 +12,7 @@ from verbclust_lab.uses.frames.codings import ADJUNCT, ARGUMENT, Coding, Part
 
 # Some treebanks keep obl:arg for bare datives or a few phrases, and say nothing of the rest.
 _MARKED_SHARE = 0.1
+_GOVERNED_SHARE = 0.8
 _CHANCE = 0.05
 _LEAST_LIFT = 2.0
 # With fewer uses than this, a marker that few verbs take has the benefit of the doubt.
@@ -24,6 +25,27 @@ _Marker = tuple[str, str, str]
 def is_oblique(part: Part) -> bool:
     """An argument with a bare case is an object under any label."""
     return part.kind == "obl" and bool(part.word or not part.case or part.status != ARGUMENT)
+
+
+def with_usual_cases(codings: Sequence[Coding], counts: Iterable[int]) -> list[Coding]:
+    """Give a phrase with no case its adposition's usual one, so that the two are judged as one."""
+    seen: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for coding, count in zip(codings, counts, strict=True):
+        for part in coding.parts:
+            if part.word and part.case:
+                seen[coding.language, part.word][part.case] += count
+    usual = {
+        adposition: case
+        for adposition, cases in seen.items()
+        for case, count in cases.items()
+        if count >= _GOVERNED_SHARE * cases.total()
+    }
+
+    def supplied(language: str, part: Part) -> Part:
+        missing = part.kind == "obl" and not part.case
+        return part._replace(case=usual.get((language, part.word), "")) if missing else part
+
+    return [Coding(c.language, tuple(supplied(c.language, p) for p in c.parts)) for c in codings]
 
 
 class Valency:

@@ -28,6 +28,23 @@ ANNOTATED = {
             f"Netz/NOUN/nsubj/2 ist=sein/VERB/root/0 zu/PART/mark/4 flicken/{INF}/acl/2",
         ),
         ("sein INF; rudern INTRANS", f"ist=sein/VERB/root/0 rudern/{INF}/xcomp/1"),
+        ("aufhören INTRANS", "aufgehört=auf+hören/VERB/root/0"),
+        ("gelten PP(als)", "gelten/VERB/root/0 als/ADP/case/3 Held/NOUN:Case=Acc/obl/1"),
+        ("geben NP", "Anna/PROPN/nsubj/2 geben/VERB/root/0 es/PRON/obj/2"),
+        (
+            "flicken NP; lassen REFL-INF",
+            f"sich/PRON/obj/3 flicken/{INF}/xcomp/3 lassen/VERB/root/0",
+        ),
+        ("rudern INTRANS; lassen INF", f"rudern/{INF}/xcomp/2 lassen/VERB/root/0"),
+        ("flicken NP", f"nichts/PRON/root/0 zu/PART/mark/3 flicken/{INF}/acl/1"),
+    ],
+    "fi": [("soutaa INTRANS", f"soudettaessa=soutaa/{INF}|Voice=Pass/root/0")],
+    "es": [
+        ("dar NP-PP(a)", "se/PRON:Reflex=Yes/iobj/3 lo/PRON/obj/3 dio=dar/VERB/root/0"),
+        ("dar NP-PP(a)", "Se/PRON/expl:pv/3 lo/PRON/obj/3 dio=dar/VERB/root/0"),
+        ("dar NP-PP(a)", f"dárselo=dar/{INF}/root/0"),
+        ("dar REFL-NP", "se/PRON/expl:pv/2 dio=dar/VERB/root/0 prisa/NOUN/obj/2"),
+        ("comer REFL-NP", "se/PRON/expl:pv/3 lo/PRON/obj/3 comió=comer/VERB/root/0"),
     ],
     "it": [
         ("remare INTRANS", "sul/ADP/case/2 lago/NOUN/obl/4 Anna/PROPN/nsubj/4 remare/VERB/root/0"),
@@ -42,9 +59,36 @@ ANNOTATED = {
         ("bisognare INF; remare INTRANS", f"bisognare/VERB/root/0 remare/{INF}/csubj/1"),
         ("alzare REFL", f"alzar=alzare/{INF}/root/0 mi/PRON/expl/1"),
         ("parlare PP(a)", "parlarmi/VERB:PronType=Prs/root/0"),
+        ("dire REFL-NP", "se/PRON/expl/3 lo/PRON/obj/3 dire/VERB/root/0"),
+        ("remare INTRANS", "remare/VERB/root/0 ,/P/punct/4 sul/ADP/case/4 lago/NOUN/obl/1"),
+        (
+            "cadere PP(su)",
+            "cadere/VERB/root/0 ,/P/punct/3 poi/ADV/advmod/1 ,/P/punct/3 sul/ADP/case/6 "
+            "prato/NOUN/obl/1",
+        ),
+        ("comprare NP", "ne/PRON/iobj/2 comprare/VERB/root/0 due/NUM/obj/2"),
+        ("uscire PP(di)", "ne/PRON/iobj/2 uscire/VERB/root/0"),
+        (
+            "lavare NP; comprare NP; vendere NP",
+            f"lavare/{INF}/root/0 barche/NOUN/obj/1 e/CCONJ/cc/4 comprare/{INF}/conj/1 "
+            f"e/CCONJ/cc/6 vendere/{INF}/conj/4 reti/NOUN/obj/6",
+        ),
+        (
+            "uscire INTRANS; vendere NP",
+            f"uscire/{INF}/root/0 e/CCONJ/cc/3 vendere/{INF}/conj/1 reti/NOUN/obj/3",
+        ),
+        (
+            "alzare REFL; vendere NP",
+            f"si/PRON/expl/2 alzare/{FIN}/root/0 e/CCONJ/cc/4 vendere/{FIN}/conj/2 reti/NOUN/obj/4",
+        ),
+        (
+            "dire QUOTE; remare INTRANS",
+            "Domani/ADV/advmod/6 —/P/punct/4 ha/AUX/aux/4 detto=dire/VERB/parataxis/6 "
+            "—/P/punct/4 remare/VERB/root/0",
+        ),
     ],
     "fr": [
-        ("poser PP(sur)", "poser/VERB/root/0 sur/ADP/case/3 table/NOUN/obl:mod/1"),
+        ("poser PP(sur)", "poser/VERB/root/0 sur/ADP/case/3 table/NOUN/obl:arg/1"),
         ("chanter INTRANS", "chanter/VERB/root/0 sur/ADP/case/3 table/NOUN/obl:mod/1"),
         ("ouvrir REFL", "porte/NOUN/nsubj/3 s'/PRON/expl:pass/3 ouvrir/VERB/root/0"),
         ("vendre NP", "pain/NOUN/nsubj:pass/3 se/PRON/expl:pass/3 vendre/VERB/root/0"),
@@ -52,7 +96,20 @@ ANNOTATED = {
         ("fermer NP", f"porte/NOUN/nsubj/3 est/AUX/cop/3 fermée=fermer/{PART}/root/0"),
         ("ouvrir NP", f"facile/ADJ/root/0 à/ADP/mark/3 ouvrir/{INF}/xcomp/1"),
         ("ramer INTRANS", f"prêt/ADJ/root/0 à/ADP/mark/3 ramer/{INF}/xcomp/1"),
+        ("avoir CL(y)-NP", "y/PRON/iobj/2 avoir/VERB/root/0 pain/NOUN/obj/2"),
+        ("avoir CL(y)-NP", "y/PRON/obj/2 avoir/VERB/root/0 pain/NOUN/obj/2"),
+        ("aller PP(à)", "Anne/PROPN/nsubj/3 y/ADV/advmod/3 aller/VERB/root/0"),
+        ("prier NP-PP(de)", "t'/PRON/obj/3 en/PRON/iobj/3 prier/VERB/root/0"),
+        ("ramer PP(près_de)", "ramer/VERB/root/0 près/ADV/advmod/1 de/ADP/case/4 Lyon/PROPN/obl/2"),
         # The rest are in SUD.
+        ("aller OBL", "aller/VERB/root/0 quelque/DET/det/3 part/NOUN/comp:obl/1"),
+        ("parler PP(à)", "lui/PRON/comp:obl/2 parler/VERB/root/0"),
+        ("boire NP", "boire/VERB/root/0 de/ADP/comp:obj/1 eau/NOUN/comp:obj/2"),
+        (
+            "couper NP",
+            "ai/AUX/root/0 couper/VERB/comp:aux/1 ai/AUX/conj:dicto/1 couper/VERB/comp:aux/3 "
+            "pain/NOUN/comp:obj/4",
+        ),
         ("manger NP", "manger/VERB/root/0 trop/ADV/comp:obj/1 de/ADP/udep/2 pain/NOUN/comp:obj/3"),
         (
             "couper NP",

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from verbclust_lab.corpus.syntax.case_marking import Flag
 from verbclust_lab.corpus.syntax.clauses import referent
 from verbclust_lab.corpus.trees.nouns import describe
+from verbclust_lab.corpus.trees.pronouns import kind_of
 from verbclust_lab.corpus.trees.tree import SUBJECTS, Tree
 
 _ABSTRACT = ("ABSTRACT_ENTITY", "ACT", "DOCUMENT", "ENTITY", "MANNER", "QUALITY", "STATE")
@@ -26,7 +27,10 @@ def is_adjunct(tree: Tree, verb: int, word: int, marks: Flag, types: Mapping[str
     # A bare nominative or accusative that is no subject or object gives a time or a measure.
     if not adposition:
         return by_order or case in ("Nom", "Acc") or (not case and tag == "ADV")
+    if by_order and tree.is_set_off(verb, word):
+        return True
     if grammar.circumstance & {adposition, str(marks)}:
         return concept in _ABSTRACT or tree.first_word(word) == tree.first_word(verb)
     hearer = adposition == grammar.dative and concept in ("HUMAN_ENTITY", "NAME")
-    return by_order and word < verb and not hearer and (tree.child(verb, SUBJECTS) or 0) < verb
+    fronted = word < verb and not kind_of(tree, word)
+    return by_order and fronted and not hearer and (tree.child(verb, SUBJECTS) or 0) < verb

@@ -33,9 +33,9 @@ def _governed(tree: Tree, adposition: str, case: str) -> str:
     if "plain-adpositions" in traits or ("doubtful-case" in traits and not _nouns_inflect(tree)):
         return ""
     case = "" if case == "Nom" or "," in case else case
-    only = tree.grammar.governs.get(adposition, "")
-    # A treebank is believed, and a tagger is not.
-    return (only or case) if tree.parsed else (case or only)
+    only = tree.grammar.governs.get(adposition, case)
+    # A treebank is believed, and a tagger is not. German "als" governs no case.
+    return only if tree.parsed or not only else case or only
 
 
 def _nouns_inflect(tree: Tree) -> bool:

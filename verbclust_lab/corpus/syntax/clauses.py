@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from verbclust_lab.corpus.trees import english
+from verbclust_lab.corpus.trees.pronouns import has_reflexive
 from verbclust_lab.corpus.trees.tree import NOMINALS, ROOT, SUBJECTS, Tree
 
 _AUXILIARY = ("aux", "aux:pass")
@@ -160,16 +161,29 @@ def shared_object(tree: Tree, verb: int) -> int | None:
         return None
     if coordination.shared_object is not None:
         return coordination.shared_object
+    if not tree.english:
+        return _object_of_next(tree, verb)
     # spaCy hangs it from the last, as it does in "smiled and took it", which shares nothing.
     if (
-        tree.english
-        and verb >= coordination.bare_from
+        verb >= coordination.bare_from
         and tree.inflection(verb) in ("base", "present")
         and tree.lemma(verb) not in english.PSEUDO_COORDINATORS
         and (len(coordination.words) > 2 or tree.forms[verb + 1 : verb + 2] != (",",))
     ):
         return tree.child(coordination.words[-1], ("obj",))
     return None
+
+
+def _object_of_next(tree: Tree, verb: int) -> int | None:
+    """Find it in "compra e vende reti", in a language whose intransitive verbs are listed."""
+    intransitive, relations = tree.grammar.intransitive, tree.relations
+    later = (w for w in range(verb + 1, len(relations)) if relations[w] not in ("cc", "mark"))
+    other = next(later, verb)
+    if not intransitive or tree.lemma(verb) in intransitive or has_reflexive(tree, verb):
+        return None
+    joined = relations[other] == "conj" and tree.heads[other] in (verb, tree.heads[verb])
+    alike = joined and tree.inflection(other) == tree.inflection(verb)
+    return tree.child(other, ("obj",)) if alike else None
 
 
 def relative_gap(tree: Tree, verb: int) -> int | None:

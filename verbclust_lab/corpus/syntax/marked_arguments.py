@@ -8,13 +8,14 @@ from verbclust_lab.corpus.syntax.arguments import UNSPOKEN, Argument, is_agent
 from verbclust_lab.corpus.syntax.case_marking import Flag, flag
 from verbclust_lab.corpus.syntax.predicates import is_serial
 from verbclust_lab.corpus.trees import morphemes, pronouns
-from verbclust_lab.corpus.trees.nouns import ENTITY, PRONOUN, SPEAKER, UNTYPED, describe
+from verbclust_lab.corpus.trees.nouns import ENTITY, PRONOUN, SPEAKER, UNTYPED, Noun, describe
 from verbclust_lab.corpus.trees.tree import SUBJECTS, Tree
 from verbclust_lab.uses.frames.codings import ADJUNCT, ARGUMENT, CORE, Part
 
 _OBLIQUES = {"obl": "", "obl:arg": ARGUMENT, "obl:mod": ADJUNCT, "obl:tmod": ADJUNCT}
 _CLITICS = ("expl", "expl:pv", "expl:comp")
-_READ = frozenset({*_OBLIQUES, *_CLITICS, "advcl", "advmod", "iobj", "nsubj", "obj", "obl:agent"})
+_PHRASES = frozenset({*_OBLIQUES, "iobj", "obj", "obl:agent"})
+_READ = _PHRASES | {*_CLITICS, "advcl", "advmod", "nsubj"}
 _UNMARKED = Flag("", "")
 
 
@@ -84,38 +85,43 @@ class _Reader:
         relation = tree.relations[word]
         if relation in ("advmod", "advcl") and morphemes.is_adverbial_noun(tree, word):
             relation = "obl"
-        if relation in ("nsubj", "expl") and self._is_dummy(word):
+        if self._is_dummy(word, relation):
             self.clitics.append(Part("clitic", self.grammar.dummy[tree.lemma(self.verb)]))
             self.impersonal = True
+        elif pronouns.hides_a_dative(tree, self.verb, tree.forms, word):
+            self._weak_dative(PRONOUN, word)
         elif relation in _CLITICS:
             self._clitic(word, relation)
         elif relation == "obl:agent" and self.passive:
             self._add("subj", word)
-        elif relation in ("obj", "iobj", "obl:agent") or relation in _OBLIQUES:
+        elif relation in _PHRASES and not pronouns.goes_with_the_object(tree, word):
             self._phrase(word, relation, flag(tree, word))
 
-    def _is_dummy(self, word: int) -> bool:
-        """Recognise the subject that makes another verb of "geben" in "es gibt"."""
+    def _is_dummy(self, word: int, relation: str) -> bool:
+        """Recognise the word that makes another verb of "es gibt" and "il y a"."""
         dummy = self.grammar.dummy.get(self.tree.lemma(self.verb))
+        if relation == "obj" and dummy not in self.grammar.clitic:
+            return False
         return dummy in (self.tree.lemma(word), pronouns.spelling(self.tree, word))
 
     def enclitics(self, complement: str) -> None:
         """Read the pronouns that are written on the verb or its auxiliaries: "doverlo dire"."""
-        tree = self.tree
+        tree, grammar = self.tree, self.grammar
         hosts = [self.verb, *(c for c in tree.children[self.verb] if tree.relations[c] == "aux")]
         clausal = complement in ("S", "WH", "QUOTE")
+        clitics = [c for host in hosts for c in tree.feature(host, "Enclitics").split()]
         # The last is the object, if any is: "darglielo".
-        for clitic in reversed([c for h in hosts for c in tree.feature(h, "Enclitics").split()]):
-            kind = self.grammar.pronoun[clitic]
+        for at, clitic in reversed(list(enumerate(clitics))):
+            kind = grammar.pronoun[clitic]
             personal = kind.startswith(("1", "2"))
-            if self.grammar.speaker.get(clitic, kind) in ("refl", pronouns.person(tree, self.verb)):
+            if pronouns.hides_a_dative(tree, self.verb, clitics, at):
+                self._weak_dative(PRONOUN)
+            elif grammar.speaker.get(clitic, kind) in ("refl", pronouns.person(tree, self.verb)):
                 self.clitics.append(Part("refl"))
             elif kind == "clitic":
                 self.clitics.append(Part("clitic", clitic))
             elif self.has("obj") or pronouns.is_dative(tree, self.verb, kind, clausal):
-                noun, dative = SPEAKER if personal else PRONOUN, self.grammar.dative
-                self.arguments.append(Argument("iobj", dative, noun))
-                self.parts.append(Part("obl", dative, "", CORE))
+                self._weak_dative(SPEAKER if personal else PRONOUN)
             else:
                 self.arguments.append(Argument("obj", "", SPEAKER if personal else PRONOUN))
                 self.parts.append(Part("obj"))
@@ -124,7 +130,7 @@ class _Reader:
         spellings = {pronouns.spelling(self.tree, word), self.tree.lemma(word)}
         inherent = sorted(spellings & self.grammar.clitic, key=self.tree.lemma(word).__ne__)
         pronominal = relation == "expl:pv" or pronouns.kind_of(self.tree, word)[:1].isdigit()
-        if self._is_reflexive(word) or (pronominal and not inherent):
+        if pronouns.is_reflexive(self.tree, self.verb, word) or (pronominal and not inherent):
             self._reflexive(word, self.tree.feature(word, "Case") == "Dat")
         elif inherent:
             self.clitics.append(Part("clitic", inherent[0]))
@@ -133,15 +139,9 @@ class _Reader:
         self.reflexive = word
         self.clitics.append(Part("refl", "", "Dat" if dative else ""))
 
-    def _is_reflexive(self, word: int) -> bool:
-        tree = self.tree
-        if tree.feature(word, "Reflex"):
-            return not tree.feature(word, "Poss")
-        if pronouns.spelling(tree, word) in self.grammar.reflexive:
-            return True
-        # "Ich freue mich": the first and second persons have no reflexive of their own.
-        own = pronouns.own_person(tree, word) if tree.tags[word] == "PRON" else ""
-        return own.startswith(("1", "2")) and own == pronouns.person(tree, self.verb)
+    def _weak_dative(self, noun: Noun, word: int = UNSPOKEN) -> None:
+        self.arguments.append(Argument("iobj", self.grammar.dative, noun, word=word))
+        self.parts.append(Part("obl", self.grammar.dative, "", CORE))
 
     def _phrase(self, word: int, relation: str, marks: Flag) -> None:
         grammar, cases = self.grammar, marks.case.split(",")
@@ -153,7 +153,7 @@ class _Reader:
             status = ADJUNCT if plain else ""
         bare = not marks.adposition and status != ADJUNCT
         dative = bare and (cases == ["Dat"] or (relation != "obj" and "Dat" in cases))
-        if bare and (dative or status) and self._is_reflexive(word):
+        if bare and (dative or status) and pronouns.is_reflexive(self.tree, self.verb, word):
             # Spanish "se" has one shape for both cases, so only an object shows it to be dative.
             beside = relation == "iobj" and self.tree.child(self.verb, ("obj",)) is not None
             self._reflexive(word, cases == ["Dat"] or (beside and cases != ["Acc"]))
@@ -163,8 +163,7 @@ class _Reader:
         elif dative:
             self.object("iobj", word, "Dat")
         elif bare and status == CORE and relation != "obl:agent":
-            if not pronouns.repeats_the_object(self.tree, word):
-                self.object(relation, word, marks.case)
+            self.object(relation, word, marks.case)
         elif self.passive and not self.has("subj") and self._is_agent(word, marks):
             self._add("subj", word)
         else:
@@ -251,8 +250,10 @@ class _Reader:
         traits = self.grammar.traits
         modifier = tree.relations[verb] in ("acl", "acl:relcl", "amod")
         inherited = self._inherited() if modifier or "impersonal-voice" not in traits else None
+        gerundive = bool(self.grammar.gerundive) and tree.feature(verb, "VerbForm") == "Inf"
+        personal = gerundive or "impersonal-passive" not in traits
         if inherited is not None:
             self.object("obj", inherited)
-        elif "impersonal-passive" not in traits and tree.child(verb, ("expl", "expl:pass")) is None:
+        elif personal and tree.child(verb, ("expl", "expl:pass")) is None:
             self.arguments.append(Argument("obj", "", UNTYPED, word=UNSPOKEN))
             self.parts.append(Part("obj"))

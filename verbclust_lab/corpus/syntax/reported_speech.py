@@ -75,7 +75,9 @@ def _reports(tree: Tree, verb: int) -> bool:
     if any(tree.relations[c] in ("ccomp", "xcomp") for c in tree.children[verb] if c > verb):
         return False
     if tree.relations[verb] == "parataxis":
-        clauses.append(tree.heads[verb])
+        # The speech may go on after the verb: "Domani — ha detto — partiamo".
+        head = tree.heads[verb]
+        clauses.append(head if head < verb else tree.first_word(head))
     return any(_follows_speech(tree, verb, clause) for clause in clauses if clause < verb)
 
 
@@ -105,7 +107,8 @@ def _follows_speech(tree: Tree, verb: int, speech: int) -> bool:
     inverted = subject is not None and subject > verb
     dash = any(tree.forms[word] in _DASHES for word in pause)
     dialogue = tree.forms[0] in _DASHES
-    return (dash and (dialogue or inverted)) or (bool(pause) and dialogue and inverted)
+    signs = dialogue or inverted or tree.lemma(verb) in tree.grammar.saying
+    return (dash and signs) or (bool(pause) and dialogue and inverted)
 
 
 def _punctuation_before(tree: Tree, word: int) -> range:

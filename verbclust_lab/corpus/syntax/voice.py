@@ -2,7 +2,7 @@
 
 from verbclust_lab.corpus.syntax.clauses import auxiliary_host
 from verbclust_lab.corpus.trees import english
-from verbclust_lab.corpus.trees.pronouns import kind_of, person
+from verbclust_lab.corpus.trees.pronouns import has_reflexive, kind_of, person
 from verbclust_lab.corpus.trees.tree import ROOT, Tree
 
 _PASSIVE = ("aux:pass", "nsubj:pass", "csubj:pass", "expl:pass", "obl:agent")
@@ -65,10 +65,12 @@ def _has_weak_object(tree: Tree, verb: int) -> bool:
 
 
 def _is_gerundive(tree: Tree, verb: int, helping: list[str]) -> bool:
-    """Tell whether an infinitive says what is to be done: "niente da fare", "ist zu tun"."""
+    """Tell whether an infinitive says what is to be done: "niente da fare", "lässt sich tun"."""
     head = tree.heads[verb]
     governors = helping if head == ROOT else [*helping, tree.lemma(head), tree.tags[head]]
     marks = [tree.penn[verb], *map(tree.lemma, tree.dependents(verb, "mark"))]
+    if tree.relations[verb] == "xcomp" and len(marks) == 1 and has_reflexive(tree, head):
+        marks.append("REFL")
     return any(f"{a}_{b}" in tree.grammar.gerundive for a in governors for b in marks)
 
 

@@ -12,6 +12,7 @@ circumstance, selects   What makes one if fronted or abstract (bei); the verbs t
 intransitive, copular   Verbs that take no direct object; those that take a predicate
 addressing, gerundive   Verbs whose "me" is a dative; what makes an infinitive passive (rien_à)
 reflexive, clitic       Such words (si; y)
+partitive, locative     A pronoun that may be part of the object (en); adverbs that govern (près de)
 question, preverb       Such words (ob; meg), or their tag
 pronoun, enclitic       What each weak pronoun stands for; those that are written on a verb
 timeless                Adpositions that mark no time before a determiner (de son enfance)
@@ -20,7 +21,7 @@ pronominal              The verb that a reflexive points to, of two with one for
 infinitive, ending      How infinitives end; what an ending may stand for: trovar is trovare
 irregular               Forms that spaCy's English rules miss, with their verbs
 linker, saying          Words that introduce an infinitive complement; verbs that report speech
-dummy                   A subject that goes in the frame: es gibt is CL(es)-NP
+dummy                   A pronoun that goes in the frame: es gibt is CL(es)-NP
 passive auxiliary       The auxiliary of an unlabelled passive (被)
 passive form, deponent  The form of an unlabelled passive (شد); a deponent's endings (-μαι)
 postposition, same      Particles inside a lemma (에); variants of an adposition: dalla is da
@@ -35,7 +36,7 @@ passive-participles     A bare participle is a passive
 participle-infinitives  A bare participle is an infinitive
 adjectival-passives     A passive participle is tagged ADJ
 middle-voice            Voice=Pass or expl:pass with a plain subject is active
-fronted-adjuncts        A noun before both subject and verb, or with no marker, is an adjunct
+fronted-adjuncts        A noun before subject and verb, after a comma, or bare, is an adjunct
 verbal-nouns            A verbal noun that heads a clause is a use
 light-verb-first        The light verb comes first in the predicate's name
 plain-compounds         The relation compound marks no light verb
@@ -45,6 +46,7 @@ spelled-by-form         Adpositions go by their forms
 marks-last-word         Adpositions follow the last conjunct
 head-last-compounds     A compound has the type of its last part
 arguments-last          Of many obliques, a frame keeps the last
+dative-reflexive        Before an object pronoun, the reflexive may be a dative (se lo dio)
 drops-arguments         A clause shares only an earlier subject
 """
 
@@ -80,6 +82,8 @@ class Grammar(NamedTuple):
     postposition: frozenset[str]
     reflexive: frozenset[str]
     clitic: frozenset[str]
+    partitive: frozenset[str]
+    locative: frozenset[str]
     question: frozenset[str]
     preverb: frozenset[str]
     passive_auxiliary: frozenset[str]

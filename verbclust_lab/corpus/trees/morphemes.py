@@ -32,7 +32,7 @@ def verb_stem(tree: Tree, word: int) -> str:
     if "+" not in (lemma := tree.lemma(word)) or len(chain := _chain(tree, word)) == 1:
         return _unmarked(tree, lemma)
     morphemes = [morpheme for morpheme, _ in chain]
-    if morphemes[0] in tree.grammar.preverb:
+    if morphemes[0] in tree.grammar.preverb or morphemes[-1].endswith(tree.grammar.infinitive):
         return "".join(morphemes)
     if tree.language != "ko":
         return next((morpheme for morpheme, tag in chain if tag.startswith("V")), morphemes[0])

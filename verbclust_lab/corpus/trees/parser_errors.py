@@ -94,8 +94,7 @@ def _keep_one_object(tree: Tree, verb: int, clitics: list[int]) -> None:
     """Beside another object, "mi" or "nous" is a dative. Any further object is misattached."""
     for word in tree.dependents(verb, "obj"):
         # "Pardonnez, ma mère" names the hearer.
-        between = tree.forms[verb : tree.first_word(word)]
-        if between.count(",") == 1 and between[-1] == ",":
+        if tree.is_set_off(verb, word):
             tree.relations[word] = "vocative"
     for word in reversed(clitics):
         objects = tree.dependents(verb, "obj")

@@ -1,6 +1,8 @@
 """What a weak pronoun stands for, and the person of a verb's subject, which makes it reflexive."""
 
-from verbclust_lab.corpus.trees.tree import Tree
+from collections.abc import Sequence
+
+from verbclust_lab.corpus.trees.tree import SUBJECTS, Tree
 
 
 def spelling(tree: Tree, word: int) -> str:
@@ -13,11 +15,34 @@ def kind_of(tree: Tree, word: int) -> str:
     return tree.grammar.pronoun.get(spelling(tree, word), "")
 
 
-def repeats_the_object(tree: Tree, word: int) -> bool:
-    """Recognise the "la" of "a Ana la vi"."""
-    return kind_of(tree, word) == "obj" and any(
-        not kind_of(tree, other) for other in tree.dependents(tree.heads[word], "obj")
+def is_reflexive(tree: Tree, verb: int, word: int) -> bool:
+    if tree.feature(word, "Reflex"):
+        return not tree.feature(word, "Poss")
+    if spelling(tree, word) in tree.grammar.reflexive:
+        return True
+    # "Ich freue mich": the first and second persons have no reflexive of their own.
+    weak = tree.tags[word] == "PRON" and tree.relations[word] not in SUBJECTS
+    own = own_person(tree, word) if weak else ""
+    return own.startswith(("1", "2")) and own == person(tree, verb)
+
+
+def has_reflexive(tree: Tree, verb: int) -> bool:
+    return any(is_reflexive(tree, verb, child) for child in tree.children[verb])
+
+
+def hides_a_dative(tree: Tree, verb: int, words: Sequence[str], at: int) -> bool:
+    """Tell "se lo dio", where "se" stands for "le", from "se lo comió"."""
+    return (
+        "dative-reflexive" in tree.grammar.traits
+        and tree.lemma(verb) in tree.grammar.addressing
+        and [tree.grammar.pronoun.get(w.lower()) for w in words[at : at + 2]] == ["refl", "obj"]
     )
+
+
+def goes_with_the_object(tree: Tree, word: int) -> bool:
+    """Recognise the "la" of "a Ana la vi", and the "en" of "il en mange deux"."""
+    weak = kind_of(tree, word) == "obj" or spelling(tree, word) in tree.grammar.partitive
+    return weak and any(not kind_of(tree, o) for o in tree.dependents(tree.heads[word], "obj"))
 
 
 def is_dative(tree: Tree, verb: int, kind: str, has_theme: bool) -> bool:

@@ -157,6 +157,8 @@ def _mend_labels(tree: Tree) -> None:
         # German "darauf" is "auf das".
         elif relation == "advmod" and tree.forms[word].lower() in tree.grammar.fused:
             relations[word] = "obl" if tree.tags[head] == "VERB" else relation
+        elif relation == "advmod" and tree.forms[word].lower() in tree.grammar.locative:
+            _raise_noun(tree, word)
         elif relation == "acl" and tree.feature(word, "VerbForm") == "Inf":
             relations[word] = "xcomp" if tags[head] == "VERB" else relation
         # The clause of "bisogna partire" is a subject to some, and a complement to others.
@@ -170,6 +172,15 @@ def _mend_labels(tree: Tree) -> None:
         elif tags[word] == "ADJ" and "adjectival-passives" in tree.grammar.traits:
             passive = relation in CLAUSES and tree.feature(word, "Voice") == "Pass"
             tags[word] = "VERB" if passive and tree.child(word, ("cop",)) is None else "ADJ"
+
+
+def _raise_noun(tree: Tree, adverb: int) -> None:
+    """Make "autour de la table" a phrase of "table"."""
+    for noun in tree.children[adverb]:
+        if noun > adverb and tree.child(noun, ("case",)) is not None:
+            tree.promote(noun, "case", ())
+            tree.relations[noun] = "obl"
+            return
 
 
 def _has_direct_case(tree: Tree, noun: int) -> bool:

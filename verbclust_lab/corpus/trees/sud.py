@@ -26,11 +26,11 @@ def top_down(tree: Tree) -> list[int]:
 
 def to_universal(tree: Tree) -> None:
     for word in reversed(top_down(tree)):
+        if tree.tags[word] in _FUNCTION_WORDS:
+            word = _demoted(tree, word)
         repair = tree.child(word, ("repair", "conj:dicto"))
         if repair is not None and not _is_complete(tree, word):
             tree.promote(repair, "reparandum", [tree.relations[c] for c in tree.children[repair]])
-        elif tree.tags[word] in _FUNCTION_WORDS:
-            _demote(tree, word)
     for word in top_down(tree):
         head = tree.heads[word]
         # In "avoir besoin de pain" the noun's complement is the predicate's.
@@ -48,7 +48,8 @@ def _is_complete(tree: Tree, word: int) -> bool:
     return any(base(tree.relations[c]) == "comp" for c in tree.children[word] if c > word)
 
 
-def _demote(tree: Tree, word: int) -> None:
+def _demoted(tree: Tree, word: int) -> int:
+    """Put a function word under its complement, and return the head of their phrase."""
     auxiliary = tree.tags[word] == "AUX"
     wanted = ("comp:aux", "comp:pred") if auxiliary else ("comp:obj", "comp")
     for child in tree.children[word]:
@@ -59,7 +60,8 @@ def _demote(tree: Tree, word: int) -> None:
             else:
                 relation = "mark" if is_clause(tree, child) else "case"
             tree.promote(child, relation, ("unk",))
-            return
+            return child
+    return word
 
 
 def is_clause(tree: Tree, word: int) -> bool:
@@ -74,6 +76,7 @@ def _relation(tree: Tree, word: int) -> str:
     if base(label) not in LABELS:
         return "conj" if base(label) == "conj" else label
     clause, marked = is_clause(tree, word), tree.child(word, ("case",)) is not None
+    tag = tree.tags[word]
     if label == "subj":
         return ("csubj" if clause else "nsubj") + (":pass" if deep == "pass" else "")
     if deep in ("lvc", "agent"):
@@ -87,14 +90,17 @@ def _relation(tree: Tree, word: int) -> str:
             subject = any(base(tree.relations[c]) == "subj" for c in tree.children[word])
             return "ccomp" if subject or tree.feature(word, "VerbForm") == "Fin" else "xcomp"
         # "Beaucoup de pain" is an object, and "oui" is speech.
-        if tree.tags[word] in ("ADV", "INTJ") and not marked:
-            direct = "obj" if tree.tags[word] == "ADV" else "ccomp"
+        if tag in ("ADV", "INTJ") and not marked:
+            direct = "obj" if tag == "ADV" else "ccomp"
             return direct if label == "comp:obj" else "advmod"
-        return "obl:arg" if marked else "iobj" if label == "comp:obl" else "obj"
+        if label == "comp:obj" or not (marked or label == "comp:obl"):
+            return "obj"
+        # Where datives have an adposition, only a pronoun is one without it.
+        return "obl:arg" if marked or (tree.grammar.dative and tag != "PRON") else "iobj"
     if tree.tags[tree.heads[word]] in NOMINALS and not is_clause(tree, tree.heads[word]):
-        return "acl" if clause else "amod" if tree.tags[word] == "ADJ" else "nmod"
+        return "acl" if clause else "amod" if tag == "ADJ" else "nmod"
     if clause:
         return "advcl"
-    if marked or tree.tags[word] in NOMINALS:
+    if marked or tag in NOMINALS:
         return "obl:mod" if base(label) == "mod" else "obl"
     return "advmod"

@@ -140,6 +140,11 @@ class Tree:
             else:
                 return word
 
+    def is_set_off(self, verb: int, word: int) -> bool:
+        """Tell whether a phrase follows the verb's first comma, which thus ends no parenthesis."""
+        start = self.first_word(word)
+        return self.forms[start - 1] == "," and self.forms[verb:start].count(",") == 1
+
     def inflection(self, word: int) -> str:
         """Name a verb's shape: past, present, finite, base, ing, participle, or "" if unknown."""
         if self.english and (shape := _PENN_INFLECTIONS.get(self.penn[word])):

@@ -32,5 +32,5 @@ def is_adjunct(tree: Tree, verb: int, word: int, marks: Flag, types: Mapping[str
     if grammar.circumstance & {adposition, str(marks)}:
         return concept in _ABSTRACT or tree.first_word(word) == tree.first_word(verb)
     hearer = adposition == grammar.dative and concept in ("HUMAN_ENTITY", "NAME")
-    fronted = word < verb and not kind_of(tree, word)
-    return by_order and fronted and not hearer and (tree.child(verb, SUBJECTS) or 0) < verb
+    fronted = by_order and word < verb and not kind_of(tree, word)
+    return fronted and not hearer and (tree.child(verb, SUBJECTS) or 0) < verb

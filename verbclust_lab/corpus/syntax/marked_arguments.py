@@ -100,7 +100,7 @@ class _Reader:
     def _is_dummy(self, word: int, relation: str) -> bool:
         """Recognise the word that makes another verb of "es gibt" and "il y a"."""
         dummy = self.grammar.dummy.get(self.tree.lemma(self.verb))
-        if relation == "obj" and dummy not in self.grammar.clitic:
+        if dummy is None or (relation == "obj" and dummy not in self.grammar.clitic):
             return False
         return dummy in (self.tree.lemma(word), pronouns.spelling(self.tree, word))
 

@@ -60,5 +60,4 @@ def test_the_help_lists_the_keywords_that_are_passed_on_with_their_defaults():
         assert defaults(function).items() >= defaults(Level).items()
     for function in (charts.icicle, charts.omega_typicality):
         assert defaults(function).items() >= defaults(Level).items()
-    assert defaults(vc.Analysis).items() >= defaults(Settings).items()
     assert [n for n in defaults(Settings) if f"``{n}``" not in vc.Analysis.configure.__doc__] == []

@@ -63,8 +63,8 @@ class Analysis:
         A CIAULA tree to save with the analysis.
     prob_link, prob_single
         The thresholds of the consensus.
-    recipe, chains, and the rest
-        The settings, as for ``cluster``.
+    **settings
+        ``recipe``, ``granularity``, ``seed`` and the other settings of ``cluster``.
 
     Examples
     --------
@@ -86,36 +86,13 @@ class Analysis:
         tree: Any = None,
         prob_link: float = PROB_LINK,
         prob_single: float = PROB_SINGLE,
-        recipe: str = "default",
-        chains: int = 5,
-        burn_in: int = 100,
-        draws: int = 20,
-        lag: int = 5,
-        seed: int = 0,
-        alpha: float | None = None,
-        granularity: float | None = None,
-        alpha_prior: str = "inverse-gamma",
-        split_merge: bool | None = None,
-        evidence: str | Sequence[str] | None = None,
+        **settings: Any,
     ) -> None:
         source, edits = as_verb_data(data), Edits()
         if constraints is not None:
             edits = edits.adding(Spellings(source.verbs).links(constraints))
         lens = Lens.checked(prob_link, prob_single)
-        settings = Settings(
-            recipe,
-            granularity,
-            split_merge,
-            evidence,
-            chains=chains,
-            burn_in=burn_in,
-            draws=draws,
-            lag=lag,
-            seed=seed,
-            alpha=alpha,
-            alpha_prior=alpha_prior,
-        )
-        self._workspace = Workspace(source, settings, lens, edits)
+        self._workspace = Workspace(source, _revised(Settings(), settings), lens, edits)
         self._find = Lookup(self._workspace)
         self._asked_again: set[str] = set()
         self.tree = tree
@@ -244,13 +221,10 @@ class Analysis:
 
         >>> analysis.configure(seed=2)
         """
-        known = [field.name for field in fields(Settings)]
-        for name in settings.keys() - known:
-            raise unknown("setting", name, known)
         with self._workspace.changing() as here:
             if settings.get("recipe", here.settings.recipe) != here.settings.recipe:
                 settings.setdefault("granularity", None)
-            self._workspace.turn(here._replace(settings=replaced(here.settings, **settings)))
+            self._workspace.turn(here._replace(settings=_revised(here.settings, settings)))
 
     def set_thresholds(
         self, prob_link: float | None = None, prob_single: float | None = None
@@ -939,3 +913,10 @@ def _work_of(other: Analysis | archive.Saved) -> tuple[VerbData, Edits]:
 
 def _listed(verbs: Iterable[str]) -> Iterable[str]:
     return [verbs] if isinstance(verbs, str) else verbs
+
+
+def _revised(settings: Settings, changes: dict[str, Any]) -> Settings:
+    known = [field.name for field in fields(Settings)]
+    for name in changes.keys() - known:
+        raise unknown("setting", name, known)
+    return replaced(settings, **changes)

@@ -101,14 +101,9 @@ def _waiting(now: Snapshot) -> list[str]:
 def _numbering(now: Snapshot) -> list[str]:
     clustering = now.clustering
     level = "" if now.lens.n is None else f", n={now.lens.n}"
-    lines = (
-        [f"analysis.show({now.lens.view!r}{level})"]
-        if level or now.lens.view != "consensus"
-        else []
-    )
-    by_size = grouped(
-        clustering.draws.posterior.consensus(now.lens.prob_link, now.lens.prob_single)
-    )
+    lens = now.lens
+    lines = [f"analysis.show({lens.view!r}{level})"] if level or lens.view != "consensus" else []
+    by_size = grouped(clustering.draws.posterior.consensus(lens.prob_link, lens.prob_single))
     usual = clustering.consensus == dict(enumerate(map(tuple, by_size), 1))
     if not usual or len(clustering.draws.steps) > 2:
         numbers = [f"{verbs[0]!r}: {n}" for n, verbs in sorted(clustering.consensus.items())]

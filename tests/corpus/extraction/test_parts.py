@@ -100,8 +100,8 @@ def test_small_files_travel_together_and_large_pieces_alone(monkeypatch):
     monkeypatch.setattr(reading, "_BYTES_SENT_AT_ONCE", 10)
     pieces = [conllu_format.Batch("a", b"#" * size) for size in (4, 4, 4, 10, 1)]
     prose = Passage([], "en", Parser())
-    bundles = reading._bundled((piece, (), {}) for piece in [*pieces, prose, prose, pieces[0]])
-    assert list(map(len, bundles)) == [3, 1, 2, 1, 1]
+    batches = reading._batched((piece, (), {}) for piece in [*pieces, prose, prose, pieces[0]])
+    assert list(map(len, batches)) == [3, 1, 2, 1, 1]
 
 
 def test_the_csv_files_are_the_tables_of_the_uses(tmp_path):

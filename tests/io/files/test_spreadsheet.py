@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from openpyxl import load_workbook
 
 from verbclust_lab.io.files.spreadsheet import csv_bytes, csv_text, write_table, xlsx_bytes
-from verbclust_lab.io.files.writer import replacing, write_atomically
+from verbclust_lab.io.files.writer import write_atomically
 from verbclust_lab.io.tables.cells import read_cells
 
 RISKY = ["=1+1", "+x", "-ise", "@home", "'=x", "'tis", "9.10", "#N/A", "a\x1bb", 'é, "q"\n# z']
@@ -39,11 +39,14 @@ def test_any_names_read_back_from_csv(names):
     assert [row.cells[0] for row in rows[1:]] == names
 
 
-def test_a_failed_write_leaves_the_earlier_file_and_nothing_else(tmp_path):
-    path = write_atomically(tmp_path / "kept.csv", "earlier")
-    with pytest.raises(KeyboardInterrupt), replacing(path) as stream:
-        stream.write(b"half")
+def test_a_failed_write_leaves_the_earlier_file_and_nothing_else(tmp_path, monkeypatch):
+    def interrupted(_):
         raise KeyboardInterrupt
+
+    path = write_atomically(tmp_path / "kept.csv", "earlier")
+    monkeypatch.setattr("os.fsync", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        write_atomically(path, "half")
     assert path.read_text() == "earlier" and list(tmp_path.iterdir()) == [path]
     with pytest.raises(ValueError, match="Cannot write .*absent"):
         write_atomically(tmp_path / "absent/x.csv", "")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import warnings
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -60,7 +60,7 @@ class Reading:
         first = list(islice(tasks, 2))
         alone = len(first) < 2 or (jobs == -1 and _are_few_trees(sources))
         parallel = Parallel(1 if alone else jobs, return_as="generator", batch_size=1)
-        batches = in_batches(chain(first, tasks), size=_BYTES_SENT_AT_ONCE, size_of=_load)
+        batches = _batched(chain(first, tasks))
         with closing(parallel(map(delayed(tally_each), batches))) as tallies:
             for found in chain.from_iterable(tallies):
                 try:
@@ -105,6 +105,10 @@ class Reading:
         reader, rules = self.reader, (self.english_rules, self.other_rules)
         options = (reader.format, reader.encoding, reader.language, identity(reader.parser.model))
         return _hashed(_rules_of_this_release(), options, rules, sorted(self.noun_types.items()))
+
+
+def _batched(tasks: Iterable[Task]) -> Iterator[list[Task]]:
+    return in_batches(tasks, size=_BYTES_SENT_AT_ONCE, size_of=_load)
 
 
 def _load(task: Task) -> int:

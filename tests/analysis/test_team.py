@@ -104,6 +104,24 @@ def test_sense_labels_are_compared_and_merged_line_by_line(tmp_path):
     assert ann.merge_from(bob)["kind"].tolist() == ["sense"]
 
 
+@pytest.mark.slow
+def test_my_labels_stand_against_a_colleague_who_began_from_my_work(tmp_path):
+    uses = extracted(tmp_path)
+    ann, bob, eve = (analysis(uses.verbs()) for _ in range(3))
+    a, b, c = uses.select("run").ids[:3]
+    ann.teach_senses({a: "move", b: "manage"})
+    assert bob.merge_from(ann).empty and eve.merge_from(ann).empty
+    bob.teach_senses({a: "flee", c: "flee"})
+    eve.correct_sense(["merge", "run (move)", "run (manage)"])
+    assert ann.merge_from(eve)["kind"].tolist() == ["sense"]
+
+    conflicts = ann.merge_from(bob)
+    assert conflicts[["kind", "use"]].to_numpy().tolist() == [["line", a]]
+    assert ann.find_senses().column("sense")[[a, c]].tolist() == ["run (move)", "run (flee)"]
+    assert ann.merge_from(bob, take=conflicts).empty
+    assert ann.find_senses().column("sense")[a] == "run (flee)"
+
+
 def test_letter_case_makes_no_conflict_and_no_second_class():
     ann = person(go=MOVE[:2])
     assert ann.merge_from(person(Go=MOVE[1:])).empty and members(ann) == {"go": {*MOVE}}

@@ -231,9 +231,16 @@ def _with_lock(edits: Edits, theirs: VerbClass, work: Edits) -> tuple[Edits, lis
 
 def _with_senses(edits: Edits, work: Edits) -> tuple[Edits, list[Conflict]]:
     """Take their corrections. On a verb that I have corrected too, only single lines can fit."""
-    mine: list[Any] = [made for made in edits.senses if made[0] == TIED and made not in work.senses]
-    touched = {mark.lemma: made.words for made in mine for mark in made.marks}
-    here, there, conflicts = _taught(edits.senses), _taught(work.senses), []
+    here, there, conflicts = taught(edits.senses), taught(work.senses), []
+    # They may go on from a copy of my corrections, unless that changes a label of mine.
+    disputed = {line[0] for line, gloss in here.items() if there.get(line, gloss) != gloss}
+    mine: list[Any] = [made for made in edits.senses if made[0] == TIED]
+    touched = {
+        mark.lemma: made.words
+        for made in mine
+        for mark in made.marks
+        if mark.lemma in disputed or made not in work.senses
+    }
     new: list[Any] = [made for made in work.senses if made not in edits.senses]
     for made in new:
         if made[0] != TIED or not (shared := [m.lemma for m in made.marks if m.lemma in touched]):
@@ -255,7 +262,7 @@ def _with_senses(edits: Edits, work: Edits) -> tuple[Edits, list[Conflict]]:
     return edits, conflicts
 
 
-def _taught(corrections: Iterable[Any]) -> dict[tuple[str, int], str]:
+def taught(corrections: Iterable[Any]) -> dict[tuple[str, int], str]:
     """Return the present gloss of each line that was labelled by hand."""
     glosses = {}
     for mark in _marks(corrections):

@@ -82,8 +82,9 @@ def test_a_label_outlives_a_renaming_and_more_teaching(uses, labels):
 
 def test_an_analysis_takes_a_table_of_labels_as_one_step(uses, labels):
     analysis = vc.Analysis(uses.verbs())
-    analysis.teach_senses(labels)
-    assert sizes(analysis.find_senses()) == sizes(uses.senses(labels=labels))
+    for _ in range(2):  # Labels that the lines already have make no step.
+        analysis.teach_senses(labels)
+        assert sizes(analysis.find_senses()) == sizes(uses.senses(labels=labels))
     analysis.undo()
     assert sizes(analysis.find_senses()) == sizes(uses.senses())
 

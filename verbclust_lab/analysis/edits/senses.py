@@ -7,6 +7,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from verbclust_lab.analysis.edits.edits import Edits, Step
+from verbclust_lab.analysis.edits.merging import taught
 from verbclust_lab.steps import record
 from verbclust_lab.uses.succession import successors, verbs_of
 from verbclust_lab.uses.table import Uses
@@ -49,6 +50,10 @@ def correcting(table: VerbData, made: Corrections, said: Sequence[Any]) -> Calla
     correction = after.corrections[-1]
 
     def enter(edits: Edits) -> Step:
+        if correction.said[0] == "label" and (
+            taught([correction]).items() <= taught(edits.senses).items()
+        ):
+            return edits, ""
         new = (*edits.senses, correction)
         _remember(table, new, after)
         relabelled = edits.relabelled(heirs(table, edits.senses, new))

@@ -151,9 +151,12 @@ class Lines(Part):
 
     def on_read_labels(self, files: list[File], key: int) -> None:
         def read(_: Work) -> str:
+            before = self.page.analysis.find_senses().corrections
             self.page.analysis.teach_senses(files[0])
             self._show_senses(key)
-            ids = self.page.analysis.find_senses().corrections[-1].said[1]
+            if (after := self.page.analysis.find_senses().corrections) == before:
+                return f"The lines already have the labels in {files[0].name}."
+            ids = after[-1].said[1]
             return f"Took the labels of {plural(len(ids), 'line')} from {files[0].name}."
 
         self.page.work("Reading the labels…", read, cancellable=False)

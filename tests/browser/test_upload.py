@@ -67,6 +67,19 @@ def test_a_wrong_role_is_corrected_by_keyboard_and_the_total_follows(lab):
     assert lab.python("print(data.counts.sum(), data.classes)") == "3.0 {'put': ('9.10',)}"
 
 
+def test_a_file_that_is_chosen_again_is_read_again(lab, tmp_path):
+    page, file = lab.open(SHEET), tmp_path / "mine.csv"
+    button(page, "Upload…").click()
+    counts = page.locator("[data-slot=counts]")
+    for count in (5, 5, 7):
+        file.write_text(f"verb,NP,PP\nput,{count},1\n")
+        with page.expect_file_chooser() as chooser:
+            counts.locator("[data-key=counts]").click()
+        chooser.value.set_files(file)
+        expect(counts.locator("input[type=file]")).to_have_value("")
+        expect(counts).to_contain_text(f"adding up to {count + 1}")
+
+
 def test_the_report_opens_offline_with_its_charts(browser, tmp_path):
     report = afternoon().report(tmp_path / "report.html")
     with browser.new_context(offline=True) as context:

@@ -3,6 +3,7 @@
 
 /** @import { Page } from "../base/page.js" */
 import { fill, h } from "../base/dom.js";
+import { filePicker } from "../base/picker.js";
 import { columnTable, listingTable, onSettled } from "./columns.js";
 
 /** @param {any} slot @param {(options: any) => any} settle */
@@ -24,11 +25,11 @@ function settingsView({ key, settings, changed }, settle, reset) {
       changed && h("button.vc-quiet", { onclick: reset }, "Take back my choices")));
 }
 
-/** @param {any} slot @param {(action: string, ...values: any[]) => any} ask @param {(files: File[]) => any} put */
+/** @param {any} slot @param {(action: string, ...values: any[]) => any} ask @param {(files: Iterable<File>) => Promise<any>} put */
 function slotView(slot, ask, put) {
   const { key, file } = slot;
   const settle = (/** @type {any} */ options) => ask("settle", key, options);
-  const input = h("input", { type: "file", multiple: key !== "links", hidden: true, onchange: () => put([...input.files]) });
+  const input = filePicker(`File of ${slot.label}`, put, { multiple: key !== "links" });
   const waiting = file && !(slot.summary || slot.error || slot.question);
   const choose = file ? "Replace" : "Choose";
   const box = h("section.vc-upload-slot", { "data-slot": key, "aria-label": slot.label },

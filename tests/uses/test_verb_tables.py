@@ -36,6 +36,8 @@ def test_the_folder_its_table_and_its_archive_give_the_extractions_verbs(out):
     for source in (out, "out", out / "counts.csv", archive, load(archive)):
         assert_same(vc.read_verbs(source, gold={"break": "a"}), expected)
     assert vc.read_verbs(out).uses.folder == out
+    assert "only the counts" in vc.read_verbs(archive).notes[-1]
+    assert "only the counts" not in " ".join(vc.read_verbs(out).notes)
 
 
 @pytest.mark.slow

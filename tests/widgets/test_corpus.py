@@ -1,3 +1,4 @@
+import shutil
 import sys
 import threading
 from contextlib import nullcontext
@@ -46,6 +47,37 @@ def test_an_upload_is_kept_and_another_of_the_same_name_does_not_replace_it(page
     assert sorted(len(vc.read_uses(folder)) for folder in earlier) == [1, 8]
     read(page, "folder", earlier[1])
     assert len(page.uses) == 8
+
+
+def zipped(folder):
+    return File("mine.zip", Path(shutil.make_archive("mine", "zip", ".", folder)).read_bytes())
+
+
+@pytest.mark.slow
+def test_an_archive_of_results_opens_with_its_lines_unless_the_corpus_is_in_it(page):
+    found = vc.extract(write_corpus(Path("texts")), "out", progress=False).uses
+    for _ in range(2):
+        assert "8 uses" in read(page, "upload", [zipped("out")])
+        assert page.uses.to_frame().equals(found.to_frame())
+    ((folder, _),) = page.request("corpus", "earlier")
+    assert page.uses.folder == Path(folder).resolve()
+
+    Path("out/uses.parquet").write_bytes(b"cut short")
+    read(page, "upload", [zipped("out")])
+    assert "uses.parquet" in page.error and "corpora" not in page.error
+    assert len(page.request("corpus", "earlier")) == 1 and len(page.uses.to_frame()) == 8
+
+    Path("out/new.conllu").write_text(conllu(SLEEP))
+    assert "1 use " in read(page, "upload", [zipped("out")])
+
+
+@pytest.mark.slow
+def test_a_colleagues_analysis_finds_its_lines_in_their_uploaded_results(page):
+    found = vc.extract(write_corpus(Path("texts")), "theirs", progress=False)
+    saved, archive = analysis(found.verbs).to_bytes(), zipped("theirs")
+    shutil.rmtree("theirs")
+    read(page, "upload", [archive])
+    assert len(vc.Analysis.open(saved).source.uses) == 8
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ from tests.io.workbooks import CASES
 from tests.widgets.hosts import UploadHost
 from verbclust_lab import read_verbs
 from verbclust_lab.io.files.sources import File
+from verbclust_lab.widgets.upload import wording
 from verbclust_lab.widgets.upload.kinds import InstanceUpload, VerbUpload
 
 
@@ -146,3 +147,8 @@ def test_a_lexicon_and_links_of_senses_are_read_for_rows_of_senses(tmp_path):
     analysis.turn_to(data, carry=True)
     reopened = vc.Analysis.open(analysis.to_bytes())
     assert reopened.source.classes == data.classes and reopened.source.by == "sense"
+
+
+def test_a_note_of_an_extraction_names_no_python_argument():
+    note = "3 sentences repeat an earlier one. To leave repeats out, pass drop_repeats=True."
+    assert wording.plain(note) == "3 sentences repeat an earlier one."

@@ -24,6 +24,10 @@ from verbclust_lab.verbdata import VerbData, classes_by_verb
 from verbclust_lab.wording import plural, some
 
 _COUNTS = "counts.csv"
+_NO_LINES = (
+    "An archive gives only the counts. For their lines and senses, unpack it, or on the page "
+    "choose it under Corpus…"
+)
 _NO_DOCUMENTS = (
     "These counts do not say which documents they came from, so a verb from one text looks too "
     "sure. Read the whole folder of results, or a zip of it, or else the corpus again."
@@ -114,7 +118,10 @@ def _read(source: Any, options: Options, own_classes: bool) -> VerbData:
     held = source if framed or is_folder(source) else load(source)
     if isinstance(held, File) and held.is_archive():
         with TemporaryDirectory(prefix="verbclust-") as scratch:
-            data = _best_table(held, _unpacked(held, Path(scratch)), options, own_classes)
+            for path, content in results_in(held).items():
+                Path(scratch, path.name).write_bytes(content)
+            data = _best_table(held, Path(scratch), options, own_classes)
+            data.notes += (_NO_LINES,) * data.has_uses
             # The uses go with this folder, so the table keeps what they say of the documents.
             data = data.replace(uses=None, by_document=data.by_document)
     else:
@@ -132,14 +139,11 @@ def _place(source: Any) -> Path | None:
     return found[0].parent if len(found) == 1 else None
 
 
-def _unpacked(archive: File, folder: Path) -> Path | None:
-    """Copy the files of an archive's one folder of results, without those of earlier/."""
+def results_in(archive: File) -> dict[PurePosixPath, bytes]:
+    """Give the files of an archive's one folder of results, without those of earlier/."""
     files = {PurePosixPath(f.name): f.content for f in members(archive, FILES.__contains__)}
     places = [path.parent for path in files if path.name == _COUNTS]
-    for path, content in files.items():
-        if [path.parent] == places:
-            (folder / path.name).write_bytes(content)
-    return folder if len(places) == 1 else None
+    return {path: content for path, content in files.items() if [path.parent] == places}
 
 
 def _best_table(source: Any, folder: Path | None, options: Options, own_classes: bool) -> VerbData:

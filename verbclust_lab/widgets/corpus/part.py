@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path, PureWindowsPath
+from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
 from verbclust_lab.analysis.storage.records import shared_server
@@ -19,16 +19,17 @@ from verbclust_lab.corpus.extraction.extract import extract
 from verbclust_lab.corpus.extraction.results import commonest_verbs
 from verbclust_lab.corpus.formats import endings, udpipe
 from verbclust_lab.corpus.parser.parsing import MODEL
-from verbclust_lab.io.files.sources import File
+from verbclust_lab.io.files.sources import File, members
 from verbclust_lab.io.files.writer import write_atomically
 from verbclust_lab.steps.record import reading
 from verbclust_lab.steps.titles import title, told_apart
 from verbclust_lab.uses.folder import MANIFEST, read_uses
 from verbclust_lab.uses.table import Uses
+from verbclust_lab.uses.verb_tables import results_in
 from verbclust_lab.widgets.base.part import Part
 from verbclust_lab.widgets.base.work import Work
 
-_READ = ".read"
+_READ, _UNPACKED = ".read", "unpacked"
 _LINES_SHOWN = 3
 _TABLES = (".csv", ".tsv", ".xlsx")
 # All runs in a kernel share joblib's processes, which a cancelled run ends.
@@ -57,13 +58,17 @@ class Corpus(Part):
 
     def on_earlier(self) -> list[tuple[str, str]]:
         """List the folder and name of each corpus that was read here before, the latest first."""
-        found = [] if shared_server() else list(_home().glob(f"*/{MANIFEST}"))
+        places = () if shared_server() else ("*", f"{_UNPACKED}-*/*")
+        found = [file for place in places for file in _home().glob(f"{place}/{MANIFEST}")]
         found.sort(key=lambda file: -file.stat().st_mtime)
         described = {file.parent.as_posix(): words for file in found[:8] if (words := _words(file))}
         return list(zip(described, told_apart(list(described.values())), strict=True))
 
     def on_upload(self, files: list[File], form: Form) -> None:
-        """Read uploaded files. A table among them describes the documents."""
+        """Read uploaded files, or reopen results. A table among them describes the documents."""
+        if len(files) == 1 and (results := _results_alone(files[0])):
+            self._start(lambda work: (_reopened(files[0].name, results), ""), _options(form))
+            return
         files = [File(PureWindowsPath(file.name).name, file.content) for file in files]
         tables = [file.name for file in files if _is_metadata(file)]
         texts = [file.name for file in files if file.name not in tables]
@@ -203,6 +208,29 @@ def _extracted(source: Path, options: dict[str, Any], work: Work) -> Uses:
     return extract(source, out, cache=_home() / ".parses", progress=work.progress, **options).uses
 
 
+def _results_alone(file: File) -> dict[PurePosixPath, bytes]:
+    """Give the files of an archive that holds a folder of results, and no corpus to read afresh."""
+    results = results_in(file) if file.is_archive() else {}
+    whole = any(path.name == MANIFEST for path in results)
+    return results if whole and not any(members(file, _is_corpus_file)) else {}
+
+
+def _reopened(archive: str, results: dict[PurePosixPath, bytes]) -> Uses:
+    """Unpack the folder under its own name, by which its owner's saved analyses look for it."""
+    key = [(path.name, hashlib.sha256(content).hexdigest()) for path, content in results.items()]
+    name = next(iter(results)).parent.name or Path(archive).stem
+    folder = _named(_home(), _UNPACKED, key) / _safe(name)
+    folder.mkdir(parents=True, exist_ok=True)
+    for path, content in results.items():
+        if not (folder / path.name).exists():
+            write_atomically(folder / path.name, content)
+    try:
+        return read_uses(folder)
+    except ValueError as error:
+        shutil.rmtree(folder.parent, ignore_errors=True)
+        raise ValueError(str(error).replace(str(folder), archive)) from None
+
+
 def _glimpse(uses: Uses) -> dict[str, Any]:
     """Give the commonest verbs and a few lines from all over, which show a bad reading at once."""
     ids = uses.ids
@@ -235,8 +263,11 @@ def _safe(name: str) -> str:
 
 def _has_corpus_files(folder: Path) -> bool:
     """Tell a corpus that has its results beside it from a folder of results alone."""
-    names = (file.name for file in folder.iterdir() if file.is_file() and file.name[0] != ".")
-    return any(endings.by_ending(name) not in (None, "udpipe") for name in names)
+    return any(file.is_file() and _is_corpus_file(file.name) for file in folder.iterdir())
+
+
+def _is_corpus_file(name: str) -> bool:
+    return not name.startswith(".") and endings.by_ending(name) not in (None, "udpipe")
 
 
 def _allowed(path: Path) -> Path:

@@ -97,6 +97,6 @@ def samples(file: File) -> dict[str, str]:
 
 
 def plain(text: str) -> str:
-    """Drop the closing clause that names a Python argument: the page has a control for it."""
+    """Drop the closing clause that names a Python argument: a page has controls instead."""
     text = text.replace("Count its frames with extract first", "Bring it in as a corpus")
-    return re.sub(r"; \w+=.*$", ".", text)
+    return re.sub(r"(; |\. To [^.]*, pass )\w+=.*$", ".", text)

@@ -13,8 +13,8 @@ const OFFERED = 3;
 
 /** @param {Work} work */
 const sizeOf = ({ links, names, senses, typed }) =>
-  [links && plural(links, "link"), names && plural(names, "class"), senses && `${plural(senses, "change")} to senses`,
-    typed && plural(typed, "typed instance")].filter(Boolean).join(" and ") || "your answers";
+  new Intl.ListFormat("en-GB").format([links && plural(links, "link"), names && plural(names, "class"), senses && `${plural(senses, "change")} to senses`,
+    typed && plural(typed, "typed instance")].filter(Boolean)) || "your answers";
 
 /** The recordings whose pages this browser has closed, the latest first. @returns {string[]} */
 const closedPages = () => ifStored(() => localStorage["verbclust-lab closed"])?.split(" ") ?? [];

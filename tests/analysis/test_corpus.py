@@ -45,6 +45,13 @@ def repeated(sitting):
     return namespace["analysis"]
 
 
+def test_a_colleagues_analysis_finds_the_uses_that_the_page_read_here(study, tmp_path):
+    theirs = shutil.copytree(study / "results", tmp_path / "corpora" / "study-1")
+    saved = analysis(vc.read_uses(theirs).verbs()).save(tmp_path / "a.vclab")
+    theirs.rename(theirs.with_name("study-2"))
+    assert len(vc.Analysis.open(saved).data.uses) == len(SENTENCES)
+
+
 def test_a_saved_analysis_finds_its_uses_or_says_where_it_looked(study, tmp_path):
     home = shutil.copytree(study, tmp_path / "first")
     analysis(vc.read_uses(home / "results").verbs()).save(home / "a.vclab")

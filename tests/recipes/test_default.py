@@ -124,6 +124,8 @@ def one_distribution(kind):
         "even ratings": lambda: vc.VerbData(vectors=rng.random((200, 3))),
         "skewed ratings": lambda: vc.VerbData(vectors=rng.lognormal(size=(200, 4))),
         "whole ratings": lambda: vc.VerbData(vectors=rng.integers(1, 6, (200, 3))),
+        "scaled ratings": lambda: vc.VerbData(vectors=rng.integers(1, 6, (60, 2)) * [0.7, 0.31]),
+        "equal ratings": lambda: vc.VerbData(vectors=np.full((12, 3), 4)),
     }[kind]()
 
 
@@ -132,6 +134,7 @@ def one_distribution(kind):
     [
         *("equal totals", "unequal totals", "verbs that differ", "two frames", "shares"),
         *("ratings", "even ratings", "skewed ratings", "whole ratings"),
+        *("scaled ratings", "equal ratings"),
     ],
 )
 def test_verbs_from_one_distribution_have_no_classes(kind):
@@ -141,6 +144,15 @@ def test_verbs_from_one_distribution_have_no_classes(kind):
     assert post.consensus(0.6).empty
     assert post.partition().nunique() == 1
     assert post.partition(n=5).nunique() == 5
+
+
+@pytest.mark.parametrize("sizes", [(50, 3), (2, 1)])
+def test_a_few_verbs_that_are_unlike_all_the_rest_are_a_class(sizes):
+    gold = np.repeat([0, 1], sizes)
+    shares = np.array([[0.8, 0.1, 0.1], [0.1, 0.8, 0.1]])[gold]
+    post = vc.cluster(np.random.default_rng(0).multinomial(100, shares), **SHORT)
+    assert post.diagnostics().beats_chance
+    assert adjusted_rand_score(gold, post.partition()) == 1
 
 
 def test_one_column_can_show_classes():

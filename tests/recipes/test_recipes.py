@@ -32,7 +32,7 @@ def test_sparse_profiles_equal_their_dense_definition(counts):
     assume(min(apart.min(), np.linalg.norm(rows, axis=1).min()) > 1e-3)
     _, strengths, axes = np.linalg.svd(normalize(rows), full_matrices=False)
     points = rows @ axes.T * strengths**profiles.STRESS
-    ways = (strengths**2).sum() ** 2 / (strengths**4).sum()
+    ways = max((strengths**2).sum() ** 2 / (strengths**4).sum(), 1.5)
     height = np.median(np.linalg.norm(points, axis=1)) / ways
     expected = normalize(np.column_stack([points, np.full(len(points), height)]))
     table = sparse.csr_array(counts)

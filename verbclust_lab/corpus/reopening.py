@@ -74,12 +74,15 @@ def _extracted(step: Step, near: Path | None) -> Uses:
 
 
 def _places(step: Step, near: Path | None) -> Iterator[Path]:
-    """Yield where the folder was on this machine, and then any of its name close at hand."""
+    """Yield where the folder was on this machine, and then any of its name close at hand.
+
+    The page gives each person's reading of a corpus another name, so its folders come last.
+    """
     if known := recall(step.found.get("place")):
         yield known
     folder = PureWindowsPath(str(step.found["folder"]))
     name = glob.escape(folder.name) or "*"
     for base in [*([] if near is None else [near.resolve()]), Path.cwd()]:
         yield base.joinpath(*folder.parts)
-        for pattern in ("", f"{name}/", f"../{name}/", f"*/{name}/", f"*/*/{name}/"):
+        for pattern in ("", f"{name}/", f"../{name}/", f"*/{name}/", f"*/*/{name}/", "corpora/*/"):
             yield from sorted(file.parent.resolve() for file in base.glob(pattern + MANIFEST))

@@ -66,22 +66,27 @@ def _counts_group(counts: np.ndarray, rng: np.random.Generator) -> bool:
 
 
 def _vectors_group(vectors: np.ndarray, rng: np.random.Generator) -> bool:
-    """The null's columns have the same quartiles and range, and are spread evenly in between.
+    """The null's columns have the same quartiles, range and smallest step, and no mode.
 
-    Skew, short tails and the ties of whole numbers all make neighbours near, but are no classes.
+    Skew, short tails and the ties of a coarse scale all make neighbours near, but are no classes.
     """
     if len(vectors) < FEWEST_VERBS:
         return bool(np.ptp(vectors, axis=0).any())
-    whole, unit = not np.any(vectors % 1), np.abs(vectors).max() or 1
-    unrounded = vectors + whole * rng.uniform(-0.5, 0.5, vectors.shape)
-    marks = np.quantile(unrounded / unit, np.linspace(0, 1, 5), axis=0)
-    quarter = np.arange(len(vectors)) % 4
+    vectors = vectors / (np.abs(vectors).max() or 1)
+    vectors -= vectors.min(axis=0)
+    gaps = np.diff(np.sort(vectors, axis=0), axis=0)
+    step = np.where(gaps > 1e-9, gaps, np.ptp(vectors, axis=0) + 1e-9).min(axis=0)
+    unrounded = vectors + step * rng.uniform(-0.5, 0.5, vectors.shape)
+    marks, quarter = (
+        np.quantile(unrounded, np.linspace(0, 1, 5), axis=0),
+        np.arange(len(vectors)) % 4,
+    )
 
     def null() -> np.ndarray:
         drawn = rng.permuted(rng.uniform(marks[quarter], marks[quarter + 1]), axis=0)
-        return np.rint(drawn * unit) / unit if whole else drawn
+        return np.rint(drawn / step) * step
 
-    return _lumpier(vectors / unit, null)
+    return _lumpier(vectors, null)
 
 
 def _lumpier(points: np.ndarray, null: Null) -> bool:
@@ -104,4 +109,5 @@ def _nearness(points: np.ndarray) -> np.ndarray:
     distances = squares[some, None] + squares - 2 * points[some] @ points.T
     distances = np.sqrt(np.sort(distances).clip(0))[:, 1:]
     counts = 2, max(3, len(points) // 10), max(3, len(points) // 3)
-    return np.array([distances[:, :count].mean() for count in counts]) / distances.mean()
+    near = np.array([distances[:, :count].mean() for count in counts])
+    return near / np.sqrt(np.square(distances).mean())

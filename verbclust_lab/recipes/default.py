@@ -20,6 +20,7 @@ from verbclust_lab.recipes.evidence import Evidence
 from verbclust_lab.recipes.halves import Halves
 from verbclust_lab.recipes.neighbours import neighbour_rows, unit
 from verbclust_lab.recipes.points import Space, remember, sharpening
+from verbclust_lab.recipes.profiles import dimensions
 from verbclust_lab.recipes.recipe import Recipe
 from verbclust_lab.recipes.threads import one_thread
 
@@ -90,7 +91,8 @@ class Neighbourhoods(Recipe):
         for _ in range(2):
             if not beats_chance:
                 # Such a table's neighbours are an accident, which no other corpus would repeat.
-                points = rng.permutation(points)
+                groups = np.eye(dimensions(len(points)))
+                points = rng.choice(groups, len(points))
             pair.append(neighbour_rows(points, points, rng)[self.evidence.places])
         return pair
 

@@ -67,8 +67,8 @@ class Profiles:
         self._axes, spreads = _axes(values, self._centre, (distances > 1e-6) / distances)
         self._plain = self._weighted(np.ones(len(plain)))
         # Verbs that vary in few ways have few directions to lie in, so their distance must count
-        # too. A constant last coordinate turns it into an angle.
-        ways = spreads.sum() ** 2 / (spreads @ spreads) if len(spreads) else 1
+        # too. A constant last coordinate turns it into an angle, and is too low to join opposites.
+        ways = max(spreads.sum() ** 2 / (spreads @ spreads or 1), 1.5)
         self._height = np.median(np.linalg.norm(_place(counts, self._plain), axis=1)) / ways
 
     def _weighted(self, roots: np.ndarray) -> np.ndarray:

@@ -35,8 +35,8 @@ def beats_chance(evidence: Evidence, kinds: list[str]) -> bool:
 def _groups(evidence: Evidence, kind: str, few: bool) -> bool:
     rng, most = np.random.default_rng(0), FEW_VERBS if few else MANY_VERBS
     if kind == "vector":
-        vectors = evidence.vectors
-        return vectors is not None and _vectors_group(rng.permutation(vectors)[:most], rng)
+        some = rng.permutation(len(evidence.data))[:most]
+        return evidence.vectors is not None and _vectors_group(evidence.vectors[some], rng)
     table = evidence.counts[:, evidence.family == evidence.kinds.index(kind)]
     table = table[:, np.sort(np.argsort(-table.sum(axis=0), kind="stable")[:MOST_FEATURES])]
     totals = table.sum(axis=1)

@@ -65,11 +65,12 @@ class Profiles:
         self._centre = _direction(distances_from(plain) @ values)
         distances = distances_from(self._centre)
         self._axes, spreads = _axes(values, self._centre, (distances > 1e-6) / distances)
-        self._plain = self._weighted(np.ones(len(plain)))
+        self._unweighted = self._weighted(np.ones(len(plain)))
         # Verbs that vary in few ways have few directions to lie in, so their distance must count
         # too. A constant last coordinate turns it into an angle, and is too low to join opposites.
         ways = max(spreads.sum() ** 2 / (spreads @ spreads or 1), 1.5)
-        self._height = np.median(np.linalg.norm(_place(counts, self._plain), axis=1)) / ways
+        lengths = np.linalg.norm(_place(counts, self._unweighted), axis=1)
+        self._height = np.median(lengths) / ways
 
     def _weighted(self, roots: np.ndarray) -> np.ndarray:
         """Return the axes for raw counts, with each column's values multiplied by its root."""
@@ -79,7 +80,7 @@ class Profiles:
 
     def place(self, counts: sparse.csr_array, weights: np.ndarray | None = None) -> np.ndarray:
         """Return a point for each row, or zeros for an empty one. ``weights`` are by column."""
-        axes, height = self._plain, self._height
+        axes, height = self._unweighted, self._height
         if weights is not None:
             axes = self._weighted(np.sqrt(weights))
             height *= np.sqrt(weights @ self._centre**2)

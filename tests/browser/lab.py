@@ -17,6 +17,7 @@ from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
 import nbformat
+from playwright.sync_api import TimeoutError as Overdue
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE = int(os.environ.get("VERBCLUST_PATIENCE", 90)) * 1000
@@ -281,8 +282,13 @@ class Lab:
             })"""
         )
         self.page.locator(".jp-Dialog button").click()
+        try:
+            self._await_idle(PATIENCE / 6)
+        except Overdue:
+            # Now and then JupyterLab never hears from that kernel, which has run nothing yet.
+            self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
 
-    def run_all(self):
+    def _await_idle(self, patience):
         self.page.wait_for_function(
             """() => {
                 const notebook = window.jupyterapp?.shell.currentWidget;
@@ -293,7 +299,11 @@ class Lab:
                 return kernel.status === 'idle';
             }""",
             polling=100,
+            timeout=patience,
         )
+
+    def run_all(self):
+        self._await_idle(PATIENCE)
         self.command("notebook:run-all-cells")
         failures = self.page.locator(".jp-OutputArea-output:has-text('Traceback')")
         assert not (shown := failures.all_inner_texts()), shown[0]

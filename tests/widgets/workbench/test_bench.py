@@ -13,6 +13,7 @@ import verbclust_lab as vc
 from tests.analysis.tiny import analysis, table, verb_data
 from tests.uses.corpora import write_corpus
 from tests.uses.sense_corpus import extracted
+from verbclust_lab.widgets.workbench.keeping.earlier import Recording
 
 pytestmark = pytest.mark.slow
 
@@ -199,6 +200,25 @@ def test_closing_ends_the_threads_and_leaves_the_analysis_usable(bench):
         time.sleep(0.01)
     workbench.analysis.configure(burn_in=5)
     assert not workbench.analysis.posterior().provisional
+
+
+def test_a_painting_that_is_under_way_does_not_revive_a_closed_workbench(bench, monkeypatch):
+    workbench, begun = bench(), threading.Event()
+    workbench.wait()
+    screen, inputs = workbench._screen, Recording.inputs
+
+    def slowly(part):
+        begun.set()
+        time.sleep(0.2)
+        return inputs(part)
+
+    monkeypatch.setattr(Recording, "inputs", slowly)
+    painting = threading.Thread(target=screen.refresh)
+    painting.start()
+    begun.wait()
+    workbench.close()
+    painting.join()
+    assert not workbench.analysis._workspace.live
 
 
 def test_a_dead_painter_hangs_no_wait(bench, monkeypatch):

@@ -36,8 +36,12 @@ class Painter:
             raise fault
 
     def forget(self) -> None:
-        """Paint every part afresh next time, and hold on to nothing meanwhile."""
-        self._painted = {}
+        """Paint every part afresh next time, and hold on to nothing meanwhile.
+
+        A quick painting that is under way ends first, or it could reopen a part that is closing.
+        """
+        with self._quick:
+            self._painted = {}
 
     def _catch_up(self) -> None:
         while True:
